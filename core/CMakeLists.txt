@@ -1,0 +1,24 @@
+add_library(patchlab_core SHARED)
+add_library(PatchLab::core ALIAS patchlab_core)
+set_target_properties(patchlab_core PROPERTIES OUTPUT_NAME patchlab EXPORT_NAME core VERSION ${PROJECT_VERSION}
+                                               SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(patchlab_core PUBLIC cxx_std_20)
+target_compile_options(patchlab_core PRIVATE -fno-semantic-interposition -fno-math-errno)
+
+# The public headers are a promise to other programs. They include only each other and the standard library.
+target_sources(patchlab_core PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES
+    image/image.h
+    support/error.h
+    support/progress.h)
+
+# What the core's internal headers need; the tests include those too.
+add_library(patchlab_internals INTERFACE)
+target_link_libraries(patchlab_internals INTERFACE Eigen3::Eigen opencv_core opencv_imgproc TBB::tbb fmt::fmt
+                                                   nlohmann_json::nlohmann_json)
+target_link_libraries(patchlab_core PRIVATE $<BUILD_INTERFACE:patchlab_internals>)
+
+target_sources(patchlab_core PRIVATE
+    image/image.cpp
+    sparse/dictionary.cpp
+    support/progress.cpp)
+add_subdirectory(io)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/sparse/dictionary.h"
+
+#include <filesystem>
+
+namespace patchlab {
+
+/// Reads a p²×K matrix with one atom per column. The result has the constant atom first, whether the file holds it
+/// or not, and all other atoms are orthogonal to it.
+/// @throws Error naming the file and the cause.
+[[nodiscard]] Dictionary readDictionary(const std::filesystem::path& path);
+
+/// Writes float32 in the format that the extension names. The file appears whole or not at all.
+/// @throws Error naming the file and the cause.
+void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& path, bool overwrite = false);
+
+} // namespace patchlab

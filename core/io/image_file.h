@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/support/progress.h"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace patchlab {
+
+struct SaveOptions {
+    int quality = 95;       ///< For JPEG, 1 to 100.
+    bool overwrite = false; ///< Whether an existing file may be replaced.
+};
+
+/// Sentences for the user about what could not be kept.
+using Warnings = std::vector<std::string>;
+
+/// Reads one page of a PNG, JPEG, TIFF, BMP, PNM or WebP file, recognised by its content.
+/// @throws Error naming the file and the cause.
+[[nodiscard]] Image readImage(const std::filesystem::path& path, int page = 0, const Progress& progress = {});
+
+/// Writes the format that the extension names, with the image's sample type wherever the format can hold it.
+/// The file appears whole or not at all.
+/// @throws Error naming the file and the cause.
+Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {});
+
+} // namespace patchlab

@@ -1,0 +1,94 @@
+#include "core/sparse/dictionary.h"
+
+#include "core/sparse/eigen_views.h"
+#include "core/support/error.h"
+
+#include <fmt/format.h>
+#include <opencv2/core.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <utility>
+
+namespace patchlab {
+
+Dictionary::Dictionary(int dimension, std::vector<float> values) : dimension_(dimension), values_(std::move(values)) {
+    if (dimension < 1 || values_.empty() || values_.size() % dimension != 0) {
+        throw Error(fmt::format("{} values do not make whole atoms of dimension {}", values_.size(), dimension));
+    }
+    Eigen::Map<Eigen::MatrixXf> atoms(values_.data(), dimension, atomCount());
+    for (int k = 0; k < atomCount(); ++k) {
+        const double norm = atoms.col(k).cast<double>().norm();
+        if (!std::isfinite(norm) || norm == 0) {
+            throw Error(fmt::format("atom {} is {}", k, norm == 0 ? "zero" : "not finite"));
+        }
+        // Atoms that are unit already keep their bits, so that saving and loading changes nothing.
+        if (std::abs(norm - 1) > 1e-6) {
+            atoms.col(k) = (atoms.col(k).cast<double>() / norm).cast<float>();
+        }
+    }
+}
+
+int Dictionary::patchSize() const {
+    const auto side = static_cast<int>(std::lround(std::sqrt(dimension_)));
+    return side * side == dimension_ ? side : 0;
+}
+
+namespace {
+
+/// The `count` products of two columns of `waves` with the lowest frequencies.
+Dictionary lowestProducts(const Eigen::MatrixXd& waves, int count) {
+    const auto frequencies = static_cast<int>(waves.cols());
+    std::vector<int> order(static_cast<std::size_t>(frequencies) * frequencies);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int k) { return std::hypot(k / frequencies, k % frequencies); });
+
+    Eigen::MatrixXd atoms(waves.rows() * waves.rows(), count);
+    for (int k = 0; k < count; ++k) {
+        const Eigen::MatrixXd product = waves.col(order[k] % frequencies) * waves.col(order[k] / frequencies).transpose();
+        atoms.col(k) = product.reshaped().normalized();
+    }
+    return toDictionary(atoms);
+}
+
+} // namespace
+
+Dictionary dctBasis(int patchSize) {
+    return dctDictionary(patchSize, patchSize * patchSize);
+}
+
+Dictionary dctDictionary(int patchSize, int atoms) {
+    if (patchSize < minPatchSize || patchSize > maxPatchSize || atoms < 1 || atoms > maxAtoms) {
+        throw InvalidOption(fmt::format("a DCT dictionary needs a patch size from {} to {} and 1 to {} atoms",
+                                        minPatchSize, maxPatchSize, maxAtoms));
+    }
+    const int frequencies = std::max(patchSize, static_cast<int>(std::ceil(std::sqrt(atoms))));
+    // The half-sample shift makes the square case orthonormal; the overcomplete one is Elad and Aharon's.
+    const double shift = frequencies == patchSize ? 0.5 : 0.0;
+    Eigen::MatrixXd waves = Eigen::MatrixXd::NullaryExpr(patchSize, frequencies, [&](Eigen::Index i, Eigen::Index k) {
+        return std::cos(std::numbers::pi * (static_cast<double>(i) + shift) * static_cast<double>(k) / frequencies);
+    });
+    for (int k = 1; k < frequencies; ++k) {
+        waves.col(k).array() -= waves.col(k).mean();
+    }
+    return lowestProducts(waves, atoms);
+}
+
+double coherence(const Dictionary& dictionary) {
+    Eigen::MatrixXf gram = asMatrix(dictionary).transpose() * asMatrix(dictionary);
+    gram.diagonal().setZero();
+    return std::min(1.0F, gram.cwiseAbs().maxCoeff());
+}
+
+double conditionNumber(const Dictionary& dictionary) {
+    cv::Mat atoms;
+    cv::Mat(dictionary.atomCount(), dictionary.dimension(), CV_32F, const_cast<float*>(dictionary.values().data()))
+        .convertTo(atoms, CV_64F);
+    cv::Mat_<double> singular;
+    cv::SVD::compute(atoms, singular, cv::SVD::NO_UV);
+    return singular(0) / singular(singular.rows - 1);
+}
+
+} // namespace patchlab
