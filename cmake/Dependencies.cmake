@@ -11,4 +11,5 @@ find_package(nlohmann_json REQUIRED)
 # Debian 12 ships a broken CMake file for OpenImageIO, and none for some of the others.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO>=2.4)
 pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2)
+pkg_check_modules(Tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/io/formats/tiff_directory.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace patchlab {
+
+struct PngChunk {
+    std::string type;
+    std::string data;
+};
+
+/// How a TIFF page was stored. Some tags and descriptions are true only of this very shape.
+struct TiffLayout {
+    int pageCount = 1;
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    SampleType sampleType = SampleType::UInt8;
+    int bits = 8;
+    bool planar = false;
+    int tileWidth = 0; ///< Zero for strips.
+    int tileHeight = 0;
+    bool minIsWhite = false;
+    /// ImageJ labels three fluorescence channels as RGB.
+    bool compositeAsRgb = false;
+};
+
+/// The size of a pixel, as a JFIF, PNG or BMP header gives it.
+struct PixelDensity {
+    double x = 1;
+    double y = 1;
+    bool perInch = false; ///< Otherwise only the ratio has a meaning.
+};
+
+struct FileMetadata {
+    /// The descriptive tags of a TIFF page or of an EXIF block: description, resolution, camera, GPS, ImageJ's...
+    TiffDirectory tags;
+    /// The EXIF block that `tags` came from, if any. Maker notes hold offsets, and survive only within it.
+    std::string exif;
+    std::string xmp;
+    /// Photoshop's resource blocks, which hold the IPTC fields of a JPEG.
+    std::string photoshop;
+    std::vector<std::string> jpegComments;
+    /// Gamma, chromaticities, text and time.
+    std::vector<PngChunk> pngChunks;
+    std::optional<PixelDensity> density;
+    std::optional<TiffLayout> tiff;
+    /// Sentences on what reading changed. Every save repeats them.
+    std::vector<std::string> lostOnReading;
+};
+
+/// Empty for an image that came from no file.
+inline const FileMetadata& metadataOf(const Image& image) {
+    static const FileMetadata none;
+    return image.info().metadata ? *image.info().metadata : none;
+}
+
+} // namespace patchlab

@@ -1,0 +1,185 @@
+#include "core/io/formats/encoding.h"
+
+#include "core/io/formats/sample_types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+namespace patchlab {
+
+namespace {
+
+std::optional<double> knownPeak(const ImageInfo& info) {
+    if (info.peak && std::isfinite(*info.peak) && *info.peak > 0) {
+        return *info.peak;
+    }
+    return isFloatingPoint(info.sampleType) ? std::nullopt : std::optional(highestOf(info.sampleType));
+}
+
+/// Of the finite samples of the picture; zeros if there are none.
+std::pair<double, double> finiteRange(const Image& image) {
+    float low = std::numeric_limits<float>::infinity();
+    float high = -low;
+    for (const float value : image.samples().first(image.pixelCount() * std::min(image.pictureChannels(), 3))) {
+        if (std::isfinite(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    return low <= high ? std::pair(low, high) : std::pair(0.0F, 0.0F);
+}
+
+void fitChannels(const Image& image, const Capabilities& format, Encoding& encoding, Warnings& warnings) {
+    const int count = image.pictureChannels();
+    encoding.alpha = image.info().alpha && format.alpha;
+    if (count == 1) {
+        encoding.sources.assign(format.grey && (!encoding.alpha || format.greyWithAlpha) ? 1 : 3, 0);
+    } else if (format.colour) {
+        encoding.sources = {0, 1, count > 2 ? 2 : Encoding::black};
+        if (count > 3) {
+            warnings.push_back(
+                fmt::format("{} cannot hold {} channels, so only the first three were saved.", format.name, count));
+        } else if (!image.info().rgb) {
+            warnings.push_back(fmt::format("{} cannot hold separate channels, so they became colours.", format.name));
+        }
+    } else {
+        encoding.sources = {image.info().rgb ? Encoding::luma : 0};
+        warnings.push_back(fmt::format("{} holds one channel, so only the {} was saved.", format.name,
+                                       image.info().rgb ? "brightness" : "first"));
+    }
+    if (encoding.alpha) {
+        encoding.sources.push_back(image.channels() - 1);
+    } else if (image.info().alpha) {
+        warnings.push_back(fmt::format("{} cannot hold alpha, so the transparency was dropped.", format.name));
+    }
+}
+
+void fitIntegers(const Image& image, const Capabilities& format, Encoding& encoding, Warnings& warnings) {
+    const SampleType type = image.info().sampleType;
+    const bool floats = isFloatingPoint(type);
+    const std::optional<double> peak = knownPeak(image.info());
+    const auto [low, high] = finiteRange(image);
+    const double ceiling = format.bits == 8 ? 255 : 65535;
+
+    const bool negative = !floats && lowestOf(type) < 0 && low < 0;
+    // Twelve bits of data in a 16-bit file would come out nearly black at eight.
+    const bool dim = peak && *peak > ceiling && high > low && high < *peak / 8;
+    const bool stretch = !peak || negative || dim;
+    const bool keep = !stretch && *peak == std::round(*peak) && *peak <= ceiling &&
+                      (format.bits == 8 ? *peak == 255 : *peak > 1 || !floats);
+
+    encoding.lowest = 0;
+    encoding.highest = keep ? *peak : ceiling;
+    encoding.type = encoding.highest > 255 ? SampleType::UInt16 : SampleType::UInt8;
+    encoding.alphaScale = encoding.highest / peak.value_or(1);
+    const int bits = bitsOf(encoding.type);
+    if (stretch) {
+        // A flat image has no range to stretch, and becomes middle grey.
+        const double span = high > low ? high - low : std::max(1.0, std::abs(low));
+        encoding.offset = high > low ? low : low - span / 2;
+        encoding.scale = ceiling / span;
+        warnings.push_back(fmt::format("{} cannot hold these samples, so the values from {:g} to {:g} were stretched "
+                                       "to fill {} bits.",
+                                       format.name, low, high, bits));
+    } else if (!keep) {
+        encoding.scale = ceiling / *peak;
+        warnings.push_back(fmt::format("{} cannot hold these samples, so the range 0 to {:g} was scaled to {} bits.",
+                                       format.name, *peak, bits));
+    } else if (floats) {
+        warnings.push_back(
+            fmt::format("{} cannot hold floats, so they were rounded and clipped to {} bits.", format.name, bits));
+    } else if (lowestOf(type) < 0) {
+        warnings.push_back(fmt::format("{} cannot hold signed samples, so they were saved as unsigned.", format.name));
+    }
+}
+
+/// Where a row of the upright picture starts in a stored plane, and the step from one of its pixels to the next.
+std::pair<std::ptrdiff_t, std::ptrdiff_t> rowWalk(const Image& image, int orientation, std::ptrdiff_t y) {
+    const std::ptrdiff_t width = image.width();
+    const std::ptrdiff_t lastRow = (image.height() - 1) * width;
+    const std::array<std::pair<std::ptrdiff_t, std::ptrdiff_t>, 8> walks{{{y * width, 1},
+                                                                          {y * width + width - 1, -1},
+                                                                          {lastRow - y * width + width - 1, -1},
+                                                                          {lastRow - y * width, 1},
+                                                                          {y, width},
+                                                                          {lastRow + y, -width},
+                                                                          {lastRow + width - 1 - y, -width},
+                                                                          {width - 1 - y, width}}};
+    return walks.at(orientation - 1);
+}
+
+template <typename T>
+std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
+    const auto [start, step] = rowWalk(image, encoding.orientation, y);
+    const std::size_t channels = encoding.sources.size();
+    const std::size_t plane = image.pixelCount();
+    std::string row(encoding.width * channels * sizeof(T), '\0');
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+        const int source = encoding.sources[channel];
+        if (source == Encoding::black) {
+            continue;
+        }
+        const bool opacity = encoding.alpha && channel + 1 == channels;
+        const double offset = opacity ? 0 : encoding.offset;
+        const double scale = opacity ? encoding.alphaScale : encoding.scale;
+        const float* first = image.plane(std::max(source, 0)).data() + start;
+        for (int x = 0; x < encoding.width; ++x) {
+            const float* at = first + x * step;
+            double value = source == Encoding::luma ? 0.299 * at[0] + 0.587 * at[plane] + 0.114 * at[2 * plane] : *at;
+            value = (value - offset) * scale;
+            if constexpr (std::is_integral_v<T>) {
+                value = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
+                value += std::copysign(0.5, value);
+            }
+            const auto sample = static_cast<T>(value);
+            std::memcpy(&row[(x * channels + channel) * sizeof(T)], &sample, sizeof(T));
+        }
+    }
+    return row;
+}
+
+} // namespace
+
+Encoding exactEncoding(const Image& image) {
+    const ImageInfo& info = image.info();
+    Encoding encoding{.width = image.width(),
+                      .height = image.height(),
+                      .sources = std::vector<int>(image.channels()),
+                      .alpha = info.alpha,
+                      .type = info.sampleType,
+                      .lowest = lowestOf(info.sampleType),
+                      .highest = highestOf(info.sampleType)};
+    std::iota(encoding.sources.begin(), encoding.sources.end(), 0);
+    encoding.highest = std::min(encoding.highest, std::ceil(knownPeak(info).value_or(encoding.highest)));
+    return encoding;
+}
+
+Encoding fitEncoding(const Image& image, const Capabilities& format, Warnings& warnings) {
+    Encoding encoding{.width = image.width(), .height = image.height(), .type = SampleType::Float};
+    if (const int orientation = image.info().orientation; !format.orientation && orientation > 1 && orientation <= 8) {
+        encoding.orientation = orientation;
+        if (orientation >= 5) {
+            std::swap(encoding.width, encoding.height);
+        }
+    }
+    fitChannels(image, format, encoding, warnings);
+    if (format.bits < 32) {
+        fitIntegers(image, format, encoding, warnings);
+        if (std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
+            warnings.emplace_back("Samples that are not a number were saved as zero.");
+        }
+    }
+    return encoding;
+}
+
+std::string encodeRow(const Image& image, const Encoding& encoding, int y) {
+    return withSampleType(encoding.type, [&]<typename T>(T) { return encodeRowAs<T>(image, encoding, y); });
+}
+
+} // namespace patchlab

@@ -1,0 +1,103 @@
+#include "core/io/formats/tiff_description.h"
+
+#include "core/io/bytes.h"
+
+#include <fmt/core.h>
+#include <tiff.h>
+
+#include <charconv>
+#include <set>
+#include <sstream>
+
+namespace patchlab {
+
+namespace {
+
+constexpr int imageJSizesTag = 50838;
+constexpr int imageJDataTag = 50839;
+
+/// `sizes` gives the length of a header and of each entry. The header lists the kinds of entry, each with a count.
+std::string swappedImageJData(const TiffTag& sizes, std::string_view data) {
+    const auto sizeOf = [&](std::size_t index) { return numberAt(sizes.bytes, 4 * index, 4); };
+    const std::string_view header = slice(data, 0, sizeOf(0));
+    std::string swapped(header);
+    swapBytes(swapped, 4);
+    std::size_t index = 1;
+    for (std::size_t at = 4; at + 8 <= header.size(); at += 8) {
+        const std::string_view kind = header.substr(at, 4);
+        const bool text = kind == "info" || kind == "labl" || kind == "prop";
+        for (std::uint64_t left = numberAt(header, at + 4, 4, std::endian::big); left > 0; --left) {
+            std::string entry(slice(data, swapped.size(), sizeOf(index++)));
+            swapBytes(entry, kind == "rang" ? 8 : (text ? 2 : 1));
+            swapped += entry;
+        }
+    }
+    return swapped;
+}
+
+/// Keeps the unit and calibration.
+std::string withoutStackLines(const std::string& description) {
+    static const std::set<std::string> keys{"images", "channels", "slices", "frames", "hyperstack", "mode"};
+    std::istringstream lines(description);
+    std::string kept;
+    for (std::string line; std::getline(lines, line);) {
+        if (!keys.contains(line.substr(0, line.find('=')))) {
+            kept += line + '\n';
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+bool isImageJ(const TiffDirectory& tags) {
+    return tagText(tags, TIFFTAG_IMAGEDESCRIPTION).starts_with("ImageJ=");
+}
+
+int imageJCount(const TiffDirectory& tags, std::string_view key) {
+    const std::string description = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
+    int count = 1;
+    if (const auto at = description.find(fmt::format("\n{}=", key)); isImageJ(tags) && at != std::string::npos) {
+        std::from_chars(description.data() + at + key.size() + 2, description.data() + description.size(), count);
+    }
+    return count;
+}
+
+void makeImageJTagsLittleEndian(TiffDirectory& tags) {
+    if (!tags.contains(imageJSizesTag) || !tags.contains(imageJDataTag)) {
+        return;
+    }
+    try {
+        tags[imageJDataTag].bytes = swappedImageJData(tags[imageJSizesTag], tags[imageJDataTag].bytes);
+    } catch (const Error&) {
+        tags.erase(imageJSizesTag); // ImageJ could not read them either.
+        tags.erase(imageJDataTag);
+    }
+}
+
+void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings) {
+    const bool samePlanes = read.pageCount == written.pageCount && read.channels == written.channels;
+    const bool sameShape = samePlanes && read.width == written.width && read.height == written.height;
+    const bool sameType = read.sampleType == written.sampleType && read.bits == written.bits;
+    if (read.pageCount != written.pageCount) {
+        tags.erase(TIFFTAG_PAGENUMBER);
+        tags.erase(TIFFTAG_SUBFILETYPE);
+    }
+    if (!sameType && tags.erase(TIFFTAG_COLORMAP) + tags.erase(TIFFTAG_TRANSFERFUNCTION) > 0) {
+        warnings.emplace_back("The lookup table does not fit the new sample type, so it was dropped.");
+    }
+    const std::string description = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
+    const bool ome = description.find("<OME") != std::string::npos;
+    const bool tifffile = description.starts_with("{\"shape\":") || description.starts_with("shape=(");
+    if (isImageJ(tags) && (read.pageCount != written.pageCount || (!samePlanes && read.compositeAsRgb))) {
+        tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(withoutStackLines(description));
+        tags.erase(imageJSizesTag);
+        tags.erase(imageJDataTag);
+        warnings.emplace_back("ImageJ's stack layout, labels and overlays no longer fit, so they were dropped.");
+    } else if (((ome || tifffile) && !sameShape) || (ome && !sameType)) {
+        tags.erase(TIFFTAG_IMAGEDESCRIPTION);
+        warnings.emplace_back("The description gave the old shape or sample type, so it was dropped.");
+    }
+}
+
+} // namespace patchlab

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/io/file_metadata.h"
+#include "core/io/image_file.h"
+
+#include <string_view>
+
+// What ImageJ, OME and tifffile keep in a TIFF's description and private tags.
+
+namespace patchlab {
+
+/// The Software tag of a file whose SMaxSampleValue is the value of white. Others put the brightest sample there.
+inline constexpr std::string_view peakRecordingSoftware = "PatchLab";
+
+[[nodiscard]] bool isImageJ(const TiffDirectory& tags);
+
+/// A count such as "images" or "channels" in ImageJ's description, or 1.
+[[nodiscard]] int imageJCount(const TiffDirectory& tags, std::string_view key);
+
+/// ImageJ's labels and display ranges are opaque bytes to TIFF, yet follow the file's byte order.
+void makeImageJTagsLittleEndian(TiffDirectory& tags);
+
+/// Removes claims about pages, size and sample type that were true of the file read and are not of the one written.
+void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings);
+
+} // namespace patchlab

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// TIFF pages and EXIF blocks as raw tags. OpenImageIO and libtiff pass on only the tags they know, and Exiv2 handles
+// neither BigTIFF nor more than a few pages.
+
+namespace patchlab {
+
+enum class TiffType { Byte = 1, Ascii = 2, Short = 3, Long = 4, Rational = 5, Undefined = 7, Double = 12 };
+
+struct TiffTag;
+using TiffDirectory = std::map<int, TiffTag>;
+
+struct TiffTag {
+    TiffType type = TiffType::Undefined;
+    std::string bytes;                   ///< The values, little-endian whatever the file's order.
+    std::vector<TiffDirectory> children; ///< What the tag points to, such as the EXIF or GPS directory.
+
+    [[nodiscard]] std::size_t count() const;
+    /// @throws Error if there is no such value.
+    [[nodiscard]] double number(std::size_t index = 0) const;
+};
+
+[[nodiscard]] TiffTag shortTag(int value);
+[[nodiscard]] TiffTag rationalTag(double value);
+[[nodiscard]] TiffTag textTag(std::string_view text);
+
+/// The tag's first value, or `fallback` if it is missing.
+[[nodiscard]] double tagNumber(const TiffDirectory& tags, int id, double fallback);
+/// The same for counts and codes.
+[[nodiscard]] int tagInteger(const TiffDirectory& tags, int id, int fallback);
+[[nodiscard]] std::string tagText(const TiffDirectory& tags, int id);
+
+/// Reads classic TIFF and BigTIFF of either byte order.
+class TiffParser {
+public:
+    /// @throws Error if the chain of pages is broken or too long.
+    explicit TiffParser(std::istream& stream, bool firstPageOnly = false);
+
+    [[nodiscard]] int pageCount() const { return static_cast<int>(pages_.size()); }
+    [[nodiscard]] std::endian byteOrder() const { return order_; }
+    /// Tags that point outside the file are left out.
+    [[nodiscard]] TiffDirectory page(int index);
+
+private:
+    std::string bytesAt(std::uint64_t offset, std::uint64_t size);
+    std::string entriesAt(std::uint64_t offset);
+    TiffDirectory directoryAt(std::uint64_t offset, int depth);
+
+    std::istream& stream_;
+    std::uint64_t size_ = 0;
+    std::uint64_t budget_ = 0; ///< Bytes of tags that the current page may still claim.
+    std::endian order_ = std::endian::little;
+    int offsetSize_ = 4;
+    std::vector<std::uint64_t> pages_;
+};
+
+/// A little-endian directory with its values and children, to be placed at the even offset `position`.
+/// Unless it is the `last`, it points to another one straight after it.
+[[nodiscard]] std::string serialiseDirectory(const TiffDirectory& tags, std::uint64_t position, bool bigTiff,
+                                             bool last = true);
+
+/// Turns each group of `size` bytes round.
+void swapBytes(std::string& bytes, std::size_t size);
+
+} // namespace patchlab
