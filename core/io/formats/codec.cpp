@@ -113,7 +113,7 @@ struct Decoder::State {
     std::unique_ptr<OIIO::ImageInput> input;
 };
 
-Decoder::Decoder(const char* format, const std::filesystem::path& path, std::string_view bytes)
+Decoder::Decoder(const char* format, const std::filesystem::path& path, std::string_view bytes, bool rawColour)
     : state_(std::make_unique<State>()) {
     configureOpenImageIo();
     state_->input = OIIO::ImageInput::create(format);
@@ -125,7 +125,7 @@ Decoder::Decoder(const char* format, const std::filesystem::path& path, std::str
     }
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
-    hints.attribute("oiio:RawColor", std::string_view(format) == "tiff" ? 1 : 0);
+    hints.attribute("oiio:RawColor", rawColour ? 1 : 0);
     OIIO::ImageSpec spec;
     checkDecoding(*state_->input, state_->input->open(path.string(), spec, hints));
 }

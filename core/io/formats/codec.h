@@ -16,7 +16,8 @@ class Decoder {
 public:
     /// `format` is OpenImageIO's name for it. No other of its readers is tried.
     /// If `bytes` are given they are read in place of the file, and must outlive the decoder.
-    Decoder(const char* format, const std::filesystem::path& path, std::string_view bytes = {});
+    /// With `rawColour`, CMYK and YCbCr are not converted to RGB.
+    Decoder(const char* format, const std::filesystem::path& path, std::string_view bytes = {}, bool rawColour = false);
     ~Decoder();
 
     /// The samples as OpenImageIO delivers them, with their type, its largest value as the peak, and the profile.

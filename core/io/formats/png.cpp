@@ -181,6 +181,7 @@ Image readPng(const std::filesystem::path& path, const Progress& progress) {
         }
     }
     Image image = Decoder("png", path, bytes).read(0, progress);
+    const auto fullRange = image.info().peak;
 
     auto metadata = std::make_shared<FileMetadata>();
     std::string embedded;
@@ -195,9 +196,9 @@ Image readPng(const std::filesystem::path& path, const Progress& progress) {
         adoptEmbeddedMetadata(std::string(chunks.front().whole) + embedded, *metadata, image.info());
     }
     // Another program may have brightened the picture and copied the text along.
-    image.info().peak = std::ranges::max(image.samples()) > *image.info().peak
-                            ? static_cast<float>(highestOf(image.info().sampleType))
-                            : image.info().peak;
+    if (image.info().peak != fullRange && std::ranges::max(image.samples()) > image.info().peak) {
+        image.info().peak = fullRange;
+    }
     image.info().metadata = metadata;
     return image;
 }

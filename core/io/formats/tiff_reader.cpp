@@ -43,6 +43,20 @@ void requireSupportedColours(const TiffDirectory& tags) {
     }
 }
 
+bool isSupportedSample(int format, int bits) {
+    switch (format) {
+    case SAMPLEFORMAT_IEEEFP:
+        return bits == 16 || bits == 32 || bits == 64;
+    case SAMPLEFORMAT_INT:
+        return bits == 8 || bits == 16 || bits == 32;
+    case SAMPLEFORMAT_UINT:
+    case SAMPLEFORMAT_VOID:
+        return bits == 1 || bits == 32 || (bits >= 2 && bits <= 16 && bits % 2 == 0);
+    default:
+        return false;
+    }
+}
+
 void requireSupported(const TiffDirectory& tags) {
     if (holdsSensorData(tags)) {
         throw Error(cameraRawCause);
@@ -53,12 +67,7 @@ void requireSupported(const TiffDirectory& tags) {
     requireSupportedColours(tags);
     const int bits = tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1);
     const int format = tagInteger(tags, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    const bool supported =
-        format == SAMPLEFORMAT_IEEEFP ? bits == 16 || bits == 32 || bits == 64
-        : format == SAMPLEFORMAT_INT
-            ? bits == 8 || bits == 16 || bits == 32
-            : format <= SAMPLEFORMAT_VOID && (bits == 1 || bits == 32 || (bits <= 16 && bits % 2 == 0));
-    if (!supported || bits == 0) {
+    if (!isSupportedSample(format, bits)) {
         throw Error(fmt::format("its samples ({} bits, TIFF sample format {}) are not supported", bits, format));
     }
     if (tagInteger(tags, TIFFTAG_IMAGEDEPTH, 1) > 1) {
@@ -186,8 +195,9 @@ TiffReader::TiffReader(const std::filesystem::path& path)
 Image TiffReader::read(int page, const Progress& progress) {
     TiffDirectory tags = parser_.page(page);
     requireSupported(tags);
-    if (!decoder_) {
-        decoder_.emplace("tiff", path_);
+    if (const bool inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED; !decoder_ || inks != decodesInks_) {
+        decoder_.emplace("tiff", path_, std::string_view(), inks);
+        decodesInks_ = inks;
     }
     Image image = decoder_->read(page, progress);
     auto metadata = std::make_shared<FileMetadata>();

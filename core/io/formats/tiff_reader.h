@@ -22,6 +22,7 @@ private:
     std::ifstream stream_;
     TiffParser parser_;
     std::optional<Decoder> decoder_;
+    bool decodesInks_ = false;
 };
 
 } // namespace patchlab
