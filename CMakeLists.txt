@@ -17,11 +17,16 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wfloat-conversion
                     -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict) # GCC 12 raises it falsely inside std::string.
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
 if(PATCHLAB_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

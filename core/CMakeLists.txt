@@ -7,7 +7,15 @@ target_compile_options(patchlab_core PRIVATE -fno-semantic-interposition -fno-ma
 
 # The public headers are a promise to other programs. They include only each other and the standard library.
 target_sources(patchlab_core PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES
+    denoise/denoise.h
     image/image.h
+    image/quality.h
+    io/dictionary_file.h
+    io/image_file.h
+    learning/learning.h
+    noise/add_noise.h
+    sparse/decay.h
+    sparse/dictionary.h
     support/error.h
     support/progress.h)
 
@@ -17,8 +25,6 @@ target_link_libraries(patchlab_internals INTERFACE Eigen3::Eigen opencv_core ope
                                                    nlohmann_json::nlohmann_json)
 target_link_libraries(patchlab_core PRIVATE $<BUILD_INTERFACE:patchlab_internals>)
 
-target_sources(patchlab_core PRIVATE
-    image/image.cpp
-    sparse/dictionary.cpp
-    support/progress.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+target_sources(patchlab_core PRIVATE ${sources})
 add_subdirectory(io)

@@ -1,0 +1,123 @@
+#include "core/image/patch_source.h"
+
+#include "core/image/planes.h"
+#include "core/support/error.h"
+#include "core/support/parallel.h"
+#include "core/support/random.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace patchlab {
+namespace {
+
+bool holdsPatch(const Grid& plane, int patchSize) {
+    return plane.rows() >= patchSize && plane.columns() >= patchSize;
+}
+
+double contrastOf(const Grid& plane) {
+    double lowest = 0;
+    double highest = 0;
+    cv::minMaxLoc(asMat(plane), &lowest, &highest);
+    return highest - lowest;
+}
+
+} // namespace
+
+bool hasTexture(const std::vector<Grid>& planes, int patchSize) {
+    return std::ranges::any_of(
+        planes, [&](const Grid& plane) { return holdsPatch(plane, patchSize) && contrastOf(plane) > 0; });
+}
+
+PatchSource::PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed)
+    : planes_(std::move(planes)), patchSize_(patchSize), seed_(seed) {
+    std::erase_if(planes_, [&](const Grid& plane) { return !holdsPatch(plane, patchSize); });
+    if (planes_.empty()) {
+        throw Error(fmt::format("the image is smaller than one {0}×{0} patch", patchSize));
+    }
+    double contrast = 0;
+    for (const Grid& plane : planes_) {
+        contrast = std::max(contrast, contrastOf(plane));
+        firstOfPlane_.push_back(total() +
+                                std::int64_t{plane.rows() - patchSize + 1} * (plane.columns() - patchSize + 1));
+    }
+    if (contrast == 0) {
+        throw Error("the image is constant: there is no texture to learn from");
+    }
+    count_ = std::min(limit, total());
+
+    // Squares of extreme values would leave float's range. A power of two changes no digit.
+    if (const int exponent = std::ilogb(contrast); std::abs(exponent) > 24) {
+        scale_ = std::ldexp(1.0F, std::clamp(-exponent, -126, 126));
+        for (const Grid& plane : planes_) {
+            asMat(plane) *= scale_;
+        }
+    }
+}
+
+void PatchSource::keepAbove(float energy) {
+    std::vector<float> energies(total());
+    constexpr std::int64_t chunk = std::int64_t{400} * blockSize;
+    parallelFor(static_cast<int>(divideRoundingUp(total(), chunk)), {}, [&](int index) {
+        SignalBlock block(dimension());
+        for (std::int64_t first = index * chunk; first < std::min(total(), (index + 1) * chunk); first += blockSize) {
+            cutInOrder(first, static_cast<int>(std::min<std::int64_t>(blockSize, total() - first)), block);
+            std::copy_n(block.energies.begin(), block.count, energies.begin() + first);
+        }
+    });
+    float threshold = energy * scale_ * scale_;
+    if (std::ranges::count_if(energies, [&](float value) { return value >= threshold; }) <= total() / 20) {
+        std::vector<float> ranked = energies;
+        std::ranges::nth_element(ranked, ranked.begin() + total() / 20, std::greater{});
+        threshold = ranked[total() / 20];
+    }
+    kept_.resize(energies.size());
+    std::transform(energies.begin(), energies.end(), kept_.begin(), [&](float value) { return value >= threshold; });
+}
+
+PatchSource::Position PatchSource::locate(std::int64_t index) const {
+    const std::size_t plane = std::ranges::upper_bound(firstOfPlane_, index) - firstOfPlane_.begin() - 1;
+    const auto [y, x] = std::div(index - firstOfPlane_[plane], std::int64_t{planes_[plane].columns() - patchSize_ + 1});
+    return {plane, static_cast<int>(x), static_cast<int>(y)};
+}
+
+PatchAt PatchSource::patchAt(const Position& position) const {
+    const Grid& plane = planes_[position.plane];
+    return {plane.row(position.y) + position.x, plane.stride()};
+}
+
+void PatchSource::cutInOrder(std::int64_t first, int count, SignalBlock& block) const {
+    std::array<PatchAt, blockSize> patches;
+    for (int n = 0; n < count;) {
+        const Position position = locate(first + n);
+        const int rowEnd = std::min(count, n + planes_[position.plane].columns() - patchSize_ + 1 - position.x);
+        for (PatchAt patch = patchAt(position); n < rowEnd; ++n, ++patch.corner) {
+            patches[n] = patch;
+        }
+    }
+    codingKernels().cutPatches(std::span(patches).first(count), patchSize_, block);
+}
+
+void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
+    if (count_ == total() && kept_.empty()) {
+        cutInOrder(first, count, block);
+        return;
+    }
+    std::array<PatchAt, blockSize> patches;
+    for (int n = 0; n < count; ++n) {
+        // Drawing until a kept patch turns up means that one patch crossing the threshold by a rounding error changes
+        // one sample, where indexing a list of kept patches would change them all.
+        Random random(seed_, Stream::Patches, iteration, first + n);
+        std::int64_t index = random.below(total());
+        while (!kept_.empty() && !kept_[index]) {
+            index = random.below(total());
+        }
+        patches[n] = patchAt(locate(index));
+    }
+    codingKernels().cutPatches(std::span(patches).first(count), patchSize_, block);
+}
+
+} // namespace patchlab

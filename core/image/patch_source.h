@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/image/signal_source.h"
+
+#include <vector>
+
+namespace patchlab {
+
+/// The overlapping mean-free patches of some planes.
+class PatchSource final : public SignalSource {
+public:
+    /// If there are more than `limit` patches, each iteration gets a fresh seeded sample of that many.
+    /// @throws Error if no plane is as large as a patch, or if all are constant.
+    PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed);
+
+    /// From now on, samples only patches with more than this energy, or the busiest twentieth if those are fewer.
+    void keepAbove(float energy);
+
+    [[nodiscard]] int dimension() const override { return patchSize_ * patchSize_; }
+    [[nodiscard]] bool meanFree() const override { return true; }
+    [[nodiscard]] std::int64_t count() const override { return count_; }
+    void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const override;
+
+private:
+    struct Position {
+        std::size_t plane = 0;
+        int x = 0;
+        int y = 0;
+    };
+
+    [[nodiscard]] std::int64_t total() const { return firstOfPlane_.back(); }
+    [[nodiscard]] Position locate(std::int64_t index) const;
+    [[nodiscard]] PatchAt patchAt(const Position& position) const;
+    void cutInOrder(std::int64_t first, int count, SignalBlock& block) const;
+
+    std::vector<Grid> planes_;
+    int patchSize_;
+    std::uint64_t seed_;
+    std::vector<std::int64_t> firstOfPlane_{0};
+    std::int64_t count_ = 0;
+    float scale_ = 1;
+    std::vector<bool> kept_; ///< Empty while all are.
+};
+
+/// Whether some plane holds a patch and is not constant.
+[[nodiscard]] bool hasTexture(const std::vector<Grid>& planes, int patchSize);
+
+} // namespace patchlab

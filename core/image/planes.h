@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/kernels/grid.h"
+
+#include <opencv2/core.hpp>
+
+namespace patchlab {
+
+/// Views that share the pixels. OpenCV has no read-only matrix, so constness is the caller's to keep.
+[[nodiscard]] inline cv::Mat1f asMat(const Grid& grid) {
+    return {grid.rows(), grid.columns(), const_cast<float*>(grid.row(0)), grid.stride() * sizeof(float)};
+}
+
+[[nodiscard]] inline cv::Mat1f asMat(const Image& image, int channel) {
+    return {image.height(), image.width(), const_cast<float*>(image.plane(channel).data())};
+}
+
+[[nodiscard]] inline cv::Rect asRect(const Region& region) {
+    return {region.x, region.y, region.width, region.height};
+}
+
+[[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
+
+/// Part of one channel, with each NaN or infinity replaced by the mean of the finite pixels around it.
+[[nodiscard]] Grid finitePlane(const Image& image, int channel, const Region& region);
+
+/// What the paper learns from: BT.601 luma for colour, and otherwise every channel but alpha.
+[[nodiscard]] std::vector<Grid> brightnessPlanes(const Image& image, const Region& region);
+
+/// Whether the image is flagged as colour and its three colours differ anywhere.
+[[nodiscard]] bool hasColour(const Image& image);
+
+} // namespace patchlab

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/kernels/coding.h"
+
+#include <cstdint>
+#include <functional>
+
+namespace patchlab {
+
+/// Training signals, made a block at a time and never stored whole.
+class SignalSource {
+public:
+    virtual ~SignalSource() = default;
+
+    [[nodiscard]] virtual int dimension() const = 0;
+    /// Whether all signals are orthogonal to the constant atom.
+    [[nodiscard]] virtual bool meanFree() const = 0;
+    /// Signals per iteration.
+    [[nodiscard]] virtual std::int64_t count() const = 0;
+    /// Makes `count` signals from number `first` on. Equal arguments give equal signals, on any thread.
+    virtual void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const = 0;
+
+    /// A chunk is one thread's piece of work.
+    [[nodiscard]] int chunkCount() const { return static_cast<int>((count() + chunkSize - 1) / chunkSize); }
+
+    void forEachBlock(int iteration, int chunk, const std::function<void(SignalBlock&)>& visit) const {
+        SignalBlock block(dimension());
+        const std::int64_t end = std::min(count(), (chunk + 1) * chunkSize);
+        for (std::int64_t first = chunk * chunkSize; first < end; first += blockSize) {
+            fill(iteration, first, static_cast<int>(std::min<std::int64_t>(blockSize, end - first)), block);
+            visit(block);
+        }
+    }
+
+private:
+    static constexpr std::int64_t chunkSize = std::int64_t{40} * blockSize;
+};
+
+} // namespace patchlab

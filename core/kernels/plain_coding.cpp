@@ -1,0 +1,115 @@
+#include "core/kernels/coding.h"
+#include "core/kernels/grid_eigen.h"
+#include "core/kernels/plain_pursuit.h"
+
+#include <numeric>
+
+namespace patchlab {
+namespace plain {
+namespace {
+
+Eigen::RowVectorXf synthesise(const SparseCodes& codes, int signal, const Grid& atoms) {
+    Eigen::RowVectorXf sum = Eigen::RowVectorXf::Zero(atoms.columns());
+    for (int step = 0; step < codes.steps[signal]; ++step) {
+        sum += codes.coefficients.row(step)[signal] * asMatrix(atoms).row(codes.atom(step, signal));
+    }
+    return sum;
+}
+
+void cutPatches(std::span<const PatchAt> patches, int patchSize, SignalBlock& block) {
+    block.count = static_cast<int>(patches.size());
+    for (int n = 0; n < block.count; ++n) {
+        const auto [corner, stride] = patches[n];
+        const Eigen::Map<const RowMajorMatrix, 0, Eigen::OuterStride<>> source(corner, patchSize, patchSize,
+                                                                               Eigen::OuterStride<>(stride));
+        Eigen::Map<RowMajorMatrix> patch(block.vectors.row(n), patchSize, patchSize);
+        patch = source.array() - *corner;
+        const float mean = patch.mean();
+        patch.array() -= mean;
+        block.means[n] = *corner + mean;
+        block.energies[n] = patch.squaredNorm();
+    }
+}
+
+void multiply(const Grid& left, int rows, const Grid& right, Grid& product) {
+    asMatrix(product).topRows(rows).noalias() = asMatrix(left).topRows(rows) * asMatrix(right);
+}
+
+void threshold(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes) {
+    const int sparsity = codes.maxSteps();
+    std::vector<int> order(gram.rows());
+    for (int n = 0; n < count; ++n) {
+        const Eigen::VectorXf c = asMatrix(correlations).row(n);
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::partial_sort(order, order.begin() + sparsity, {},
+                                  [&](int k) { return std::pair(-std::abs(c[k]), k); });
+
+        GrowingFit<float> fit(c, 0, sparsity);
+        std::vector<int> independent;
+        for (int step = 0; step < sparsity; ++step) {
+            codes.atom(step, n) = order[step];
+            codes.correlations.row(step)[n] = c[order[step]];
+            codes.coefficients.row(step)[n] = 0;
+            if (fit.add(order[step], asMatrix(gram), dependenceThreshold)) {
+                independent.push_back(step);
+            }
+        }
+        const Eigen::VectorXf x = fit.coefficients();
+        for (int i = 0; i < x.size(); ++i) {
+            codes.coefficients.row(independent[i])[n] = x[i];
+        }
+        codes.steps[n] = sparsity;
+    }
+}
+
+void pursue(const Grid& correlations, const SignalBlock& block, const Grid& gram, float targetEnergy,
+            SparseCodes& codes) {
+    for (int n = 0; n < block.count; ++n) {
+        GrowingFit<float> fit(asMatrix(correlations).row(n), block.energies[n], codes.maxSteps());
+        const float target = std::max(targetEnergy, negligibleEnergy * block.energies[n]);
+        while (fit.steps() < codes.maxSteps() && fit.residualEnergy() > target &&
+               fit.add(fit.bestAtom(), asMatrix(gram), dependenceThreshold)) {
+            codes.atom(fit.steps() - 1, n) = fit.atoms().back();
+            codes.residualEnergies.row(fit.steps() - 1)[n] = fit.residualEnergy();
+        }
+        codes.steps[n] = fit.steps();
+        asMatrix(codes.coefficients).col(n).head(fit.steps()) = fit.coefficients();
+    }
+}
+
+void sumResiduals(SignalBlock& block, const SparseCodes& codes, const Grid& atoms, Grid& sums,
+                  std::span<float> weights) {
+    for (int n = 0; n < block.count; ++n) {
+        auto residual = asMatrix(block.vectors).row(n);
+        residual -= synthesise(codes, n, atoms);
+        for (int step = 0; step < codes.steps[n]; ++step) {
+            const float correlation = codes.correlations.row(step)[n];
+            asMatrix(sums).row(codes.atom(step, n)) +=
+                static_cast<float>((correlation > 0) - (correlation < 0)) * residual;
+            weights[codes.atom(step, n)] += std::abs(correlation);
+        }
+    }
+}
+
+void addCodedPatches(const SparseCodes& codes, const Grid& atoms, int patchSize,
+                     std::span<const std::ptrdiff_t> offsets, std::span<const float> weights, Grid& plane) {
+    for (int n = 0; n < std::ssize(offsets); ++n) {
+        asMatrix(plane).block(offsets[n] / plane.stride(), offsets[n] % plane.stride(), patchSize, patchSize) +=
+            weights[n] * synthesise(codes, n, atoms).reshaped<Eigen::RowMajor>(patchSize, patchSize);
+    }
+}
+
+} // namespace
+} // namespace plain
+
+const CodingKernels& plainCodingKernels() {
+    static constexpr CodingKernels kernels{plain::cutPatches, plain::multiply,     plain::threshold,
+                                           plain::pursue,     plain::sumResiduals, plain::addCodedPatches};
+    return kernels;
+}
+
+const CodingKernels& codingKernels() {
+    return plainCodingKernels();
+}
+
+} // namespace patchlab

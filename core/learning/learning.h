@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/sparse/dictionary.h"
+#include "core/support/progress.h"
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <variant>
+
+namespace patchlab {
+
+enum class Start { Random, Dct };
+
+inline constexpr std::int64_t allPatches = std::numeric_limits<std::int64_t>::max();
+
+/// The defaults are the paper's.
+struct LearningOptions {
+    int atoms = 64;   ///< Including the constant atom.
+    int sparsity = 3; ///< Atoms selected per patch (S).
+    int iterations = 100;
+    int patchSize = 8;
+    std::int64_t patches = 1'000'000; ///< If the images hold more, each iteration takes a fresh sample of this many.
+    /// A dictionary given here, with its constant atom first, also sets `atoms` and `patchSize`.
+    std::variant<Start, Dictionary> start = Start::Random;
+    std::uint64_t seed = 0;
+
+    bool operator==(const LearningOptions&) const = default;
+};
+
+/// The state of learning after some iterations; after none, it is the start.
+struct Iterate {
+    Dictionary dictionary;
+    int iteration = 0;
+    int sparsity = 0;
+    std::int64_t patches = 0; ///< Used per iteration.
+
+    bool operator==(const Iterate&) const = default;
+};
+
+using IterationObserver = std::function<void(const Iterate&)>;
+
+/// @throws InvalidOption naming the first option that is out of range.
+void validate(const LearningOptions& options);
+
+/// Learns a dictionary for the mean-free patches of the images' brightness by ITKrM (Pali, Schnass and Steinicke,
+/// Table I). `observer` sees every iterate. A stop request ends learning early and returns the last complete one.
+/// @throws Error if the images are constant or smaller than a patch.
+[[nodiscard]] Iterate learnDictionary(std::span<const Image> images, const LearningOptions& options = {},
+                                      const IterationObserver& observer = {}, const Progress& progress = {});
+
+[[nodiscard]] inline Iterate learnDictionary(const Image& image, const LearningOptions& options = {},
+                                             const IterationObserver& observer = {}, const Progress& progress = {}) {
+    return learnDictionary(std::span(&image, 1), options, observer, progress);
+}
+
+} // namespace patchlab
