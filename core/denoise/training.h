@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/learning/learning.h"
+#include "core/noise/noise_model.h"
+
+namespace patchlab {
+
+/// What the denoiser learns unless it is given a dictionary.
+[[nodiscard]] LearningOptions denoisingLearningOptions();
+
+/// The dictionary that `dct` stands for when denoising.
+[[nodiscard]] Dictionary denoisingDct();
+
+/// Learns from the patches that stand out from the noise; `noise` has one model for each image.
+/// Behaves like `learnDictionary` otherwise.
+[[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const NoiseModel> noise,
+                                     const LearningOptions& options, const IterationObserver& observer = {},
+                                     const Progress& progress = {});
+
+} // namespace patchlab
