@@ -103,10 +103,15 @@ Dictionary readDictionary(const std::filesystem::path& path) {
     return namingFile("read", path, [&] { return dictionaryFrom(decodeNpy(readFile(path, maxDictionaryFileBytes))); });
 }
 
-void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& path, bool overwrite) {
+void requireWritableDictionary(const std::filesystem::path& path, bool overwrite) {
     if (lowerCaseExtension(path) != ".npy") {
         throw FileError("write", path, "a dictionary's name must end in .npy");
     }
+    const AtomicFile probe(path, overwrite);
+}
+
+void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& path, bool overwrite) {
+    requireWritableDictionary(path, overwrite);
     if (dictionary.atomCount() == 0) {
         throw FileError("write", path, "the dictionary is empty");
     }

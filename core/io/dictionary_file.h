@@ -15,4 +15,7 @@ namespace patchlab {
 /// @throws Error naming the file and the cause.
 void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& path, bool overwrite = false);
 
+/// Fails before long work where `writeDictionary` would fail after it.
+void requireWritableDictionary(const std::filesystem::path& path, bool overwrite = false);
+
 } // namespace patchlab

@@ -1,0 +1,135 @@
+#include "core/workflow/batch_plan.h"
+
+#include "core/io/image_pages.h"
+#include "core/support/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace patchlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One spelling for all the ways to name a file.
+fs::path identityOf(const fs::path& path) {
+    std::error_code unreadable;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(path), unreadable);
+    return unreadable ? fs::absolute(path).lexically_normal() : resolved;
+}
+
+bool isFolder(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::is_directory(path, unreadable);
+}
+
+class Planner {
+public:
+    explicit Planner(const BatchLayout& layout) : layout_(layout) {}
+
+    void addFile(const fs::path& input, const fs::path& outputFolder) {
+        fs::path output = outputFolder / input.filename();
+        if (!layout_.format.empty()) {
+            output.replace_extension(layout_.format);
+        } else if (!canWriteImage(output)) {
+            output.replace_extension("png");
+        }
+        if (seen_.emplace(identityOf(input), identityOf(output)).second) {
+            items.push_back({input, output, {}});
+        }
+    }
+
+    void addFolder(const fs::path& folder, const fs::path& outputFolder) {
+        std::error_code error;
+        const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+        if (error) {
+            items.push_back(
+                {folder, outputFolder, fmt::format("cannot list {}: {}", folder.string(), error.message())});
+        }
+        for (const fs::directory_entry& entry : entries) {
+            const fs::path name = entry.path().filename();
+            if (name.string().starts_with('.')) {
+                continue;
+            }
+            if (!isFolder(entry)) {
+                if (hasImageExtension(name)) {
+                    addFile(entry, outputFolder);
+                }
+            } else if (layout_.recursive && !entry.is_symlink() && !fs::equivalent(entry, layout_.output, error)) {
+                addFolder(entry, outputFolder / name);
+            }
+        }
+    }
+
+    std::vector<BatchItem> items;
+
+private:
+    const BatchLayout& layout_;
+    std::set<std::pair<fs::path, fs::path>> seen_;
+};
+
+/// With the output folder among the inputs, a second run would find the first run's results there.
+void dropOwnOutputs(std::vector<BatchItem>& items) {
+    std::set<fs::path> outputs;
+    for (const BatchItem& item : items) {
+        if (identityOf(item.output) != identityOf(item.input)) {
+            outputs.insert(identityOf(item.output));
+        }
+    }
+    std::erase_if(items, [&](const BatchItem& item) { return outputs.contains(identityOf(item.input)); });
+}
+
+void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
+    std::map<fs::path, BatchItem*> writers;
+    for (BatchItem& item : items) {
+        const auto [entry, isFirst] = writers.emplace(identityOf(item.output), &item);
+        if (!isFirst) {
+            BatchItem& other = *entry->second;
+            other.refusal = item.refusal = fmt::format("{} and {} would both be written to {}", other.input.string(),
+                                                       item.input.string(), item.output.string());
+        } else if (!overwrite && entry->first == identityOf(item.input)) {
+            item.refusal = fmt::format("the result would replace the original {}", item.input.string());
+        }
+    }
+}
+
+} // namespace
+
+BatchPlan planBatch(const BatchLayout& layout) {
+    if (!layout.format.empty() && !canWriteImage(fs::path("image").replace_extension(layout.format))) {
+        throw InvalidOption(fmt::format("format must be png, jpg, tif, bmp, pgm or ppm, not {}", layout.format));
+    }
+    BatchPlan plan;
+    plan.toFolder = layout.inputs.size() != 1 || isFolder(layout.inputs.front()) || isFolder(layout.output) ||
+                    !layout.output.has_filename();
+    if (plan.toFolder) {
+        std::error_code unreadable;
+        if (fs::exists(layout.output, unreadable) && !isFolder(layout.output)) {
+            throw Error(fmt::format("{} is a file, but several results need a folder", layout.output.string()));
+        }
+        Planner planner(layout);
+        for (const fs::path& input : layout.inputs) {
+            if (isFolder(input)) {
+                planner.addFolder(input, layout.output);
+            } else {
+                planner.addFile(input, layout.output);
+            }
+        }
+        plan.items = std::move(planner.items);
+        if (!layout.overwrite) {
+            dropOwnOutputs(plan.items);
+        }
+    } else {
+        plan.items.push_back({layout.inputs.front(), layout.output, {}});
+    }
+    if (plan.items.empty()) {
+        throw Error(layout.recursive ? "found no image files" : "found no image files (subfolders were not searched)");
+    }
+    refuseClashes(plan.items, layout.overwrite);
+    return plan;
+}
+
+} // namespace patchlab

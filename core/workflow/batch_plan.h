@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace patchlab {
+
+struct BatchItem {
+    std::filesystem::path input;
+    std::filesystem::path output;
+    std::string refusal; ///< Why this file cannot be done, if that is known in advance.
+};
+
+struct BatchPlan {
+    std::vector<BatchItem> items;
+    /// An existing output is skipped in a folder, and an error for a single file.
+    bool toFolder = false;
+};
+
+struct BatchLayout {
+    std::vector<std::filesystem::path> inputs; ///< Files and folders.
+    /// A folder if there is a folder or several inputs, if it exists as one, or if it ends in a slash.
+    std::filesystem::path output;
+    std::string format; ///< An extension for the files in a folder; they keep their own if it is empty.
+    bool recursive = false;
+    bool overwrite = false;
+};
+
+/// Decides what is written where. Folders give their image files in name order, without hidden files and without
+/// the batch's own outputs. Touches nothing.
+/// @throws InvalidOption for a format that cannot be written, Error if there is no image at all.
+[[nodiscard]] BatchPlan planBatch(const BatchLayout& layout);
+
+} // namespace patchlab

@@ -1,0 +1,39 @@
+#include "core/workflow/presets.h"
+
+#include "core/denoise/training.h"
+
+namespace patchlab {
+
+LearningOptions presetOptions(Preset preset) {
+    return preset == Preset::Denoising ? denoisingLearningOptions() : LearningOptions{};
+}
+
+Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
+              const Progress& progress) {
+    validate(recipe.learning);
+    if (recipe.preset == Preset::Paper) {
+        return learnDictionary(images, recipe.learning, observer, progress);
+    }
+    std::vector<NoiseModel> noise;
+    for (const Image& image : images) {
+        noise.push_back(recipe.sigma ? NoiseModel{*recipe.sigma} : estimateNoise(image, progress.silent()));
+    }
+    return learnFromNoisy(images, noise, recipe.learning, observer, progress);
+}
+
+const std::map<std::string, Preset>& presetNames() {
+    static const std::map<std::string, Preset> names{{"paper", Preset::Paper}, {"denoising", Preset::Denoising}};
+    return names;
+}
+
+const std::map<std::string, Start>& startNames() {
+    static const std::map<std::string, Start> names{{"random", Start::Random}, {"dct", Start::Dct}};
+    return names;
+}
+
+const std::map<std::string, Method>& methodNames() {
+    static const std::map<std::string, Method> names{{"sparse", Method::Sparse}};
+    return names;
+}
+
+} // namespace patchlab

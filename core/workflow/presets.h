@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/learning/learning.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+namespace patchlab {
+
+enum class Preset {
+    Paper,     ///< Learns from all patches of the brightness.
+    Denoising, ///< Learns from the patches that stand out from the noise, as the denoiser does.
+};
+
+[[nodiscard]] LearningOptions presetOptions(Preset preset);
+
+/// How to learn a dictionary: the preset chooses the patches, and the options everything else.
+struct Recipe {
+    Preset preset = Preset::Paper;
+    LearningOptions learning;
+    std::optional<double> sigma; ///< For the denoising preset; estimated if not given.
+
+    bool operator==(const Recipe&) const = default;
+};
+
+[[nodiscard]] Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
+                            const Progress& progress);
+
+/// The words for these choices on the command line and in files.
+[[nodiscard]] const std::map<std::string, Preset>& presetNames();
+[[nodiscard]] const std::map<std::string, Start>& startNames();
+[[nodiscard]] const std::map<std::string, Method>& methodNames();
+
+template <typename Choice>
+[[nodiscard]] std::string nameOf(Choice choice, const std::map<std::string, Choice>& names) {
+    return std::ranges::find(names, choice, &std::pair<const std::string, Choice>::second)->first;
+}
+
+} // namespace patchlab
