@@ -1,0 +1,20 @@
+add_executable(patchlab-cli
+    cli/add_noise.cpp
+    cli/command.cpp
+    cli/compare.cpp
+    cli/console.cpp
+    cli/decay.cpp
+    cli/denoise.cpp
+    cli/learn.cpp
+    cli/main.cpp
+    cli/noise.cpp)
+target_link_libraries(patchlab-cli PRIVATE patchlab_core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(patchlab-cli PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")
+# The argument parser's header takes longer to compile than all of these files.
+set_target_properties(patchlab-cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(patchlab-cli PRIVATE -O1)
+
+add_executable(patchlab desktop/main.cpp ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
+target_link_libraries(patchlab PRIVATE patchlab_ui)
+target_compile_definitions(patchlab PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")
+set_target_properties(patchlab PROPERTIES AUTORCC ON)

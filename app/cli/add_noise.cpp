@@ -1,0 +1,55 @@
+#include "app/cli/command.h"
+
+#include "core/noise/add_noise.h"
+#include "core/noise/noise_model.h"
+#include "core/workflow/batch.h"
+
+#include <fmt/format.h>
+
+namespace patchlab::cli {
+namespace {
+
+class AddNoiseCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override {
+        return {"add-noise", "Add white Gaussian noise", "camera.png -o noisy.tif --sigma 25"};
+    }
+
+    void declare(CLI::App& app) override {
+        app.add_option("IMAGE", input_, "The clean image")->required();
+        app.add_option("-o,--output", output_, "A TIFF gets unclipped floats; others are rounded and clipped")
+            ->required();
+        app.add_option("--sigma", sigma_, "The deviation, in the file's units")->required();
+        declareSeed(app, seed_);
+        declareOverwrite(app, save_.overwrite);
+    }
+
+    ExitStatus run(Console& console) override {
+        requireValidSigma(sigma_);
+        const auto addToPage = [&](Image page, int index, const Progress& progress) {
+            return addNoise(std::move(page), sigma_, seed_ + index, progress);
+        };
+        for (const std::string& warning :
+             transformPages(input_, output_, save_, console.progress("Adding noise"), addToPage)) {
+            console.warn(fmt::format("{}: {}", output_, warning));
+        }
+        console.say(fmt::format("Added noise of σ = {:g}. Saved as {}.", sigma_, output_));
+        console.result({{"output", output_}, {"sigma", sigma_}, {"seed", seed_}});
+        return ExitStatus::Success;
+    }
+
+private:
+    std::string input_;
+    std::string output_;
+    double sigma_ = 0;
+    std::uint64_t seed_ = 0;
+    SaveOptions save_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> addNoiseCommand() {
+    return std::make_unique<AddNoiseCommand>();
+}
+
+} // namespace patchlab::cli

@@ -1,0 +1,64 @@
+#include "app/cli/command.h"
+
+#include "core/io/image_pages.h"
+#include "core/noise/noise_model.h"
+#include "core/support/validation.h"
+
+#include <charconv>
+
+namespace patchlab::cli {
+namespace {
+
+template <typename Number>
+std::optional<Number> parseWhole(const std::string& text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+} // namespace
+
+CLI::Validator decimal() {
+    const auto normalise = [](std::string& text) -> std::string {
+        if (const auto value = parseWhole<std::uint64_t>(text)) {
+            text = std::to_string(*value);
+            return {};
+        }
+        return fmt::format("expected a whole number that is not negative, not {}", text);
+    };
+    return {normalise, ""};
+}
+
+void declareSeed(CLI::App& app, std::uint64_t& seed) {
+    app.add_option("--seed", seed, "The same seed gives the same result")->transform(decimal())->capture_default_str();
+}
+
+void declareOverwrite(CLI::App& app, bool& overwrite) {
+    app.add_flag("--overwrite", overwrite, "Replace existing files");
+}
+
+void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description) {
+    const auto parse = [&sigma](const std::string& text) {
+        sigma = parseWhole<double>(text);
+        if (!sigma && text != "auto") {
+            throw InvalidOption(fmt::format("sigma must be auto or a number such as 12.5, not {}", text));
+        }
+        requireValidSigma(sigma.value_or(0));
+    };
+    app.add_option_function<std::string>("--sigma", parse, description)->type_name("auto|X")->default_str("auto");
+}
+
+void declarePage(CLI::App& app, std::optional<int>& page) {
+    app.add_option("--page", page, "The page of a stack, counted from 1")->transform(decimal());
+}
+
+Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console) {
+    ImageReader reader(path);
+    requireInRange("page", page.value_or(1), 1, reader.pageCount(), "for " + path.string());
+    if (!page && reader.pageCount() > 1) {
+        console.warn(fmt::format("{} has {} pages; using the first (see --page)", path.string(), reader.pageCount()));
+    }
+    return reader.read(page.value_or(1) - 1, console.progress("Reading").silent());
+}
+
+} // namespace patchlab::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/cli/console.h"
+#include "core/image/image.h"
+
+#include <CLI/CLI.hpp>
+
+#include <filesystem>
+#include <optional>
+
+namespace patchlab::cli {
+
+enum class ExitStatus { Success = 0, Failure = 1, Usage = 2, Interrupted = 130 };
+
+/// One subcommand: it declares its arguments, and runs once they are parsed.
+class Command {
+public:
+    struct Help {
+        std::string name;
+        std::string summary;
+        std::string example;
+    };
+
+    virtual ~Command() = default;
+    [[nodiscard]] virtual Help help() const = 0;
+    virtual void declare(CLI::App& app) = 0;
+    virtual ExitStatus run(Console& console) = 0;
+};
+
+std::unique_ptr<Command> learnCommand();
+std::unique_ptr<Command> decayCommand();
+std::unique_ptr<Command> denoiseCommand();
+std::unique_ptr<Command> noiseCommand();
+std::unique_ptr<Command> addNoiseCommand();
+std::unique_ptr<Command> compareCommand();
+
+/// Accepts whole numbers in decimal digits only. Left to itself, the parser reads 010 as eight and −1 as a huge seed.
+[[nodiscard]] CLI::Validator decimal();
+
+void declareSeed(CLI::App& app, std::uint64_t& seed);
+void declareOverwrite(CLI::App& app, bool& overwrite);
+void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description);
+void declarePage(CLI::App& app, std::optional<int>& page);
+
+/// An option that takes a whole number, or "all" for the type's largest value.
+template <typename Integer>
+CLI::Option* declareCountOrAll(CLI::App& app, const std::string& name, Integer& count, const std::string& description) {
+    const auto expandAll = [](const std::string& text) {
+        return text == "all" ? std::to_string(std::numeric_limits<Integer>::max()) : text;
+    };
+    return app.add_option(name, count, description)->transform(decimal())->transform(expandAll)->type_name("N|all");
+}
+
+/// Reads the page, counted from 1, or the first with a warning if the file has more.
+[[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
+
+} // namespace patchlab::cli

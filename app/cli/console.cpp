@@ -1,0 +1,89 @@
+#include "app/cli/console.h"
+
+#include "core/support/time_left.h"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <unistd.h>
+
+namespace patchlab::cli {
+namespace {
+
+std::stop_source interruption;
+
+constexpr std::string_view clearLine = "\r\033[K";
+
+} // namespace
+
+void catchInterrupts() {
+    struct sigaction action{};
+    // No stop callback is ever registered, so the request only sets an atomic flag.
+    action.sa_handler = [](int) { interruption.request_stop(); };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    // Past a file-size limit, let the write fail so that it is reported and cleaned up.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() {
+    return interruption.stop_requested();
+}
+
+Progress Console::progress(std::string_view activity) {
+    if (quiet || isatty(STDERR_FILENO) == 0) {
+        return Progress(interruption.get_token());
+    }
+    return Progress(interruption.get_token(), [this, activity, stopwatch = Stopwatch()](double fraction) {
+        drawBar(activity, fraction, stopwatch.seconds());
+    });
+}
+
+void Console::drawBar(std::string_view activity, double fraction, double elapsedSeconds) {
+    if (sinceBar_.seconds() < 0.1) {
+        return;
+    }
+    constexpr int width = 30;
+    fmt::print(stderr, "{}{} [{:<{}}] {:3.0f}%  {}", clearLine, activity,
+               std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,
+               timeLeftText(elapsedSeconds, fraction));
+    barShown_ = true;
+    sinceBar_ = {};
+}
+
+void Console::print(std::FILE* stream, std::string_view line) {
+    if (std::exchange(barShown_, false)) {
+        fmt::print(stderr, "{}", clearLine);
+    }
+    fmt::print(stream, "{}\n", line);
+    std::fflush(stream);
+}
+
+void Console::say(std::string_view line) {
+    if (!quiet) {
+        answer(line);
+    }
+}
+
+void Console::answer(std::string_view line) {
+    if (!json) {
+        print(stdout, line);
+    }
+}
+
+void Console::result(const Json& object) {
+    if (json) {
+        print(stdout, object.dump(-1, ' ', false, Json::error_handler_t::replace));
+    }
+}
+
+void Console::warn(std::string_view message) {
+    print(stderr, fmt::format("warning: {}", message));
+}
+
+void Console::error(std::string_view message) {
+    print(stderr, fmt::format("error: {}", message));
+}
+
+} // namespace patchlab::cli

@@ -1,0 +1,77 @@
+#include "app/cli/command.h"
+
+#include "core/io/atomic_file.h"
+#include "core/io/dictionary_file.h"
+#include "core/support/validation.h"
+#include "core/workflow/decay_table.h"
+
+namespace patchlab::cli {
+namespace {
+
+class DecayCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override {
+        return {"decay", "Measure how fast the sorted OMP coefficients fall off",
+                "camera.png --dictionary atoms.npy -o decay.csv"};
+    }
+
+    void declare(CLI::App& app) override {
+        app.add_option("IMAGE", input_, "The image to code")->required();
+        app.add_option("--dictionary", dictionary_, "A dictionary, or the orthonormal DCT")
+            ->type_name("FILE|dct")
+            ->required();
+        declareCountOrAll(app, "--depth", options_.depth, "OMP steps")->capture_default_str();
+        declareCountOrAll(app, "--patches", options_.patches, "Patches to code (default: all, up to a million)");
+        app.add_option("-o,--output", output_, "Save the curves as CSV");
+        declarePage(app, page_);
+        declareOverwrite(app, overwrite_);
+    }
+
+    ExitStatus run(Console& console) override {
+        const Dictionary dictionary = dictionary_ == "dct" ? dctBasis(8) : readDictionary(dictionary_);
+        const Image image = readPage(input_, page_, console);
+        const Stopwatch stopwatch;
+        const Decay decay = measureDecay(image, dictionary, options_, console.progress("Coding"));
+        const double seconds = stopwatch.seconds();
+        if (!output_.empty()) {
+            writeFile(output_, decayCsv({{"", decay}}), overwrite_);
+        }
+
+        const std::size_t depth = decay.coefficients.size();
+        const double condition = conditionNumber(dictionary);
+        console.answer("rank  coefficient  residual");
+        for (std::size_t step = 0; step < depth; ++step) {
+            console.answer(
+                fmt::format("{:4}  {:11.4f}  {:8.4f}", step + 1, decay.coefficients[step], decay.residuals[step]));
+        }
+        console.answer(
+            fmt::format("Error {:.4f} at depth {}; condition number {:.5g}.", decay.errors.back(), depth, condition));
+        if (decay.coefficientsInflated()) {
+            console.say("The atoms are nearly dependent, so a deep fit needs huge coefficients that cancel each other; "
+                        "compare the residuals instead.");
+        }
+        console.result({{"coefficients", decay.coefficients},
+                        {"residuals", decay.residuals},
+                        {"error", decay.errors.back()},
+                        {"depth", depth},
+                        {"condition_number", condition},
+                        {"seconds", seconds}});
+        return ExitStatus::Success;
+    }
+
+private:
+    std::string input_;
+    std::string dictionary_;
+    std::string output_;
+    DecayOptions options_;
+    std::optional<int> page_;
+    bool overwrite_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> decayCommand() {
+    return std::make_unique<DecayCommand>();
+}
+
+} // namespace patchlab::cli

@@ -1,0 +1,123 @@
+#include "ui/main_window.h"
+
+#include "ui/menus.h"
+#include "ui/views/controls.h"
+#include "ui/workspaces/explore/explore_workspace.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QStatusBar>
+
+namespace patchlab::ui {
+
+MainWindow::MainWindow(QStringList sampleFolders)
+    : sampleFolders_(std::move(sampleFolders)), shell_{document_, viewport_, saver_, *new ActivityBar(this)},
+      messages_(new MessageBar), tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget) {
+    setAcceptDrops(true);
+    auto* centre = new QWidget;
+    auto* column = new QVBoxLayout(centre);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(messages_);
+    column->addWidget(pages_, 1);
+    setCentralWidget(centre);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(&shell_.activity);
+
+    shell_.activity.watch(document_.jobs());
+    shell_.activity.watch(saver_.jobs());
+    explore_ = new ExploreWorkspace(shell_);
+    addWorkspace(explore_, tr("Explore"));
+    tabs_->setDrawBase(false);
+    menuBar()->setCornerWidget(tabs_);
+
+    connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
+    connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::stateChanged);
+    connect(&shell_.activity, &ActivityBar::failed, messages_, &MessageBar::showError);
+    connect(&explore_->runs(), &RunList::started, messages_, &QWidget::hide);
+    connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
+    connect(&saver_, &Saver::saved, this, &MainWindow::showSaved);
+    addMenus(*this);
+
+    const QSettings settings;
+    resize(1280, 720);
+    restoreGeometry(settings.value("geometry").toByteArray());
+    for (QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
+        splitter->restoreState(settings.value("splitters/" + splitter->objectName()).toByteArray());
+    }
+}
+
+MainWindow::~MainWindow() {
+    delete centralWidget(); // The workspaces refer to members, which go before child widgets do.
+}
+
+void MainWindow::addWorkspace(Workspace* page, const QString& title) {
+    pages_->addWidget(page);
+    tabs_->addTab(title);
+    connect(page, &Workspace::told, this, [this](const QString& text) { statusBar()->showMessage(text); });
+    connect(page, &Workspace::resultsChanged, this, &MainWindow::stateChanged);
+}
+
+Workspace& MainWindow::workspace() const {
+    return *static_cast<Workspace*>(pages_->currentWidget());
+}
+
+void MainWindow::open(const QString& path) {
+    document_.open(path);
+}
+
+void MainWindow::openFirstSample() {
+    const QFileInfoList samples = findSamples(sampleFolders_);
+    if (!samples.isEmpty()) {
+        const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
+        document_.open((camera != samples.end() ? *camera : samples.front()).filePath(), 25);
+    }
+}
+
+void MainWindow::showSource() {
+    const Image& image = document_.source().picture->image();
+    viewport_.setImage({image.width(), image.height()}, image.info().orientation);
+    setWindowTitle(QString(document_.source().name).replace("[*]", "[*][*]")); // Qt's placeholder, escaped.
+    messages_->hide();
+}
+
+void MainWindow::showSaved(const QString& path, const QStringList& warnings) {
+    const QString saved = tr("Saved %1.").arg(QFileInfo(path).fileName());
+    statusBar()->showMessage(saved);
+    if (!warnings.isEmpty()) {
+        messages_->showWarning(saved + " " + warnings.join(" "));
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (saver_.jobs().busy()) {
+        connect(&saver_.jobs(), &JobRunner::ended, this, &QWidget::close,
+                static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+        event->ignore();
+        return;
+    }
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    for (const QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
+        if (splitter->objectName().endsWith("Split")) {
+            settings.setValue("splitters/" + splitter->objectName(), splitter->saveState());
+        }
+    }
+    event->accept();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const QList<QUrl> urls = event->mimeData()->urls();
+    if (!urls.isEmpty() && std::ranges::all_of(urls, &QUrl::isLocalFile)) {
+        event->acceptProposedAction();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    open(event->mimeData()->urls().value(0).toLocalFile());
+    event->acceptProposedAction();
+}
+
+} // namespace patchlab::ui

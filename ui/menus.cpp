@@ -1,0 +1,210 @@
+#include "ui/menus.h"
+
+#include "ui/main_window.h"
+#include "ui/views/image_view.h"
+#include "ui/views/theme.h"
+#include "ui/workspaces/explore/explore_workspace.h"
+#include "ui/workspaces/file_dialogs.h"
+
+#include <QAbstractSpinBox>
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+
+namespace patchlab::ui {
+namespace {
+
+/// An ampersand in a file name would become a mnemonic.
+QString asMenuText(QString text) {
+    return text.replace("&", "&&");
+}
+
+class MenuBuilder {
+    Q_DECLARE_TR_FUNCTIONS(Menus)
+
+public:
+    explicit MenuBuilder(MainWindow& window) : window_(window), document_(window.shell().document) {}
+
+    void build() {
+        addFileMenu(*window_.menuBar()->addMenu(tr("&File")));
+        addSamplesMenu(*window_.menuBar()->addMenu(tr("&Samples")));
+        addRunMenu(*window_.menuBar()->addMenu(tr("&Run")));
+        addViewMenu(*window_.menuBar()->addMenu(tr("&View")));
+        addHelpMenu(*window_.menuBar()->addMenu(tr("&Help")));
+    }
+
+private:
+    using Handler = std::function<void(MainWindow&)>;
+
+    QAction* add(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut, Handler handler) {
+        QAction* action = menu.addAction(text, shortcut);
+        action->setObjectName(name);
+        QObject::connect(action, &QAction::triggered, &window_, [&window = window_, handler = std::move(handler)] {
+            // A number that is still being typed counts, as it does when a button takes the focus.
+            if (auto* box = qobject_cast<QAbstractSpinBox*>(window.focusWidget())) {
+                box->interpretText();
+            }
+            handler(window);
+        });
+        return action;
+    }
+
+    void enableWhen(QAction* action, const std::function<bool(MainWindow&)>& condition) {
+        const auto update = [&window = window_, action, condition] { action->setEnabled(condition(window)); };
+        QObject::connect(&window_, &MainWindow::stateChanged, action, update);
+        update();
+    }
+
+    void addFileMenu(QMenu& menu) {
+        add(menu, "open", tr("&Open…"), QKeySequence::Open, [](MainWindow& window) {
+            askToOpen(&window, tr("Open"), {readableImagesFilter(), tr("All files (*)")},
+                      [&window](const QString& path) { window.open(path); });
+        });
+        addRecentMenu(*menu.addMenu(tr("Open &recent")));
+        add(menu, "paste", tr("&Paste image"), QKeySequence::Paste, paste);
+        menu.addSeparator();
+        enableWhen(add(menu, "saveImage", tr("&Save denoised image…"), QKeySequence::Save,
+                       [](MainWindow& window) { window.workspace().saveImage(); }),
+                   [](MainWindow& window) { return window.workspace().canSaveImage(); });
+        menu.addSeparator();
+        add(menu, "loadDictionary", tr("&Load dictionary…"), tr("Ctrl+L"),
+            [](MainWindow& window) { window.explore().loadDictionary(); });
+        enableWhen(add(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"),
+                       [](MainWindow& window) { window.explore().saveDictionary(); }),
+                   [](MainWindow& window) { return window.explore().hasDictionary(); });
+        menu.addSeparator();
+        add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), &QWidget::close);
+    }
+
+    static void paste(MainWindow& window) {
+        const QMimeData* contents = QApplication::clipboard()->mimeData();
+        if (contents != nullptr && contents->urls().value(0).isLocalFile()) {
+            window.open(contents->urls().first().toLocalFile());
+        } else if (const QImage image = QApplication::clipboard()->image(); !image.isNull()) {
+            window.shell().document.paste(image);
+        } else {
+            window.messages().showError(tr("The clipboard holds no image."));
+        }
+    }
+
+    void addRecentMenu(QMenu& menu) {
+        const auto refill = [&menu, &window = window_] {
+            menu.clear();
+            for (const QString& path : QSettings().value("recent").toStringList()) {
+                menu.addAction(asMenuText(path), &window, [&window, path] { window.open(path); });
+            }
+            menu.setEnabled(!menu.isEmpty());
+        };
+        QObject::connect(&document_, &Document::sourceChanged, &menu, [&document = document_, refill] {
+            QStringList recent = document.source().path.isEmpty() ? QStringList() : QStringList(document.source().path);
+            recent << QSettings().value("recent").toStringList();
+            recent.removeDuplicates();
+            QSettings().setValue("recent", recent.mid(0, 8));
+            refill();
+        });
+        refill();
+    }
+
+    void addSamplesMenu(QMenu& menu) {
+        menu.setObjectName("samples");
+        const auto refill = [&menu, &window = window_, &document = document_] {
+            menu.clear();
+            for (const QFileInfo& sample : findSamples(window.sampleFolders())) {
+                QString title = sample.completeBaseName();
+                title.front() = title.front().toUpper();
+                menu.addAction(asMenuText(title), &window, [&document, path = sample.filePath()] {
+                    const bool sameUnits = document.hasImage() && document.source().picture->image().info().peak == 255;
+                    document.open(path, sameUnits ? document.input().addedSigma : 0);
+                });
+            }
+        };
+        QObject::connect(&menu, &QMenu::aboutToShow, &menu, refill);
+        refill();
+    }
+
+    void addRunMenu(QMenu& menu) {
+        add(menu, "runAction", tr("&Run"), tr("Ctrl+R"), [](MainWindow& window) { window.workspace().run(); });
+        add(menu, "cancelAction", tr("&Cancel"), Qt::Key_Escape,
+            [](MainWindow& window) { window.shell().activity.cancel(); });
+    }
+
+    static Handler zooming(double (*newZoom)(double)) {
+        return [newZoom](MainWindow& window) {
+            const QList<ImageView*> views = window.workspace().findChildren<ImageView*>();
+            if (const auto view = std::ranges::find_if(views, &QWidget::isVisible); view != views.end()) {
+                (*view)->zoomTo(newZoom((*view)->zoom()));
+            }
+        };
+    }
+
+    void addViewMenu(QMenu& menu) {
+        add(menu, "zoomIn", tr("Zoom &in"), {},
+            zooming([](double zoom) { return std::exp2(std::floor(std::log2(zoom)) + 1); }))
+            ->setShortcuts({QKeySequence::ZoomIn, tr("Ctrl+=")});
+        add(menu, "zoomOut", tr("Zoom &out"), QKeySequence::ZoomOut,
+            zooming([](double zoom) { return std::exp2(std::ceil(std::log2(zoom)) - 1); }));
+        add(menu, "actualSize", tr("&Actual pixels"), tr("Ctrl+1"), zooming([](double) { return 1.0; }));
+        add(menu, "fit", tr("&Fit"), tr("Ctrl+0"), [](MainWindow& window) { window.shell().viewport.fit(); });
+        menu.addSeparator();
+
+        QAction* stretch = add(menu, "stretch", tr("&Stretch contrast"), tr("Ctrl+T"), [](MainWindow& window) {
+            window.shell().document.setStretched(!window.shell().document.stretched());
+        });
+        stretch->setCheckable(true);
+        stretch->setStatusTip(
+            tr("Shows the darkest value as black and the brightest as white. Saved files do not change."));
+        for (const auto signal : {&Document::sourceChanged, &Document::displayChanged}) {
+            QObject::connect(&document_, signal, stretch,
+                             [&document = document_, stretch] { stretch->setChecked(document.stretched()); });
+        }
+        addThemeMenu(*menu.addMenu(tr("&Theme")));
+    }
+
+    void addThemeMenu(QMenu& menu) {
+        const Theme remembered = QSettings().value("dark").toBool() ? Theme::Dark : Theme::Light;
+        applyTheme(remembered);
+        auto* group = new QActionGroup(&menu);
+        for (const Theme theme : {Theme::Light, Theme::Dark}) {
+            const bool dark = theme == Theme::Dark;
+            QAction* action = add(menu, dark ? "darkTheme" : "lightTheme", dark ? tr("&Dark") : tr("&Light"), {},
+                                  [theme, dark](MainWindow&) {
+                                      QSettings().setValue("dark", dark);
+                                      applyTheme(theme);
+                                  });
+            action->setCheckable(true);
+            action->setChecked(theme == remembered);
+            group->addAction(action);
+        }
+    }
+
+    void addHelpMenu(QMenu& menu) {
+        add(menu, "about", tr("&About PatchLab"), QKeySequence::HelpContents, [](MainWindow& window) {
+            auto* box = new QMessageBox(
+                QMessageBox::NoIcon, tr("About PatchLab"),
+                tr("<h3>PatchLab %1</h3><p>Cuts an image into small patches and learns a <i>dictionary</i> of "
+                   "<i>atoms</i>, so that every patch is nearly a sum of a few of them. Noise is not, which is how it "
+                   "can be removed.</p><p>The algorithm is ITKrM, as described by Pali, Schnass and Steinicke in "
+                   "<i>Relaxed contractivity conditions for dictionary learning via Iterative Thresholding and K "
+                   "residual Means</i>.</p><p>Rest the pointer on any setting to see what it does.</p>")
+                    .arg(QApplication::applicationVersion()),
+                QMessageBox::Close, &window);
+            box->setAttribute(Qt::WA_DeleteOnClose);
+            box->open();
+        });
+    }
+
+    MainWindow& window_;
+    Document& document_;
+};
+
+} // namespace
+
+void addMenus(MainWindow& window) {
+    MenuBuilder(window).build();
+}
+
+} // namespace patchlab::ui

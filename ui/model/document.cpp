@@ -1,0 +1,114 @@
+#include "ui/model/document.h"
+
+#include "core/io/image_pages.h"
+#include "core/noise/add_noise.h"
+#include "ui/model/paths.h"
+
+#include <QColorSpace>
+#include <QFileInfo>
+
+namespace patchlab::ui {
+namespace {
+
+Document::Source sourceOf(Image image, const QString& name, const Progress& progress) {
+    Document::Source source{.name = name,
+                            .fullRanges = fullRanges(image),
+                            .stretchedRanges = stretchedRanges(image),
+                            .needsStretch = needsStretch(image)};
+    source.picture = makePicture(std::move(image), progress);
+    return source;
+}
+
+Image fromClipboardImage(const QImage& pasted) {
+    const QImage bytes = pasted.convertToFormat(QImage::Format_RGBA8888);
+    const QByteArray profile = pasted.colorSpace().iccProfile();
+    Image image(bytes.width(), bytes.height(), pasted.hasAlphaChannel() ? 4 : 3,
+                {.sampleType = SampleType::UInt8,
+                 .peak = 255,
+                 .rgb = true,
+                 .alpha = pasted.hasAlphaChannel(),
+                 .iccProfile = {profile.begin(), profile.end()}});
+    for (int y = 0; y < image.height(); ++y) {
+        const uchar* row = bytes.constScanLine(y);
+        for (int channel = 0; channel < image.channels(); ++channel) {
+            for (int x = 0; x < image.width(); ++x) {
+                image.at(x, y, channel) = row[4 * x + channel];
+            }
+        }
+    }
+    return image;
+}
+
+} // namespace
+
+Document::Document(QObject* parent) : QObject(parent) {
+    connect(&jobs_, &JobRunner::ended, this, [this] { loading_ = {}; });
+}
+
+Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
+    ImageReader reader(toPath(path));
+    Source source = sourceOf(reader.read(page, progress), QFileInfo(path).fileName(), progress);
+    source.path = QFileInfo(path).absoluteFilePath();
+    source.page = page;
+    source.pageCount = reader.pageCount();
+    return source;
+}
+
+Document::Input Document::makeInput(const Picture& source, double addedSigma, const Progress& progress) {
+    if (addedSigma == 0) {
+        return {.picture = source};
+    }
+    Picture noisy = makePicture(addNoise(source->image(), addedSigma, 0, progress.part(0, 0.5)), progress);
+    const Quality quality = qualityOf(source->image(), noisy->image(), progress.part(0.5, 1));
+    return {addedSigma, std::move(noisy), quality};
+}
+
+void Document::open(const QString& path, double addedSigma, int page) {
+    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
+}
+
+void Document::paste(const QImage& image) {
+    load(
+        [image](const Progress& progress) { return sourceOf(fromClipboardImage(image), tr("Pasted image"), progress); },
+        0);
+}
+
+void Document::load(Loader loader, double addedSigma) {
+    loading_ = std::move(loader);
+    jobs_.start([this, read = loading_, addedSigma](const Job& job) {
+        const Source source = read(job.progress(tr("Opening")));
+        const Input input = makeInput(source.picture, addedSigma, job.progress(tr("Adding noise")));
+        job.post([this, source, input] { adopt(source, input); });
+    });
+}
+
+void Document::adopt(Source source, Input input) {
+    const bool anotherPage = source.path == source_.path && source.page != source_.page;
+    stretched_ = anotherPage ? stretched_ : source.needsStretch;
+    loading_ = {};
+    source_ = std::move(source);
+    input_ = std::move(input);
+    emit sourceChanged();
+    emit inputChanged();
+}
+
+void Document::setAddedSigma(double sigma) {
+    if (loading_) {
+        load(loading_, sigma);
+    } else if (hasImage() && (sigma != input_.addedSigma || jobs_.busy())) {
+        jobs_.start([this, source = source_.picture, sigma](const Job& job) {
+            job.post([this, input = makeInput(source, sigma, job.progress(tr("Adding noise")))] {
+                input_ = input;
+                emit inputChanged();
+            });
+        });
+    }
+}
+
+void Document::setStretched(bool stretched) {
+    if (std::exchange(stretched_, stretched) != stretched) {
+        emit displayChanged();
+    }
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/workflow/run.h"
+#include "ui/model/job_runner.h"
+#include "ui/model/picture.h"
+
+#include <QImage>
+
+namespace patchlab::ui {
+
+/// The image that the workspaces share, and the noise added to it.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    /// The image as it was opened.
+    struct Source {
+        QString path; ///< Empty for a pasted image.
+        QString name;
+        int page = 0;
+        int pageCount = 1;
+        Picture picture;
+        DisplayRanges fullRanges;
+        DisplayRanges stretchedRanges;
+        bool needsStretch = false;
+    };
+
+    /// What the algorithms see.
+    struct Input {
+        double addedSigma = 0;
+        Picture picture;
+        std::optional<Quality> quality; ///< Against the source, if noise was added.
+    };
+
+    explicit Document(QObject* parent = nullptr);
+
+    /// Opening runs in the background. If it fails, the document keeps what it had.
+    void open(const QString& path, double addedSigma = 0, int page = 0);
+    void paste(const QImage& image);
+    void setAddedSigma(double sigma);
+    void setStretched(bool stretched);
+
+    [[nodiscard]] bool hasImage() const { return source_.picture != nullptr; }
+    [[nodiscard]] const Source& source() const { return source_; }
+    [[nodiscard]] const Input& input() const { return input_; }
+    [[nodiscard]] bool stretched() const { return stretched_; }
+    [[nodiscard]] const DisplayRanges& displayRanges() const {
+        return stretched_ ? source_.stretchedRanges : source_.fullRanges;
+    }
+    [[nodiscard]] JobRunner& jobs() { return jobs_; }
+
+    /// Worker-thread steps of opening.
+    [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress);
+    [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Progress& progress);
+    /// Replaces the contents with what those steps made.
+    void adopt(Source source, Input input);
+
+signals:
+    /// Another image or page; `inputChanged` follows.
+    void sourceChanged();
+    void inputChanged();
+    void displayChanged();
+
+private:
+    using Loader = std::function<Source(const Progress&)>;
+    void load(Loader loader, double addedSigma);
+
+    Source source_;
+    Input input_;
+    Loader loading_; ///< Set while an image is on its way.
+    bool stretched_ = false;
+    JobRunner jobs_;
+};
+
+} // namespace patchlab::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/model/document.h"
+
+namespace patchlab::ui {
+
+struct Run {
+    int id = 0;
+    int colour = 0; ///< An index that no other run in the list has.
+    bool pinned = false;
+    RunRecord record;
+    Picture input; ///< The noisy image that the run saw.
+    Picture denoised;
+    double removedDeviation = 0;
+
+    [[nodiscard]] QString name() const { return QString::fromStdString(record.name); }
+};
+
+/// The runs on the document's image: the latest and the pinned ones.
+class RunList : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr int maxRuns = 7;
+
+    explicit RunList(Document& document, QObject* parent = nullptr);
+
+    /// Replaces the unpinned runs by one for each of the settings, as soon as the document is ready.
+    /// The added noise is the document's.
+    void start(std::vector<RunSettings> settings, const QString& name = {});
+    /// Starts a run that measures and uses the file's dictionary without changing it.
+    void startWithDictionary(const QString& path, const RunSettings& settings);
+    void select(int id);
+
+    [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+    [[nodiscard]] const Run* selected() const;
+    [[nodiscard]] JobRunner& jobs() { return jobs_; }
+
+signals:
+    void started();
+    /// A run has a new iterate.
+    void iterated();
+    /// Runs came or went, the selection moved, or a result arrived.
+    void changed();
+
+private:
+    [[nodiscard]] Run* find(int id);
+    [[nodiscard]] QString obstacleTo(const std::vector<RunSettings>& settings) const;
+    void append(RunRecord record, Picture input);
+    void completeRuns();
+    void complete(const Job& job, Run run, const Picture& source);
+    void dropUnstarted();
+
+    Document& document_;
+    std::vector<Run> runs_;
+    int selectedId_ = 0;
+    int nextId_ = 1;
+    std::function<void()> whenDocumentReady_;
+    JobRunner jobs_;
+};
+
+} // namespace patchlab::ui

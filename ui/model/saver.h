@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/io/image_file.h"
+#include "ui/model/job_runner.h"
+
+#include <deque>
+
+namespace patchlab::ui {
+
+/// Writes files in the background, one after the other, so that no save replaces another.
+class Saver : public QObject {
+    Q_OBJECT
+
+public:
+    using Writer = std::function<Warnings(const std::filesystem::path&, const Progress&)>;
+
+    explicit Saver(QObject* parent = nullptr);
+
+    void save(const QString& path, Writer write);
+    void saveBytes(const QString& path, const QByteArray& bytes);
+
+    [[nodiscard]] JobRunner& jobs() { return jobs_; }
+
+signals:
+    void saved(const QString& path, const QStringList& warnings);
+
+private:
+    void startNext();
+
+    std::deque<std::pair<QString, Writer>> waiting_;
+    JobRunner jobs_;
+};
+
+} // namespace patchlab::ui

@@ -1,0 +1,160 @@
+#include "ui/views/image_view.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace patchlab::ui {
+
+ImageView::ImageView(Viewport& viewport, QWidget* parent) : QWidget(parent), viewport_(viewport) {
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    connect(&viewport, &Viewport::changed, this, [this] {
+        rendered_.clear();
+        update();
+    });
+}
+
+void ImageView::setLayers(std::vector<Layer> layers) {
+    std::erase_if(layers, [](const Layer& layer) { return !layer.picture; });
+    if (layers != layers_) {
+        layers_ = std::move(layers);
+        rendered_.clear();
+        update();
+    }
+}
+
+void ImageView::setCaption(const QString& caption) {
+    caption_ = caption;
+    setAccessibleName(caption);
+    update();
+}
+
+void ImageView::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    update();
+}
+
+QSize ImageView::paneSize() const {
+    return size() * devicePixelRatioF();
+}
+
+QTransform ImageView::toWidget() const {
+    return viewport_.toPane(paneSize()) * QTransform::fromScale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+}
+
+QPoint ImageView::storedPixelAt(QPointF position) const {
+    const QPointF stored = toWidget().inverted().map(position);
+    return {qFloor(stored.x()), qFloor(stored.y())};
+}
+
+double ImageView::zoom() const {
+    return viewport_.zoom(paneSize());
+}
+
+void ImageView::zoomTo(double zoom) {
+    viewport_.zoomTo(zoom, paneSize(), QRectF(QPointF(), paneSize()).center());
+}
+
+void ImageView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), palette().alternateBase());
+    if (layers_.empty()) {
+        painter.setPen(palette().color(QPalette::PlaceholderText));
+        painter.drawText(rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+    }
+    if (rendered_.empty() || rendered_.front().size() != paneSize()) {
+        rendered_.clear();
+        for (const Layer& layer : layers_) {
+            rendered_.push_back(layer.render(paneSize(), viewport_.toPane(paneSize())));
+            rendered_.back().setDevicePixelRatio(devicePixelRatioF());
+        }
+    }
+    for (std::size_t index = 0; index < rendered_.size(); ++index) {
+        painter.setClipRect(clipOf(index));
+        if (layers_[index].picture->image().info().alpha) {
+            painter.fillRect(toWidget().mapRect(QRectF(layers_[index].bounds())), palette().mid());
+        }
+        painter.drawImage(0, 0, rendered_[index]);
+    }
+    painter.setClipping(false);
+    paintOverlay(painter);
+    paintLabel(painter, caption_, Qt::AlignLeft | Qt::AlignTop);
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(QPen(palette().highlight(), 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(rect().adjusted(1, 1, -1, -1));
+    }
+}
+
+void ImageView::paintLabel(QPainter& painter, const QString& text, Qt::Alignment corner) const {
+    if (text.isEmpty()) {
+        return;
+    }
+    const int flags = static_cast<int>(corner) | Qt::TextWordWrap;
+    const QRect box = fontMetrics().boundingRect(rect().adjusted(10, 7, -10, -7), flags, text);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(0, 0, 0, 175));
+    painter.drawRoundedRect(box.adjusted(-6, -3, 6, 3), 4, 4);
+    painter.setPen(Qt::white);
+    painter.drawText(box, flags, text);
+}
+
+void ImageView::wheelEvent(QWheelEvent* event) {
+    viewport_.zoomTo(zoom() * std::exp2(event->angleDelta().y() / 360.0), paneSize(),
+                     event->position() * devicePixelRatioF());
+}
+
+void ImageView::mousePressEvent(QMouseEvent* event) {
+    lastPosition_ = event->position();
+    dragged_ = false;
+}
+
+void ImageView::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF moved = event->position() - lastPosition_;
+    if (event->buttons() != Qt::NoButton &&
+        (dragged_ || moved.manhattanLength() >= QApplication::startDragDistance())) {
+        dragged_ = true;
+        lastPosition_ = event->position();
+        viewport_.pan(moved * devicePixelRatioF(), paneSize());
+    }
+    const QPoint pixel = storedPixelAt(event->position());
+    QString readout;
+    for (std::size_t index = 0; index < layers_.size(); ++index) {
+        const QString values = layers_[index].valuesAt(pixel);
+        if (!values.isEmpty() && clipOf(index).contains(event->position())) {
+            readout =
+                tr("x %1, y %2:  %3     zoom %4%").arg(pixel.x()).arg(pixel.y()).arg(values).arg(qRound(100 * zoom()));
+        }
+    }
+    emit pointedAt(readout);
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* event) {
+    const QPoint pixel = storedPixelAt(event->position());
+    if (!dragged_ && event->button() == Qt::LeftButton && !layers_.empty() &&
+        layers_.front().bounds().contains(pixel)) {
+        emit clicked(pixel);
+    }
+}
+
+void ImageView::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    const QPointF direction((key == Qt::Key_Left) - (key == Qt::Key_Right),
+                            (key == Qt::Key_Up) - (key == Qt::Key_Down));
+    if (direction.isNull()) {
+        QWidget::keyPressEvent(event);
+    } else {
+        viewport_.pan(direction * 64, paneSize());
+    }
+}
+
+void ImageView::leaveEvent(QEvent* /*event*/) {
+    emit pointedAt({});
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/views/layer.h"
+#include "ui/views/viewport.h"
+
+#include <QWidget>
+
+namespace patchlab::ui {
+
+/// One image pane: layers from bottom to top, under a caption. Drag or arrow keys pan; the wheel zooms.
+class ImageView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ImageView(Viewport& viewport, QWidget* parent = nullptr);
+
+    void setLayers(std::vector<Layer> layers);
+    void setCaption(const QString& caption);
+    /// Shown while there is no picture.
+    void setPlaceholder(const QString& text);
+
+    [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+    [[nodiscard]] const QString& caption() const { return caption_; }
+    /// From stored pixels to the widget's coordinates.
+    [[nodiscard]] QTransform toWidget() const;
+
+    void zoomTo(double zoom);
+    [[nodiscard]] double zoom() const;
+
+    [[nodiscard]] QSize minimumSizeHint() const override { return {80, 80}; }
+
+signals:
+    /// The position and values under the pointer; empty when it leaves the picture.
+    void pointedAt(const QString& readout);
+    void clicked(QPoint storedPixel);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+    /// Draws over the layers and under the caption.
+    virtual void paintOverlay(QPainter& /*painter*/) {}
+    /// The part of the widget in which a layer shows.
+    [[nodiscard]] virtual QRectF clipOf(std::size_t /*layer*/) const { return rect(); }
+    void paintLabel(QPainter& painter, const QString& text, Qt::Alignment corner) const;
+    [[nodiscard]] QPoint storedPixelAt(QPointF position) const;
+
+private:
+    [[nodiscard]] QSize paneSize() const;
+
+    Viewport& viewport_;
+    std::vector<Layer> layers_;
+    std::vector<QImage> rendered_;
+    QString caption_;
+    QString placeholder_;
+    QPointF lastPosition_;
+    bool dragged_ = false;
+};
+
+} // namespace patchlab::ui

@@ -1,0 +1,71 @@
+#include "ui/views/layer.h"
+
+#include <QColorSpace>
+#include <QPainter>
+
+#include <cmath>
+
+namespace patchlab::ui {
+
+Layer Layer::removed(Picture noisy, Picture denoised, double deviation) {
+    const auto extent = static_cast<float>(deviation > 0 ? 3 * deviation : 1);
+    DisplayRanges ranges(noisy->image().pictureChannels(), {-extent, extent});
+    return {std::move(noisy), std::move(ranges), std::move(denoised)};
+}
+
+QRect Layer::bounds() const {
+    return picture ? QRect(origin, QSize(picture->image().width(), picture->image().height())) : QRect();
+}
+
+QString Layer::valuesAt(QPoint pixel) const {
+    if (!bounds().contains(pixel)) {
+        return {};
+    }
+    pixel -= origin;
+    QStringList values;
+    for (int channel = 0; channel < std::min(8, picture->image().channels()); ++channel) {
+        const float value = picture->image().at(pixel.x(), pixel.y(), channel) -
+                            (subtracted ? subtracted->image().at(pixel.x(), pixel.y(), channel) : 0);
+        values << QString::number(value, 'g', 5);
+    }
+    return values.join(", ");
+}
+
+QImage Layer::render(QSize size, const QTransform& fromStored) const {
+    QImage canvas(size, QImage::Format_ARGB32_Premultiplied);
+    canvas.fill(Qt::transparent);
+    if (!picture || canvas.isNull()) {
+        return canvas;
+    }
+    const double zoom = std::sqrt(std::abs(fromStored.determinant()));
+    const int lastLevel = static_cast<int>(picture->levels().size()) - 1;
+    const int level = std::clamp(static_cast<int>(std::floor(0.25 - std::log2(zoom))), 0, lastLevel);
+    const Image& image = picture->levels()[level];
+    const QTransform fromLevel = QTransform(1 << level, 0, 0, 1 << level, origin.x(), origin.y()) * fromStored;
+    const QRect visible = fromLevel.inverted().mapRect(QRectF(canvas.rect())).toAlignedRect() &
+                          QRect(0, 0, image.width(), image.height());
+    if (visible.isEmpty()) {
+        return canvas;
+    }
+
+    QImage pixels(visible.size(), image.info().alpha ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+    renderRegion(image, subtracted ? &subtracted->levels()[level] : nullptr,
+                 {visible.x(), visible.y(), visible.width(), visible.height()}, ranges,
+                 {reinterpret_cast<std::uint32_t*>(pixels.bits()), pixels.sizeInBytes() / sizeof(std::uint32_t)});
+    QPainter painter(&canvas);
+    // Magnified pixels stay square; between 100% and 200% that would show as uneven stripes.
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < 2 && zoom != 1);
+    painter.setTransform(fromLevel);
+    painter.drawImage(visible.topLeft(), pixels);
+    painter.end();
+
+    const std::vector<std::uint8_t>& profile = image.info().iccProfile;
+    if (!profile.empty() && !subtracted) {
+        canvas.setColorSpace(QColorSpace::fromIccProfile(
+            QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile))));
+        canvas.convertToColorSpace(QColorSpace::SRgb);
+    }
+    return canvas;
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/model/picture.h"
+
+#include <QImage>
+
+namespace patchlab::ui {
+
+/// A picture and how to show it.
+struct Layer {
+    Picture picture;
+    DisplayRanges ranges;
+    Picture subtracted; ///< If set, the difference is shown.
+    QPoint origin;      ///< Where a picture of only a region lies in the whole image.
+
+    bool operator==(const Layer&) const = default;
+
+    /// What denoising removed, with zero as mid-grey and three deviations as white.
+    [[nodiscard]] static Layer removed(Picture noisy, Picture denoised, double deviation);
+
+    /// The stored pixels that it covers.
+    [[nodiscard]] QRect bounds() const;
+    /// Such as "128" or "12, 80, 255"; empty outside the layer.
+    [[nodiscard]] QString valuesAt(QPoint pixel) const;
+    /// An sRGB image of `size`, transparent where the layer is not.
+    [[nodiscard]] QImage render(QSize size, const QTransform& fromStored) const;
+};
+
+} // namespace patchlab::ui

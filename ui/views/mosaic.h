@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/sparse/dictionary.h"
+
+#include <QPainter>
+
+namespace patchlab::ui {
+
+/// A dictionary laid out for drawing.
+struct Mosaic {
+    QString caption;
+    QColor colour; ///< Of the run's curve; invalid for none.
+    Dictionary dictionary;
+    std::vector<int> cells; ///< The atom in each cell, or −1 for an empty one. If there are none, the atoms in order.
+    std::vector<bool> negated; ///< By atom; may be empty.
+
+    [[nodiscard]] int cellCount() const {
+        return cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
+    }
+    [[nodiscard]] int atomIn(int cell) const { return cells.empty() ? cell : cells[cell]; }
+};
+
+/// Where the cells of a mosaic lie in a rectangle, on whole device pixels.
+class MosaicGrid {
+public:
+    MosaicGrid(const Mosaic& mosaic, const QRectF& area, double devicePixelRatio);
+
+    [[nodiscard]] int columns() const { return columns_; }
+    [[nodiscard]] QRectF bounds() const;
+    [[nodiscard]] QRectF cellRect(int cell) const;
+    /// −1 outside the cells.
+    [[nodiscard]] int cellAt(QPointF position) const;
+
+private:
+    int cells_;
+    int columns_;
+    double pitch_ = 0;
+    double gap_ = 0;
+    QPointF origin_;
+};
+
+/// Draws square grey levels without smoothing.
+void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels);
+void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid);
+
+} // namespace patchlab::ui

@@ -1,0 +1,116 @@
+#include "ui/views/mosaic_view.h"
+
+#include <QMouseEvent>
+
+namespace patchlab::ui {
+
+MosaicView::MosaicView(QWidget* parent) : QWidget(parent) {
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+}
+
+void MosaicView::setMosaics(std::vector<Mosaic> mosaics) {
+    mosaics_ = std::move(mosaics);
+    update();
+}
+
+void MosaicView::setChoice(Choice choice) {
+    choice_ = choice;
+    update();
+}
+
+int MosaicView::captionHeight() const {
+    return mosaics_.size() > 1 ? fontMetrics().height() + 4 : 0;
+}
+
+MosaicGrid MosaicView::gridOf(int mosaic) const {
+    constexpr double spacing = 8;
+    const auto count = static_cast<int>(mosaics_.size());
+    const auto rowsWith = [count](int columns) { return (count + columns - 1) / columns; };
+    const auto sideWith = [&](int columns) {
+        return std::min((width() + spacing) / columns, (height() + spacing) / rowsWith(columns) - captionHeight()) -
+               spacing;
+    };
+    int columns = 1;
+    for (int candidate = 2; candidate <= count; ++candidate) {
+        columns = sideWith(candidate) > sideWith(columns) ? candidate : columns;
+    }
+    const double side = sideWith(columns);
+    const QSizeF pitch(side + spacing, side + spacing + captionHeight());
+    const QPoint place(mosaic % columns, mosaic / columns);
+    const QPointF corner((width() + spacing - columns * pitch.width()) / 2 + place.x() * pitch.width(),
+                         (height() + spacing - rowsWith(columns) * pitch.height()) / 2 + place.y() * pitch.height());
+    return {mosaics_[mosaic], QRectF(corner + QPointF(0, captionHeight()), QSizeF(side, side)), devicePixelRatioF()};
+}
+
+int MosaicView::chosenCell() const {
+    if (choice_.atom >= 0 && choice_.mosaic < std::ssize(mosaics_)) {
+        for (int cell = 0; cell < mosaics_[choice_.mosaic].cellCount(); ++cell) {
+            if (mosaics_[choice_.mosaic].atomIn(cell) == choice_.atom) {
+                return cell;
+            }
+        }
+    }
+    return -1;
+}
+
+void MosaicView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    if (mosaics_.empty()) {
+        painter.setPen(palette().color(QPalette::PlaceholderText));
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, tr("Press Run to watch the atoms form."));
+    }
+    for (int index = 0; index < std::ssize(mosaics_); ++index) {
+        const Mosaic& mosaic = mosaics_[index];
+        const MosaicGrid grid = gridOf(index);
+        paintMosaic(painter, mosaic, grid);
+        if (captionHeight() > 0) {
+            QRectF line(grid.bounds().topLeft() - QPointF(0, captionHeight()),
+                        QSizeF(grid.bounds().width(), captionHeight()));
+            const double swatch = line.height() / 2;
+            painter.fillRect(QRectF(line.left(), line.center().y() - swatch / 2, swatch, swatch), mosaic.colour);
+            line.setLeft(line.left() + 1.5 * swatch);
+            QFont captionFont = font();
+            captionFont.setBold(index == choice_.mosaic);
+            painter.setFont(captionFont);
+            painter.setPen(palette().color(QPalette::Text));
+            painter.drawText(line, Qt::AlignVCenter,
+                             painter.fontMetrics().elidedText(mosaic.caption, Qt::ElideRight, qFloor(line.width())));
+        }
+    }
+    if (const int cell = chosenCell(); cell >= 0) {
+        painter.setPen(QPen(QColor(0xffb000), 3));
+        painter.drawRect(gridOf(choice_.mosaic).cellRect(cell));
+    }
+}
+
+void MosaicView::choose(int mosaic, int cell) {
+    if (cell >= 0 && cell < mosaics_[mosaic].cellCount() && mosaics_[mosaic].atomIn(cell) >= 0) {
+        emit atomChosen(mosaic, mosaics_[mosaic].atomIn(cell));
+    }
+}
+
+void MosaicView::mousePressEvent(QMouseEvent* event) {
+    for (int index = 0; index < std::ssize(mosaics_); ++index) {
+        choose(index, gridOf(index).cellAt(event->position()));
+    }
+}
+
+void MosaicView::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    const int across = (key == Qt::Key_Right) - (key == Qt::Key_Left);
+    const int down = (key == Qt::Key_Down) - (key == Qt::Key_Up);
+    if ((across == 0 && down == 0) || choice_.mosaic >= std::ssize(mosaics_)) {
+        QWidget::keyPressEvent(event);
+        return;
+    }
+    const Mosaic& mosaic = mosaics_[choice_.mosaic];
+    const int step = across + down * gridOf(choice_.mosaic).columns();
+    int cell = std::max(0, chosenCell()) + step;
+    while (cell >= 0 && cell < mosaic.cellCount() && mosaic.atomIn(cell) < 0) {
+        cell += step;
+    }
+    choose(choice_.mosaic, cell);
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,43 @@
+#include "ui/views/theme.h"
+
+#include <QApplication>
+#include <QStyle>
+#include <QToolTip>
+
+#include <array>
+
+namespace patchlab::ui {
+
+QPalette paletteOf(Theme theme) {
+    const auto pick = [theme](QRgb light, QRgb dark) { return QColor(theme == Theme::Dark ? dark : light); };
+    const QColor text = pick(0x1c2128, 0xe8eaed);
+    QPalette palette(pick(0xf7f8fa, 0x3a3e45), pick(0xeceef1, 0x25282d));
+    palette.setColor(QPalette::Base, pick(0xffffff, 0x191b1f));
+    palette.setColor(QPalette::AlternateBase, pick(0xf5f6f8, 0x212428));
+    palette.setColor(QPalette::ToolTipBase, pick(0xffffff, 0x3a3e45));
+    palette.setColor(QPalette::Mid, pick(0xd3d7dd, 0x464b53));
+    palette.setColor(QPalette::PlaceholderText, pick(0x5b6470, 0xa4abb5));
+    palette.setColor(QPalette::Highlight, pick(0x0b68ad, 0x2678bf));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, pick(0x0b68ad, 0x7dbcf2));
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, pick(0x9aa1ab, 0x767c85));
+    }
+    return palette;
+}
+
+void applyTheme(Theme theme) {
+    if (QApplication::style()->name() != "fusion") {
+        QApplication::setStyle("Fusion");
+    }
+    QApplication::setPalette(paletteOf(theme));
+    QToolTip::setPalette(paletteOf(theme));
+}
+
+QColor seriesColour(int index) {
+    constexpr std::array<QRgb, 7> colours{0x1f86cf, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0xb8ab16};
+    return colours[index % colours.size()];
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,77 @@
+#include "ui/views/viewport.h"
+
+#include <QImage>
+
+#include <array>
+#include <cmath>
+
+namespace patchlab::ui {
+
+QTransform uprightTransform(QSize storedSize, int exifOrientation) {
+    constexpr std::array<std::array<double, 4>, 8> turns{{{1, 0, 0, 1},
+                                                          {-1, 0, 0, 1},
+                                                          {-1, 0, 0, -1},
+                                                          {1, 0, 0, -1},
+                                                          {0, 1, 1, 0},
+                                                          {0, 1, -1, 0},
+                                                          {0, -1, -1, 0},
+                                                          {0, -1, 1, 0}}};
+    const auto& [m11, m12, m21, m22] = turns[std::clamp(exifOrientation, 1, 8) - 1];
+    return QImage::trueMatrix(QTransform(m11, m12, m21, m22, 0, 0), storedSize.width(), storedSize.height());
+}
+
+void Viewport::setImage(QSize storedSize, int exifOrientation) {
+    const QTransform upright = uprightTransform(storedSize, exifOrientation);
+    const QSizeF size = upright.mapRect(QRectF(QPointF(), storedSize)).size();
+    if (upright != upright_ || size != size_) {
+        upright_ = upright;
+        size_ = size;
+        fit();
+    }
+}
+
+void Viewport::fit() {
+    zoom_.reset();
+    emit changed();
+}
+
+double Viewport::fittingZoom(QSizeF pane) const {
+    if (size_.isEmpty() || pane.isEmpty()) {
+        return 1;
+    }
+    return std::min(pane.width() / size_.width(), pane.height() / size_.height());
+}
+
+double Viewport::zoom(QSizeF pane) const {
+    return zoom_.value_or(fittingZoom(pane));
+}
+
+QPointF Viewport::centre(QSizeF pane) const {
+    const QSizeF visible = pane / zoom(pane);
+    const auto keepInside = [](double wanted, double extent, double shown) {
+        return shown >= extent ? extent / 2 : std::clamp(wanted, shown / 2, extent - shown / 2);
+    };
+    return {keepInside(centre_.x(), size_.width(), visible.width()),
+            keepInside(centre_.y(), size_.height(), visible.height())};
+}
+
+void Viewport::zoomTo(double newZoom, QSizeF pane, QPointF anchor) {
+    const QPointF fromMiddle = anchor - QPointF(pane.width(), pane.height()) / 2;
+    const QPointF anchored = centre(pane) + fromMiddle / zoom(pane);
+    zoom_ = std::clamp(newZoom, std::min(1.0, fittingZoom(pane)), 64.0);
+    centre_ = anchored - fromMiddle / *zoom_;
+    emit changed();
+}
+
+void Viewport::pan(QPointF screenPixels, QSizeF pane) {
+    centre_ = centre(pane) - screenPixels / zoom(pane);
+    emit changed();
+}
+
+QTransform Viewport::toPane(QSizeF pane) const {
+    const double scale = zoom(pane);
+    const QPointF origin = QPointF(pane.width(), pane.height()) / 2 - centre(pane) * scale;
+    return upright_ * QTransform(scale, 0, 0, scale, std::round(origin.x()), std::round(origin.y()));
+}
+
+} // namespace patchlab::ui

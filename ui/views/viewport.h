@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QObject>
+#include <QSizeF>
+#include <QTransform>
+
+#include <optional>
+
+namespace patchlab::ui {
+
+/// Which part of an image is in view. Panes that share one zoom and pan together.
+class Viewport : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// Fits the image unless it has the size and orientation of the one before.
+    void setImage(QSize storedSize, int exifOrientation);
+    void fit();
+    /// `zoom` is in screen pixels per image pixel. What lies under `anchor` stays there.
+    void zoomTo(double zoom, QSizeF pane, QPointF anchor);
+    void pan(QPointF screenPixels, QSizeF pane);
+
+    [[nodiscard]] double zoom(QSizeF pane) const;
+    /// From stored pixels to the screen pixels of a pane, on whose grid they land at whole zooms.
+    [[nodiscard]] QTransform toPane(QSizeF pane) const;
+
+signals:
+    void changed();
+
+private:
+    [[nodiscard]] double fittingZoom(QSizeF pane) const;
+    [[nodiscard]] QPointF centre(QSizeF pane) const;
+
+    QTransform upright_;
+    QSizeF size_; ///< Upright.
+    std::optional<double> zoom_;
+    QPointF centre_;
+};
+
+/// From the stored pixels of an image to the upright ones.
+[[nodiscard]] QTransform uprightTransform(QSize storedSize, int exifOrientation);
+
+} // namespace patchlab::ui

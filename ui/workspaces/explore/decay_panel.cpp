@@ -1,0 +1,51 @@
+#include "ui/workspaces/explore/decay_panel.h"
+
+#include "ui/views/theme.h"
+
+namespace patchlab::ui {
+
+DecayPanel::DecayPanel(RunList& runs)
+    : Panel({}), runs_(runs),
+      quantity_(choiceBox("quantity", {tr("Coefficient decay"), tr("Residual")},
+                          tr("The decay is the mean size of a patch's largest, second largest… coefficient. The "
+                             "residual is what remains of a patch after each atom, and the fairer way to compare."))),
+      logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
+      view_(named(new PlotView(tr("Press Run to see how few atoms a patch needs.")), "decayPlot", {})),
+      caveat_(noteLabel("caveat")) {
+    addLeadingTool(quantity_);
+    addTool(logarithmic_);
+    addContents(view_);
+    addContents(caveat_, 0);
+    connect(quantity_, &QComboBox::currentIndexChanged, this, &DecayPanel::refresh);
+    connect(logarithmic_, &QToolButton::toggled, this, &DecayPanel::refresh);
+    connect(&runs, &RunList::changed, this, &DecayPanel::refresh);
+    refresh();
+}
+
+void DecayPanel::refresh() {
+    const bool residual = quantity_->currentIndex() == 1;
+    const auto quantity = residual ? &Decay::residuals : &Decay::coefficients;
+    Plot plot{.xLabel = residual ? tr("atoms used") : tr("rank"),
+              .yLabel = residual ? tr("‖r‖ / ‖y‖") : tr("|x| / ‖y‖"),
+              .logarithmic = logarithmic_->isChecked()};
+    const Measurements* reference = nullptr;
+    for (const Run& run : runs_.runs()) {
+        if (const auto& measured = run.record.measurements) {
+            plot.curves.push_back({run.name(), seriesColour(run.colour), measured->decay.*quantity});
+            reference = reference == nullptr || &run == runs_.selected() ? &*measured : reference;
+        }
+    }
+    const bool inflated = reference != nullptr && !residual && reference->decay.coefficientsInflated();
+    caveat_->setVisible(inflated);
+    if (inflated) {
+        caveat_->setText(tr("Condition number %1: nearly dependent atoms need huge coefficients that cancel. Compare "
+                            "the residuals instead.")
+                             .arg(reference->conditionNumber, 0, 'g', 5));
+    }
+    if (reference != nullptr) {
+        plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*quantity, true});
+    }
+    view_->setPlot(std::move(plot));
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,121 @@
+#include "ui/workspaces/explore/explore_settings.h"
+
+#include "ui/workspaces/image_section.h"
+#include "ui/workspaces/method_box.h"
+
+namespace patchlab::ui {
+namespace {
+
+enum PresetChoice { ForDenoising, PaperThree, PaperFive, PaperBoth };
+
+} // namespace
+
+ExploreSettings::ExploreSettings(Document& document)
+    : document_(document),
+      sigma_(named(new NumberBox, "addedSigma",
+                   tr("Adds white Gaussian noise with this standard deviation, in the image's own units: 25 is a tenth "
+                      "of an 8-bit image's range. Learning then sees only the noisy image."))),
+      preset_(choiceBox("preset", {tr("Denoising"), tr("Paper, S = 3"), tr("Paper, S = 5"), tr("Paper, S = 3 and 5")},
+                        tr("Denoising learns many atoms from the patches that stand out from the noise. The paper's "
+                           "presets learn a basis from all patches, starting at random."))),
+      atoms_(countBox("atoms", 2, 1024,
+                      tr("How many building blocks the dictionary has (K), counting the constant one."))),
+      sparsity_(countBox("sparsity", 1, 255, tr("How many atoms each patch may use while learning."))),
+      iterations_(countBox("iterations", 0, 10'000, tr("How often the atoms are chosen and then updated."))),
+      patchSize_(
+          countBox("patchSize", minPatchSize, maxPatchSize, tr("The side of a patch and of an atom, in pixels."))),
+      patches_(countBox("patches", 100, 10'000'000,
+                        tr("The most patches that one iteration looks at. If the image has more, each iteration "
+                           "draws a fresh sample."))),
+      start_(choiceBox("start", {tr("Random"), tr("DCT")}, tr("The atoms before learning: noise, or cosine waves."))),
+      seed_(countBox("seed", 0, 999'999,
+                     tr("Chooses the random start and samples. The same seed repeats a run exactly."))),
+      depth_(countBox("depth", 1, maxPatchSize * maxPatchSize,
+                      tr("How many atoms OMP uses per patch for the decay plot. The paper uses all 64, where nearly "
+                         "dependent atoms make the coefficients huge."))),
+      method_(methodBox()) {
+    addImageSection(*this, document);
+    addHeading(tr("Noise"));
+    form().addRow(tr("Add σ"), sigma_);
+    addHeading(tr("Dictionary"));
+    form().addRow(preset_);
+    form().addRow(tr("Atoms K"), atoms_);
+    form().addRow(tr("Sparsity S"), sparsity_);
+    form().addRow(tr("Iterations"), iterations_);
+    form().addRow(tr("Start"), start_);
+    QFormLayout& advanced = addAdvanced();
+    advanced.addRow(tr("Patch size"), patchSize_);
+    advanced.addRow(tr("Patches"), patches_);
+    advanced.addRow(tr("Seed"), seed_);
+    advanced.addRow(tr("OMP depth"), depth_);
+    advanced.addRow(tr("Denoiser"), method_);
+    QPushButton* run =
+        primaryButton("run", tr("Run"), tr("Learns a dictionary, plots its decay and denoises (Ctrl+R)."));
+    addFooter(run);
+
+    preset_->setAccessibleName(tr("Preset"));
+    patches_->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
+    depth_->setValue(DecayOptions().depth);
+    applyPreset();
+
+    connect(run, &QPushButton::clicked, this, &ExploreSettings::runRequested);
+    connect(preset_, &QComboBox::currentIndexChanged, this, &ExploreSettings::applyPreset);
+    connect(sigma_, &QDoubleSpinBox::valueChanged, &document, &Document::setAddedSigma);
+    const auto showAddedSigma = [this] {
+        const QSignalBlocker quiet(sigma_);
+        sigma_->setValue(document_.input().addedSigma);
+        emit changed();
+    };
+    connect(&document, &Document::inputChanged, this, showAddedSigma);
+    connect(&document.jobs(), &JobRunner::ended, this, showAddedSigma);
+    connect(&document, &Document::sourceChanged, this, [this] { sigmaBeforePaper_ = 0; });
+    for (QSpinBox* box : findChildren<QSpinBox*>()) {
+        connect(box, &QSpinBox::valueChanged, this, &ExploreSettings::changed);
+    }
+    for (QComboBox* box : findChildren<QComboBox*>()) {
+        connect(box, &QComboBox::currentIndexChanged, this, &ExploreSettings::changed);
+    }
+}
+
+void ExploreSettings::applyPreset() {
+    const int choice = preset_->currentIndex();
+    const LearningOptions options = presetOptions(choice == ForDenoising ? Preset::Denoising : Preset::Paper);
+    atoms_->setValue(options.atoms);
+    sparsity_->setValue(choice == PaperFive ? 5 : options.sparsity);
+    sparsity_->setEnabled(choice != PaperBoth);
+    iterations_->setValue(options.iterations);
+    patchSize_->setValue(options.patchSize);
+    patches_->setValue(static_cast<int>(options.patches));
+    start_->setCurrentIndex(static_cast<int>(std::get<Start>(options.start)));
+
+    // The paper adds no noise. Going back brings back what it took away.
+    const bool wasPaper = std::exchange(paperChosen_, choice != ForDenoising);
+    if (choice != ForDenoising && !wasPaper) {
+        sigmaBeforePaper_ = sigma_->value();
+        sigma_->setValue(0);
+    } else if (choice == ForDenoising && sigma_->value() == 0) {
+        sigma_->setValue(sigmaBeforePaper_);
+    }
+}
+
+std::vector<RunSettings> ExploreSettings::settings() const {
+    const int choice = preset_->currentIndex();
+    const LearningOptions learning{.atoms = atoms_->value(),
+                                   .sparsity = sparsity_->value(),
+                                   .iterations = iterations_->value(),
+                                   .patchSize = patchSize_->value(),
+                                   .patches = patches_->value(),
+                                   .start = static_cast<Start>(start_->currentIndex()),
+                                   .seed = static_cast<std::uint64_t>(seed_->value())};
+    std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
+                                  .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning},
+                                  .depth = depth_->value(),
+                                  .method = static_cast<Method>(method_->currentIndex())}};
+    if (choice == PaperBoth) {
+        all.push_back(all.front());
+        all.back().recipe.learning.sparsity = 5;
+    }
+    return all;
+}
+
+} // namespace patchlab::ui

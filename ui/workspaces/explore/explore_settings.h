@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/model/document.h"
+#include "ui/views/controls.h"
+
+#include <QCheckBox>
+
+namespace patchlab::ui {
+
+/// The Explore workspace's column of settings.
+class ExploreSettings : public Sidebar {
+    Q_OBJECT
+
+public:
+    explicit ExploreSettings(Document& document);
+
+    /// One entry for each run that Run would start.
+    [[nodiscard]] std::vector<RunSettings> settings() const;
+
+signals:
+    void changed();
+    void runRequested();
+
+private:
+    void applyPreset();
+
+    Document& document_;
+    bool paperChosen_ = false;
+    double sigmaBeforePaper_ = 0;
+    NumberBox* sigma_;
+    QComboBox* preset_;
+    QSpinBox* atoms_;
+    QSpinBox* sparsity_;
+    QSpinBox* iterations_;
+    QSpinBox* patchSize_;
+    QSpinBox* patches_;
+    QComboBox* start_;
+    QSpinBox* seed_;
+    QSpinBox* depth_;
+    QComboBox* method_;
+};
+
+} // namespace patchlab::ui

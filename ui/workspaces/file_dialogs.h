@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QFileDialog>
+
+#include <functional>
+
+namespace patchlab::ui {
+
+// The dialogs return at once and call back when the user has chosen. They start in the folder last used.
+
+using PathHandler = std::function<void(const QString&)>;
+
+void askToOpen(QWidget* parent, const QString& title, const QStringList& filters, PathHandler chosen);
+void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& filters,
+                      std::function<void(const QStringList&)> chosen);
+void askForFolder(QWidget* parent, const QString& title, PathHandler chosen);
+
+/// Asks before replacing a file. A name without an extension gets the chosen filter's.
+void askToSave(QWidget* parent, const QString& title, const QString& suggestedName, const QStringList& filters,
+               PathHandler chosen);
+
+[[nodiscard]] QString readableImagesFilter();
+[[nodiscard]] QStringList writableImageFilters();
+
+} // namespace patchlab::ui

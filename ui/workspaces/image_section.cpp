@@ -1,0 +1,37 @@
+#include "ui/workspaces/image_section.h"
+
+#include "ui/views/viewport.h"
+
+namespace patchlab::ui {
+namespace {
+
+QString summaryOf(const Image& image) {
+    const ImageInfo& info = image.info();
+    const QRect stored(0, 0, image.width(), image.height());
+    const QSize size = uprightTransform(stored.size(), info.orientation).mapRect(stored).size();
+    const QString kind = info.rgb                       ? QObject::tr("colour")
+                         : image.pictureChannels() == 1 ? QObject::tr("grey")
+                                                        : QObject::tr("%1 channels").arg(image.pictureChannels());
+    constexpr std::array depths{"8-bit", "8-bit", "16-bit", "16-bit", "32-bit", "32-bit", "float", "float", "float"};
+    return QString("%1×%2 %3, %4")
+        .arg(size.width())
+        .arg(size.height())
+        .arg(kind, depths.at(static_cast<int>(info.sampleType)));
+}
+
+} // namespace
+
+void addImageSection(Sidebar& sidebar, Document& document) {
+    QLabel* name = noteLabel("imageName", QObject::tr("None yet"));
+    name->setForegroundRole(QPalette::WindowText);
+    QLabel* summary = noteLabel("imageSummary");
+    sidebar.addHeading(QObject::tr("Image"));
+    sidebar.form().addRow(name);
+    sidebar.form().addRow(summary);
+    QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, name, summary] {
+        name->setText(document.source().name);
+        summary->setText(summaryOf(document.source().picture->image()));
+    });
+}
+
+} // namespace patchlab::ui
