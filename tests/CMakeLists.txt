@@ -1,11 +1,30 @@
-# patchlab_test(NAME [LIBRARIES...]) builds NAME_test.cpp in the calling folder as one Qt Test program.
-function(patchlab_test name)
-    add_executable(${name}_test ${name}_test.cpp)
+add_library(patchlab_fixtures STATIC support/fixtures.cpp)
+target_link_libraries(patchlab_fixtures PUBLIC patchlab_core patchlab_internals Qt6::Test)
+target_compile_options(patchlab_fixtures PUBLIC -O1)
+target_compile_definitions(patchlab_fixtures PUBLIC PATCHLAB_SOURCE="${PROJECT_SOURCE_DIR}"
+                                                    PATCHLAB_CLI="$<TARGET_FILE:patchlab-cli>")
+
+# patchlab_test(PATH [LIBRARIES...]) builds PATH_test.cpp as one Qt Test program.
+function(patchlab_test path)
+    cmake_path(GET path FILENAME name)
+    add_executable(${name}_test ${path}_test.cpp)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    target_compile_options(${name}_test PRIVATE -O1)
-    target_link_libraries(${name}_test PRIVATE patchlab_core patchlab_internals Qt6::Test ${ARGN})
+    target_link_libraries(${name}_test PRIVATE patchlab_fixtures ${ARGN})
     add_test(NAME ${name} COMMAND ${name}_test)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
 endfunction()
 
+add_library(patchlab_window_driver STATIC support/window_driver.cpp)
+target_link_libraries(patchlab_window_driver PUBLIC patchlab_fixtures patchlab_ui)
+
+patchlab_test(image/image)
+patchlab_test(sparse/sparse)
+patchlab_test(learning/itkrm)
+patchlab_test(denoise/denoise)
+patchlab_test(cli/cli)
+patchlab_test(ui/window patchlab_window_driver)
 add_subdirectory(io)
+
+add_executable(quality_benchmark benchmarks/quality.cpp)
+target_link_libraries(quality_benchmark PRIVATE patchlab_core fmt::fmt)
+set_target_properties(quality_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,0 +1,123 @@
+// Prints the mean PSNR of each method on the public test sets under PATCHLAB_DATA, as a Markdown table.
+// Usage: quality_benchmark [ROWS [COLUMNS]], both regular expressions that select by title.
+
+#include "core/image/quality.h"
+#include "core/denoise/training.h"
+#include "core/io/image_file.h"
+#include "core/noise/add_noise.h"
+#include "core/support/error.h"
+#include "core/workflow/presets.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <regex>
+#include <set>
+
+using namespace patchlab;
+namespace fs = std::filesystem;
+
+namespace {
+
+struct Row {
+    std::string title;
+    std::string folder;
+    double addedSigma = 0;
+    bool blind = false;
+};
+
+struct Column {
+    std::string title;
+    DenoiseOptions options;
+};
+
+std::vector<Row> allRows() {
+    std::vector<Row> rows;
+    for (const bool blind : {false, true}) {
+        for (const double sigma : {15, 25, 50}) {
+            rows.push_back({fmt::format("Set12, σ = {} {}", sigma, blind ? "blind" : "given"), "set12", sigma, blind});
+        }
+    }
+    rows.push_back({"BSD68, σ = 25 given", "bsd68", 25, false});
+    rows.push_back({"CBSD68, σ = 25 given", "cbsd68", 25, false});
+    rows.push_back({"cc15, blind", "cc15", 0, true});
+    rows.push_back({"fmd, blind", "fmd", 0, true});
+    rows.push_back({"CBSD68 clean, blind", "cbsd68", 0, true});
+    return rows;
+}
+
+std::vector<Column> allColumns() {
+    std::vector<Column> columns;
+    for (const auto& [name, method] : methodNames()) {
+        columns.push_back({name, {.method = method}});
+    }
+    std::ranges::sort(columns, {}, [](const Column& column) { return column.options.method; });
+    for (const Column& learned : std::vector(columns)) {
+        columns.push_back({learned.title + ", DCT", {.method = learned.options.method, .dictionary = denoisingDct()}});
+    }
+    return columns;
+}
+
+double meanOf(std::span<const float> values) {
+    return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// Real noise comes in pairs of files named *_real and *_mean; synthetic noise is unclipped, with one seed per image.
+std::string measure(const fs::path& data, const Row& row, DenoiseOptions options) {
+    options.sigma = row.blind ? std::nullopt : std::optional(row.addedSigma);
+    std::vector<float> decibels;
+    double brightnessShift = 0;
+    for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(data / row.folder), {})) {
+        if (path.extension() != ".png" || path.stem().string().ends_with("_mean")) {
+            continue;
+        }
+        const Image reference = readImage(std::regex_replace(path.string(), std::regex("_real\\.png$"), "_mean.png"));
+        const Image noisy = addNoise(readImage(path), row.addedSigma, decibels.size());
+        const Image denoised = denoise(noisy, options).image;
+        // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
+        decibels.push_back(static_cast<float>(std::min(psnr(reference, denoised), 58.9)));
+        brightnessShift = std::max(brightnessShift, std::abs(meanOf(denoised.samples()) - meanOf(noisy.samples())));
+    }
+    if (decibels.empty()) {
+        throw Error("no images in " + (data / row.folder).string());
+    }
+    const std::string remark = row.folder == "fmd" ? fmt::format(" (shift {:.2f})", brightnessShift)
+                               : row.title.find("clean") != std::string::npos
+                                   ? fmt::format(" (worst {:.1f})", std::ranges::min(decibels))
+                                   : "";
+    return fmt::format("{:.2f}{}", meanOf(decibels), remark);
+}
+
+template <typename Entry>
+std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
+    std::erase_if(entries, [&](const Entry& entry) { return !std::regex_search(entry.title, std::regex(pattern)); });
+    return entries;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const char* data = std::getenv("PATCHLAB_DATA");
+    if (data == nullptr) {
+        throw Error("set PATCHLAB_DATA to the folder of test images");
+    }
+    const std::vector<Column> columns = matching(allColumns(), argc > 2 ? argv[2] : "");
+    std::string rule = "|---|";
+    fmt::print("| Data |");
+    for (const Column& column : columns) {
+        fmt::print(" {} |", column.title);
+        rule += "---|";
+    }
+    fmt::print("\n{}\n", rule);
+    for (const Row& row : matching(allRows(), argc > 1 ? argv[1] : "")) {
+        fmt::print("| {} |", row.title);
+        for (const Column& column : columns) {
+            fmt::print(" {} |", measure(data, row, column.options));
+            std::fflush(stdout);
+        }
+        fmt::print("\n");
+    }
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "error: %s\n", failure.what());
+    return 1;
+}

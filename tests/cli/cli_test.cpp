@@ -1,0 +1,125 @@
+#include "core/noise/add_noise.h"
+#include "tests/support/fixtures.h"
+
+#include <QJsonArray>
+#include <QProcess>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+
+class CliTest : public QObject {
+    Q_OBJECT
+
+    Outcome cli(const QString& line) { return runCli(folder_->path(), QProcess::splitCommand(line)); }
+    QString path(const QString& name) { return folder_->filePath(name); }
+
+    std::optional<QTemporaryDir> folder_;
+
+private slots:
+    void init() {
+        folder_.emplace();
+        store(greyPhoto(), path("clean.png"));
+    }
+
+    void addNoiseDenoiseAndCompareJustWork() {
+        QCOMPARE(cli("add-noise clean.png -o noisy.tif --sigma 25").status, 0);
+        QCOMPARE_LT(std::ranges::min(load(path("noisy.tif")).samples()), 0.0F);
+        VERIFY_NEAR(cli("noise noisy.tif --json").json()["sigma"].toDouble(), 25, 2);
+
+        const Outcome denoised = cli("denoise noisy.tif -o out.png --json");
+        const QJsonObject file = denoised.json()["files"][0].toObject();
+        QCOMPARE(denoised.status, 0);
+        QCOMPARE(file["status"], "done");
+        QCOMPARE(file["input"], "noisy.tif");
+        QCOMPARE(file["output"], "out.png");
+        QVERIFY(file["error"].isNull() && file["seconds"].isDouble() && file["sigma"].isDouble());
+
+        const QJsonObject quality = cli("compare clean.png out.png --json").json();
+        QCOMPARE_GT(quality["psnr"].toDouble(), 28.5);
+        QCOMPARE_GT(quality["ssim"].toDouble(), 0.8);
+        QVERIFY(cli("compare clean.png clean.png --json").json()["psnr"].isNull());
+    }
+
+    void learnedAtomsCodeBetterThanTheDct() {
+        const QJsonObject learned = cli("learn clean.png -o d.npy --iterations 30 --mosaic m.png --json").json();
+        QCOMPARE(learned["atoms"], 64);
+        QCOMPARE(learned["sparsity"], 3);
+        QCOMPARE(learned["iterations"], 30);
+        QCOMPARE(learned["patches"], 121 * 121);
+        QVERIFY(learned["coherence"].isDouble() && learned["seconds"].isDouble());
+        QCOMPARE_GT(load(path("m.png")).width(), 64);
+
+        const QJsonObject decay = cli("decay clean.png --dictionary d.npy --depth 3 -o d.csv --json").json();
+        QCOMPARE(decay["depth"], 3);
+        QCOMPARE(decay["coefficients"].toArray().size(), 3);
+        QCOMPARE_LT(decay["error"].toDouble(),
+                    cli("decay clean.png --dictionary dct --depth 3 --json").json()["error"].toDouble());
+        QVERIFY(bytesOf(path("d.csv")).startsWith("rank,coefficient,residual,error\n1,0."));
+
+        const Outcome deep = cli("decay clean.png --dictionary d.npy --depth all");
+        VERIFY_CONTAINS(deep.out, "depth 64; condition number");
+        VERIFY_CONTAINS(deep.out, "nearly dependent");
+    }
+
+    void denoisingPresetLearnsWhatDenoiseDoes() {
+        store(addNoise(colourPhoto(), 20), path("noisy.tif"));
+        QCOMPARE(cli("learn noisy.tif -o a.npy --preset denoising --seed 3 --threads 1").status, 0);
+        QCOMPARE(cli("denoise noisy.tif -o out.tif --save-dictionary b.npy --seed 3 --threads 5").status, 0);
+        QCOMPARE(bytesOf(path("a.npy")), bytesOf(path("b.npy")));
+
+        const QJsonObject changed = cli("learn noisy.tif -o c.npy --atoms 100 --preset denoising --json").json();
+        QCOMPARE(changed["atoms"], 100);
+        QCOMPARE(changed["sparsity"], 2);
+        QCOMPARE(cli("learn noisy.tif -o d.npy --init c.npy --iterations 1 --patches all --json").json()["atoms"], 100);
+    }
+
+    void wrongUsageExitsWithTwo_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("no command") << "" << "Usage";
+        QTest::newRow("unknown command") << "frobnicate" << "frobnicate";
+        QTest::newRow("S") << "learn absent.png -o d.npy --sparsity 64" << "sparsity must be from 1 to 63";
+        QTest::newRow("patch") << "learn absent.png -o d.npy --patch 17" << "from 4 to 16";
+        QTest::newRow("negative σ") << "denoise absent.png -o o.png --sigma -1" << "sigma must be from 0";
+        QTest::newRow("NaN σ") << "add-noise absent.png -o o.png --sigma nan" << "sigma must be from 0";
+        QTest::newRow("comma") << "denoise absent.png -o o.png --sigma 2,5" << "such as 12.5";
+        QTest::newRow("seed") << "denoise absent.png -o o.png --seed -1" << "--seed";
+        QTest::newRow("method") << "denoise absent.png -o o.png --method magic" << "magic";
+    }
+
+    void wrongUsageExitsWithTwo() {
+        QFETCH(QString, line);
+        QFETCH(QString, cause);
+        const Outcome outcome = cli(line);
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.err, cause);
+    }
+
+    void damagedFilesAreNamedAndNothingIsWritten() {
+        const QByteArray jpeg = bytesOf(store(colourPhoto(), path("whole.jpg")));
+        storeBytes(jpeg.first(jpeg.size() / 2), path("half.jpg"));
+        storeBytes({}, path("empty.png"));
+        storeBytes("Dear diary", path("text.png"));
+        const QStringList before = QDir(path("")).entryList(QDir::Files | QDir::Hidden);
+        for (const QString name : {"half.jpg", "empty.png", "text.png", "absent.png"}) {
+            for (const QString command : {"denoise %1 -o out.png", "learn %1 -o out.npy"}) {
+                const Outcome outcome = cli(command.arg(name));
+                QCOMPARE(outcome.status, 1);
+                VERIFY_CONTAINS(outcome.err, "cannot read " + name + ": ");
+            }
+        }
+        QCOMPARE(QDir(path("")).entryList(QDir::Files | QDir::Hidden), before);
+    }
+
+    void everyCommandHasHelpWithAnExample() {
+        for (const QString command : {"learn", "decay", "denoise", "noise", "add-noise", "compare"}) {
+            const Outcome help = cli(command + " --help");
+            QCOMPARE(help.status, 0);
+            VERIFY_CONTAINS(help.out, "Example:\n  patchlab-cli " + command);
+        }
+        VERIFY_CONTAINS(cli("--version").out, "patchlab-cli 1.");
+    }
+};
+
+QTEST_GUILESS_MAIN(CliTest)
+#include "cli_test.moc"

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "tests/support/fixtures.h"
+#include "ui/main_window.h"
+#include "ui/workspaces/explore/explore_workspace.h"
+
+namespace patchlab::fixtures {
+
+/// The real main window with empty settings, worked through its widgets. Anything unexpected throws.
+class WindowDriver {
+public:
+    explicit WindowDriver(const QStringList& sampleFolders = {samplePath("")});
+
+    /// Looks in the current workspace first.
+    template <typename Widget>
+    [[nodiscard]] Widget& find(const QString& name) const {
+        auto* found = window->workspace().findChild<Widget*>(name);
+        found = found != nullptr ? found : window->findChild<Widget*>(name);
+        if (found == nullptr) {
+            throw Error("nothing is named " + name.toStdString());
+        }
+        return *found;
+    }
+
+    void click(const QString& button) const;
+    void trigger(const QString& action) const;
+    void choose(const QString& comboBox, const QString& text) const;
+    void type(const QString& spinBox, const QString& text) const;
+    void switchTo(const QString& workspace) const;
+    /// Types a path into the open file dialog, and accepts.
+    void answerDialog(const QString& path) const;
+    void waitUntil(const std::function<bool()>& condition) const;
+    void waitUntilIdle() const;
+    /// Stores the image under that name and opens it.
+    void open(const Image& image, const QString& name = "image.tif") const;
+
+    [[nodiscard]] QString path(const QString& name) const { return folder.filePath(name); }
+    [[nodiscard]] QString message() const { return window->messages().text(); }
+    [[nodiscard]] const std::vector<ui::Run>& runs() const { return window->explore().runs().runs(); }
+
+    QTemporaryDir folder;
+    std::unique_ptr<ui::MainWindow> window;
+};
+
+} // namespace patchlab::fixtures
