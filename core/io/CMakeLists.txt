@@ -10,6 +10,7 @@ target_sources(patchlab_core PRIVATE
     formats/encoding.cpp
     formats/exif.cpp
     formats/jpeg.cpp
+    formats/libtiff_file.cpp
     formats/png.cpp
     formats/pnm.cpp
     formats/tiff_description.cpp

@@ -51,16 +51,27 @@ std::vector<ChunkView> splitPng(std::string_view bytes) {
     return chunks;
 }
 
+std::uint32_t pngChecksum(std::string_view bytes) {
+    static constexpr auto table = [] {
+        std::array<std::uint32_t, 256> remainders{};
+        for (std::uint32_t byte = 0; std::uint32_t& remainder : remainders) {
+            remainder = byte++;
+            for (int bit = 0; bit < 8; ++bit) {
+                remainder = remainder >> 1 ^ (remainder % 2 == 1 ? 0xedb88320 : 0);
+            }
+        }
+        return remainders;
+    }();
+    std::uint32_t crc = 0xffffffff;
+    for (const char byte : bytes) {
+        crc = crc >> 8 ^ table[static_cast<std::uint8_t>(crc ^ byte)];
+    }
+    return ~crc;
+}
+
 std::string chunkBytes(std::string_view type, std::string_view data) {
     const std::string body = std::string(type).append(data);
-    std::uint32_t crc = 0xffffffff;
-    for (const char byte : body) {
-        crc ^= static_cast<std::uint8_t>(byte);
-        for (int bit = 0; bit < 8; ++bit) {
-            crc = crc >> 1 ^ (crc % 2 == 1 ? 0xedb88320 : 0);
-        }
-    }
-    return numberBytes(data.size(), 4, std::endian::big) + body + numberBytes(~crc, 4, std::endian::big);
+    return numberBytes(data.size(), 4, std::endian::big) + body + numberBytes(pngChecksum(body), 4, std::endian::big);
 }
 
 /// Lets Exiv2 do the compressing and inflating, on a PNG that holds nothing but `chunks`.
@@ -172,10 +183,16 @@ std::string metadataChunks(const Image& image, const Encoding& encoding, const C
 } // namespace
 
 Image readPng(const std::filesystem::path& path, const Progress& progress) {
-    std::string bytes = readFile(path, maxCompressedFileBytes);
+    const std::string bytes = readFile(path, maxCompressedFileBytes);
     requireWithinLimits(numberAt(bytes, 16, 4, std::endian::big), numberAt(bytes, 20, 4, std::endian::big), 1);
     const std::vector<ChunkView> chunks = splitPng(bytes);
     for (const ChunkView& chunk : chunks) {
+        // libpng would find this too, but would print its complaint.
+        if (chunk.isAnyOf({"IHDR", "PLTE", "IDAT"}) &&
+            !chunk.whole.ends_with(
+                numberBytes(pngChecksum(chunk.whole.substr(4, 4 + chunk.data.size())), 4, std::endian::big))) {
+            throw Error(fmt::format("the file is damaged (wrong checksum in {})", chunk.type));
+        }
         if (chunk.type == "acTL" && numberAt(chunk.data, 0, 4, std::endian::big) > 1) {
             throw Error("animated PNG is not supported; save its frames as the pages of a TIFF");
         }

@@ -1,6 +1,7 @@
 #include "core/io/formats/tiff_reader.h"
 
 #include "core/io/formats/exif.h"
+#include "core/io/formats/libtiff_file.h"
 #include "core/io/formats/sample_types.h"
 #include "core/io/formats/tiff_description.h"
 #include "core/io/image_format.h"
@@ -192,14 +193,21 @@ TiffReader::TiffReader(const std::filesystem::path& path)
     }
 }
 
-Image TiffReader::read(int page, const Progress& progress) {
-    TiffDirectory tags = parser_.page(page);
-    requireSupported(tags);
+Image TiffReader::decode(int page, const TiffDirectory& tags, const Progress& progress) {
+    if (tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1) == 64) {
+        return readTiffDoubles(path_, page, progress);
+    }
     if (const bool inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED; !decoder_ || inks != decodesInks_) {
         decoder_.emplace("tiff", path_, std::string_view(), inks);
         decodesInks_ = inks;
     }
-    Image image = decoder_->read(page, progress);
+    return decoder_->read(page, progress);
+}
+
+Image TiffReader::read(int page, const Progress& progress) {
+    TiffDirectory tags = parser_.page(page);
+    requireSupported(tags);
+    Image image = decode(page, tags, progress);
     auto metadata = std::make_shared<FileMetadata>();
     mendSamples(image, tags, *metadata);
 

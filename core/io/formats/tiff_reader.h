@@ -18,6 +18,8 @@ public:
     [[nodiscard]] Image read(int page, const Progress& progress);
 
 private:
+    Image decode(int page, const TiffDirectory& tags, const Progress& progress);
+
     std::filesystem::path path_;
     std::ifstream stream_;
     TiffParser parser_;

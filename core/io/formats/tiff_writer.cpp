@@ -10,7 +10,6 @@
 #include <tiffio.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -19,17 +18,6 @@
 namespace patchlab {
 
 namespace {
-
-int rememberTiffError(TIFF* /*file*/, void* error, const char* /*module*/, const char* format, va_list arguments) {
-    const int systemError = errno;
-    auto& first = *static_cast<std::string*>(error);
-    if (first.empty()) {
-        std::array<char, 256> text{};
-        std::vsnprintf(text.data(), text.size(), format, arguments);
-        first = systemError == 0 ? text.data() : std::generic_category().message(systemError);
-    }
-    return 1;
-}
 
 /// That of the file the image came from, as far as it still applies.
 TiffLayout layoutFor(const Image& image, int pageCount) {
@@ -123,33 +111,18 @@ Encoding planeEncoding(const Image& image, const TiffLayout& layout, int plane) 
 
 } // namespace
 
-TiffWriter::TiffWriter(std::filesystem::path path, int pageCount)
-    : path_(std::move(path)), pageCount_(pageCount), file_(nullptr, TIFFClose) {}
-
-TiffWriter::~TiffWriter() = default;
-
-void TiffWriter::check(bool succeeded) const {
-    if (!succeeded || !error_.empty()) {
-        throw Error(error_.empty() ? "libtiff failed" : error_);
-    }
-}
+TiffWriter::TiffWriter(std::filesystem::path path, int pageCount) : path_(std::move(path)), pageCount_(pageCount) {}
 
 void TiffWriter::open(const Image& firstPage) {
     // Fewer programs read BigTIFF, so it is only for files that might pass 4 GB.
     const double bytesPerSample = bitsOf(firstPage.info().sampleType) / 8.0;
     bigTiff_ = static_cast<double>(firstPage.samples().size()) * bytesPerSample * pageCount_ > 3.5e9;
     forImageJ_ = isImageJ(metadataOf(firstPage).tags);
-    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
-                                                                               TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), rememberTiffError, &error_);
-    TIFFOpenOptionsSetWarningHandlerExtR(
-        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-    file_.reset(TIFFOpenExt(path_.c_str(), bigTiff_ ? "wl8" : "wl", options.get()));
-    check(file_ != nullptr);
+    file_.emplace(path_, bigTiff_ ? "wl8" : "wl");
 }
 
 void TiffWriter::setStorageTags(const Image& image, const TiffLayout& layout) {
-    const auto set = [&](int id, auto... values) { check(TIFFSetField(file_.get(), id, values...) == 1); };
+    const auto set = [&](int id, auto... values) { file_->check(TIFFSetField(file_->handle(), id, values...) == 1); };
     const SampleType type = layout.sampleType;
     const bool rgb = image.info().rgb || layout.compositeAsRgb;
     set(TIFFTAG_IMAGEWIDTH, layout.width);
@@ -182,13 +155,13 @@ void TiffWriter::setStorageTags(const Image& image, const TiffLayout& layout) {
 
 void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const Progress& progress) {
     constexpr tmsize_t stripBytes = 256 << 10;
-    TIFF* file = file_.get();
+    TIFF* file = file_->handle();
     const bool tiled = layout.tileWidth > 0;
     const tmsize_t blockStride = tiled ? TIFFTileRowSize(file) : TIFFScanlineSize(file);
-    check(blockStride > 0);
+    file_->check(blockStride > 0);
     const int blockRows =
         tiled ? layout.tileHeight : static_cast<int>(std::clamp<tmsize_t>(stripBytes / blockStride, 1, layout.height));
-    check(tiled || TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, blockRows) == 1);
+    file_->check(tiled || TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, blockRows) == 1);
 
     const int planes = layout.planar ? layout.channels : 1;
     std::uint32_t index = 0;
@@ -205,9 +178,8 @@ void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const
                 for (std::size_t y = 0; y < rows.size(); ++y) {
                     rows[y].copy(&block[y * blockStride], blockStride, left);
                 }
-                errno = 0;
                 const auto writeBlock = tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip;
-                check(writeBlock(file, index++, block.data(), std::ssize(block)) >= 0);
+                file_->check(writeBlock(file, index++, block.data(), std::ssize(block)) >= 0);
             }
             progress.report((plane + static_cast<double>(top + rows.size()) / layout.height) / planes);
         }
@@ -226,13 +198,12 @@ void TiffWriter::write(const Image& image, Warnings& warnings, const Progress& p
     }
     setStorageTags(image, layout);
     writePixels(image, layout, progress);
-    check(TIFFWriteDirectory(file_.get()) == 1);
+    file_->check(TIFFWriteDirectory(file_->handle()) == 1);
 }
 
 /// Appends a fuller directory for each page and points the header to these, as libtiff does to change a tag.
 void TiffWriter::finish() {
-    file_.reset();
-    check(true);
+    file_->close();
     std::fstream stream(path_, std::ios::binary | std::ios::in | std::ios::out);
     TiffParser parser(stream);
     const std::uint64_t size = std::filesystem::file_size(path_);

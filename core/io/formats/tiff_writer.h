@@ -1,14 +1,12 @@
 #pragma once
 
 #include "core/io/file_metadata.h"
+#include "core/io/formats/libtiff_file.h"
 #include "core/io/image_file.h"
 
 #include <filesystem>
-#include <memory>
-#include <string>
+#include <optional>
 #include <vector>
-
-struct tiff;
 
 namespace patchlab {
 
@@ -17,16 +15,12 @@ namespace patchlab {
 class TiffWriter {
 public:
     TiffWriter(std::filesystem::path path, int pageCount);
-    TiffWriter(const TiffWriter&) = delete;
-    TiffWriter& operator=(const TiffWriter&) = delete;
-    ~TiffWriter();
 
     void write(const Image& image, Warnings& warnings, const Progress& progress);
     void finish();
 
 private:
     void open(const Image& firstPage);
-    void check(bool succeeded) const;
     void setStorageTags(const Image& image, const TiffLayout& layout);
     void writePixels(const Image& image, const TiffLayout& layout, const Progress& progress);
 
@@ -34,9 +28,8 @@ private:
     int pageCount_;
     bool bigTiff_ = false;
     bool forImageJ_ = false;
-    std::string error_; ///< libtiff's first complaint.
     std::vector<TiffDirectory> descriptions_;
-    std::unique_ptr<tiff, void (*)(tiff*)> file_;
+    std::optional<LibtiffFile> file_;
 };
 
 } // namespace patchlab
