@@ -1,1 +1,5 @@
-
+patchlab_test(atomic_file)
+patchlab_test(dictionary_file)
+patchlab_test(image_reading Qt6::Gui PkgConfig::Tiff opencv_imgcodecs)
+patchlab_test(image_writing Qt6::Gui PkgConfig::Tiff PkgConfig::Exiv2)
+patchlab_test(image_collection Qt6::Gui PkgConfig::Tiff PkgConfig::Exiv2 opencv_imgcodecs)

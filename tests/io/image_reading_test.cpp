@@ -1,0 +1,225 @@
+#include "core/io/bytes.h"
+#include "core/io/image_pages.h"
+#include "tests/io/libtiff_files.h"
+#include "tests/io/scratch_folder.h"
+
+#include <QImage>
+#include <opencv2/imgcodecs.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace patchlab;
+using namespace patchlab::testing;
+using namespace std::string_literals;
+namespace fs = std::filesystem;
+using Samples = std::vector<float>;
+
+namespace {
+
+Samples samplesOf(const Image& image) {
+    return {image.samples().begin(), image.samples().end()};
+}
+
+QImage texture() {
+    QImage image(160, 160, QImage::Format_RGB888);
+    std::generate_n(image.bits(), image.sizeInBytes(), [n = 0]() mutable { return n = (n * 75 + 74) % 65537; });
+    return image;
+}
+
+std::string riffChunk(const std::string& type, const std::string& data) {
+    return type + numberBytes(data.size(), 4) + data + std::string(data.size() % 2, '\0');
+}
+
+} // namespace
+
+class ImageReadingTest : public QObject {
+    Q_OBJECT
+
+    Image readTiff(const TiffPage& page) const { return readImage(makeTiff(folder_ / "a.tif", {page})); }
+
+    /// The failure, provided that it names the file and nothing was printed.
+    std::string refusal(const fs::path& path) const {
+        const int original = dup(STDERR_FILENO);
+        const int log = open((folder_ / "stderr").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        dup2(log, STDERR_FILENO);
+        const std::string failure = failureOf([&] { return readImage(path); });
+        dup2(original, STDERR_FILENO);
+        close(original);
+        close(log);
+        if (!contents(folder_ / "stderr").empty()) {
+            return "a library printed";
+        }
+        return failure.find(path.string()) == std::string::npos ? "the file is not named" : failure;
+    }
+
+    ScratchFolder folder_;
+
+private slots:
+    void goesByContent() {
+        fs::create_directory(folder_ / "Größe 图");
+        const QImage source = texture();
+        for (const char* format : {"PNG", "BMP", "PPM"}) {
+            const fs::path path = folder_ / "Größe 图/α 1.JPG";
+            QVERIFY(source.save(qtPath(path), format));
+            const Image image = readImage(path);
+            QVERIFY(image.info().rgb && !image.info().alpha && hasImageExtension(path));
+            QCOMPARE(image.info().peak, 255);
+            QCOMPARE(image.at(3, 150, 0), qRed(source.pixel(3, 150)));
+            QCOMPARE(image.at(3, 150, 2), qBlue(source.pixel(3, 150)));
+        }
+    }
+
+    void leavesColourUndarkenedByAlpha() {
+        QImage source(1, 1, QImage::Format_ARGB32);
+        source.fill(qRgba(200, 101, 7, 3));
+        QVERIFY(source.save(qtPath(folder_ / "a.png")));
+        QVERIFY(
+            cv::imwrite(folder_ / "a.webp", cv::Mat(1, 1, CV_8UC4, source.bits()), {cv::IMWRITE_WEBP_QUALITY, 101}));
+        makeTiff(folder_ / "a.tif", {{1, 1, 4, 8, PHOTOMETRIC_RGB, 1, "\xc8\x65\x07\x03", {EXTRASAMPLE_UNASSALPHA}}});
+        for (const char* name : {"a.png", "a.webp", "a.tif"}) {
+            QCOMPARE(samplesOf(readImage(folder_ / name)), Samples({200, 101, 7, 3}));
+            QVERIFY(readImage(folder_ / name).info().alpha);
+        }
+        QCOMPARE(samplesOf(readTiff({1, 1, 4, 8, PHOTOMETRIC_RGB, 1, "\x28\x14\x01\x33", {EXTRASAMPLE_ASSOCALPHA}})),
+                 Samples({200, 100, 5, 51}));
+    }
+
+    void keepsAWebPProfile() {
+        std::vector<std::uint8_t> simple;
+        QVERIFY(cv::imencode(".webp", cv::Mat(1, 1, CV_8UC4, cv::Scalar(7, 101, 200, 3)), simple));
+        const std::string chunks = riffChunk("VP8X", '\x30' + std::string(9, '\0')) + riffChunk("ICCP", "profile") +
+                                   bytesOf(simple).substr(12);
+        const Image image = readImage(folder_.put("a.webp", riffChunk("RIFF", "WEBP" + chunks)));
+        QCOMPARE(bytesOf(image.info().iccProfile), "profile");
+        QCOMPARE(samplesOf(image), Samples({200, 101, 7, 3}));
+    }
+
+    void takesNoSpareByteForAlpha() {
+        std::string bytes = "BM";
+        for (const int word : {58, 0, 54, 40, 1, 1, 32 << 16 | 1, 0, 4, 0, 0, 0, 0, 0x00c86507}) {
+            bytes += numberBytes(word, 4);
+        }
+        QCOMPARE(samplesOf(readImage(folder_.put("a.bmp", bytes))), Samples({200, 101, 7}));
+    }
+
+    void keepsTheScaleOfTheFile() {
+        const Image twelve = readTiff({.width = 2, .bits = 12, .samples = "\x06\x4f\xff"});
+        QCOMPARE(samplesOf(twelve), Samples({100, 4095}));
+        QCOMPARE(twelve.info().peak, 4095);
+        QCOMPARE(samplesOf(readTiff({.bits = 14, .samples = "\x80\x04"})), Samples({8193}));
+        const Image pgm = readImage(folder_.put("a.pgm", "P5 # note\n2 1\n4095\n\x00\x64\x0f\xff"s));
+        QCOMPARE(samplesOf(pgm), Samples({100, 4095}));
+        QCOMPARE(pgm.info().peak, 4095);
+        QCOMPARE(samplesOf(readImage(folder_.put("a.pgm", "P2 2 1 65535 6425 1"))), Samples({6425, 1}));
+        QCOMPARE(samplesOf(readImage(folder_.put("a.pbm", "P1 3 1\n101"))), Samples({0, 255, 0}));
+        const Image pfm = readImage(folder_.put("a.pfm", "Pf\n1 2\n-1.0\n" + bytesOf(Samples{-0.5F, 7e4F})));
+        QCOMPARE(samplesOf(pfm), Samples({7e4F, -0.5F}));
+        QVERIFY(!pfm.info().peak);
+    }
+
+    void tellsBandsFromAlpha() {
+        const Image bands = readTiff({1, 1, 7, 8, PHOTOMETRIC_MINISBLACK, 1, "\1\2\3\4\5\6\7", {0, 0, 0, 0, 0, 0}});
+        QCOMPARE(samplesOf(bands), Samples({1, 2, 3, 4, 5, 6, 7}));
+        QVERIFY(!bands.info().alpha && !bands.info().rgb);
+        QVERIFY(!readTiff({1, 1, 4, 8, PHOTOMETRIC_RGB, 1, "\1\2\3\4", {EXTRASAMPLE_UNSPECIFIED}}).info().alpha);
+    }
+
+    void givesRightColours() {
+        QCOMPARE(samplesOf(readTiff({2, 1, 1, 1, PHOTOMETRIC_MINISWHITE, 1, "\x80"})), Samples({0, 255}));
+        QCOMPARE(samplesOf(readTiff({2, 1, 1, 4, PHOTOMETRIC_MINISBLACK, 1, "\x1f"})), Samples({17, 255}));
+        QCOMPARE(samplesOf(readTiff({1, 1, 1, 16, PHOTOMETRIC_MINISWHITE, 1, "\x05\0"s})), Samples({65530}));
+        QCOMPARE(samplesOf(readTiff({1, 1, 2, 8, PHOTOMETRIC_MINISWHITE, 1, "\x05\x09", {2}})), Samples({250, 9}));
+        QCOMPARE(samplesOf(readTiff({1, 1, 4, 8, PHOTOMETRIC_SEPARATED, 1, "\xff\0\0\x33"s})), Samples({0, 204, 204}));
+        const auto palette = [](TIFF* file) {
+            std::array<std::uint16_t, 2> on{0, 65535};
+            std::array<std::uint16_t, 2> off{0, 0};
+            TIFFSetField(file, TIFFTAG_COLORMAP, on.data(), off.data(), on.data());
+        };
+        QCOMPARE(samplesOf(readTiff({1, 1, 1, 1, PHOTOMETRIC_PALETTE, 1, "\x80", {}, palette})),
+                 Samples({255, 0, 255}));
+        const auto unsampled = [](TIFF* file) { TIFFSetField(file, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
+        QCOMPARE(samplesOf(readTiff({1, 1, 3, 8, PHOTOMETRIC_YCBCR, 1, "\x40\x80\x80", {}, unsampled})),
+                 Samples({64, 64, 64}));
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{1, 1, 3, 8, PHOTOMETRIC_CIELAB, 1, "abc"}})), "Lab");
+    }
+
+    void readsPagesInAnyOrder() {
+        ImageReader reader(makeTiff(folder_ / "a.tif", {{.samples = "\1"}, {.width = 2, .samples = "\2\3"}}, "wb8"));
+        QCOMPARE(reader.pageCount(), 2);
+        QCOMPARE(samplesOf(reader.read(1)), Samples({2, 3}));
+        QCOMPARE(samplesOf(reader.read(0)), Samples({1}));
+        VERIFY_MENTIONS(failureOf([&] { return reader.read(2); }), "no page 3");
+    }
+
+    void refusesTruncatedFiles() {
+        for (const char* name : {"a.png", "a.jpg", "a.tif", "a.bmp", "a.ppm", "a.webp"}) {
+            QImage source = texture();
+            QVERIFY(cv::imwrite(folder_ / name, cv::Mat(160, 160, CV_8UC3, source.bits())));
+            const std::string whole = contents(folder_ / name);
+            for (const std::size_t size : {std::size_t{20}, whole.size() / 2, whole.size() - 40}) {
+                VERIFY_MENTIONS(refusal(folder_.put(name, whole.substr(0, size))), "truncated");
+            }
+        }
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.width = 900, .height = 9, .samples = "a"}})),
+                        "truncated");
+    }
+
+    void refusesDamagedPixels() {
+        QVERIFY(texture().save(qtPath(folder_ / "a.png")));
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", contents(folder_ / "a.png").replace(999, 4, "oops"))), "damaged");
+        const auto deflate = [](TIFF* file) { TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE); };
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.samples = "oops", .moreTags = deflate}})), "damaged");
+    }
+
+    void refusesWhatIsNoImage() {
+        VERIFY_MENTIONS(refusal(folder_ / "missing.png"), "No such file");
+        VERIFY_MENTIONS(refusal(folder_.path()), "folder");
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", "")), "empty");
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", "BMW is no bitmap, only text")), "not a PNG");
+        VERIFY_MENTIONS(refusal(folder_.put("a.fits", "SIMPLE  =                    T")), "not a PNG");
+    }
+
+    void refusesCameraRaw() {
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.NEF", {{.samples = "a"}})), "16-bit TIFF");
+        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "FUJIFILMCCD-RAW")), "16-bit TIFF");
+        const auto dng = [](TIFF* file) { TIFFSetField(file, TIFFTAG_DNGVERSION, "\1\4\0\0"); };
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.samples = "a", .moreTags = dng}})), "16-bit TIFF");
+    }
+
+    void checksLimitsFirst() {
+        const std::string side = numberBytes(100'000, 4, std::endian::big);
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR"s + side + side)),
+                        "500 megapixels");
+        VERIFY_MENTIONS(refusal(folder_.put("a.pgm", "P5 100000 100000 255 ")), "500 megapixels");
+        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "\xff\xd8\xff\xc2\0\x08\x08\xf0\0\xf0\0\x01\xff\xda"s)),
+                        "500 megapixels");
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{100'000, 100'000, 1, 8, 1, 1, "a"}})), "500 megapixels");
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{1, 1, 513, 8, 1, 1, "a"}})), "513 channels");
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{20'000, 20'000, 9, 8, 1, 1, "a"}})), "2000 million");
+    }
+
+    void stopsWhenAsked() {
+        QVERIFY(texture().save(qtPath(folder_ / "a.png")));
+        std::stop_source stop;
+        double reached = 0;
+        const Progress progress(stop.get_token(), [&](double fraction) {
+            reached = fraction;
+            stop.request_stop();
+        });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, (void)readImage(folder_ / "a.png", 0, progress));
+        QVERIFY(reached > 0 && reached < 1);
+    }
+
+    void leavesNoThreadPool() {
+        QCOMPARE(readTiff({.samples = "a"}).width(), 1);
+        // Qt Test has added its watchdog.
+        QVERIFY(std::distance(fs::directory_iterator("/proc/self/task"), {}) <= threadsAtStart_ + 1);
+    }
+
+private:
+    std::ptrdiff_t threadsAtStart_ = std::distance(fs::directory_iterator("/proc/self/task"), {});
+};
+
+QTEST_GUILESS_MAIN(ImageReadingTest)
+#include "image_reading_test.moc"
