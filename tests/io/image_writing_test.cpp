@@ -118,6 +118,19 @@ private slots:
         VERIFY_MENTIONS(failureOf([&] { ImageWriter(folder_ / "pages.png", 2); }), "only TIFF");
     }
 
+    void readsBackPackedPlanes() {
+        const TiffPage page{2, 2, 3, 12, PHOTOMETRIC_RGB, 1, "", {}, [](TIFF* file) {
+                                TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE);
+                                for (int plane = 0; plane < 3; ++plane) {
+                                    TIFFWriteRawStrip(file, plane,
+                                                      std::string(6, static_cast<char>(0x11 * plane)).data(), 6);
+                                }
+                            }};
+        save(readImage(makeTiff(folder_ / "in.tif", {page})), "a.tif");
+        QCOMPARE(tiffSamples(openTiff(folder_ / "a.tif")), tiffSamples(openTiff(folder_ / "in.tif")));
+        QCOMPARE(readImage(folder_ / "a.tif").at(1, 1, 2), 0x222);
+    }
+
     void roundsAndClips() {
         const std::vector<float> samples{-3, 100.6F, 7e4F, NAN, INFINITY};
         VERIFY_MENTIONS(save(rowOf(samples, {SampleType::UInt16, 65535}), "a.png"), "not a number");

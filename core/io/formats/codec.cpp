@@ -62,6 +62,9 @@ void checkDecoding(const OIIO::ImageInput& input, bool succeeded) {
             cause = line.substr(0, line.find(" (\""));
         }
     }
+    if (cause.find("does not support random access") != std::string::npos) {
+        throw Error("compressed planes of this bit depth are not supported; save it uncompressed or with 16 bits");
+    }
     if (!succeeded || !cause.empty()) {
         throw Error(cause.empty() ? "the file is truncated or damaged"
                                   : fmt::format("the file is truncated or damaged ({})", cause));

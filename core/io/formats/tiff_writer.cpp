@@ -140,9 +140,12 @@ void TiffWriter::setStorageTags(const Image& image, const TiffLayout& layout) {
         extras.back() = image.info().alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
         set(TIFFTAG_EXTRASAMPLES, count, extras.data());
     }
-    // Always compressed: ImageJ would assume that uncompressed pages follow each other without a gap.
-    set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    set(TIFFTAG_ZIPQUALITY, 4);
+    // ImageJ would assume that uncompressed pages follow each other without a gap, so compress all but the packed
+    // planes that OpenImageIO could not read back.
+    if (!layout.planar || layout.bits % 8 == 0) {
+        set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+        set(TIFFTAG_ZIPQUALITY, 4);
+    }
     // Many readers lack the predictor for floats, and ImageJ that for 16-bit colour.
     if (!isFloatingPoint(type) && (layout.bits == 8 || layout.bits == 16) && !forImageJ_) {
         set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
