@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Network Test)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc photo)
+find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs photo)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -27,4 +27,4 @@ target_link_libraries(patchlab_core PRIVATE $<BUILD_INTERFACE:patchlab_internals
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(patchlab_core PRIVATE ${sources})
-add_subdirectory(io)
+target_link_libraries(patchlab_core PRIVATE PkgConfig::OpenImageIO PkgConfig::Exiv2 PkgConfig::Tiff PkgConfig::Highway)
