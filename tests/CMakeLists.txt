@@ -17,6 +17,7 @@ endfunction()
 add_library(patchlab_window_driver STATIC support/window_driver.cpp)
 target_link_libraries(patchlab_window_driver PUBLIC patchlab_fixtures patchlab_ui)
 
+patchlab_test(kernels/kernels)
 patchlab_test(image/image)
 patchlab_test(sparse/sparse)
 patchlab_test(learning/itkrm)

@@ -86,8 +86,8 @@ private:
             weights[n] = 1.0F / static_cast<float>(1 + codes.steps[n]);
             setMean(corners[n], block_.means[n], weights[n]);
         }
-        codingKernels().addCodedPatches(codes, dictionary_.atoms, patchSize_, std::span(offsets).first(block_.count),
-                                        weights, sums_.values);
+        codingKernels().synthesise(codes, block_.count, dictionary_.atoms, block_.vectors);
+        codingKernels().addPatches(block_.vectors, patchSize_, std::span(offsets).first(block_.count), weights, sums_.values);
     }
 
     const Grid& noisy_;

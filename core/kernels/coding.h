@@ -78,9 +78,12 @@ struct CodingKernels {
     void (*sumResiduals)(SignalBlock& block, const SparseCodes& codes, const Grid& atoms, Grid& sums,
                          std::span<float> weights);
 
-    /// Adds weights[n]·Ψx_n to the patch of `plane` that starts at `offsets[n]`.
-    void (*addCodedPatches)(const SparseCodes& codes, const Grid& atoms, int patchSize,
-                            std::span<const std::ptrdiff_t> offsets, std::span<const float> weights, Grid& plane);
+    /// Row n of `signals` becomes Ψx_n.
+    void (*synthesise)(const SparseCodes& codes, int count, const Grid& atoms, Grid& signals);
+
+    /// Adds weights[n] times row n of `patches` to the patch of `plane` that starts at `offsets[n]`.
+    void (*addPatches)(const Grid& patches, int patchSize, std::span<const std::ptrdiff_t> offsets,
+                       std::span<const float> weights, Grid& plane);
 };
 
 /// Straightforward Eigen code, the standard that the fast kernels are tested against.

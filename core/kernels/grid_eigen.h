@@ -16,4 +16,10 @@ using RowMajorMatrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eige
     return {grid.row(0), grid.rows(), grid.columns(), Eigen::OuterStride<>(grid.stride())};
 }
 
+/// The patch that starts `offset` floats into a plane.
+template <typename Plane>
+[[nodiscard]] auto patchOf(Plane& plane, std::ptrdiff_t offset, int patchSize) {
+    return asMatrix(plane).block(offset / plane.stride(), offset % plane.stride(), patchSize, patchSize);
+}
+
 } // namespace patchlab

@@ -8,7 +8,7 @@ namespace patchlab {
 namespace plain {
 namespace {
 
-Eigen::RowVectorXf synthesise(const SparseCodes& codes, int signal, const Grid& atoms) {
+Eigen::RowVectorXf sumOfAtoms(const SparseCodes& codes, int signal, const Grid& atoms) {
     Eigen::RowVectorXf sum = Eigen::RowVectorXf::Zero(atoms.columns());
     for (int step = 0; step < codes.steps[signal]; ++step) {
         sum += codes.coefficients.row(step)[signal] * asMatrix(atoms).row(codes.atom(step, signal));
@@ -81,7 +81,7 @@ void sumResiduals(SignalBlock& block, const SparseCodes& codes, const Grid& atom
                   std::span<float> weights) {
     for (int n = 0; n < block.count; ++n) {
         auto residual = asMatrix(block.vectors).row(n);
-        residual -= synthesise(codes, n, atoms);
+        residual -= sumOfAtoms(codes, n, atoms);
         for (int step = 0; step < codes.steps[n]; ++step) {
             const float correlation = codes.correlations.row(step)[n];
             asMatrix(sums).row(codes.atom(step, n)) +=
@@ -91,11 +91,17 @@ void sumResiduals(SignalBlock& block, const SparseCodes& codes, const Grid& atom
     }
 }
 
-void addCodedPatches(const SparseCodes& codes, const Grid& atoms, int patchSize,
-                     std::span<const std::ptrdiff_t> offsets, std::span<const float> weights, Grid& plane) {
+void synthesise(const SparseCodes& codes, int count, const Grid& atoms, Grid& signals) {
+    for (int n = 0; n < count; ++n) {
+        asMatrix(signals).row(n) = sumOfAtoms(codes, n, atoms);
+    }
+}
+
+void addPatches(const Grid& patches, int patchSize, std::span<const std::ptrdiff_t> offsets,
+                std::span<const float> weights, Grid& plane) {
     for (int n = 0; n < std::ssize(offsets); ++n) {
-        asMatrix(plane).block(offsets[n] / plane.stride(), offsets[n] % plane.stride(), patchSize, patchSize) +=
-            weights[n] * synthesise(codes, n, atoms).reshaped<Eigen::RowMajor>(patchSize, patchSize);
+        patchOf(plane, offsets[n], patchSize) +=
+            weights[n] * Eigen::Map<const RowMajorMatrix>(patches.row(n), patchSize, patchSize);
     }
 }
 
@@ -104,12 +110,8 @@ void addCodedPatches(const SparseCodes& codes, const Grid& atoms, int patchSize,
 
 const CodingKernels& plainCodingKernels() {
     static constexpr CodingKernels kernels{plain::cutPatches, plain::multiply,     plain::threshold,
-                                           plain::pursue,     plain::sumResiduals, plain::addCodedPatches};
+                                           plain::pursue,     plain::sumResiduals, plain::synthesise, plain::addPatches};
     return kernels;
-}
-
-const CodingKernels& codingKernels() {
-    return plainCodingKernels();
 }
 
 } // namespace patchlab
