@@ -27,16 +27,11 @@ double contrastOf(const Grid& plane) {
 
 } // namespace
 
-bool hasTexture(const std::vector<Grid>& planes, int patchSize) {
-    return std::ranges::any_of(
-        planes, [&](const Grid& plane) { return holdsPatch(plane, patchSize) && contrastOf(plane) > 0; });
-}
-
 PatchSource::PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed)
     : planes_(std::move(planes)), patchSize_(patchSize), seed_(seed) {
     std::erase_if(planes_, [&](const Grid& plane) { return !holdsPatch(plane, patchSize); });
     if (planes_.empty()) {
-        throw Error(fmt::format("the image is smaller than one {0}×{0} patch", patchSize));
+        throw NoTexture(fmt::format("the image is smaller than one {0}×{0} patch", patchSize));
     }
     double contrast = 0;
     for (const Grid& plane : planes_) {
@@ -45,7 +40,7 @@ PatchSource::PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t l
                                 std::int64_t{plane.rows() - patchSize + 1} * (plane.columns() - patchSize + 1));
     }
     if (contrast == 0) {
-        throw Error("the image is constant: there is no texture to learn from");
+        throw NoTexture("the image is constant: there is no texture to learn from");
     }
     count_ = std::min(limit, total());
 

@@ -1,16 +1,23 @@
 #pragma once
 
 #include "core/image/signal_source.h"
+#include "core/support/error.h"
 
 #include <vector>
 
 namespace patchlab {
 
+/// There is no patch that is not flat.
+class NoTexture : public Error {
+public:
+    using Error::Error;
+};
+
 /// The overlapping mean-free patches of some planes.
 class PatchSource final : public SignalSource {
 public:
     /// If there are more than `limit` patches, each iteration gets a fresh seeded sample of that many.
-    /// @throws Error if no plane is as large as a patch, or if all are constant.
+    /// @throws NoTexture if no plane is as large as a patch, or if all are constant.
     PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed);
 
     /// From now on, samples only patches with more than this energy, or the busiest twentieth if those are fewer.
@@ -41,8 +48,5 @@ private:
     float scale_ = 1;
     std::vector<bool> kept_; ///< Empty while all are.
 };
-
-/// Whether some plane holds a patch and is not constant.
-[[nodiscard]] bool hasTexture(const std::vector<Grid>& planes, int patchSize);
 
 } // namespace patchlab

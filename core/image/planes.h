@@ -20,6 +20,10 @@ namespace patchlab {
     return {region.x, region.y, region.width, region.height};
 }
 
+[[nodiscard]] inline Region asRegion(const cv::Rect& rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 
 /// Part of one channel, with each NaN or infinity replaced by the mean of the finite pixels around it.

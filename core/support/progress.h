@@ -16,6 +16,8 @@ public:
 
     /// The progress of a step that fills the range from `begin` to `end` of this one.
     [[nodiscard]] Progress part(double begin, double end) const;
+    /// The progress of one of `count` equal steps.
+    [[nodiscard]] Progress step(std::size_t index, std::size_t count) const;
     /// Shares the stop request and reports nothing.
     [[nodiscard]] Progress silent() const { return Progress(stop_); }
 

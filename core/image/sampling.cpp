@@ -1,0 +1,29 @@
+#include "core/image/sampling.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace patchlab {
+
+std::vector<Region> sampleRegions(const Image& image) {
+    constexpr int side = 128;
+    constexpr int count = 64;
+    if (image.pixelCount() <= std::size_t{count} * side * side * 5 / 4) {
+        return {image.bounds()};
+    }
+    const int width = std::min(side, image.width());
+    const int height = std::min(side, image.height());
+    const auto evenAcross = static_cast<int>(std::lround(std::sqrt(1.0 * count * image.width() / image.height())));
+    const int across = std::clamp(evenAcross, 1, std::min(count, image.width() / width));
+    const int down = std::clamp(count / across, 1, image.height() / height);
+    std::vector<Region> regions;
+    for (int row = 0; row < down; ++row) {
+        for (int column = 0; column < across; ++column) {
+            regions.push_back({static_cast<int>((column + 0.5) / across * (image.width() - width)),
+                               static_cast<int>((row + 0.5) / down * (image.height() - height)), width, height});
+        }
+    }
+    return regions;
+}
+
+} // namespace patchlab

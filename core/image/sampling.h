@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/image/image.h"
+
+namespace patchlab {
+
+/// Squares spread evenly over the image that hold about a megapixel together, or the whole of a smaller image.
+/// What is learned or estimated from them takes the same time at any size.
+[[nodiscard]] std::vector<Region> sampleRegions(const Image& image);
+
+} // namespace patchlab
