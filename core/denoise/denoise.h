@@ -11,11 +11,13 @@
 namespace patchlab {
 
 enum class Method {
-    Sparse, ///< Codes each patch in the dictionary.
+    Sparse,   ///< Codes each patch in the dictionary. The fastest.
+    Balanced, ///< Then filters groups of similar patches, guided by that result.
+    Best,     ///< Repeats the group filter, removing a little of the noise each time.
 };
 
 struct DenoiseOptions {
-    Method method = Method::Sparse;
+    Method method = Method::Balanced;
     /// The deviation of white Gaussian noise in each channel, in the image's own units. Estimated if not given.
     std::optional<double> sigma;
     double strength = 1; ///< Scales the noise that is assumed. Zero changes no pixel.

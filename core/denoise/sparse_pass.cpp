@@ -5,8 +5,6 @@
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
 
-#include <opencv2/imgproc.hpp>
-
 namespace patchlab {
 namespace {
 
@@ -27,15 +25,8 @@ public:
         for (std::size_t first = 0; first < busy.size(); first += blockSize) {
             code(std::span(busy).subspan(first, std::min<std::size_t>(blockSize, busy.size() - first)));
         }
-        // A patch's mean and weight are constant over it, so a box filter spreads them all at once.
-        const auto spread = [&](const Grid& atCorners, const Grid& sums) {
-            cv::Mat1f boxes;
-            cv::boxFilter(asMat(atCorners), boxes, -1, {patchSize_, patchSize_}, {patchSize_ - 1, patchSize_ - 1},
-                          false, cv::BORDER_CONSTANT);
-            asMat(sums) += boxes;
-        };
-        spread(cornerSums_.values, sums_.values);
-        spread(cornerSums_.weights, sums_.weights);
+        asMat(sums_.values) += spreadOverPatches(cornerSums_.values, patchSize_);
+        asMat(sums_.weights) += spreadOverPatches(cornerSums_.weights, patchSize_);
         return std::move(sums_);
     }
 
@@ -87,7 +78,8 @@ private:
             setMean(corners[n], block_.means[n], weights[n]);
         }
         codingKernels().synthesise(codes, block_.count, dictionary_.atoms, block_.vectors);
-        codingKernels().addPatches(block_.vectors, patchSize_, std::span(offsets).first(block_.count), weights, sums_.values);
+        codingKernels().addPatches(block_.vectors, patchSize_, std::span(offsets).first(block_.count), weights,
+                                   sums_.values);
     }
 
     const Grid& noisy_;

@@ -109,8 +109,8 @@ void addPatches(const Grid& patches, int patchSize, std::span<const std::ptrdiff
 } // namespace plain
 
 const CodingKernels& plainCodingKernels() {
-    static constexpr CodingKernels kernels{plain::cutPatches, plain::multiply,     plain::threshold,
-                                           plain::pursue,     plain::sumResiduals, plain::synthesise, plain::addPatches};
+    static constexpr CodingKernels kernels{plain::cutPatches,   plain::multiply,   plain::threshold, plain::pursue,
+                                           plain::sumResiduals, plain::synthesise, plain::addPatches};
     return kernels;
 }
 

@@ -47,7 +47,8 @@ Dictionary lowestProducts(const Eigen::MatrixXd& waves, int count) {
 
     Eigen::MatrixXd atoms(waves.rows() * waves.rows(), count);
     for (int k = 0; k < count; ++k) {
-        const Eigen::MatrixXd product = waves.col(order[k] % frequencies) * waves.col(order[k] / frequencies).transpose();
+        const Eigen::MatrixXd product =
+            waves.col(order[k] % frequencies) * waves.col(order[k] / frequencies).transpose();
         atoms.col(k) = product.reshaped().normalized();
     }
     return toDictionary(atoms);

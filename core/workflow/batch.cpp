@@ -117,7 +117,7 @@ Warnings transformPages(const fs::path& input, const fs::path& output, const Sav
     const int pages = reader.pageCount();
     ImageWriter writer(output, pages, options);
     for (int index = 0; index < pages; ++index) {
-        const Progress pageProgress = progress.part(1.0 * index / pages, (index + 1.0) / pages);
+        const Progress pageProgress = progress.step(index, pages);
         const Image changed = change(reader.read(index, progress.silent()), index, pageProgress);
         writer.write(changed, progress.silent());
     }

@@ -16,7 +16,7 @@ Iterate learn(std::span<const Image> images, const Recipe& recipe, const Iterati
     }
     std::vector<NoiseModel> noise;
     for (const Image& image : images) {
-        noise.push_back(recipe.sigma ? NoiseModel{*recipe.sigma} : estimateNoise(image, progress.silent()));
+        noise.push_back(noiseOf(image, recipe.sigma, progress.silent()));
     }
     return learnFromNoisy(images, noise, recipe.learning, observer, progress);
 }
@@ -32,7 +32,8 @@ const std::map<std::string, Start>& startNames() {
 }
 
 const std::map<std::string, Method>& methodNames() {
-    static const std::map<std::string, Method> names{{"sparse", Method::Sparse}};
+    static const std::map<std::string, Method> names{
+        {"sparse", Method::Sparse}, {"balanced", Method::Balanced}, {"best", Method::Best}};
     return names;
 }
 

@@ -46,7 +46,7 @@ const GroupKernels& groupTable() {
 #include "core/kernels/simd/thresholding.h"
 
 const CodingKernels& codingTable() {
-    static constexpr CodingKernels kernels{cutPatches, multiply,   threshold, pursue,
+    static constexpr CodingKernels kernels{cutPatches,   multiply,   threshold, pursue,
                                            sumResiduals, synthesise, addPatches};
     return kernels;
 }

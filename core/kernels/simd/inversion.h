@@ -1,7 +1,7 @@
 // Inverting a Gram matrix by the sweep operator, a vector's width of pivots at a time.
 //
-// Sweeping pivot p of A is the rank-one update A − vvᵀ/a_pp, where v is row p with 1 taken from its own entry. After all
-// pivots A has become 2I − A⁻¹. Only the blocks on and below the diagonal are kept up to date.
+// Sweeping pivot p of A is the rank-one update A − vvᵀ/a_pp, where v is row p with 1 taken from its own entry. After
+// all pivots A has become 2I − A⁻¹. Only the blocks on and below the diagonal are kept up to date.
 
 template <bool Accumulate>
 void multiplyLowerBlocks(const Product& product, int size) {

@@ -37,8 +37,8 @@ HWY_FLATTEN inline void fillKeys(const Grid& plane, int patchSize, const SearchW
             const auto inside = hn::FirstN(ints, std::min(lanes, window.width - x));
             const Ints indices = hn::Iota(ints, y * pitch + x);
             unrolled<rows()>([&](auto i) HWY_ATTR {
-                const Ints key = hn::AndNot(hn::Set(ints, indexMask), magnitudeBits(sums[i])) |
-                                 (indices + hn::Set(ints, i * pitch));
+                const Ints key =
+                    hn::AndNot(hn::Set(ints, indexMask), magnitudeBits(sums[i])) | (indices + hn::Set(ints, i * pitch));
                 hn::Store(hn::IfThenElse(inside, key, hn::Set(ints, noKey)), ints, keys + (y + i) * pitch + x);
             });
         }

@@ -37,8 +37,9 @@ HWY_NOINLINE HWY_FLATTEN void multiplyTile(const Product& product, int row, int 
             sums[i] = hn::MulAdd(hn::Set(floats, left[i / Vectors * leftStep]), factors[i % Vectors], sums[i]);
         });
     }
-    unrolled<Rows * Vectors>(
-        [&](auto i) HWY_ATTR { hn::Store(sums[i], floats, result + i / Vectors * resultStride + i % Vectors * lanes); });
+    unrolled<Rows * Vectors>([&](auto i) HWY_ATTR {
+        hn::Store(sums[i], floats, result + i / Vectors * resultStride + i % Vectors * lanes);
+    });
 }
 
 /// Computes the rows from `begin` to `end` in their first `columns` columns.

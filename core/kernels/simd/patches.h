@@ -84,8 +84,8 @@ HWY_FLATTEN inline void cutGroup(const Grid& plane, int patchSize, std::span<con
         Floats inside[vectors()];
         unrolled<vectors()>([&](auto v) HWY_ATTR { means[v] = hn::Zero(floats); });
         for (int n = 0; n < count; ++n) {
-            unrolled<vectors()>(
-                [&](auto v) HWY_ATTR { means[v] += hn::Load(floats, rows + n * stride + column + v * lanes); });
+            unrolled<vectors()>([&](auto v)
+                                    HWY_ATTR { means[v] += hn::Load(floats, rows + n * stride + column + v * lanes); });
         }
         unrolled<vectors()>([&](auto v) HWY_ATTR {
             means[v] *= hn::Set(floats, 1.0F / static_cast<float>(count));

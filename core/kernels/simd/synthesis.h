@@ -50,7 +50,8 @@ HWY_FLATTEN inline void sumResiduals(SignalBlock& block, const SparseCodes& code
                     weights[chosen[i]] += std::abs(correlation);
                 }
                 unrolled<vectors()>([&](auto v) HWY_ATTR {
-                    hn::Store(hn::MulAdd(sign, residual[v], hn::Load(floats, sum + v * lanes)), floats, sum + v * lanes);
+                    hn::Store(hn::MulAdd(sign, residual[v], hn::Load(floats, sum + v * lanes)), floats,
+                              sum + v * lanes);
                 });
             }
         }

@@ -11,8 +11,8 @@ HWY_FLATTEN inline void chooseStrongest(const Grid& correlations, int first, Spa
         Floats square[lanes];
         unrolled<lanes>([&](auto i) HWY_ATTR { square[i] = hn::Load(floats, rows + i * stride + k); });
         transposeSquare(square);
-        unrolled<lanes>(
-            [&](auto i) HWY_ATTR { hn::Store(magnitudeBits(square[i]), ints, magnitudes + (k + i) * lanes); });
+        unrolled<lanes>([&](auto i)
+                            HWY_ATTR { hn::Store(magnitudeBits(square[i]), ints, magnitudes + (k + i) * lanes); });
     }
     constexpr std::int32_t taken = -1;
     std::fill(magnitudes + atoms * lanes, magnitudes + padded * lanes, taken);

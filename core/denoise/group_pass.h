@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/kernels/grid.h"
+#include "core/support/progress.h"
+
+#include <opencv2/core/types.hpp>
+
+#include <span>
+
+namespace patchlab {
+
+struct GroupOptions {
+    int patchSize = 8;
+    int groupSize = 64;
+    int step = 4;    ///< Between reference patches.
+    int window = 32; ///< The side of the square of corners that is searched.
+    /// Applies the filter's noise share twice, which spares strong components more.
+    bool gentle = false;
+    cv::Point origin; ///< Where the planes lie in the whole image. Tiles agree because they share its reference grid.
+};
+
+/// One plane to be filtered.
+struct GroupInput {
+    const Grid* noisy = nullptr;
+    const Grid* pilot = nullptr; ///< An estimate of the clean plane.
+    float sigma = 0;
+    const Grid* sigmaFactors = nullptr; ///< If given, scales `sigma` for the patch at each corner.
+};
+
+/// The second step of NL-Ridge (Herbreteau and Kervrann 2022). Groups the patches that are alike in `guide`, replaces
+/// each noisy patch by the affine combination of its group that would best recover the pilot from noise of `sigma`,
+/// and averages the overlaps. Returns the noise that this finds in each plane.
+[[nodiscard]] std::vector<Grid> groupPass(const Grid& guide, std::span<const GroupInput> planes, GroupOptions options,
+                                          const Progress& progress);
+
+} // namespace patchlab

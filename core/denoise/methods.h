@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/kernels/coding.h"
+
+#include <opencv2/core/types.hpp>
+
+namespace patchlab {
+
+/// Planes that show the same scene, with the brightness first, and the deviation of each one's white noise.
+struct NoisyPlanes {
+    std::vector<Grid> planes;
+    std::vector<float> sigmas;
+    cv::Point origin; ///< Where the planes lie in the whole image.
+};
+
+/// What stays the same for all tiles and scales of an image.
+struct MethodSetup {
+    Method method = Method::Balanced;
+    PackedDictionary dictionary;
+    int patchSize = 0;
+};
+
+/// The planes are at least as large as an atom.
+[[nodiscard]] std::vector<Grid> removeWhiteNoise(const NoisyPlanes& noisy, const MethodSetup& setup,
+                                                 const Progress& progress);
+
+} // namespace patchlab

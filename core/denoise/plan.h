@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/noise/noise_model.h"
+
+namespace patchlab {
+
+/// What is decided once for a whole image, so that its regions can be denoised apart and still agree.
+struct DenoisePlan {
+    NoiseModel noise;
+    Dictionary dictionary;
+    std::string notice; ///< Why the image will be left as it is, if it will.
+};
+
+/// Estimates the noise and learns the dictionary, unless the options give them. Neither depends on the method or on a
+/// strength above zero.
+[[nodiscard]] DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options,
+                                        const Progress& progress = {});
+
+/// Bounds the memory that denoising takes beside the image and the result.
+inline constexpr int defaultTileSide = 2048;
+
+/// Denoises one region, tile by tile. Of the options, only the method and the strength count.
+[[nodiscard]] Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan,
+                                  const DenoiseOptions& options, const Progress& progress = {},
+                                  int tileSide = defaultTileSide);
+
+} // namespace patchlab

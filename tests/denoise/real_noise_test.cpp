@@ -1,0 +1,179 @@
+#include "core/denoise/plan.h"
+#include "core/image/planes.h"
+#include "core/image/quality.h"
+#include "core/io/image_file.h"
+#include "core/noise/add_noise.h"
+#include "tests/support/fixtures.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <random>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+
+namespace {
+
+double rootMeanSquare(const Image& first, const Image& second) {
+    return cv::norm(asMat(first, 0), asMat(second, 0)) / std::sqrt(first.pixelCount());
+}
+
+Image withoutRange(Image image) {
+    image.info() = {};
+    return image;
+}
+
+} // namespace
+
+/// Noise and pictures as they come from cameras, microscopes and telescopes, with the default method.
+class RealNoiseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void whiteNoiseIsMeasuredAndNamed() {
+        for (const double sigma : {5.0, 15.0, 50.0}) {
+            const NoiseModel model = estimateNoise(addNoise(load(samplePath("camera.png")), sigma));
+            VERIFY_NEAR(model.sigma, sigma, 0.06 * sigma);
+            QCOMPARE(describe(model), "white noise");
+        }
+    }
+
+    void aFaintSkyKeepsItsStar() {
+        const Image sky = withoutRange(drawn(96, 96, [](int, int) { return 1e-3; }));
+        Image noisy = addNoise(sky, 1e-4);
+        noisy.at(40, 50) = 1;
+        for (const Method method : {Method::Sparse, Method::Balanced, Method::Best}) {
+            Image denoised = denoise(noisy, {.method = method}).image;
+            VERIFY_NEAR(denoised.at(40, 50), 1, 0.002);
+            denoised.at(40, 50) = 1e-3F;
+            QCOMPARE_LT(rootMeanSquare(sky, denoised), 0.6e-4);
+        }
+    }
+
+    void anOffsetChangesNothing() {
+        const Image detail = withoutRange(mapped(greyPhoto(), [](double value) { return value / 25; }));
+        const Image noisy = addNoise(detail, 1);
+        const Image lifted = denoise(mapped(noisy, [](double value) { return value + 30'000; })).image;
+        const double error = rootMeanSquare(detail, mapped(lifted, [](double value) { return value - 30'000; }));
+        VERIFY_NEAR(error, rootMeanSquare(detail, denoise(noisy).image), 0.01);
+        QCOMPARE_LT(error, 0.45);
+    }
+
+    void pixelsThatAreNotFiniteStayAlone() {
+        Image noisy = addNoise(colourPhoto(), 15);
+        noisy.at(10, 10, 1) = NAN;
+        noisy.at(50, 60, 0) = INFINITY;
+        noisy.at(70, 20, 2) = -3e38F;
+        const Image denoised = denoise(noisy).image;
+        QVERIFY(std::isnan(denoised.at(10, 10, 1)) && std::isinf(denoised.at(50, 60, 0)));
+        QCOMPARE(std::ranges::count_if(denoised.samples(), [](float value) { return !std::isfinite(value); }), 2);
+        QCOMPARE_GT(psnr(colourPhoto(), denoised), psnr(colourPhoto(), noisy) + 5);
+    }
+
+    void bordersAndSaturationDoNotHideTheNoise() {
+        for (const float level : {0.0F, 255.0F}) {
+            Image noisy = addNoise(greyPhoto(200), 12);
+            noisy = mapped(noisy, [](double value) { return std::clamp(std::round(value), 0.0, 255.0); });
+            asMat(noisy, 0).rowRange(0, 120) = level;
+            VERIFY_NEAR(estimateNoise(noisy).sigma, 12, 1.5);
+        }
+    }
+
+    void blurredNoiseIsFoundAndReduced() {
+        const Image clean = greyPhoto(256);
+        Image noisy = addNoise(Image(256, 256, 1, clean.info()), 40);
+        cv::GaussianBlur(asMat(noisy, 0), asMat(noisy, 0), {}, 1);
+        asMat(noisy, 0) += asMat(clean, 0);
+        const DenoiseResult result = denoise(noisy);
+        VERIFY_CONTAINS(result.noise.c_str(), "correlated");
+        VERIFY_NEAR(result.sigma, rootMeanSquare(clean, noisy), 3);
+        QCOMPARE_GT(psnr(clean, result.image), psnr(clean, noisy) + 1.2);
+    }
+
+    void noiseInAJpegIsFoundAndReduced() {
+        const QTemporaryDir folder;
+        for (const Image& clean : {greyPhoto(256), colourPhoto(256)}) {
+            for (const double sigma : {10, 25}) {
+                const std::string path = folder.filePath("noisy.jpg").toStdString();
+                writeImage(addNoise(clean, sigma), path, {.quality = 75, .overwrite = true});
+                const Image noisy = readImage(path);
+                QCOMPARE_GT(psnr(clean, denoise(noisy).image), psnr(clean, noisy) + 1.5);
+            }
+        }
+    }
+
+    void photonNoiseIsEvenedOutWithoutBias() {
+        for (const double gain : {2, 15}) {
+            std::mt19937 random(1);
+            const Image clean = mapped(greyPhoto(256), [](double value) { return 0.6 * value + 2; });
+            const Image noisy =
+                mapped(clean, [&](double value) { return gain * std::poisson_distribution(value / gain)(random); });
+            const DenoiseResult result = denoise(noisy);
+            VERIFY_CONTAINS(result.noise.c_str(), "grows with brightness");
+            VERIFY_NEAR(meanOf(result.image), meanOf(noisy), 0.1);
+            QCOMPARE_GT(psnr(clean, result.image),
+                        psnr(clean, denoise(noisy, {.sigma = rootMeanSquare(clean, noisy)}).image) + 0.5);
+        }
+    }
+
+    void eachChannelGetsItsOwnNoise() {
+        const Image clean = greyPhoto();
+        Image bands(128, 128, 4, {.peak = 255});
+        for (int channel = 0; channel < 3; ++channel) {
+            asMat(addNoise(clean, 8 << channel, channel), 0).copyTo(asMat(bands, channel));
+        }
+        for (const bool rgb : {false, true}) {
+            bands.info().rgb = rgb;
+            const Image denoised = denoise(bands).image;
+            for (int channel = 0; channel < 3; ++channel) {
+                QCOMPARE_LT(cv::norm(asMat(denoised, channel), asMat(clean, 0)) / 128, 0.6 * (8 << channel));
+            }
+            QCOMPARE(cv::norm(asMat(denoised, 3)), 0.0);
+        }
+    }
+
+    void cleanPhotographsAreLeftNearlyUntouched() {
+        for (const char* name : {"camera.png", "coffee.png", "astronaut.png"}) {
+            const Image clean = load(samplePath(name)).cropped({100, 60, 300, 300});
+            QCOMPARE_GT(psnr(clean, denoise(clean).image), 38.0);
+        }
+    }
+
+    void greyStoredAsColourStaysGrey() {
+        const Image grey = addNoise(greyPhoto(), 20);
+        Image stored(128, 128, 3, {.peak = 255, .rgb = true});
+        for (int channel = 0; channel < 3; ++channel) {
+            asMat(grey, 0).copyTo(asMat(stored, channel));
+        }
+        const Image denoised = denoise(stored).image;
+        const Image expected = denoise(grey).image;
+        for (int channel = 0; channel < 3; ++channel) {
+            QVERIFY(std::ranges::equal(denoised.plane(channel), expected.plane(0)));
+        }
+    }
+
+    void tilesAndRegionsLeaveNoSeams() {
+        const Image ramp = addNoise(drawn(1031, 517, [](int x, int y) { return 0.15 * x + 0.15 * y; }), 25);
+        const Image wide = addNoise(drawn(defaultTileSide + 90, 70, [](int x, int) { return x / 9.0; }), 25);
+        const Image photo = addNoise(colourPhoto(260), 25);
+        Image blotchy = photo;
+        for (int channel = 0; channel < 3; ++channel) {
+            cv::GaussianBlur(asMat(photo, channel), asMat(blotchy, channel), {}, 1);
+        }
+        for (const auto& [image, method, side] : {std::tuple<const Image*, Method, int>(&ramp, Method::Balanced, 401),
+                                                  {&wide, Method::Balanced, 5000},
+                                                  {&photo, Method::Sparse, 131},
+                                                  {&blotchy, Method::Balanced, 131},
+                                                  {&photo, Method::Best, 131}}) {
+            const DenoiseOptions options{.method = method};
+            const DenoisePlan plan = planDenoising(*image, options);
+            const Image whole = denoiseRegion(*image, image->bounds(), plan, options);
+            QCOMPARE_GT(psnr(whole, denoiseRegion(*image, image->bounds(), plan, options, {}, side), 255), 55.0);
+            const Region region{101, 33, 57, 30};
+            QCOMPARE_GT(psnr(whole.cropped(region), denoiseRegion(*image, region, plan, options), 255), 55.0);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(RealNoiseTest)
+#include "real_noise_test.moc"
