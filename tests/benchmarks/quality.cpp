@@ -7,6 +7,7 @@
 #include "core/noise/add_noise.h"
 #include "core/support/error.h"
 #include "core/workflow/presets.h"
+#include "tests/benchmarks/timing.h"
 
 #include <fmt/format.h>
 
@@ -97,10 +98,7 @@ std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    const char* data = std::getenv("PATCHLAB_DATA");
-    if (data == nullptr) {
-        throw Error("set PATCHLAB_DATA to the folder of test images");
-    }
+    const fs::path data = benchmarks::dataFolder();
     const std::vector<Column> columns = matching(allColumns(), argc > 2 ? argv[2] : "");
     std::string rule = "|---|";
     fmt::print("| Data |");

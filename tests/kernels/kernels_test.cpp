@@ -52,11 +52,8 @@ class KernelsTest : public QObject {
     /// Calls `check(dictionary, block, correlations, steps)` at sizes that fit no vector.
     template <typename Check>
     void forEachCodingProblem(const Check& check) const {
-        for (const auto& [dimension, atoms, steps, count] : {std::tuple(64, 63, 3, 48),
-                                                             {64, 256, 5, 47},
-                                                             {25, 37, 7, 1},
-                                                             {17, 3, 3, 19},
-                                                             {169, 301, 12, 33}}) {
+        for (const auto& [dimension, atoms, steps, count] :
+             {std::tuple(64, 63, 3, 48), {64, 256, 5, 47}, {25, 37, 7, 1}, {17, 3, 3, 19}, {169, 301, 12, 33}}) {
             const PackedDictionary dictionary = pack(randomDictionary(dimension, atoms, false, 1));
             SignalBlock block(dimension);
             block.count = count;
@@ -150,24 +147,25 @@ private slots:
     }
 
     void thresholdAndSumResiduals() {
-        forEachCodingProblem([&](const PackedDictionary& dictionary, SignalBlock block, const Grid& products, int steps) {
-            SparseCodes fast(steps);
-            SparseCodes plain(steps);
-            codingKernels().threshold(products, block.count, dictionary.gram, fast);
-            plainCoding_.threshold(products, block.count, dictionary.gram, plain);
-            compareCodes(fast, plain, block.count);
+        forEachCodingProblem(
+            [&](const PackedDictionary& dictionary, SignalBlock block, const Grid& products, int steps) {
+                SparseCodes fast(steps);
+                SparseCodes plain(steps);
+                codingKernels().threshold(products, block.count, dictionary.gram, fast);
+                plainCoding_.threshold(products, block.count, dictionary.gram, plain);
+                compareCodes(fast, plain, block.count);
 
-            SignalBlock plainBlock = block;
-            Grid fastSums = randomGrid(dictionary.atoms.rows(), dictionary.atoms.columns());
-            Grid plainSums = fastSums;
-            std::vector<float> fastWeights(dictionary.atoms.rows());
-            std::vector<float> plainWeights = fastWeights;
-            codingKernels().sumResiduals(block, plain, dictionary.atoms, fastSums, fastWeights);
-            plainCoding_.sumResiduals(plainBlock, plain, dictionary.atoms, plainSums, plainWeights);
-            QCOMPARE_LT(largestGap(fastSums, plainSums), 1e-4F);
-            QCOMPARE_LT(largestGap(block.vectors, plainBlock.vectors, block.count), 1e-5F);
-            QCOMPARE(fastWeights, plainWeights);
-        });
+                SignalBlock plainBlock = block;
+                Grid fastSums = randomGrid(dictionary.atoms.rows(), dictionary.atoms.columns());
+                Grid plainSums = fastSums;
+                std::vector<float> fastWeights(dictionary.atoms.rows());
+                std::vector<float> plainWeights = fastWeights;
+                codingKernels().sumResiduals(block, plain, dictionary.atoms, fastSums, fastWeights);
+                plainCoding_.sumResiduals(plainBlock, plain, dictionary.atoms, plainSums, plainWeights);
+                QCOMPARE_LT(largestGap(fastSums, plainSums), 1e-4F);
+                QCOMPARE_LT(largestGap(block.vectors, plainBlock.vectors, block.count), 1e-5F);
+                QCOMPARE(fastWeights, plainWeights);
+            });
     }
 
     void pursueAndSynthesise() {

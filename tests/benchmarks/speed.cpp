@@ -1,0 +1,207 @@
+// Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
+// Usage: speed_benchmark [learning] [denoising] [threads] [sizes]; all of them by default.
+
+#include "core/denoise/denoise.h"
+#include "core/image/patch_source.h"
+#include "core/image/planes.h"
+#include "core/image/quality.h"
+#include "core/kernels/instruction_sets.h"
+#include "core/learning/itkrm.h"
+#include "core/noise/add_noise.h"
+#include "core/sparse/block_coder.h"
+#include "core/support/parallel.h"
+#include "tests/benchmarks/timing.h"
+
+#include <QFile>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <fmt/format.h>
+#include <opencv2/photo.hpp>
+
+#include <fstream>
+#include <malloc.h>
+#include <set>
+
+using namespace patchlab;
+using namespace patchlab::benchmarks;
+
+namespace {
+
+constexpr int threads = 2;
+
+double askPeer(const QStringList& arguments) {
+    // Settings that tie OpenBLAS to an older processor would flatter the product.
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("OPENBLAS_CORETYPE");
+    environment.remove("OPENBLAS_L2_SIZE");
+    environment.insert("OPENBLAS_NUM_THREADS", QString::number(threads));
+    QProcess python;
+    python.setProcessEnvironment(environment);
+    python.start("/usr/bin/python3", QStringList{PATCHLAB_SOURCE "/tests/benchmarks/peers.py"} + arguments);
+    if (!python.waitForFinished(-1) || python.exitCode() != 0) {
+        throw Error("a peer failed: " + python.readAllStandardError().toStdString());
+    }
+    return python.readAllStandardOutput().toDouble();
+}
+
+/// The best instruction set, and AVX2 if that is another.
+std::vector<std::string> comparedSets() {
+    std::vector<std::string> sets = instructionSets();
+    std::erase_if(sets, [best = sets.front()](const std::string& set) { return set != best && set != "AVX2"; });
+    return sets;
+}
+
+void printHeader(std::string_view title) {
+    fmt::print("\n| {} | Peer | {} |\n|---|---|", title, fmt::join(comparedSets(), " | "));
+    fmt::print("{}\n", fmt::join(std::vector<std::string>(comparedSets().size(), "---|"), ""));
+}
+
+void printRow(std::string_view title, std::string_view peer, const std::function<std::string()>& measure) {
+    fmt::print("| {} | {} |", title, peer);
+    for (const std::string& set : comparedSets()) {
+        useInstructionSet(set);
+        fmt::print(" {} |", measure());
+    }
+    useInstructionSet(instructionSets().front());
+    fmt::print("\n");
+    std::fflush(stdout);
+}
+
+PatchSource peppers(std::int64_t limit = allPatches) {
+    const Image image = readImage(dataFolder() / "classic/peppers.tiff");
+    return {brightnessPlanes(image, image.bounds()), 8, limit, 0};
+}
+
+double iterationSeconds(const PatchSource& patches, int sparsity) {
+    std::vector<double> seconds;
+    Stopwatch stopwatch;
+    const auto lap = [&](const Iterate&) { seconds.push_back(std::exchange(stopwatch, {}).seconds()); };
+    std::ignore =
+        runItkrm(patches, randomDictionary(64, 64, true, 0), {.sparsity = sparsity, .iterations = 60}, lap, {});
+    return median({seconds.begin() + 1, seconds.end()});
+}
+
+double peerPursuitSeconds(const Dictionary& dictionary) {
+    const QTemporaryDir folder;
+    std::ofstream(folder.filePath("atoms").toStdString(), std::ios::binary)
+        .write(reinterpret_cast<const char*>(dictionary.values().data()),
+               std::ssize(std::as_bytes(dictionary.values())));
+    std::ofstream file(folder.filePath("patches").toStdString(), std::ios::binary);
+    const PatchSource sample = peppers(10'000);
+    for (int chunk = 0; chunk < sample.chunkCount(); ++chunk) {
+        sample.forEachBlock(0, chunk, [&](const SignalBlock& block) {
+            for (int n = 0; n < block.count; ++n) {
+                file.write(reinterpret_cast<const char*>(block.vectors.row(n)), 64 * sizeof(float));
+            }
+        });
+    }
+    file.close();
+    return askPeer({"omp", folder.path()});
+}
+
+void benchmarkLearning() {
+    printHeader("Peppers");
+    const PatchSource patches = peppers();
+    const auto count = static_cast<double>(patches.count());
+    const double rate = askPeer({"flops"});
+    const double product = 2 * 64 * 64 * count / rate;
+    for (const int sparsity : {3, 5}) {
+        printRow(fmt::format("One ITKrM iteration, S = {}", sparsity),
+                 fmt::format("{:.1f} ms at {:.0f} GFLOPS", 1e3 * product, rate / 1e9), [&] {
+                     const double seconds = iterationSeconds(patches, sparsity);
+                     return fmt::format("{:.1f} ms, {:.2f}×", 1e3 * seconds, seconds / product);
+                 });
+    }
+    const Dictionary dictionary = dctDictionary(8, 256);
+    const double peer = peerPursuitSeconds(dictionary);
+    const auto pursueAll = [&, packed = pack(dictionary)] {
+        parallelFor(patches.chunkCount(), {}, [&](int chunk) {
+            BlockCoder coder(packed, 5);
+            patches.forEachBlock(0, chunk, [&](const SignalBlock& block) { coder.pursue(block); });
+        });
+    };
+    printRow("OMP, 256 atoms, 5 steps, per patch", fmt::format("{:.0f} µs", 1e6 * peer), [&] {
+        const double seconds = medianSeconds(9, {pursueAll}).front() / count;
+        return fmt::format("{:.2f} µs, {:.0f}× as fast", 1e6 * seconds, peer / seconds);
+    });
+}
+
+void benchmarkDenoising() {
+    printHeader("4 MP grey, σ = 25");
+    const Image clean = collage(2000, 2000, false);
+    const Image noisy = addNoise(clean, 25);
+    cv::Mat1b bytes;
+    cv::Mat1b averaged;
+    asMat(noisy, 0).convertTo(bytes, CV_8U);
+    const auto nonLocalMeans = [&] { cv::fastNlMeansDenoising(bytes, averaged, 25, 7, 21); };
+    Image result = clean;
+    const double peerSeconds = medianSeconds(3, {nonLocalMeans}).front();
+    averaged.convertTo(asMat(result, 0), CV_32F);
+    const std::string peer = fmt::format("{:.2f} s, {:.2f} dB", peerSeconds, psnr(clean, result));
+    for (const auto& [name, method] :
+         {std::pair("sparse", Method::Sparse), {"balanced", Method::Balanced}, {"best", Method::Best}}) {
+        const DenoiseOptions options{.method = method, .sigma = 25};
+        printRow(name, peer, [&] {
+            const auto product = [&] { result = denoise(noisy, options).image; };
+            const std::vector<double> seconds = medianSeconds(3, {nonLocalMeans, product});
+            return fmt::format("{:.2f} s, {:.2f}×, {:.2f} dB", seconds[1], seconds[1] / seconds[0],
+                               psnr(clean, result));
+        });
+    }
+}
+
+void benchmarkThreads() {
+    fmt::print("\n| Two threads against one | Speed-up |\n|---|---|\n");
+    const auto report = [](std::string_view title, const std::function<void()>& work) {
+        const std::vector<double> seconds = medianSeconds(5, {[&] { withThreads(1, work); }, work});
+        fmt::print("| {} | {:.2f}× |\n", title, seconds[0] / seconds[1]);
+    };
+    const PatchSource patches = peppers();
+    report("ITKrM on Peppers", [&] { iterationSeconds(patches, 3); });
+    const Image noisy = addNoise(collage(2000, 2000, false), 25);
+    report("sparse, 4 MP", [&] { std::ignore = denoise(noisy, {.method = Method::Sparse, .sigma = 25}); });
+    report("balanced, 4 MP", [&] { std::ignore = denoise(noisy, {.sigma = 25}); });
+}
+
+/// The most memory that this process has held since the last call, in gigabytes.
+double takePeakMemory() {
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    status >> kilobytes;
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << "5";
+    return kilobytes * 1024 / 1e9;
+}
+
+void benchmarkSizes() {
+    fmt::print("\n| balanced, colour, blind | Time | Peak memory |\n|---|---|---|\n");
+    double smallest = 0;
+    for (const auto& [width, height, rounds] : {std::tuple(1897, 1265, 3), {6000, 4000, 1}}) {
+        const Image noisy = addNoise(collage(width, height, true), 25);
+        takePeakMemory();
+        const double seconds = medianSeconds(rounds, {[&] { std::ignore = denoise(noisy); }}).front();
+        smallest = smallest > 0 ? smallest : seconds;
+        fmt::print("| {:.1f} MP | {:.1f} s, {:.1f}× | {:.2f} GB |\n", 1e-6 * width * height, seconds,
+                   seconds / smallest, takePeakMemory());
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const std::set<std::string> chosen(argv + 1, argv + argc);
+    cv::setNumThreads(threads);
+    for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
+                                          {"denoising", &benchmarkDenoising},
+                                          {"threads", &benchmarkThreads},
+                                          {"sizes", &benchmarkSizes}}) {
+        if (chosen.empty() || chosen.contains(name)) {
+            withThreads(threads, benchmark);
+        }
+    }
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "error: %s\n", failure.what());
+    return 1;
+}
