@@ -96,8 +96,8 @@ double correlatedBrightness(const Floors& brightness, std::span<const Floors> co
 
     // Noise is everywhere, so it shows in the middle band of even the quietest blocks, and alike in many of them.
     const double everywhere = 13 * std::max(0.0, brightness.lowestMiddle - 1.25 * brightness.fine);
-    const double evenness =
-        std::max(ramp(std::sqrt(brightness.commonMiddle / brightness.lowestMiddle), 2.25, 1.8), ramp(growth, 3.5, 2.7));
+    const double evenness = std::max(ramp(std::sqrt(brightness.commonMiddle / brightness.lowestMiddle), 2.25, 1.8),
+                                     ramp(growth, 3.3, 2.65));
 
     // A camera's noise is coloured, while the texture of a scene is mostly grey.
     const double colourfulness =
