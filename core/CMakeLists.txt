@@ -30,4 +30,5 @@ target_sources(patchlab_core PRIVATE ${sources})
 # The kernels' short loops over scalars lose more from the compiler's own vectors than they gain.
 set_source_files_properties(kernels/simd/dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                                  COMPILE_OPTIONS -fno-tree-vectorize)
-target_link_libraries(patchlab_core PRIVATE PkgConfig::OpenImageIO PkgConfig::Exiv2 PkgConfig::Tiff PkgConfig::Highway)
+target_link_libraries(patchlab_core PRIVATE PkgConfig::OpenImageIO PkgConfig::Exiv2 PkgConfig::Tiff PkgConfig::Matio
+                                            PkgConfig::Highway)

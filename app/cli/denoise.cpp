@@ -28,11 +28,9 @@ void tell(Console& console, const FileReport& file) {
     }
     if (file.status == FileStatus::Failed) {
         console.error(file.error);
-    } else if (file.status == FileStatus::Skipped) {
-        console.say(fmt::format("{}: skipped, already done", file.output.string()));
     } else {
-        console.say(fmt::format("{}: σ = {:.4g}, {}; {:.2f} s", file.output.string(), file.sigma.value_or(0),
-                                file.noise, file.seconds));
+        console.say(fmt::format("{}: {}{}", file.output.string(), file.status == FileStatus::Skipped ? "skipped, " : "",
+                                outcomeOf(file)));
     }
 }
 
@@ -63,7 +61,7 @@ public:
 
     ExitStatus run(Console& console) override {
         const BatchPlan plan = prepare();
-        const BatchObserver observer{.finished = [&](std::size_t, const FileReport& file) { tell(console, file); }};
+        const auto observer = [&](const FileReport& file) { tell(console, file); };
         const BatchResult result = runBatch(plan, options_, observer, console.progress("Denoising"));
 
         Json files = Json::array();

@@ -1,6 +1,7 @@
 #include "core/io/dictionary_file.h"
 
 #include "core/io/atomic_file.h"
+#include "core/io/mat.h"
 #include "core/io/npy.h"
 
 #include <algorithm>
@@ -100,12 +101,16 @@ Dictionary dictionaryFrom(const StoredMatrix& matrix) {
 } // namespace
 
 Dictionary readDictionary(const std::filesystem::path& path) {
-    return namingFile("read", path, [&] { return dictionaryFrom(decodeNpy(readFile(path, maxDictionaryFileBytes))); });
+    return namingFile("read", path, [&] {
+        return dictionaryFrom(lowerCaseExtension(path) == ".mat"
+                                  ? readMat(path, maxDictionaryFileBytes / sizeof(double))
+                                  : decodeNpy(readFile(path, maxDictionaryFileBytes)));
+    });
 }
 
 void requireWritableDictionary(const std::filesystem::path& path, bool overwrite) {
-    if (lowerCaseExtension(path) != ".npy") {
-        throw FileError("write", path, "a dictionary's name must end in .npy");
+    if (lowerCaseExtension(path) != ".npy" && lowerCaseExtension(path) != ".mat") {
+        throw FileError("write", path, "a dictionary's name must end in .npy or .mat");
     }
     const AtomicFile probe(path, overwrite);
 }
@@ -118,7 +123,13 @@ void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& 
     const StoredMatrix matrix{static_cast<std::size_t>(dictionary.dimension()),
                               static_cast<std::size_t>(dictionary.atomCount()),
                               {dictionary.values().begin(), dictionary.values().end()}};
-    writeFile(path, encodeNpy(matrix), overwrite);
+    AtomicFile file(path, overwrite);
+    if (lowerCaseExtension(path) == ".mat") {
+        namingFile("write", path, [&] { writeMat(matrix, file.temporaryPath()); });
+    } else {
+        file.append(encodeNpy(matrix));
+    }
+    file.commit();
 }
 
 } // namespace patchlab

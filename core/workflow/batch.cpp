@@ -1,6 +1,8 @@
 #include "core/workflow/batch.h"
 
+#include "core/denoise/plan.h"
 #include "core/io/atomic_file.h"
+#include "core/io/claim.h"
 #include "core/io/image_pages.h"
 #include "core/support/stopwatch.h"
 #include "core/support/validation.h"
@@ -14,11 +16,12 @@ namespace fs = std::filesystem;
 
 class BatchRun {
 public:
-    BatchRun(BatchOptions options, bool toFolder) : options_(std::move(options)), toFolder_(toFolder) {}
+    BatchRun(BatchOptions options, const BatchPlan& plan) : options_(std::move(options)), plan_(plan) {}
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
-        return item.refusal.empty() && (!toFolder_ || options_.save.overwrite || !fs::exists(item.output, unreadable));
+        return item.refusal.empty() &&
+               (!plan_.toFolder || options_.save.overwrite || !fs::exists(item.output, unreadable));
     }
 
     /// @throws Cancelled
@@ -29,14 +32,22 @@ public:
             return report;
         }
         try {
-            denoiseFile(report, progress);
-            report.status = FileStatus::Done;
+            std::optional<Claim> claim;
+            if (plan_.toFolder) {
+                fs::create_directories(report.output.parent_path());
+                report.takenByAnother = claim.emplace(report.output).heldByAnother();
+            }
+            if (!report.takenByAnother) {
+                learnForSeries(progress);
+                denoiseFile(report, progress);
+            }
+            report.status = report.takenByAnother ? FileStatus::Skipped : FileStatus::Done;
         } catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
             // In a folder, another process has finished this file meanwhile.
-            report.status = toFolder_ ? FileStatus::Skipped : FileStatus::Failed;
-            report.error = toFolder_ ? "" : exists.what();
+            report.status = plan_.toFolder ? FileStatus::Skipped : FileStatus::Failed;
+            report.error = plan_.toFolder ? "" : exists.what();
         } catch (const std::bad_alloc&) {
             report.error = fmt::format("there is not enough memory for {}", item.input.string());
         } catch (const std::exception& failure) {
@@ -48,10 +59,25 @@ public:
     std::optional<Dictionary> lastDictionary;
 
 private:
-    void denoiseFile(FileReport& report, const Progress& progress) {
-        if (toFolder_) {
-            fs::create_directories(report.output.parent_path());
+    /// Learns from the plan's first usable image even if that is done, so that reruns and other processes agree.
+    void learnForSeries(const Progress& progress) {
+        for (const BatchItem& item : plan_.items) {
+            if (!options_.oneDictionary || options_.denoise.dictionary) {
+                return;
+            }
+            try {
+                DenoisePlan learned = planDenoising(readImage(item.input), options_.denoise, progress.silent());
+                if (learned.notice.empty()) {
+                    options_.denoise.dictionary = std::move(learned.dictionary);
+                }
+            } catch (const FileError&) {
+                continue; // The file's own turn reports this.
+            }
         }
+        options_.oneDictionary = false;
+    }
+
+    void denoiseFile(FileReport& report, const Progress& progress) {
         const auto denoisePage = [&](const Image& page, int index, const Progress& pageProgress) {
             const Stopwatch stopwatch;
             DenoiseResult result = denoise(page, options_.denoise, pageProgress);
@@ -61,9 +87,7 @@ private:
             if (!result.notice.empty() && std::ranges::count(report.warnings, result.notice) == 0) {
                 report.warnings.push_back(result.notice);
             }
-            if (options_.oneDictionary && result.notice.empty()) {
-                options_.denoise.dictionary = result.dictionary;
-            }
+
             lastDictionary = std::move(result.dictionary);
             return std::move(result.image);
         };
@@ -72,7 +96,7 @@ private:
     }
 
     BatchOptions options_;
-    bool toFolder_;
+    const BatchPlan& plan_;
 };
 
 } // namespace
@@ -81,7 +105,7 @@ BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const B
                      const Progress& progress) {
     validate(options.denoise);
     requireInRange("quality", options.save.quality, 1, 100);
-    BatchRun run(options, plan.toFolder);
+    BatchRun run(options, plan);
 
     // Files that will be skipped take no time, and counting them would spoil the estimate of the time left.
     std::vector<double> workBefore{0};
@@ -92,17 +116,28 @@ BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const B
 
     BatchResult result;
     for (std::size_t index = 0; index < plan.items.size() && !progress.stopRequested(); ++index) {
-        observer.started(index);
+
         try {
             result.files.push_back(
                 run.process(plan.items[index], progress.part(workBefore[index] / work, workBefore[index + 1] / work)));
         } catch (const Cancelled&) {
             break;
         }
-        observer.finished(index, result.files.back());
+        if (observer) {
+            observer(result.files.back());
+        }
     }
     result.dictionary = std::move(run.lastDictionary);
     return result;
+}
+
+std::string outcomeOf(const FileReport& file) {
+    if (file.status == FileStatus::Done) {
+        return fmt::format("σ = {:.4g}, {}; {:.2f} s", file.sigma.value_or(0), file.noise, file.seconds);
+    }
+    return file.status == FileStatus::Failed ? file.error
+           : file.takenByAnother             ? "another process has it"
+                                             : "already done";
 }
 
 std::string summaryOf(std::span<const FileReport> files) {

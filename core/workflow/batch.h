@@ -18,6 +18,7 @@ struct FileReport {
     std::string noise;
     double seconds = 0; ///< Without reading and writing.
     std::string error;
+    bool takenByAnother = false; ///< Skipped because another process is working on it.
     Warnings warnings;
 };
 
@@ -27,10 +28,8 @@ struct BatchOptions {
     bool oneDictionary = false; ///< The dictionary learned from the first image serves all the others.
 };
 
-struct BatchObserver {
-    std::function<void(std::size_t index)> started = [](std::size_t) {};
-    std::function<void(std::size_t index, const FileReport&)> finished = [](std::size_t, const FileReport&) {};
-};
+/// Told of each file, in the plan's order, when it is over.
+using BatchObserver = std::function<void(const FileReport&)>;
 
 struct BatchResult {
     std::vector<FileReport> files;        ///< Fewer than planned after a stop request.
@@ -42,6 +41,9 @@ struct BatchResult {
 /// @throws InvalidOption
 [[nodiscard]] BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options,
                                    const BatchObserver& observer = {}, const Progress& progress = {});
+
+/// What was found in the file, or why it was skipped or failed.
+[[nodiscard]] std::string outcomeOf(const FileReport& file);
 
 /// Such as "12 done, 3 skipped, 1 failed".
 [[nodiscard]] std::string summaryOf(std::span<const FileReport> files);
