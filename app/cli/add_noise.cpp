@@ -21,16 +21,20 @@ public:
             ->required();
         app.add_option("--sigma", sigma_, "The deviation, in the file's units")->required();
         declareSeed(app, seed_);
+        declarePage(app, page_);
         declareOverwrite(app, save_.overwrite);
     }
 
     ExitStatus run(Console& console) override {
         requireValidSigma(sigma_);
-        const auto addToPage = [&](Image page, int index, const Progress& progress) {
-            return addNoise(std::move(page), sigma_, seed_ + index, progress);
+        const auto addToPage = [&](Image page, int index, const Progress& part) {
+            return addNoise(std::move(page), sigma_, seed_ + index, part);
         };
-        for (const std::string& warning :
-             transformPages(input_, output_, save_, console.progress("Adding noise"), addToPage)) {
+        const Progress progress = console.progress("Adding noise");
+        const Warnings warnings =
+            page_ ? writeImage(addToPage(readPage(input_, page_, console), 0, progress), output_, save_)
+                  : transformPages(input_, output_, save_, progress, addToPage);
+        for (const std::string& warning : warnings) {
             console.warn(fmt::format("{}: {}", output_, warning));
         }
         console.say(fmt::format("Added noise of σ = {:g}. Saved as {}.", sigma_, output_));
@@ -44,6 +48,7 @@ private:
     double sigma_ = 0;
     std::uint64_t seed_ = 0;
     SaveOptions save_;
+    std::optional<int> page_;
 };
 
 } // namespace

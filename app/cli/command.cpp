@@ -4,19 +4,7 @@
 #include "core/noise/noise_model.h"
 #include "core/support/validation.h"
 
-#include <charconv>
-
 namespace patchlab::cli {
-namespace {
-
-template <typename Number>
-std::optional<Number> parseWhole(const std::string& text) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-} // namespace
 
 CLI::Validator decimal() {
     const auto normalise = [](std::string& text) -> std::string {
@@ -35,6 +23,11 @@ void declareSeed(CLI::App& app, std::uint64_t& seed) {
 
 void declareOverwrite(CLI::App& app, bool& overwrite) {
     app.add_flag("--overwrite", overwrite, "Replace existing files");
+}
+
+void declareVariants(CLI::App& app, bool& replace, bool& adaptive) {
+    app.add_flag("--replace", replace, "Replace atoms that were learned twice");
+    app.add_flag("--adaptive", adaptive, "Find the number of atoms and the sparsity");
 }
 
 void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description) {

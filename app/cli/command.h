@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
 #include <filesystem>
 #include <optional>
 
@@ -33,10 +34,25 @@ std::unique_ptr<Command> denoiseCommand();
 std::unique_ptr<Command> noiseCommand();
 std::unique_ptr<Command> addNoiseCommand();
 std::unique_ptr<Command> compareCommand();
+std::unique_ptr<Command> recoverCommand();
+
+/// Empty unless all of the text is the number.
+template <typename Number>
+[[nodiscard]] std::optional<Number> parseWhole(const std::string& text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
 
 /// Accepts whole numbers in decimal digits only. Left to itself, the parser reads 010 as eight and −1 as a huge seed.
 [[nodiscard]] CLI::Validator decimal();
 
+template <typename Count>
+CLI::Option* declareCount(CLI::App& app, const std::string& name, Count& count, const std::string& description) {
+    return app.add_option(name, count, description)->transform(decimal())->capture_default_str();
+}
+
+void declareVariants(CLI::App& app, bool& replace, bool& adaptive);
 void declareSeed(CLI::App& app, std::uint64_t& seed);
 void declareOverwrite(CLI::App& app, bool& overwrite);
 void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description);

@@ -19,9 +19,6 @@ public:
 
     void declare(CLI::App& app) override {
         LearningOptions& options = recipe_.learning;
-        const auto count = [&](const std::string& name, int& value, const std::string& description) {
-            app.add_option(name, value, description)->transform(decimal())->capture_default_str();
-        };
         // Options take effect in the order of their declaration, so those after the preset override it.
         const auto applyPreset = [this](const std::string& name) {
             recipe_.preset = presetNames().at(name);
@@ -33,13 +30,15 @@ public:
             ->check(CLI::IsMember(presetNames()))
             ->default_str("paper");
         declareSigma(app, recipe_.sigma, "The noise's deviation, for the denoising preset");
-        count("--atoms", options.atoms, "Atoms, including the constant one");
-        count("--sparsity", options.sparsity, "Atoms selected per patch (S)");
-        count("--iterations", options.iterations, "Iterations");
-        count("--patch", options.patchSize, "The side of a patch, 4 to 16");
+        declareCount(app, "--atoms", options.atoms, "Atoms, including the constant one");
+        sparsity_ =
+            declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
+        declareCount(app, "--iterations", options.iterations, "Iterations");
+        declareCount(app, "--patch", options.patchSize, "The side of a patch, 4 to 16");
         declareCountOrAll(app, "--patches", options.patches, "Patches per iteration (default: all, up to a million)");
         app.add_option("--init", start_, "The start (default: random)")->type_name("random|dct|FILE");
         declareSeed(app, options.seed);
+        declareVariants(app, options.replace, options.adaptive);
         app.add_option("--mosaic", mosaic_, "Also save a picture of the atoms");
         declarePage(app, page_);
         declareOverwrite(app, overwrite_);
@@ -50,6 +49,9 @@ public:
             recipe_.learning.start = startNames().at(start_);
         } else if (!start_.empty()) {
             recipe_.learning.start = readDictionary(start_);
+        }
+        if (recipe_.learning.adaptive && sparsity_->empty()) {
+            recipe_.learning.sparsity = 1;
         }
         validate(recipe_.learning);
         if (recipe_.sigma && recipe_.preset == Preset::Paper) {
@@ -94,6 +96,7 @@ private:
     std::string start_;
     std::string mosaic_;
     Recipe recipe_;
+    const CLI::Option* sparsity_ = nullptr;
     std::optional<int> page_;
     bool overwrite_ = false;
 };

@@ -14,8 +14,8 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
     program.set_version_flag("--version", "patchlab-cli " PATCHLAB_VERSION);
     program.require_subcommand(0, 1);
 
-    const std::array commands{learnCommand(), decayCommand(),    denoiseCommand(),
-                              noiseCommand(), addNoiseCommand(), compareCommand()};
+    const std::array commands{learnCommand(),    decayCommand(),   denoiseCommand(), noiseCommand(),
+                              addNoiseCommand(), compareCommand(), recoverCommand()};
     Command* chosen = nullptr;
     std::optional<int> threads;
     for (const auto& command : commands) {

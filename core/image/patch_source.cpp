@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace patchlab {
@@ -73,6 +74,14 @@ void PatchSource::keepAbove(float energy) {
     std::transform(energies.begin(), energies.end(), kept_.begin(), [&](float value) { return value >= threshold; });
 }
 
+void PatchSource::shuffle() {
+    // Multiples of the golden ratio spread most evenly, and a leap with no factor of the total visits each patch once.
+    leap_ = static_cast<std::int64_t>(static_cast<double>(total()) / std::numbers::phi);
+    while (std::gcd(leap_, total()) != 1) {
+        ++leap_;
+    }
+}
+
 PatchSource::Position PatchSource::locate(std::int64_t index) const {
     const std::size_t plane = std::ranges::upper_bound(firstOfPlane_, index) - firstOfPlane_.begin() - 1;
     const auto [y, x] = std::div(index - firstOfPlane_[plane], std::int64_t{planes_[plane].columns() - patchSize_ + 1});
@@ -97,7 +106,8 @@ void PatchSource::cutInOrder(std::int64_t first, int count, SignalBlock& block) 
 }
 
 void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
-    if (count_ == total() && kept_.empty()) {
+    const bool all = count_ == total() && kept_.empty();
+    if (all && leap_ == 1) {
         cutInOrder(first, count, block);
         return;
     }
@@ -106,7 +116,8 @@ void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock
         // Drawing until a kept patch turns up means that one patch crossing the threshold by a rounding error changes
         // one sample, where indexing a list of kept patches would change them all.
         Random random(seed_, Stream::Patches, iteration, first + n);
-        std::int64_t index = random.below(total());
+        std::int64_t index = all ? static_cast<std::int64_t>(static_cast<std::uint64_t>(first + n) * leap_ % total())
+                                 : random.below(total());
         while (!kept_.empty() && !kept_[index]) {
             index = random.below(total());
         }

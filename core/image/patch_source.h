@@ -22,6 +22,8 @@ public:
 
     /// From now on, samples only patches with more than this energy, or the busiest twentieth if those are fewer.
     void keepAbove(float energy);
+    /// From now on, any stretch of the patches is spread over all the planes.
+    void shuffle();
 
     [[nodiscard]] int dimension() const override { return patchSize_ * patchSize_; }
     [[nodiscard]] bool meanFree() const override { return true; }
@@ -45,6 +47,7 @@ private:
     std::uint64_t seed_;
     std::vector<std::int64_t> firstOfPlane_{0};
     std::int64_t count_ = 0;
+    std::int64_t leap_ = 1; ///< Between patches that follow each other, when all are used.
     float scale_ = 1;
     std::vector<bool> kept_; ///< Empty while all are.
 };

@@ -21,19 +21,22 @@ public:
     virtual void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const = 0;
 
     /// A chunk is one thread's piece of work.
+    static constexpr std::int64_t chunkSize = std::int64_t{40} * blockSize;
     [[nodiscard]] int chunkCount() const { return static_cast<int>((count() + chunkSize - 1) / chunkSize); }
 
-    void forEachBlock(int iteration, int chunk, const std::function<void(SignalBlock&)>& visit) const {
+    using Visitor = std::function<void(SignalBlock&)>;
+
+    void forEachBlock(int iteration, std::int64_t begin, std::int64_t end, const Visitor& visit) const {
         SignalBlock block(dimension());
-        const std::int64_t end = std::min(count(), (chunk + 1) * chunkSize);
-        for (std::int64_t first = chunk * chunkSize; first < end; first += blockSize) {
+        for (std::int64_t first = begin; first < end; first += blockSize) {
             fill(iteration, first, static_cast<int>(std::min<std::int64_t>(blockSize, end - first)), block);
             visit(block);
         }
     }
 
-private:
-    static constexpr std::int64_t chunkSize = std::int64_t{40} * blockSize;
+    void forEachBlock(int iteration, int chunk, const Visitor& visit) const {
+        forEachBlock(iteration, chunk * chunkSize, std::min(count(), (chunk + 1) * chunkSize), visit);
+    }
 };
 
 } // namespace patchlab

@@ -36,7 +36,10 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
         std::ranges::move(brightnessPlanes(image, image.bounds()), std::back_inserter(planes));
     }
     const Dictionary start = startingDictionary(options);
-    const PatchSource patches(std::move(planes), start.patchSize(), options.patches, options.seed);
+    PatchSource patches(std::move(planes), start.patchSize(), options.patches, options.seed);
+    if (options.replace || options.adaptive) {
+        patches.shuffle();
+    }
     return runItkrm(patches, start, options, observer, progress);
 }
 

@@ -25,8 +25,23 @@ struct LearningOptions {
     /// A dictionary given here, with its constant atom first, also sets `atoms` and `patchSize`.
     std::variant<Start, Dictionary> start = Start::Random;
     std::uint64_t seed = 0;
+    /// Merges atoms that are nearly alike, and fills the gaps with candidates learned from the residuals.
+    bool replace = false;
+    /// Also removes rare atoms, adds good candidates and adjusts the sparsity; `atoms` and `sparsity` are only the
+    /// start.
+    bool adaptive = false;
 
     bool operator==(const LearningOptions&) const = default;
+};
+
+/// What replacement or adaptivity did to the atom at one place.
+struct AtomChange {
+    enum class Kind { Added, Merged, Removed };
+
+    Kind kind = Kind::Added;
+    int place = 0;
+
+    bool operator==(const AtomChange&) const = default;
 };
 
 /// The state of learning after some iterations; after none, it is the start.
@@ -35,6 +50,9 @@ struct Iterate {
     int iteration = 0;
     int sparsity = 0;
     std::int64_t patches = 0; ///< Used per iteration.
+    /// For each atom, a number that it keeps while others come and go. Empty if those are the atoms' indices.
+    std::vector<int> places;
+    std::vector<AtomChange> changes; ///< In this iteration.
 
     bool operator==(const Iterate&) const = default;
 };

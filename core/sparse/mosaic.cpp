@@ -22,18 +22,32 @@ std::vector<std::uint8_t> signedGreyLevels(std::span<const float> values) {
                             std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); })));
 }
 
-Image mosaicImage(const Dictionary& dictionary) {
+std::vector<std::uint8_t> atomGreyLevels(const Dictionary& dictionary, int atom, const std::vector<bool>& negated) {
+    std::vector<std::uint8_t> levels = signedGreyLevels(dictionary.atom(atom));
+    if (!negated.empty() && negated[atom]) {
+        std::ranges::transform(levels, levels.begin(), [](std::uint8_t level) { return 256 - level; });
+    }
+    return levels;
+}
+
+Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells, const std::vector<bool>& negated,
+                  int largestSide) {
+    const int count = cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
     const int patchSize = requirePatchSize(dictionary);
-    const auto columns = static_cast<int>(std::ceil(std::sqrt(dictionary.atomCount())));
-    const int rows = divideRoundingUp(dictionary.atomCount(), columns);
-    const int zoom = std::max(1, 768 / (columns * patchSize));
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
+    const int rows = divideRoundingUp(count, columns);
+    const int zoom = std::max(1, largestSide / (columns * patchSize));
     const int side = patchSize * zoom;
     const int gap = std::max(1, zoom / 2);
 
     Image mosaic(columns * (side + gap) + gap, rows * (side + gap) + gap, 1,
                  {.sampleType = SampleType::UInt8, .peak = 255});
-    for (int k = 0; k < dictionary.atomCount(); ++k) {
-        const std::vector<std::uint8_t> levels = signedGreyLevels(dictionary.atom(k));
+    for (int k = 0; k < count; ++k) {
+        const int atom = cells.empty() ? k : cells[k];
+        if (atom < 0) {
+            continue;
+        }
+        const std::vector<std::uint8_t> levels = atomGreyLevels(dictionary, atom, negated);
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
                 mosaic.at(gap + k % columns * (side + gap) + x, gap + k / columns * (side + gap) + y) =

@@ -11,7 +11,13 @@ namespace patchlab {
 /// The same with the largest magnitude as the extent, as atoms are drawn.
 [[nodiscard]] std::vector<std::uint8_t> signedGreyLevels(std::span<const float> values);
 
+/// Those of an atom, or of its negative if `negated` has an entry that says so.
+[[nodiscard]] std::vector<std::uint8_t> atomGreyLevels(const Dictionary& dictionary, int atom,
+                                                       const std::vector<bool>& negated = {});
+
 /// The atoms side by side in a nearly square 8-bit picture, magnified without smoothing.
-[[nodiscard]] Image mosaicImage(const Dictionary& dictionary);
+/// `cells` gives the atom in each cell, or −1, if they are not to be in order. `negated` goes by atom.
+[[nodiscard]] Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells = {},
+                                const std::vector<bool>& negated = {}, int largestSide = 768);
 
 } // namespace patchlab

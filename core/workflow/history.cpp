@@ -1,5 +1,8 @@
 #include "core/workflow/history.h"
 
+#include "core/io/animation.h"
+#include "core/sparse/mosaic.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -7,6 +10,10 @@ namespace patchlab {
 
 void History::add(Iterate iterate) {
     bytes_ += iterate.dictionary.values().size_bytes();
+    if (!iterate.places.empty()) {
+        placeCount_ = std::max({placeCount_, std::ranges::max(iterate.places) + 1,
+                                empty() ? 0 : iterates_.front().dictionary.atomCount()});
+    }
     iterates_.push_back(std::move(iterate));
     while (bytes_ > budgetBytes_ && iterates_.size() > 2) {
         const auto relativeGapWithout = [&](std::size_t index) {
@@ -22,6 +29,27 @@ void History::add(Iterate iterate) {
 const Iterate& History::at(int iteration) const {
     return *std::prev(
         std::ranges::upper_bound(iterates_.begin() + 1, iterates_.end(), iteration, {}, &Iterate::iteration));
+}
+
+std::vector<int> History::cellsOf(const Iterate& iterate) const {
+    std::vector<int> cells(placeCount_, -1);
+    for (int atom = 0; placeCount_ > 0 && atom < iterate.dictionary.atomCount(); ++atom) {
+        cells.at(iterate.places.empty() ? atom : iterate.places.at(atom)) = atom;
+    }
+    return cells;
+}
+
+void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress) {
+    std::vector<int> shown{0, 0};
+    for (int iteration = 0; iteration < history.latest().iteration; iteration += 1 + iteration / 8) {
+        shown.push_back(iteration);
+    }
+    shown.insert(shown.end(), 6, history.latest().iteration);
+    const auto frame = [&](int index) {
+        const Iterate& iterate = history.at(shown[index]);
+        return mosaicImage(iterate.dictionary, history.cellsOf(iterate), {}, 384);
+    };
+    writeAnimation(path, static_cast<int>(shown.size()), frame, progress);
 }
 
 } // namespace patchlab

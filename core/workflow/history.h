@@ -2,6 +2,7 @@
 
 #include "core/learning/learning.h"
 
+#include <filesystem>
 #include <vector>
 
 namespace patchlab {
@@ -23,12 +24,19 @@ public:
     /// The last iterate that is not after `iteration`.
     [[nodiscard]] const Iterate& at(int iteration) const;
 
+    /// The atom at each place, or −1, for as many places as the run ever fills. Empty if atoms never come or go.
+    [[nodiscard]] std::vector<int> cellsOf(const Iterate& iterate) const;
+
     bool operator==(const History& other) const { return iterates_ == other.iterates_; }
 
 private:
     std::size_t budgetBytes_ = defaultBudgetBytes;
     std::size_t bytes_ = 0;
+    int placeCount_ = 0;
     std::vector<Iterate> iterates_;
 };
+
+/// A looping GIF of the atoms forming, which lingers on the early iterations and rests at the end.
+void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress = {});
 
 } // namespace patchlab

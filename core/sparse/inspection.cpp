@@ -1,0 +1,159 @@
+#include "core/sparse/inspection.h"
+
+#include "core/image/planes.h"
+#include "core/kernels/plain_pursuit.h"
+#include "core/sparse/block_coder.h"
+#include "core/sparse/eigen_views.h"
+#include "core/support/parallel.h"
+
+#include <numeric>
+
+namespace patchlab {
+namespace {
+
+PatchFit fitOf(const GrowingFit<float>& fit, const Dictionary& dictionary, const Eigen::VectorXf& patch) {
+    const Eigen::VectorXf x = fit.coefficients();
+    const Eigen::VectorXf approximation = asMatrix(dictionary)(Eigen::all, fit.atoms()) * x;
+    const Eigen::VectorXf residual = patch - approximation;
+    const double norm = std::max<double>(patch.stableNorm(), DBL_MIN);
+    const Eigen::VectorXd relative = x.cast<double>() / norm;
+    return {fit.atoms(),
+            {relative.begin(), relative.end()},
+            {approximation.begin(), approximation.end()},
+            {residual.begin(), residual.end()},
+            residual.stableNorm() / norm};
+}
+
+/// Codes by OMP the patches of a strip, as high as a patch, that start at `columns`. Calls `visit(first, block,
+/// codes)`.
+template <typename Visit>
+void codeStrip(const Grid& strip, std::span<const int> columns, const PackedDictionary& dictionary, int steps,
+               const Visit& visit) {
+    BlockCoder coder(dictionary, steps);
+    SignalBlock block(strip.rows() * strip.rows());
+    for (std::size_t first = 0; first < columns.size(); first += blockSize) {
+        std::vector<PatchAt> patches;
+        for (const int x : columns.subspan(first, std::min<std::size_t>(blockSize, columns.size() - first))) {
+            patches.push_back({strip.row(0) + x, strip.stride()});
+        }
+        codingKernels().cutPatches(patches, strip.rows(), block);
+        visit(static_cast<int>(first), block, coder.pursue(block));
+    }
+}
+
+/// The corners of `count` patches along an axis of `length`. One that would stick out moves back inside.
+std::vector<int> cornersAlong(int length, int patchSize, int step, int count) {
+    std::vector<int> corners(count);
+    for (int i = 0; i < count; ++i) {
+        corners[i] = std::min(i * step, length - patchSize);
+    }
+    return corners;
+}
+
+} // namespace
+
+PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x, int y, int steps) {
+    const int side = requirePatchSize(dictionary);
+    const Region region{std::max(0, std::min(x - side / 2, image.width() - side)),
+                        std::max(0, std::min(y - side / 2, image.height() - side)), side, side};
+    const Image cut = image.cropped(region);
+    const Grid plane = brightnessPlanes(cut, cut.bounds()).front();
+    SignalBlock block(side * side);
+    codingKernels().cutPatches(std::array{PatchAt{plane.row(0), plane.stride()}}, side, block);
+    const Eigen::VectorXf patch = Eigen::Map<Eigen::VectorXf>(block.vectors.row(0), side * side);
+    PatchStory story{region, block.means[0], {patch.begin(), patch.end()}, patch.cwiseAbs().maxCoeff()};
+
+    const Eigen::VectorXf correlations = asMatrix(dictionary).transpose() * patch;
+    std::vector<int> strongest(dictionary.atomCount());
+    std::iota(strongest.begin(), strongest.end(), 0);
+    std::ranges::stable_sort(strongest, std::greater{}, [&](int k) { return std::abs(correlations[k]); });
+    const auto gram = asMatrix(dictionary).transpose().lazyProduct(asMatrix(dictionary));
+    GrowingFit<float> pursuit(correlations, block.energies[0], steps + 1);
+    GrowingFit<float> thresholding = pursuit;
+    for (int step = 0; step <= steps; ++step) {
+        story.pursuit.push_back(fitOf(pursuit, dictionary, patch));
+        story.thresholding.push_back(fitOf(thresholding, dictionary, patch));
+        if (step < dictionary.atomCount() && pursuit.residualEnergy() > negligibleEnergy * block.energies[0]) {
+            pursuit.add(pursuit.bestAtom(), gram, dependenceThreshold);
+            thresholding.add(strongest[step], gram, dependenceThreshold);
+        }
+    }
+    return story;
+}
+
+AtomPortrait portrayAtom(const Dictionary& dictionary, int atom) {
+    constexpr int size = 32;
+    const int side = requirePatchSize(dictionary);
+    cv::Mat2f wave = cv::Mat2f::zeros(size, size);
+    for (int i = 0; i < side * side; ++i) {
+        // Alternating signs move frequency zero to the middle.
+        wave(i / side, i % side)[0] = dictionary.atom(atom)[i] * ((i / side + i % side) % 2 == 0 ? 1.0F : -1.0F);
+    }
+    cv::dft(wave, wave);
+    AtomPortrait portrait;
+    for (const cv::Vec2f& value : wave) {
+        portrait.spectrum.push_back(static_cast<float>(cv::norm(value)));
+    }
+    cv::normalize(portrait.spectrum, portrait.spectrum, 1, 0, cv::NORM_INF);
+    Eigen::VectorXf overlaps = (asMatrix(dictionary).transpose() * asMatrix(dictionary).col(atom)).cwiseAbs();
+    overlaps[atom] = -1;
+    portrait.overlap = overlaps.maxCoeff(&portrait.nearest);
+    return portrait;
+}
+
+AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, int sparsity,
+                    const Progress& progress) {
+    constexpr double mostPatches = 300'000;
+    const int side = requirePatchSize(dictionary);
+    const auto step = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(image.pixelCount()) / mostPatches)));
+    Image map((image.width() - side) / step + 1, (image.height() - side) / step + 1);
+    const std::vector<int> columns = cornersAlong(image.width(), side, step, map.width());
+    const PackedDictionary packed = pack(dictionary);
+    parallelFor(map.height(), progress, [&](int row) {
+        const Grid strip = brightnessPlanes(image, {0, row * step, image.width(), side}).front();
+        codeStrip(strip, columns, packed, sparsity, [&](int first, const SignalBlock& block, const SparseCodes& codes) {
+            for (int n = 0; n < block.count; ++n) {
+                for (int chosen = 0; chosen < codes.steps[n]; ++chosen) {
+                    if (codes.atom(chosen, n) == atom) {
+                        map.at(first + n, row) = std::abs(codes.coefficients.row(chosen)[n]);
+                    }
+                }
+            }
+        });
+    });
+    std::vector<float> sizes;
+    std::ranges::copy_if(map.samples(), std::back_inserter(sizes), [](float size) { return size > 0; });
+    if (!sizes.empty()) {
+        const auto large = sizes.begin() + std::ssize(sizes) * 9 / 10;
+        std::ranges::nth_element(sizes, large);
+        std::ranges::transform(map.samples(), map.samples().begin(),
+                               [&](float size) { return std::min(1.0F, size / *large); });
+    }
+    return {std::ssize(sizes), std::ssize(map.samples()), step, std::move(map)};
+}
+
+Image rebuildImage(const Image& image, const Dictionary& dictionary, int atoms, const Progress& progress) {
+    const int side = requirePatchSize(dictionary);
+    const std::vector<int> columns = cornersAlong(image.width(), side, side, divideRoundingUp(image.width(), side));
+    const std::vector<int> rows = cornersAlong(image.height(), side, side, divideRoundingUp(image.height(), side));
+    const PackedDictionary packed = pack(dictionary);
+    Image rebuilt = image;
+    parallelFor(static_cast<int>(rows.size()), progress, [&](int row) {
+        for (int channel = 0; channel < image.pictureChannels(); ++channel) {
+            const Grid strip = finitePlane(image, channel, {0, rows[row], image.width(), side});
+            codeStrip(strip, columns, packed, std::max(1, atoms),
+                      [&](int first, SignalBlock& block, const SparseCodes& codes) {
+                          codingKernels().synthesise(codes, block.count, packed.atoms, block.vectors);
+                          for (int n = 0; n < block.count; ++n) {
+                              for (int i = (row * side - rows[row]) * side; i < side * side; ++i) {
+                                  rebuilt.at(columns[first + n] + i % side, rows[row] + i / side, channel) =
+                                      block.means[n] + (atoms > 0 ? block.vectors.row(n)[i] : 0);
+                              }
+                          }
+                      });
+        }
+    });
+    return rebuilt;
+}
+
+} // namespace patchlab

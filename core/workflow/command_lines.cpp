@@ -1,0 +1,58 @@
+#include "core/workflow/command_lines.h"
+
+#include <fmt/format.h>
+
+namespace patchlab {
+namespace {
+
+std::string shellWord(const std::string& text) {
+    std::string quoted = "'";
+    for (const char character : text) {
+        quoted += character == '\'' ? std::string(R"('\'')") : std::string(1, character);
+    }
+    const auto harmless = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("/._-").find(c) != std::string::npos;
+    };
+    return std::ranges::all_of(text, harmless) ? text : quoted + "'";
+}
+
+std::string learningFlags(const RunRecord& run) {
+    const Recipe& recipe = run.settings.recipe;
+    const LearningOptions& options = recipe.learning;
+    return fmt::format(
+        "--preset {} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}",
+        nameOf(recipe.preset, presetNames()), options.atoms, options.sparsity,
+        run.history.empty() ? options.iterations : run.history.latest().iteration, options.patchSize, options.patches,
+        nameOf(std::get<Start>(options.start), startNames()), options.seed, options.replace ? " --replace" : "",
+        options.adaptive ? " --adaptive" : "");
+}
+
+} // namespace
+
+std::string commandLines(const std::filesystem::path& image, std::optional<int> page, const RunRecord& run,
+                         const std::string& stem) {
+    const RunSettings& settings = run.settings;
+    const auto file = [&](std::string_view ending) { return shellWord(fmt::format("./{}{}", stem, ending)); };
+    std::string lines;
+    std::string input = shellWord(image.string());
+    std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
+    const std::string sigmaFlag = settings.addedSigma > 0 ? fmt::format(" --sigma {}", settings.addedSigma) : "";
+    if (settings.addedSigma > 0) {
+        lines += fmt::format("patchlab-cli add-noise {}{} -o {}{}\n", input, pageFlag, file("-noisy.tif"), sigmaFlag);
+        input = file("-noisy.tif");
+        pageFlag.clear();
+    }
+    // A run on a loaded dictionary bears its file's name.
+    const bool loaded = std::holds_alternative<Dictionary>(settings.recipe.learning.start);
+    const std::string dictionary = loaded ? shellWord("./" + run.name) : file(".npy");
+    if (!loaded) {
+        lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}\n", input, pageFlag, dictionary, learningFlags(run),
+                             settings.recipe.preset == Preset::Denoising ? sigmaFlag : "");
+    }
+    lines += fmt::format("patchlab-cli decay {}{} --dictionary {} --depth {} -o {}\n", input, pageFlag, dictionary,
+                         settings.depth, file("-decay.csv"));
+    return lines + fmt::format("patchlab-cli denoise {} -o {} --dictionary {} --method {}{}\n", input,
+                               file("-denoised.tif"), dictionary, nameOf(settings.method, methodNames()), sigmaFlag);
+}
+
+} // namespace patchlab

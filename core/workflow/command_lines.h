@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/workflow/run.h"
+
+#include <filesystem>
+
+namespace patchlab {
+
+/// The patchlab-cli calls, for a POSIX shell, that repeat a run. Their files are named after `stem`.
+/// `page` counts from 0, and is given only for a stack.
+[[nodiscard]] std::string commandLines(const std::filesystem::path& image, std::optional<int> page,
+                                       const RunRecord& run, const std::string& stem);
+
+} // namespace patchlab
