@@ -23,8 +23,12 @@ patchlab_test(sparse/sparse)
 patchlab_test(learning/itkrm)
 patchlab_test(denoise/denoise)
 patchlab_test(denoise/real_noise)
+patchlab_test(learning/recovery)
 patchlab_test(cli/cli)
-patchlab_test(ui/window patchlab_window_driver)
+patchlab_test(cli/batch)
+foreach(name window denoise_workspace explore download theory monkey)
+    patchlab_test(ui/${name} patchlab_window_driver)
+endforeach()
 add_subdirectory(io)
 
 # Benchmarks are built with the tests so that they keep compiling, and are run by scripts/benchmark.

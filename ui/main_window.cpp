@@ -1,8 +1,13 @@
 #include "ui/main_window.h"
 
+#include "core/workflow/study.h"
 #include "ui/menus.h"
+#include "ui/model/paths.h"
+#include "ui/samples_menu.h"
 #include "ui/views/controls.h"
+#include "ui/workspaces/denoise/denoise_workspace.h"
 #include "ui/workspaces/explore/explore_workspace.h"
+#include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QCloseEvent>
 #include <QMenuBar>
@@ -12,15 +17,15 @@
 
 namespace patchlab::ui {
 
-MainWindow::MainWindow(QStringList sampleFolders)
-    : sampleFolders_(std::move(sampleFolders)), shell_{document_, viewport_, saver_, *new ActivityBar(this)},
-      messages_(new MessageBar), tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget) {
+MainWindow::MainWindow(SampleSources samples)
+    : shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar},
+      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget) {
     setAcceptDrops(true);
     auto* centre = new QWidget;
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(messages_);
+    column->addWidget(&messages());
     column->addWidget(pages_, 1);
     setCentralWidget(centre);
     statusBar()->setSizeGripEnabled(false);
@@ -29,14 +34,18 @@ MainWindow::MainWindow(QStringList sampleFolders)
     shell_.activity.watch(document_.jobs());
     shell_.activity.watch(saver_.jobs());
     explore_ = new ExploreWorkspace(shell_);
+    denoise_ = new DenoiseWorkspace(shell_);
     addWorkspace(explore_, tr("Explore"));
+    addWorkspace(denoise_, tr("Denoise"));
+    addWorkspace(new TheoryWorkspace(shell_), tr("Theory"));
+    samples_ = new SamplesMenu(shell_, std::move(samples), this);
     tabs_->setDrawBase(false);
     menuBar()->setCornerWidget(tabs_);
 
     connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
     connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::stateChanged);
-    connect(&shell_.activity, &ActivityBar::failed, messages_, &MessageBar::showError);
-    connect(&explore_->runs(), &RunList::started, messages_, &QWidget::hide);
+    connect(&shell_.activity, &ActivityBar::failed, &messages(), &MessageBar::showError);
+    connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
     connect(&saver_, &Saver::saved, this, &MainWindow::showSaved);
     addMenus(*this);
@@ -50,6 +59,7 @@ MainWindow::MainWindow(QStringList sampleFolders)
 }
 
 MainWindow::~MainWindow() {
+    delete samples_;
     delete centralWidget(); // The workspaces refer to members, which go before child widgets do.
 }
 
@@ -65,29 +75,30 @@ Workspace& MainWindow::workspace() const {
 }
 
 void MainWindow::open(const QString& path) {
-    document_.open(path);
+    if (isStudy(toPath(path))) {
+        showWorkspace(pages_->indexOf(explore_));
+        explore_->files().openStudy(path);
+    } else {
+        document_.open(path);
+    }
 }
 
 void MainWindow::openFirstSample() {
-    const QFileInfoList samples = findSamples(sampleFolders_);
-    if (!samples.isEmpty()) {
-        const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
-        document_.open((camera != samples.end() ? *camera : samples.front()).filePath(), 25);
-    }
+    samples_->openFirst();
 }
 
 void MainWindow::showSource() {
     const Image& image = document_.source().picture->image();
     viewport_.setImage({image.width(), image.height()}, image.info().orientation);
     setWindowTitle(QString(document_.source().name).replace("[*]", "[*][*]")); // Qt's placeholder, escaped.
-    messages_->hide();
+    messages().hide();
 }
 
 void MainWindow::showSaved(const QString& path, const QStringList& warnings) {
     const QString saved = tr("Saved %1.").arg(QFileInfo(path).fileName());
     statusBar()->showMessage(saved);
     if (!warnings.isEmpty()) {
-        messages_->showWarning(saved + " " + warnings.join(" "));
+        messages().showWarning(saved + " " + warnings.join(" "));
     }
 }
 
@@ -116,7 +127,16 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    open(event->mimeData()->urls().value(0).toLocalFile());
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        paths << url.toLocalFile();
+    }
+    if (paths.size() > 1 || QFileInfo(paths.value(0)).isDir()) {
+        showWorkspace(pages_->indexOf(denoise_));
+        denoise_->queue(paths);
+    } else {
+        open(paths.value(0));
+    }
     event->acceptProposedAction();
 }
 

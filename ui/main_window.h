@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/samples.h"
-#include "ui/views/message_bar.h"
+
 #include "ui/workspaces/workspace.h"
 
 #include <QMainWindow>
@@ -10,26 +10,30 @@
 
 namespace patchlab::ui {
 
+class DenoiseWorkspace;
 class ExploreWorkspace;
+class SamplesMenu;
 
 /// Assembles the document, the workspaces and the bars around them.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(QStringList sampleFolders = defaultSampleFolders());
+    explicit MainWindow(SampleSources samples = defaultSampleSources());
     ~MainWindow() override;
 
-    /// Opens the user's own image, with no noise added.
+    /// Opens a study, or the user's own image with no noise added.
     void open(const QString& path);
     /// Opens a sample with noise added, so that one press of Run shows everything.
     void openFirstSample();
 
+    void showWorkspace(int index) { tabs_->setCurrentIndex(index); }
+
     [[nodiscard]] const Shell& shell() const { return shell_; }
-    [[nodiscard]] const QStringList& sampleFolders() const { return sampleFolders_; }
+    [[nodiscard]] SamplesMenu& samples() const { return *samples_; }
     [[nodiscard]] Workspace& workspace() const;
     [[nodiscard]] ExploreWorkspace& explore() const { return *explore_; }
-    [[nodiscard]] MessageBar& messages() const { return *messages_; }
+    [[nodiscard]] MessageBar& messages() const { return shell_.messages; }
 
 signals:
     /// The current workspace, or what it can save, has changed.
@@ -45,15 +49,16 @@ private:
     void showSource();
     void showSaved(const QString& path, const QStringList& warnings);
 
-    QStringList sampleFolders_;
     Document document_;
     Viewport viewport_;
     Saver saver_;
     Shell shell_;
-    MessageBar* messages_;
+
     QTabBar* tabs_;
     QStackedWidget* pages_;
     ExploreWorkspace* explore_ = nullptr;
+    DenoiseWorkspace* denoise_ = nullptr;
+    SamplesMenu* samples_ = nullptr;
 };
 
 } // namespace patchlab::ui

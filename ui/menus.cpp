@@ -1,6 +1,7 @@
 #include "ui/menus.h"
 
 #include "ui/main_window.h"
+#include "ui/samples_menu.h"
 #include "ui/views/image_view.h"
 #include "ui/views/theme.h"
 #include "ui/workspaces/explore/explore_workspace.h"
@@ -18,11 +19,6 @@
 namespace patchlab::ui {
 namespace {
 
-/// An ampersand in a file name would become a mnemonic.
-QString asMenuText(QString text) {
-    return text.replace("&", "&&");
-}
-
 class MenuBuilder {
     Q_DECLARE_TR_FUNCTIONS(Menus)
 
@@ -31,7 +27,7 @@ public:
 
     void build() {
         addFileMenu(*window_.menuBar()->addMenu(tr("&File")));
-        addSamplesMenu(*window_.menuBar()->addMenu(tr("&Samples")));
+        window_.menuBar()->addMenu(&window_.samples());
         addRunMenu(*window_.menuBar()->addMenu(tr("&Run")));
         addViewMenu(*window_.menuBar()->addMenu(tr("&View")));
         addHelpMenu(*window_.menuBar()->addMenu(tr("&Help")));
@@ -59,9 +55,27 @@ private:
         update();
     }
 
+    void addForRun(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
+                   void (ExploreFiles::*act)()) {
+        enableWhen(add(menu, name, text, shortcut, [act](MainWindow& window) { (window.explore().files().*act)(); }),
+                   [](MainWindow& window) { return window.explore().hasDictionary(); });
+    }
+
+    void addExportMenu(QMenu& menu) {
+        addForRun(menu, "exportFigure", tr("&Figure: image, curves and atoms…"), tr("Ctrl+E"),
+                  &ExploreFiles::exportFigure);
+        enableWhen(add(menu, "exportPlot", tr("&Plot, or its values…"), {},
+                       [](MainWindow& window) { window.workspace().exportPlot(); }),
+                   [](MainWindow& window) {
+                       return window.workspace().plot() != nullptr && !window.workspace().plot()->curves.empty();
+                   });
+        addForRun(menu, "exportMosaic", tr("&Atoms as a picture…"), {}, &ExploreFiles::exportMosaic);
+        addForRun(menu, "exportAnimation", tr("&Learning as an animation…"), {}, &ExploreFiles::exportAnimation);
+    }
+
     void addFileMenu(QMenu& menu) {
         add(menu, "open", tr("&Open…"), QKeySequence::Open, [](MainWindow& window) {
-            askToOpen(&window, tr("Open"), {readableImagesFilter(), tr("All files (*)")},
+            askToOpen(&window, tr("Open"), {readableImagesFilter().replace(")", " *.patchlab)"), tr("All files (*)")},
                       [&window](const QString& path) { window.open(path); });
         });
         addRecentMenu(*menu.addMenu(tr("Open &recent")));
@@ -71,11 +85,15 @@ private:
                        [](MainWindow& window) { window.workspace().saveImage(); }),
                    [](MainWindow& window) { return window.workspace().canSaveImage(); });
         menu.addSeparator();
-        add(menu, "loadDictionary", tr("&Load dictionary…"), tr("Ctrl+L"),
-            [](MainWindow& window) { window.explore().loadDictionary(); });
-        enableWhen(add(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"),
-                       [](MainWindow& window) { window.explore().saveDictionary(); }),
-                   [](MainWindow& window) { return window.explore().hasDictionary(); });
+        add(menu, "loadDictionary", tr("&Load dictionary…"), tr("Ctrl+L"), [](MainWindow& window) {
+            window.showWorkspace(0);
+            window.explore().loadDictionary();
+        });
+        addForRun(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"), &ExploreFiles::saveDictionary);
+        addForRun(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), &ExploreFiles::saveStudy);
+        addExportMenu(*menu.addMenu(tr("&Export")));
+        addForRun(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"),
+                  &ExploreFiles::copyCommandLines);
         menu.addSeparator();
         add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), &QWidget::close);
     }
@@ -109,23 +127,6 @@ private:
         refill();
     }
 
-    void addSamplesMenu(QMenu& menu) {
-        menu.setObjectName("samples");
-        const auto refill = [&menu, &window = window_, &document = document_] {
-            menu.clear();
-            for (const QFileInfo& sample : findSamples(window.sampleFolders())) {
-                QString title = sample.completeBaseName();
-                title.front() = title.front().toUpper();
-                menu.addAction(asMenuText(title), &window, [&document, path = sample.filePath()] {
-                    const bool sameUnits = document.hasImage() && document.source().picture->image().info().peak == 255;
-                    document.open(path, sameUnits ? document.input().addedSigma : 0);
-                });
-            }
-        };
-        QObject::connect(&menu, &QMenu::aboutToShow, &menu, refill);
-        refill();
-    }
-
     void addRunMenu(QMenu& menu) {
         add(menu, "runAction", tr("&Run"), tr("Ctrl+R"), [](MainWindow& window) { window.workspace().run(); });
         add(menu, "cancelAction", tr("&Cancel"), Qt::Key_Escape,
@@ -142,6 +143,12 @@ private:
     }
 
     void addViewMenu(QMenu& menu) {
+        for (int index = 0; const QString& title : {tr("&Explore"), tr("&Denoise"), tr("Theor&y")}) {
+            add(menu, QString("workspace%1").arg(index), title, tr("Alt+%1").arg(index + 1),
+                [index](MainWindow& window) { window.showWorkspace(index); });
+            ++index;
+        }
+        menu.addSeparator();
         add(menu, "zoomIn", tr("Zoom &in"), {},
             zooming([](double zoom) { return std::exp2(std::floor(std::log2(zoom)) + 1); }))
             ->setShortcuts({QKeySequence::ZoomIn, tr("Ctrl+=")});
@@ -162,6 +169,11 @@ private:
                              [&document = document_, stretch] { stretch->setChecked(document.stretched()); });
         }
         addThemeMenu(*menu.addMenu(tr("&Theme")));
+        add(menu, "presentation", tr("&Presentation mode"), Qt::Key_F5, [](MainWindow& window) {
+            const bool presenting = window.findChild<QAction*>("presentation")->isChecked();
+            applyPresentationType(presenting);
+            window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, presenting));
+        })->setCheckable(true);
     }
 
     void addThemeMenu(QMenu& menu) {

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     arguments.setApplicationDescription("Shows dictionary learning at work, and denoises images.");
     arguments.addHelpOption();
     arguments.addVersionOption();
-    arguments.addPositionalArgument("file", "An image to open.", "[IMAGE]");
+    arguments.addPositionalArgument("file", "An image or a study to open.", "[IMAGE | STUDY]");
     arguments.process(application);
 
     patchlab::ui::MainWindow window;

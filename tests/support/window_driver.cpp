@@ -1,10 +1,14 @@
 #include "tests/support/window_driver.h"
 
+#include "ui/views/image_view.h"
+#include "ui/views/mosaic_view.h"
+
 #include <QAbstractSpinBox>
 #include <QAction>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QSettings>
 
 namespace patchlab::fixtures {
@@ -18,11 +22,11 @@ void require(bool condition, const QString& complaint) {
 
 } // namespace
 
-WindowDriver::WindowDriver(const QStringList& sampleFolders) {
+WindowDriver::WindowDriver(const ui::SampleSources& samples) {
     QCoreApplication::setOrganizationName("patchlab");
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
-    window = std::make_unique<ui::MainWindow>(sampleFolders);
+    window = std::make_unique<ui::MainWindow>(samples);
     window->show();
     require(QTest::qWaitForWindowExposed(window.get()), "the window did not appear");
 }
@@ -52,6 +56,29 @@ void WindowDriver::type(const QString& spinBox, const QString& text) const {
     QTest::keyClick(&box, Qt::Key_Return);
 }
 
+void WindowDriver::clickPixel(const QString& imageView, QPoint pixel) const {
+    auto& view = find<ui::ImageView>(imageView);
+    QTest::mouseClick(&view, Qt::LeftButton, {}, view.toWidget().map(pixel + QPointF(0.5, 0.5)).toPoint());
+}
+
+void WindowDriver::clickAtom(int mosaic, int atom) const {
+    auto& view = find<ui::MosaicView>("mosaics");
+    const std::vector<int>& cells = view.mosaics().at(mosaic).cells;
+    const int cell = cells.empty() ? atom : static_cast<int>(std::ranges::find(cells, atom) - cells.begin());
+    QTest::mouseClick(&view, Qt::LeftButton, {}, view.gridOf(mosaic).cellRect(cell).center().toPoint());
+}
+
+void WindowDriver::drop(const QStringList& paths) const {
+    QList<QUrl> urls;
+    std::ranges::transform(paths, std::back_inserter(urls), QUrl::fromLocalFile);
+    QMimeData files;
+    files.setUrls(urls);
+    QDragEnterEvent enter({}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QDropEvent release({}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(window.get(), &enter);
+    QCoreApplication::sendEvent(window.get(), &release);
+}
+
 void WindowDriver::switchTo(const QString& workspace) const {
     auto& tabs = find<QTabBar>("workspaces");
     for (int index = 0; index < tabs.count(); ++index) {
@@ -75,7 +102,7 @@ void WindowDriver::waitUntil(const std::function<bool()>& condition) const {
 }
 
 void WindowDriver::waitUntilIdle() const {
-    waitUntil([this] { return !window->shell().activity.busy(); });
+    waitUntil([this] { return !window->shell().activity.busy() && !window->explore().inspector().busy(); });
 }
 
 void WindowDriver::open(const Image& image, const QString& name) const {

@@ -9,7 +9,7 @@ namespace patchlab::fixtures {
 /// The real main window with empty settings, worked through its widgets. Anything unexpected throws.
 class WindowDriver {
 public:
-    explicit WindowDriver(const QStringList& sampleFolders = {samplePath("")});
+    explicit WindowDriver(const ui::SampleSources& samples = {{samplePath("")}});
 
     /// Looks in the current workspace first.
     template <typename Widget>
@@ -26,6 +26,9 @@ public:
     void trigger(const QString& action) const;
     void choose(const QString& comboBox, const QString& text) const;
     void type(const QString& spinBox, const QString& text) const;
+    void clickPixel(const QString& imageView, QPoint pixel) const;
+    void clickAtom(int mosaic, int atom) const;
+    void drop(const QStringList& paths) const;
     void switchTo(const QString& workspace) const;
     /// Types a path into the open file dialog, and accepts.
     void answerDialog(const QString& path) const;

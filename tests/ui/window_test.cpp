@@ -9,7 +9,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
-#include <QMimeData>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -163,7 +162,7 @@ private slots:
 
     void anyImageInTheFolderIsASample() {
         const QTemporaryDir samples;
-        const WindowDriver user({samples.path()});
+        const WindowDriver user({.folders = {samples.path()}});
         store(greyPhoto(40), samples.filePath("salt & pepper.PNG"));
         auto& menu = user.find<QMenu>("samples");
         emit menu.aboutToShow();
@@ -184,12 +183,7 @@ private slots:
         user.waitUntilIdle();
         QCOMPARE(user.find<ImageView>("originalView").layers().at(0).valuesAt({19, 9}), "255, 0, 0");
 
-        QMimeData dragged;
-        dragged.setUrls({QUrl::fromLocalFile(samplePath("brick.png"))});
-        QDragEnterEvent enter({}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-        QDropEvent drop({}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-        QApplication::sendEvent(user.window.get(), &enter);
-        QApplication::sendEvent(user.window.get(), &drop);
+        user.drop({samplePath("brick.png")});
         user.waitUntilIdle();
         QCOMPARE(user.find<QLabel>("imageName").text(), "brick.png");
     }

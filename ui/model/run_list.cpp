@@ -39,6 +39,28 @@ void RunList::select(int id) {
     }
 }
 
+void RunList::setPinned(int id, bool pinned) {
+    if (Run* run = find(id)) {
+        run->pinned = pinned;
+        emit changed();
+    }
+}
+
+void RunList::restore(const std::vector<RunRecord>& records) {
+    runs_.clear();
+    selectedId_ = nextId_;
+    for (const RunRecord& record : records) {
+        const bool sameNoise = record.settings.addedSigma == document_.input().addedSigma;
+        append(record, sameNoise ? document_.input().picture : nullptr);
+        runs_.back().pinned = true;
+    }
+    if (!runs_.empty()) {
+        completeRuns();
+        emit restored();
+    }
+    emit changed();
+}
+
 QString RunList::obstacleTo(const std::vector<RunSettings>& settings) const {
     if (!document_.hasImage()) {
         return tr("Open an image first.");
@@ -69,7 +91,10 @@ void RunList::start(std::vector<RunSettings> settings, const QString& name) {
     selectedId_ = nextId_;
     for (RunSettings& one : settings) {
         one.addedSigma = document_.input().addedSigma;
-        const QString ownName = name.isEmpty() ? tr("S = %1").arg(one.recipe.learning.sparsity) : name;
+        const LearningOptions& learning = one.recipe.learning;
+        const QString ownName = !name.isEmpty()     ? name
+                                : learning.adaptive ? tr("Adaptive")
+                                                    : tr("S = %1").arg(learning.sparsity);
         append({.name = ownName.toStdString(), .settings = one}, document_.input().picture);
     }
     completeRuns();

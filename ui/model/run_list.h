@@ -30,7 +30,10 @@ public:
     void start(std::vector<RunSettings> settings, const QString& name = {});
     /// Starts a run that measures and uses the file's dictionary without changing it.
     void startWithDictionary(const QString& path, const RunSettings& settings);
+    /// Takes over the runs of a study, pinned, and denoises with their dictionaries.
+    void restore(const std::vector<RunRecord>& records);
     void select(int id);
+    void setPinned(int id, bool pinned);
 
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
     [[nodiscard]] const Run* selected() const;
@@ -38,6 +41,7 @@ public:
 
 signals:
     void started();
+    void restored();
     /// A run has a new iterate.
     void iterated();
     /// Runs came or went, the selection moved, or a result arrived.

@@ -13,8 +13,11 @@ Timeline::Timeline(RunList& runs, QObject* parent) : QObject(parent), runs_(runs
     connect(&timer_, &QTimer::timeout, this, &Timeline::advance);
     connect(&runs, &RunList::started, this, [this] {
         position_ = 0;
-        timer_.start();
+        if (!std::exchange(held_, false)) {
+            timer_.start();
+        }
     });
+    connect(&runs, &RunList::restored, this, [this] { seek(length()); });
     connect(&runs, &RunList::iterated, this, &Timeline::changed);
     connect(&runs, &RunList::changed, this, [this] {
         position_ = std::min(position_, length());

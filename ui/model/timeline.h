@@ -19,6 +19,8 @@ public:
     /// Pauses at an iteration.
     void seek(int iteration);
     void setSlow(bool slow);
+    /// The next run waits at its start instead of playing.
+    void holdNextRun() { held_ = true; }
 
     [[nodiscard]] bool playing() const { return timer_.isActive(); }
     [[nodiscard]] int position() const { return position_; }
@@ -39,6 +41,7 @@ private:
     QTimer timer_;
     int position_ = 0;
     bool slow_ = false;
+    bool held_ = false;
 };
 
 } // namespace patchlab::ui

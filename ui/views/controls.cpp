@@ -67,11 +67,31 @@ QComboBox* choiceBox(const QString& name, const QStringList& choices, const QStr
     return box;
 }
 
-QToolButton* toggleButton(const QString& name, const QString& text, const QString& tooltip) {
+QCheckBox* checkBox(const QString& name, const QString& text, const QString& tooltip) {
+    return named(new QCheckBox(text), name, tooltip);
+}
+
+QSlider* sliderOf(const QString& name, int lowest, int highest, const QString& tooltip) {
+    QSlider* slider = named(new QSlider(Qt::Horizontal), name, tooltip);
+    slider->setRange(lowest, highest);
+    slider->setPageStep(1);
+    return slider;
+}
+
+QPushButton* pushButton(const QString& name, const QString& text, const QString& tooltip) {
+    return named(new QPushButton(text), name, tooltip);
+}
+
+QToolButton* toolButton(const QString& name, const QString& text, const QString& tooltip) {
     QToolButton* button = named(new QToolButton, name, tooltip);
     button->setText(text);
-    button->setCheckable(true);
     button->setAutoRaise(true);
+    return button;
+}
+
+QToolButton* toggleButton(const QString& name, const QString& text, const QString& tooltip) {
+    QToolButton* button = toolButton(name, text, tooltip);
+    button->setCheckable(true);
     return button;
 }
 
@@ -139,6 +159,21 @@ QFormLayout& Sidebar::addAdvanced() {
         folded->setVisible(open);
     });
     return *form;
+}
+
+void Sidebar::onAnyChange(const std::function<void()>& handler) {
+    for (const QSpinBox* box : findChildren<QSpinBox*>()) {
+        connect(box, &QSpinBox::valueChanged, this, handler);
+    }
+    for (const QDoubleSpinBox* box : findChildren<QDoubleSpinBox*>()) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, handler);
+    }
+    for (const QComboBox* box : findChildren<QComboBox*>()) {
+        connect(box, &QComboBox::currentIndexChanged, this, handler);
+    }
+    for (const QCheckBox* box : findChildren<QCheckBox*>()) {
+        connect(box, &QCheckBox::toggled, this, handler);
+    }
 }
 
 void Sidebar::addFooter(QWidget* widget) {

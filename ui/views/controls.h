@@ -1,11 +1,14 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QSlider>
 #include <QSpinBox>
 #include <QToolButton>
+#include <functional>
 
 namespace patchlab::ui {
 
@@ -27,6 +30,10 @@ Widget* named(Widget* widget, const QString& name, const QString& tooltip) {
 
 [[nodiscard]] QSpinBox* countBox(const QString& name, int lowest, int highest, const QString& tooltip);
 [[nodiscard]] QComboBox* choiceBox(const QString& name, const QStringList& choices, const QString& tooltip);
+[[nodiscard]] QCheckBox* checkBox(const QString& name, const QString& text, const QString& tooltip);
+[[nodiscard]] QSlider* sliderOf(const QString& name, int lowest, int highest, const QString& tooltip);
+[[nodiscard]] QPushButton* pushButton(const QString& name, const QString& text, const QString& tooltip);
+[[nodiscard]] QToolButton* toolButton(const QString& name, const QString& text, const QString& tooltip);
 [[nodiscard]] QToolButton* toggleButton(const QString& name, const QString& text, const QString& tooltip);
 /// The one button that a workspace is about.
 [[nodiscard]] QPushButton* primaryButton(const QString& name, const QString& text, const QString& tooltip);
@@ -50,6 +57,8 @@ public:
     /// A form that stays folded away until it is asked for.
     QFormLayout& addAdvanced();
     void addFooter(QWidget* widget);
+    /// Calls `handler` whenever one of the settings added so far changes.
+    void onAnyChange(const std::function<void()>& handler);
 
 private:
     QFormLayout* form_;

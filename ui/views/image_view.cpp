@@ -1,4 +1,5 @@
 #include "ui/views/image_view.h"
+#include "ui/views/mosaic.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -12,10 +13,42 @@ ImageView::ImageView(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    connect(&viewport, &Viewport::changed, this, [this] {
-        rendered_.clear();
-        update();
-    });
+    connect(&viewport, &Viewport::changed, this, &ImageView::followViewport);
+}
+
+void ImageView::followViewport() {
+    rendered_.clear();
+    update();
+    emit visibleRegionChanged(toWidget().inverted().mapRect(QRectF(rect())).toAlignedRect());
+}
+
+void ImageView::resizeEvent(QResizeEvent* /*event*/) {
+    followViewport();
+}
+
+void ImageView::setMarker(const QRect& marker) {
+    marker_ = marker;
+    update();
+}
+
+void ImageView::setVeil(const QImage& veil, const QRectF& area) {
+    veil_ = veil;
+    veilArea_ = area;
+    update();
+}
+
+void ImageView::paintMarks(QPainter& painter) const {
+    painter.save();
+    painter.setTransform(toWidget());
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(veilArea_, veil_);
+    painter.restore();
+    if (!marker_.isEmpty()) {
+        for (const QPen& pen : {QPen(Qt::black, 5), QPen(QColor(0xffb000), 2.5)}) {
+            painter.setPen(pen);
+            painter.drawRect(toWidget().mapRect(QRectF(marker_)).adjusted(-2, -2, 2, 2));
+        }
+    }
 }
 
 void ImageView::setLayers(std::vector<Layer> layers) {
@@ -63,8 +96,7 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), palette().alternateBase());
     if (layers_.empty()) {
-        painter.setPen(palette().color(QPalette::PlaceholderText));
-        painter.drawText(rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+        paintHint(painter, *this, placeholder_);
     }
     if (rendered_.empty() || rendered_.front().size() != paneSize()) {
         rendered_.clear();
@@ -81,6 +113,9 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
         painter.drawImage(0, 0, rendered_[index]);
     }
     painter.setClipping(false);
+    if (!layers_.empty()) {
+        paintMarks(painter);
+    }
     paintOverlay(painter);
     paintLabel(painter, caption_, Qt::AlignLeft | Qt::AlignTop);
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
@@ -146,7 +181,9 @@ void ImageView::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     const QPointF direction((key == Qt::Key_Left) - (key == Qt::Key_Right),
                             (key == Qt::Key_Up) - (key == Qt::Key_Down));
-    if (direction.isNull()) {
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        emit clicked(storedPixelAt(QRectF(rect()).center()));
+    } else if (direction.isNull()) {
         QWidget::keyPressEvent(event);
     } else {
         viewport_.pan(direction * 64, paneSize());

@@ -7,7 +7,8 @@
 
 namespace patchlab::ui {
 
-/// One image pane: layers from bottom to top, under a caption. Drag or arrow keys pan; the wheel zooms.
+/// One image pane: layers from bottom to top, under a caption. Drag or arrow keys pan; the wheel zooms;
+/// Enter clicks the middle.
 class ImageView : public QWidget {
     Q_OBJECT
 
@@ -16,10 +17,15 @@ public:
 
     void setLayers(std::vector<Layer> layers);
     void setCaption(const QString& caption);
+    /// Outlines some stored pixels; an empty rectangle outlines none.
+    void setMarker(const QRect& marker);
+    /// Lays a translucent picture over the stored pixels of `area`; a null one lays none.
+    void setVeil(const QImage& veil, const QRectF& area);
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
     [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+    [[nodiscard]] const QImage& veil() const { return veil_; }
     [[nodiscard]] const QString& caption() const { return caption_; }
     /// From stored pixels to the widget's coordinates.
     [[nodiscard]] QTransform toWidget() const;
@@ -33,9 +39,11 @@ signals:
     /// The position and values under the pointer; empty when it leaves the picture.
     void pointedAt(const QString& readout);
     void clicked(QPoint storedPixel);
+    void visibleRegionChanged(const QRect& storedPixels);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -52,10 +60,15 @@ protected:
 
 private:
     [[nodiscard]] QSize paneSize() const;
+    void followViewport();
+    void paintMarks(QPainter& painter) const;
 
     Viewport& viewport_;
     std::vector<Layer> layers_;
     std::vector<QImage> rendered_;
+    QRect marker_;
+    QImage veil_;
+    QRectF veilArea_;
     QString caption_;
     QString placeholder_;
     QPointF lastPosition_;

@@ -4,6 +4,7 @@
 
 #include <QPaintEngine>
 
+#include <QWidget>
 #include <cmath>
 
 namespace patchlab::ui {
@@ -39,11 +40,20 @@ int MosaicGrid::cellAt(QPointF position) const {
     return bounds().contains(position) && cell < cells_ ? cell : -1;
 }
 
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels) {
+QImage patchImage(std::span<const std::uint8_t> levels) {
     const int side = qRound(std::sqrt(levels.size()));
-    QImage patch(levels.data(), side, side, side, QImage::Format_Grayscale8);
+    return QImage(levels.data(), side, side, side, QImage::Format_Grayscale8).copy();
+}
+
+void paintHint(QPainter& painter, const QWidget& view, const QString& text) {
+    painter.setPen(view.palette().color(QPalette::PlaceholderText));
+    painter.drawText(view.rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
+void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels) {
+    QImage patch = patchImage(levels);
     if (painter.paintEngine()->type() != QPaintEngine::Raster) {
-        patch = patch.scaled(16 * side, 16 * side); // PDF and SVG viewers would blur so few pixels.
+        patch = patch.scaled(16 * patch.size()); // PDF and SVG viewers would blur so few pixels.
     }
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
     painter.drawImage(target, patch);
@@ -56,11 +66,18 @@ void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid
     painter.fillRect(grid.bounds(), QColor(0x20242a));
     for (int cell = 0; cell < mosaic.cellCount(); ++cell) {
         if (const int atom = mosaic.atomIn(cell); atom >= 0) {
-            std::vector<std::uint8_t> levels = signedGreyLevels(mosaic.dictionary.atom(atom));
-            if (!mosaic.negated.empty() && mosaic.negated[atom]) {
-                std::ranges::transform(levels, levels.begin(), [](std::uint8_t level) { return 256 - level; });
-            }
-            paintPatch(painter, grid.cellRect(cell), levels);
+            paintPatch(painter, grid.cellRect(cell), atomGreyLevels(mosaic.dictionary, atom, mosaic.negated));
+        }
+    }
+    for (const AtomChange& change : mosaic.changes) {
+        const QRectF cell = grid.cellRect(change.place);
+        constexpr std::array<QRgb, 3> colours{0x1fd6a0, 0x56b4e9, 0xff7a26};
+        painter.setPen(QPen(QColor(colours.at(static_cast<int>(change.kind))), 2));
+        if (change.kind == AtomChange::Kind::Removed) {
+            painter.drawLine(cell.topLeft(), cell.bottomRight());
+            painter.drawLine(cell.topRight(), cell.bottomLeft());
+        } else {
+            painter.drawRect(cell);
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sparse/dictionary.h"
+#include "core/learning/learning.h"
 
 #include <QPainter>
 
@@ -12,7 +12,8 @@ struct Mosaic {
     QColor colour; ///< Of the run's curve; invalid for none.
     Dictionary dictionary;
     std::vector<int> cells; ///< The atom in each cell, or −1 for an empty one. If there are none, the atoms in order.
-    std::vector<bool> negated; ///< By atom; may be empty.
+    std::vector<bool> negated;       ///< By atom; may be empty.
+    std::vector<AtomChange> changes; ///< Their places are cells.
 
     [[nodiscard]] int cellCount() const {
         return cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
@@ -38,6 +39,12 @@ private:
     double gap_ = 0;
     QPointF origin_;
 };
+
+/// Of square grey levels.
+[[nodiscard]] QImage patchImage(std::span<const std::uint8_t> levels);
+
+/// Tells what a view will show, in its middle, while it has nothing.
+void paintHint(QPainter& painter, const QWidget& view, const QString& text);
 
 /// Draws square grey levels without smoothing.
 void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels);

@@ -57,8 +57,7 @@ int MosaicView::chosenCell() const {
 void MosaicView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (mosaics_.empty()) {
-        painter.setPen(palette().color(QPalette::PlaceholderText));
-        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, tr("Press Run to watch the atoms form."));
+        paintHint(painter, *this, tr("Press Run to watch the atoms form."));
     }
     for (int index = 0; index < std::ssize(mosaics_); ++index) {
         const Mosaic& mosaic = mosaics_[index];

@@ -1,6 +1,7 @@
 #include "ui/views/panel.h"
 
 #include "ui/views/controls.h"
+#include "ui/views/symbols.h"
 
 #include <QPainter>
 
@@ -23,6 +24,11 @@ Panel::Panel(const QString& title, QWidget* parent)
     }
     header_->addWidget(outdated_, 0, Qt::AlignVCenter);
     header_->addStretch();
+    QToolButton* enlarge =
+        toggleButton("enlarge", tr("Enlarge"), tr("Gives this panel the whole window, or brings the others back."));
+    enlarge->setIcon(iconOf(Symbol::Enlarge));
+    header_->addWidget(enlarge);
+    connect(enlarge, &QToolButton::toggled, this, &Panel::enlarged);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(8, 5, 8, 8);
     column->setSpacing(4);
@@ -34,7 +40,7 @@ void Panel::addLeadingTool(QWidget* tool) {
 }
 
 void Panel::addTool(QWidget* tool) {
-    header_->addWidget(tool);
+    header_->insertWidget(header_->count() - 1, tool);
 }
 
 void Panel::addContents(QWidget* contents, int stretch) {

@@ -19,6 +19,10 @@ public:
     /// Says that the settings have changed since the contents were computed.
     void setOutdated(bool outdated);
 
+signals:
+    /// The user wants this panel alone, or all of them back.
+    void enlarged(bool alone);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 

@@ -99,8 +99,8 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
     }
 
     const Extent extent = extentOf(plot);
-    QAbstractAxis* across =
-        linearAxis(plot.firstX, plot.firstX + extent.points - 1, std::max(1.0, roundStep(extent.points / 8.0)));
+    QAbstractAxis* across = linearAxis(plot.firstX, plot.xAt(extent.points - 1),
+                                       roundStep(plot.stepX * std::max(1.0, extent.points / 8.0)));
     QAbstractAxis* up = verticalAxis(plot, extent);
     addAxis(chart, across, Qt::AlignBottom, plot.xLabel, palette, font);
     addAxis(chart, up, Qt::AlignLeft, plot.yLabel, palette, font);
@@ -109,7 +109,7 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
         for (int index = 0; index < std::ssize(curve.values); ++index) {
             // One zero on a logarithmic axis would blank the whole chart.
             if (const double value = curve.values[index]; std::isfinite(value) && (value > 0 || !plot.logarithmic)) {
-                points.append({static_cast<double>(plot.firstX + index), value});
+                points.append({plot.xAt(index), value});
             }
         }
         auto* series = new QLineSeries;

@@ -17,13 +17,17 @@ struct Curve {
     bool dashed = false;
 };
 
-/// Curves over consecutive whole numbers.
+/// Curves over evenly spaced values.
 struct Plot {
+    QString title; ///< For a figure's caption.
     QString xLabel;
     QString yLabel;
-    int firstX = 1;
+    double firstX = 1;
+    double stepX = 1;
     bool logarithmic = false;
     std::vector<Curve> curves;
+
+    [[nodiscard]] double xAt(int index) const { return firstX + index * stepX; }
 };
 
 /// Replaces all that the chart shows.

@@ -35,10 +35,10 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
         QToolTip::hideText();
         return;
     }
-    const int x = qRound(chart()->mapToValue(event->position()).x());
-    QStringList lines{QString("<b>%1 %2</b>").arg(plot_.xLabel).arg(x)};
+    const int index = qRound((chart()->mapToValue(event->position()).x() - plot_.firstX) / plot_.stepX);
+    QStringList lines{QString("<b>%1 %2</b>").arg(plot_.xLabel).arg(plot_.xAt(index))};
     for (const Curve& curve : plot_.curves) {
-        if (const int index = x - plot_.firstX; index >= 0 && index < std::ssize(curve.values)) {
+        if (index >= 0 && index < std::ssize(curve.values) && !std::isnan(curve.values[index])) {
             lines << curve.name.toHtmlEscaped() + ": " + QString::number(curve.values[index], 'g', 3);
         }
     }

@@ -35,6 +35,13 @@ void applyTheme(Theme theme) {
     QToolTip::setPalette(paletteOf(theme));
 }
 
+void applyPresentationType(bool large) {
+    static const QFont usual = QApplication::font();
+    QFont font = usual;
+    font.setPointSizeF(usual.pointSizeF() * (large ? 1.4 : 1));
+    QApplication::setFont(font);
+}
+
 QColor seriesColour(int index) {
     constexpr std::array<QRgb, 7> colours{0x1f86cf, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0xb8ab16};
     return colours[index % colours.size()];

@@ -28,7 +28,18 @@ void addImageSection(Sidebar& sidebar, Document& document) {
     sidebar.addHeading(QObject::tr("Image"));
     sidebar.form().addRow(name);
     sidebar.form().addRow(summary);
-    QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, name, summary] {
+    QSpinBox* page = countBox("page", 1, 1, QObject::tr("Steps through the pages of a stack."));
+    sidebar.form().addRow(QObject::tr("Page"), page);
+    sidebar.form().setRowVisible(page, false);
+    QObject::connect(page, &QSpinBox::valueChanged, &document, [&document](int number) {
+        document.open(document.source().path, document.input().addedSigma, number - 1);
+    });
+    QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, &sidebar, name, summary, page] {
+        const QSignalBlocker quiet(page);
+        page->setMaximum(document.source().pageCount);
+        page->setValue(document.source().page + 1);
+        page->setSuffix(QObject::tr(" of %1").arg(page->maximum()));
+        sidebar.form().setRowVisible(page, page->maximum() > 1);
         name->setText(document.source().name);
         summary->setText(summaryOf(document.source().picture->image()));
     });

@@ -3,13 +3,15 @@
 #include "ui/model/document.h"
 #include "ui/model/saver.h"
 #include "ui/views/activity_bar.h"
+#include "ui/views/message_bar.h"
+#include "ui/views/plot.h"
 #include "ui/views/viewport.h"
 
 #include <QSplitter>
 
 namespace patchlab::ui {
 
-class ImageView;
+class Panel;
 
 /// The parts of the window that all workspaces use.
 struct Shell {
@@ -17,6 +19,7 @@ struct Shell {
     Viewport& viewport;
     Saver& saver;
     ActivityBar& activity;
+    MessageBar& messages;
 };
 
 /// One of the window's pages. The menus act on the current one.
@@ -30,20 +33,36 @@ public:
     virtual void run() = 0;
     [[nodiscard]] virtual bool canSaveImage() const { return false; }
     virtual void saveImage() {}
+    /// The plot that can be exported, if the workspace has one.
+    [[nodiscard]] virtual const Plot* plot() const { return nullptr; }
+    void exportPlot();
+
+    /// Asks for a file name, and writes in the background.
+    void offerToSave(const QString& title, const QString& name, const QStringList& filters, Saver::Writer write);
+    /// The same for a drawing in one of some formats, given as extensions.
+    void offerToExport(const QString& title, const QString& name, const QStringList& formats,
+                       std::function<QByteArray(const QString& format)> draw);
+    /// The image's name with a tag and an extension, such as "camera-figure.pdf".
+    [[nodiscard]] QString suggestedName(const QString& tag, const QString& extension) const;
 
 signals:
     /// For the status bar.
     void told(const QString& text);
-    /// What `canSaveImage` says may have changed.
+    /// What can be saved or exported may have changed.
     void resultsChanged();
 
 protected:
-    /// The image's name with a tag and an extension, such as "camera-atoms.npy".
-    [[nodiscard]] QString suggestedName(const QString& tag, const QString& extension) const;
-    /// The same with the image's own extension, if that can be written.
+    /// Lays the workspace out, and lets any panel in `panels` be enlarged to fill it.
+    void setContents(QWidget* sidebar, QWidget* panels, QWidget* footer = nullptr);
+    /// With the image's own extension, if that can be written.
     [[nodiscard]] QString suggestedImageName(const QString& tag) const;
 
     Shell shell_;
+
+private:
+    void enlarge(Panel* panel, QWidget* sidebar);
+
+    QWidgetList hiddenByEnlarging_;
 };
 
 /// The window remembers the sizes of splitters whose names end in "Split".

@@ -1,33 +1,117 @@
 #include "ui/workspaces/explore/atoms_panel.h"
 
-#include "ui/views/controls.h"
 #include "ui/views/theme.h"
 
 namespace patchlab::ui {
+namespace {
 
-AtomsPanel::AtomsPanel(RunList& runs, Timeline& timeline)
-    : Panel(tr("Atoms")), runs_(runs), timeline_(timeline), view_(named(new MosaicView, "mosaics", {})),
-      summary_(noteLabel("atomsSummary")) {
+/// Puts each atom where its partner is, with its sign. Those without one follow.
+void arrangeLike(Mosaic& mosaic, const std::vector<Partner>& partners) {
+    const int atoms = mosaic.dictionary.atomCount();
+    std::vector<bool> placed(atoms);
+    mosaic.negated.assign(atoms, false);
+    for (const auto& [atom, overlap] : partners) {
+        mosaic.cells.push_back(atom);
+        if (atom >= 0) {
+            placed[atom] = true;
+            mosaic.negated[atom] = overlap < 0;
+        }
+    }
+    for (int atom = 0; atom < atoms; ++atom) {
+        if (!placed[atom]) {
+            mosaic.cells.push_back(atom);
+        }
+    }
+}
+
+} // namespace
+
+AtomsPanel::AtomsPanel(RunList& runs, Timeline& timeline, Inspector& inspector)
+    : Panel(tr("Atoms")), runs_(runs), timeline_(timeline), inspector_(inspector),
+      view_(named(new MosaicView, "mosaics", {})), summary_(noteLabel("atomsSummary")),
+      matched_(
+          toggleButton("matched", tr("Match"),
+                       tr("Puts each run's atoms in the order and sign of the most similar atoms of the first run."))),
+      pinned_(toggleButton("pin", tr("Pin"), tr("Keeps this run for comparison when you run again."))) {
     summary_->setWordWrap(false);
-    addTool(summary_);
+    matched_->setChecked(true);
+    addLeadingTool(summary_);
+    addTool(matched_);
+    addTool(pinned_);
     addContents(view_);
     connect(&timeline, &Timeline::changed, this, &AtomsPanel::refresh);
-    connect(view_, &MosaicView::atomChosen, this, [this](int mosaic) { runs_.select(runs_.runs()[mosaic].id); });
+    connect(&inspector, &Inspector::changed, this, &AtomsPanel::refresh);
+    connect(&runs, &RunList::changed, this, &AtomsPanel::matchRuns);
+    connect(matched_, &QToolButton::toggled, this, &AtomsPanel::refresh);
+    connect(pinned_, &QToolButton::clicked, this,
+            [this](bool pinned) { runs_.setPinned(runs_.selected()->id, pinned); });
+    connect(view_, &MosaicView::atomChosen, this, [this](int mosaic, int atom) {
+        const int id = runs_.runs()[mosaic].id;
+        const bool again = id == runs_.selected()->id && atom == inspector_.atom();
+        runs_.select(id);
+        inspector_.chooseAtom(again ? -1 : atom);
+        emit atomChosen();
+    });
+    refresh();
+}
+
+void AtomsPanel::matchRuns() {
+    std::vector<int> ids;
+    std::vector<Dictionary> dictionaries;
+    for (const Run& run : runs_.runs()) {
+        if (run.record.measurements && !run.record.settings.recipe.learning.adaptive) {
+            ids.push_back(run.id);
+            dictionaries.push_back(run.record.history.latest().dictionary);
+        }
+    }
+    if (std::exchange(matchedIds_, ids) == ids) {
+        return;
+    }
+    jobs_.start([this, ids, dictionaries](const Job& job) {
+        std::map<int, std::vector<Partner>> partners;
+        for (std::size_t i = 1; i < ids.size(); ++i) {
+            if (dictionaries[i].dimension() == dictionaries.front().dimension()) {
+                partners[ids[i]] = matchAtomsGreedily(dictionaries.front(), dictionaries[i]);
+            }
+        }
+        job.post([this, partners] {
+            partners_ = partners;
+            refresh();
+        });
+    });
+}
+
+Mosaic AtomsPanel::mosaicOf(const Run& run) const {
+    Mosaic mosaic{run.name(), seriesColour(run.colour)};
+    if (const Iterate* iterate = timeline_.shownIterate(run)) {
+        mosaic.dictionary = iterate->dictionary;
+        mosaic.changes = iterate->changes;
+        if (matched_->isChecked() && partners_.contains(run.id)) {
+            arrangeLike(mosaic, partners_.at(run.id));
+            for (AtomChange& change : mosaic.changes) {
+                change.place = static_cast<int>(std::ranges::find(mosaic.cells, change.place) - mosaic.cells.begin());
+            }
+        } else {
+            mosaic.cells = run.record.history.cellsOf(*iterate);
+        }
+    }
+    return mosaic;
 }
 
 void AtomsPanel::refresh() {
     std::vector<Mosaic> mosaics;
-    summary_->clear();
     for (const Run& run : runs_.runs()) {
-        const Iterate* iterate = timeline_.shownIterate(run);
-        if (&run == runs_.selected() && iterate != nullptr) {
-            view_->setChoice({static_cast<int>(mosaics.size())});
-            summary_->setText(tr("iteration %1").arg(iterate->iteration));
+        if (&run == runs_.selected()) {
+            view_->setChoice({static_cast<int>(mosaics.size()), inspector_.atom()});
         }
-        mosaics.push_back(
-            {run.name(), seriesColour(run.colour), iterate != nullptr ? iterate->dictionary : Dictionary()});
+        mosaics.push_back(mosaicOf(run));
     }
     view_->setMosaics(std::move(mosaics));
+    const int atoms = inspector_.dictionary().atomCount();
+    summary_->setText(atoms > 0 ? tr(" K = %1, S = %2").arg(atoms).arg(inspector_.sparsity()) : QString());
+    matched_->setVisible(!partners_.empty());
+    pinned_->setEnabled(runs_.selected() != nullptr);
+    pinned_->setChecked(runs_.selected() != nullptr && runs_.selected()->pinned);
 }
 
 } // namespace patchlab::ui

@@ -7,6 +7,7 @@ namespace patchlab::ui {
 namespace {
 
 enum PresetChoice { ForDenoising, PaperThree, PaperFive, PaperBoth };
+enum VariantChoice { PlainItkrm, Replacing, Adaptive };
 
 } // namespace
 
@@ -28,6 +29,10 @@ ExploreSettings::ExploreSettings(Document& document)
                         tr("The most patches that one iteration looks at. If the image has more, each iteration "
                            "draws a fresh sample."))),
       start_(choiceBox("start", {tr("Random"), tr("DCT")}, tr("The atoms before learning: noise, or cosine waves."))),
+      variant_(
+          choiceBox("variant", {tr("Plain"), tr("Replacing"), tr("Adaptive")},
+                    tr("Replacing merges atoms that are nearly alike (blue) and puts new ones in the gaps (green). "
+                       "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
       seed_(countBox("seed", 0, 999'999,
                      tr("Chooses the random start and samples. The same seed repeats a run exactly."))),
       depth_(countBox("depth", 1, maxPatchSize * maxPatchSize,
@@ -43,6 +48,7 @@ ExploreSettings::ExploreSettings(Document& document)
     form().addRow(tr("Sparsity S"), sparsity_);
     form().addRow(tr("Iterations"), iterations_);
     form().addRow(tr("Start"), start_);
+    form().addRow(tr("ITKrM"), variant_);
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);
@@ -69,24 +75,41 @@ ExploreSettings::ExploreSettings(Document& document)
     connect(&document, &Document::inputChanged, this, showAddedSigma);
     connect(&document.jobs(), &JobRunner::ended, this, showAddedSigma);
     connect(&document, &Document::sourceChanged, this, [this] { sigmaBeforePaper_ = 0; });
-    for (QSpinBox* box : findChildren<QSpinBox*>()) {
-        connect(box, &QSpinBox::valueChanged, this, &ExploreSettings::changed);
-    }
-    for (QComboBox* box : findChildren<QComboBox*>()) {
-        connect(box, &QComboBox::currentIndexChanged, this, &ExploreSettings::changed);
-    }
+    connect(variant_, &QComboBox::activated, this, [this](int variant) {
+        sparsity_->setValue(variant == Adaptive && sparsity_->isEnabled() ? 1 : sparsity_->value());
+    });
+    onAnyChange([this] { emit changed(); });
 }
 
-void ExploreSettings::applyPreset() {
-    const int choice = preset_->currentIndex();
-    const LearningOptions options = presetOptions(choice == ForDenoising ? Preset::Denoising : Preset::Paper);
+void ExploreSettings::showLearning(const LearningOptions& options) {
     atoms_->setValue(options.atoms);
-    sparsity_->setValue(choice == PaperFive ? 5 : options.sparsity);
-    sparsity_->setEnabled(choice != PaperBoth);
+    sparsity_->setValue(options.sparsity);
+    sparsity_->setEnabled(preset_->currentIndex() != PaperBoth);
     iterations_->setValue(options.iterations);
     patchSize_->setValue(options.patchSize);
     patches_->setValue(static_cast<int>(options.patches));
     start_->setCurrentIndex(static_cast<int>(std::get<Start>(options.start)));
+    variant_->setCurrentIndex(options.adaptive ? Adaptive : options.replace ? Replacing : PlainItkrm);
+}
+
+void ExploreSettings::adopt(const RunSettings& run) {
+    const LearningOptions& options = run.recipe.learning;
+    if (std::holds_alternative<Start>(options.start)) {
+        const QSignalBlocker quiet(preset_);
+        paperChosen_ = run.recipe.preset == Preset::Paper;
+        preset_->setCurrentIndex(!paperChosen_ ? ForDenoising : options.sparsity == 5 ? PaperFive : PaperThree);
+        showLearning(options);
+        seed_->setValue(static_cast<int>(options.seed));
+    }
+    depth_->setValue(run.depth);
+    method_->setCurrentIndex(static_cast<int>(run.method));
+}
+
+void ExploreSettings::applyPreset() {
+    const int choice = preset_->currentIndex();
+    LearningOptions options = presetOptions(choice == ForDenoising ? Preset::Denoising : Preset::Paper);
+    options.sparsity = choice == PaperFive ? 5 : options.sparsity;
+    showLearning(options);
 
     // The paper adds no noise. Going back brings back what it took away.
     const bool wasPaper = std::exchange(paperChosen_, choice != ForDenoising);
@@ -106,7 +129,9 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                    .patchSize = patchSize_->value(),
                                    .patches = patches_->value(),
                                    .start = static_cast<Start>(start_->currentIndex()),
-                                   .seed = static_cast<std::uint64_t>(seed_->value())};
+                                   .seed = static_cast<std::uint64_t>(seed_->value()),
+                                   .replace = variant_->currentIndex() == Replacing,
+                                   .adaptive = variant_->currentIndex() == Adaptive};
     std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
                                   .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning},
                                   .depth = depth_->value(),

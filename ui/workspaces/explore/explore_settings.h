@@ -3,8 +3,6 @@
 #include "ui/model/document.h"
 #include "ui/views/controls.h"
 
-#include <QCheckBox>
-
 namespace patchlab::ui {
 
 /// The Explore workspace's column of settings.
@@ -17,12 +15,16 @@ public:
     /// One entry for each run that Run would start.
     [[nodiscard]] std::vector<RunSettings> settings() const;
 
+    /// Shows the settings of a run, all but its noise.
+    void adopt(const RunSettings& run);
+
 signals:
     void changed();
     void runRequested();
 
 private:
     void applyPreset();
+    void showLearning(const LearningOptions& options);
 
     Document& document_;
     bool paperChosen_ = false;
@@ -35,6 +37,7 @@ private:
     QSpinBox* patchSize_;
     QSpinBox* patches_;
     QComboBox* start_;
+    QComboBox* variant_;
     QSpinBox* seed_;
     QSpinBox* depth_;
     QComboBox* method_;

@@ -1,31 +1,53 @@
 #include "ui/workspaces/explore/explore_workspace.h"
 
-#include "core/io/dictionary_file.h"
 #include "ui/workspaces/explore/atoms_panel.h"
 #include "ui/workspaces/explore/decay_panel.h"
 #include "ui/workspaces/explore/explore_settings.h"
 #include "ui/workspaces/explore/image_panes.h"
+#include "ui/workspaces/explore/inspector_panel.h"
+#include "ui/workspaces/explore/timeline_bar.h"
 #include "ui/workspaces/file_dialogs.h"
 
 namespace patchlab::ui {
 
 ExploreWorkspace::ExploreWorkspace(const Shell& shell)
-    : Workspace(shell), runs_(shell.document), timeline_(runs_), settings_(new ExploreSettings(shell.document)),
-      panes_(new ImagePanes(shell.document, runs_, shell.viewport)), atoms_(new AtomsPanel(runs_, timeline_)),
-      decay_(new DecayPanel(runs_)) {
-    QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 56}, {decay_, 44}});
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(8, 4, 8, 0);
-    row->addWidget(settings_);
-    row->addWidget(splitterOf("exploreColumnsSplit", Qt::Horizontal, {{panes_, 63}, {results, 37}}), 1);
+    : Workspace(shell), runs_(shell.document), timeline_(runs_), inspector_(shell.document, runs_, timeline_),
+      settings_(new ExploreSettings(shell.document)),
+      panes_(new ImagePanes(shell.document, runs_, inspector_, shell.viewport)),
+      inspectors_(new InspectorPanel(runs_, inspector_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
+      decay_(new DecayPanel(runs_)), files_(*this, shell, runs_, *atoms_, *decay_) {
+    QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 64}, {inspectors_, 36}});
+    QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 58}, {decay_, 42}});
+    auto* bar = new TimelineBar(runs_, timeline_);
+    setContents(settings_, splitterOf("exploreColumnsSplit", Qt::Horizontal, {{pictures, 62}, {results, 38}}), bar);
 
     shell.activity.watch(runs_.jobs());
     connect(settings_, &ExploreSettings::runRequested, this, &ExploreWorkspace::run);
+    connect(bar, &TimelineBar::runRequested, this, &ExploreWorkspace::run);
     connect(settings_, &ExploreSettings::changed, this, &ExploreWorkspace::markOutdated);
     connect(panes_, &ImagePanes::pointedAt, this, &Workspace::told);
-    connect(&runs_, &RunList::started, this, [this] { startedWith_ = settings_->settings(); });
+    connect(panes_, &ImagePanes::clicked, this, [this](QPoint pixel) {
+        inspector_.choosePixel(pixel);
+        inspectors_->turnTo(InspectorPanel::PatchPage);
+    });
+    connect(atoms_, &AtomsPanel::atomChosen, this, [this] { inspectors_->turnTo(InspectorPanel::AtomPage); });
+    connect(&inspector_, &Inspector::failed, &shell.messages, &MessageBar::showError);
+    connect(&runs_, &RunList::started, this, [this] {
+        startedWith_ = settings_->settings();
+        inspector_.chooseAtom(-1);
+        if (runs_.runs().size() > 1) {
+            inspectors_->turnTo(InspectorPanel::RunsPage);
+        }
+    });
+    connect(&runs_, &RunList::restored, this, [this] {
+        settings_->adopt(runs_.selected()->record.settings);
+        startedWith_ = settings_->settings();
+        inspectors_->turnTo(InspectorPanel::RunsPage);
+    });
     connect(&runs_, &RunList::changed, this, &ExploreWorkspace::markOutdated);
-    connect(&runs_, &RunList::changed, this, &Workspace::resultsChanged);
+    for (const auto signal : {&RunList::changed, &RunList::iterated}) {
+        connect(&runs_, signal, this, &Workspace::resultsChanged);
+    }
 }
 
 void ExploreWorkspace::run() {
@@ -48,11 +70,14 @@ bool ExploreWorkspace::canSaveImage() const {
 }
 
 void ExploreWorkspace::saveImage() {
-    const auto write = [picture = runs_.selected()->denoised](const std::filesystem::path& path, const Progress&) {
-        return writeImage(picture->image(), path, {.overwrite = true});
-    };
-    askToSave(this, tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(),
-              [this, write](const QString& path) { shell_.saver.save(path, write); });
+    offerToSave(tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(),
+                [picture = runs_.selected()->denoised](const std::filesystem::path& path, const Progress&) {
+                    return writeImage(picture->image(), path, {.overwrite = true});
+                });
+}
+
+const Plot* ExploreWorkspace::plot() const {
+    return &decay_->plot();
 }
 
 bool ExploreWorkspace::hasDictionary() const {
@@ -60,18 +85,8 @@ bool ExploreWorkspace::hasDictionary() const {
 }
 
 void ExploreWorkspace::loadDictionary() {
-    askToOpen(this, tr("Load a dictionary"), {tr("Dictionaries (*.npy)")},
+    askToOpen(this, tr("Load a dictionary"), {tr("Dictionaries (*.npy *.mat)")},
               [this](const QString& path) { runs_.startWithDictionary(path, settings_->settings().front()); });
-}
-
-void ExploreWorkspace::saveDictionary() {
-    const auto write = [atoms = runs_.selected()->record.history.latest().dictionary](const std::filesystem::path& path,
-                                                                                      const Progress&) {
-        writeDictionary(atoms, path, true);
-        return Warnings();
-    };
-    askToSave(this, tr("Save the dictionary"), suggestedName("atoms", "npy"), {"NumPy (*.npy)"},
-              [this, write](const QString& path) { shell_.saver.save(path, write); });
 }
 
 } // namespace patchlab::ui

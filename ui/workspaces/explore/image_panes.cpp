@@ -1,28 +1,32 @@
 #include "ui/workspaces/explore/image_panes.h"
 
 #include "ui/views/controls.h"
+#include "ui/workspaces/captions.h"
 
 namespace patchlab::ui {
 namespace {
 
-QString withQuality(const QString& title, const std::optional<Quality>& quality) {
-    return quality ? QObject::tr("%1  %2 dB, SSIM %3")
-                         .arg(title)
-                         .arg(quality->psnr, 0, 'f', 2)
-                         .arg(quality->ssim, 0, 'f', 2)
-                   : title;
+/// Dims the image, but lights it up where the atom is used.
+QImage veilOf(const Image& use) {
+    QImage veil(use.width(), use.height(), QImage::Format_ARGB32);
+    std::ranges::transform(use.samples(), reinterpret_cast<QRgb*>(veil.bits()), [](float size) {
+        return size > 0 ? qRgba(255, 190, 0, 130 + qRound(125 * size)) : qRgba(0, 0, 0, 130);
+    });
+    return veil;
 }
 
 } // namespace
 
-ImagePanes::ImagePanes(Document& document, RunList& runs, Viewport& viewport)
-    : Panel({}), document_(document), runs_(runs), grid_(new QGridLayout) {
+ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, Viewport& viewport)
+    : Panel({}), document_(document), runs_(runs), inspector_(inspector), grid_(new QGridLayout),
+      rebuildAtoms_(sliderOf("rebuildAtoms", 0, 16, tr("How many atoms each patch of the rebuilt image may use."))) {
     const std::array<std::array<QString, 3>, KindCount> kinds{{
         {"original", tr("Original"), tr("The image as it was opened.")},
         {"noisy", tr("Noisy"), tr("The image with the added noise.")},
         {"denoised", tr("Denoised"), tr("The image denoised with the selected run's dictionary.")},
         {"removed", tr("Removed"),
          tr("What denoising took away, amplified. Ideally it shows no trace of the picture.")},
+        {"rebuilt", tr("Rebuilt"), tr("The image cut into patches, each made of its mean and a few atoms.")},
     }};
     auto* area = new QWidget;
     area->setLayout(grid_);
@@ -37,7 +41,19 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Viewport& viewport)
         views_[kind] = named(new ImageView(viewport, area), name + "View", {});
         connect(toggles_[kind], &QToolButton::toggled, this, &ImagePanes::arrange);
         connect(views_[kind], &ImageView::pointedAt, this, &ImagePanes::pointedAt);
+        connect(views_[kind], &ImageView::clicked, this, &ImagePanes::clicked);
     }
+    addContents(rebuildAtoms_, 0);
+    rebuildAtoms_->setValue(1);
+    rebuildAtoms_->hide();
+    const auto rebuild = [this] {
+        const bool wanted = toggles_[Rebuilt]->isChecked();
+        rebuildAtoms_->setVisible(wanted);
+        inspector_.setRebuildAtoms(wanted ? std::optional(rebuildAtoms_->value()) : std::nullopt);
+    };
+    connect(toggles_[Rebuilt], &QToolButton::toggled, this, rebuild);
+    connect(rebuildAtoms_, &QSlider::valueChanged, this, rebuild);
+    connect(&inspector, &Inspector::changed, this, &ImagePanes::showInspection);
     connect(&document, &Document::inputChanged, this, &ImagePanes::followAddedNoise);
     connect(&document, &Document::displayChanged, this, &ImagePanes::refresh);
     connect(&runs, &RunList::changed, this, &ImagePanes::refresh);
@@ -69,10 +85,29 @@ void ImagePanes::refresh() {
     views_[Denoised]->setLayers({done ? Layer{run->denoised, ranges} : Layer{}});
     views_[Denoised]->setCaption(withQuality(title, done ? run->record.quality : std::nullopt));
     views_[Removed]->setLayers({done ? Layer::removed(run->input, run->denoised, run->removedDeviation) : Layer{}});
-    views_[Removed]->setCaption(done ? tr("Removed  white is +%1").arg(3 * run->removedDeviation, 0, 'g', 3)
-                                     : tr("Removed"));
-    for (const Kind kind : {Denoised, Removed}) {
+    views_[Removed]->setCaption(done ? removedCaption(run->removedDeviation) : tr("Removed"));
+    for (const Kind kind : {Denoised, Removed, Rebuilt}) {
         views_[kind]->setPlaceholder(runs_.jobs().busy() ? tr("Working…") : tr("Press Run to learn and denoise."));
+    }
+    showInspection();
+}
+
+void ImagePanes::showInspection() {
+    views_[Rebuilt]->setLayers({{inspector_.rebuilt(), document_.displayRanges()}});
+    views_[Rebuilt]->setCaption(inspector_.rebuilt()
+                                    ? tr("Rebuilt from %1 per patch").arg(atomCountText(inspector_.rebuiltAtoms()))
+                                    : tr("Rebuilt"));
+    const Region patch = inspector_.story() ? inspector_.story()->region : Region();
+    QImage veil;
+    QRectF area;
+    if (const AtomUse* use = inspector_.use()) {
+        const double inset = (inspector_.dictionary().patchSize() - use->step) / 2.0;
+        veil = veilOf(use->map);
+        area = QRectF(QPointF(inset, inset), veil.size() * use->step);
+    }
+    for (int kind = 0; kind < KindCount; ++kind) {
+        views_[kind]->setMarker({patch.x, patch.y, patch.width, patch.height});
+        views_[kind]->setVeil(kind == Original || kind == Noisy ? veil : QImage(), area);
     }
 }
 
@@ -86,7 +121,7 @@ void ImagePanes::arrange() {
         }
     }
     const auto count = static_cast<int>(shown.size());
-    const int columns = count > 2 && width() < 2 * height() ? 2 : count;
+    const int columns = count > 2 && width() < count * height() / 2 ? (count + 1) / 2 : count;
     for (int index = 0; index < count; ++index) {
         grid_->addWidget(shown[index], index / columns, index % columns);
     }

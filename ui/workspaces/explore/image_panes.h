@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ui/model/run_list.h"
+#include "ui/model/inspector.h"
 #include "ui/views/image_view.h"
 #include "ui/views/panel.h"
 
 #include <QGridLayout>
+#include <QSlider>
 #include <QToolButton>
 
 #include <array>
@@ -16,24 +17,28 @@ class ImagePanes : public Panel {
     Q_OBJECT
 
 public:
-    ImagePanes(Document& document, RunList& runs, Viewport& viewport);
+    ImagePanes(Document& document, RunList& runs, Inspector& inspector, Viewport& viewport);
 
 signals:
     void pointedAt(const QString& readout);
+    void clicked(QPoint storedPixel);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    enum Kind { Original, Noisy, Denoised, Removed, KindCount };
+    enum Kind { Original, Noisy, Denoised, Removed, Rebuilt, KindCount };
 
     void refresh();
+    void showInspection();
     void followAddedNoise();
     void arrange();
 
     Document& document_;
     RunList& runs_;
+    Inspector& inspector_;
     QGridLayout* grid_;
+    QSlider* rebuildAtoms_;
     std::array<QToolButton*, KindCount> toggles_{};
     std::array<ImageView*, KindCount> views_{};
 };

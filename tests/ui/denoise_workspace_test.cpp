@@ -1,0 +1,167 @@
+#include "core/image/quality.h"
+#include "core/io/image_pages.h"
+#include "core/noise/add_noise.h"
+#include "tests/support/window_driver.h"
+#include "ui/workspaces/denoise/denoise_workspace.h"
+
+#include <QApplication>
+#include <QColorSpace>
+#include <QTreeView>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+using namespace patchlab::ui;
+
+namespace {
+
+const Denoiser& denoiserOf(const WindowDriver& user) {
+    return user.window->findChild<DenoiseWorkspace*>()->denoiser();
+}
+
+/// The colour on the screen at the middle of a stored pixel.
+QColor shownAt(ImageView& view, QPointF pixel) {
+    const QPointF position = view.toWidget().map(pixel + QPointF(0.5, 0.5)) * view.devicePixelRatioF();
+    return view.grab().toImage().pixelColor(qFloor(position.x()), qFloor(position.y()));
+}
+
+} // namespace
+
+/// Runs at a scale factor of 1.5.
+class DenoiseWorkspaceTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { qputenv("QT_SCALE_FACTOR", "1.5"); }
+
+private slots:
+    void openLookSave() {
+        const WindowDriver user;
+        user.switchTo("Denoise");
+        const Image noisy = addNoise(greyPhoto(), 20);
+        user.open(noisy);
+        VERIFY_CONTAINS(user.find<QLabel>("noiseFound").text(), "White noise, σ = 2");
+        user.click("save");
+        user.answerDialog(user.path("saved.tif"));
+        user.waitUntilIdle();
+        QVERIFY(sameBytes(load(user.path("saved.tif")), denoise(noisy).image));
+
+        user.choose("method", "Sparse");
+        user.click("overrideSigma");
+        user.type("sigma", "12");
+        user.type("strength", "1.5");
+        user.trigger("saveImage"); // Before the view has caught up.
+        user.answerDialog(user.path("early.tif"));
+        user.waitUntilIdle();
+        QVERIFY(sameBytes(load(user.path("early.tif")),
+                          denoise(noisy, {.method = Method::Sparse, .sigma = 12, .strength = 1.5}).image));
+    }
+
+    void splitFlickerAndRemoved() {
+        const WindowDriver user;
+        user.switchTo("Denoise");
+        Image noisy = addNoise(drawn(64, 64, [](int, int) { return 100; }), 20);
+        noisy.at(10, 32) = noisy.at(54, 32) = 140;
+        user.open(noisy);
+        auto& view = user.find<SplitView>("splitView");
+        QCOMPARE(shownAt(view, {10, 32}).red(), 140);
+        VERIFY_NEAR(shownAt(view, {54, 32}).red(), 100, 10);
+        QTest::keyPress(&view, Qt::Key_Space);
+        QCOMPARE(shownAt(view, {54, 32}).red(), 140);
+        QTest::keyRelease(&view, Qt::Key_Space);
+
+        QTest::mousePress(&view, Qt::LeftButton, {}, QPoint(qRound(view.boundary()), 100));
+        QTest::mouseMove(&view, QPoint(20, 100));
+        QTest::mouseRelease(&view, Qt::LeftButton, {}, QPoint(20, 100));
+        VERIFY_NEAR(shownAt(view, {10, 32}).red(), 100, 10);
+        user.click("removedMode");
+        QCOMPARE_GT(shownAt(view, {10, 32}).red(), 190);
+    }
+
+    void aLargeImageIsPreviewedWhereTheUserLooks() {
+        const WindowDriver user;
+        user.open(addNoise(drawn(1900, 700, [](int x, int y) { return 60 + (x / 37 + y / 23) % 2 * 90; }), 20));
+        user.trigger("actualSize");
+        user.switchTo("Denoise");
+        const Denoiser& denoiser = denoiserOf(user);
+        user.waitUntil([&] { return denoiser.preview().denoised != nullptr; });
+        const Denoiser::Result preview = denoiser.preview();
+        VERIFY_CONTAINS(user.find<SplitView>("splitView").accessibleName(), "preview");
+        user.waitUntilIdle();
+        const Image& part = preview.denoised->image();
+        QCOMPARE_LT(part.width(), 1900);
+        const Region region{preview.origin.x(), preview.origin.y(), part.width(), part.height()};
+        QCOMPARE_GT(psnr(denoiser.whole().denoised->image().cropped(region), part, 255), 55.0);
+    }
+
+    void twelveBitStacksAreVisibleAndSavedWhole() {
+        const WindowDriver user;
+        ImageWriter writer(user.path("stack.tif").toStdString(), 3);
+        for (int page = 0; page < 3; ++page) {
+            Image image =
+                addNoise(drawn(48, 48, [page](int x, int) { return x < 24 ? 300 : 3000 + 400 * page; }), 40, page);
+            image.info() = {.sampleType = SampleType::UInt16, .peak = 65535};
+            writer.write(image);
+        }
+        writer.commit();
+        user.switchTo("Denoise");
+        user.window->open(user.path("stack.tif"));
+        user.waitUntilIdle();
+        QCOMPARE_GT(shownAt(user.find<SplitView>("splitView"), {40, 24}).red(), 220);
+        user.type("page", "3");
+        user.waitUntilIdle();
+        VERIFY_NEAR(denoiserOf(user).whole().denoised->image().at(40, 24), 3800, 30);
+        user.click("save");
+        user.answerDialog(user.path("saved.tif"));
+        user.waitUntilIdle();
+        VERIFY_NEAR(load(user.path("saved.tif"), 1).at(40, 24), 3400, 30);
+    }
+
+    void orientationAndProfileAreAppliedOnScreen() {
+        const WindowDriver user;
+        Image image =
+            mapped(Image(60, 20, 3, {.sampleType = SampleType::UInt8, .peak = 255, .rgb = true, .orientation = 6}),
+                   [](double) { return 55; });
+        const QByteArray linear = QColorSpace(QColorSpace::SRgbLinear).iccProfile();
+        image.info().iccProfile.assign(linear.begin(), linear.end());
+        user.open(image, "turned.jpg");
+        auto& view = user.find<ImageView>("originalView");
+        VERIFY_NEAR(shownAt(view, {30, 10}).green(), 128, 2);
+        const QLineF firstRow = view.toWidget().map(QLineF(0, 0, 60, 0));
+        QVERIFY(firstRow.dy() > 0 && firstRow.x1() > view.width() / 2.0); // It runs down the right side.
+    }
+
+    void aCheckerboardIsCrispAtFullSize() {
+        const WindowDriver user;
+        user.open(drawn(101, 101, [](int x, int y) { return (x + y) % 2 * 255; }));
+        user.trigger("actualSize");
+        auto& view = user.find<ImageView>("originalView");
+        QCOMPARE(view.devicePixelRatioF(), 1.5);
+        const QImage screen = user.window->grab().toImage();
+        const QPoint middle = view.mapTo(user.window.get(), view.rect().center()) * 1.5;
+        for (int offset = -40; offset < 40; ++offset) {
+            const QPoint pixel = middle + QPoint(offset, offset / 2);
+            QCOMPARE(std::abs(qRed(screen.pixel(pixel)) - qRed(screen.pixel(pixel + QPoint(1, 0)))), 255);
+        }
+    }
+
+    void theBatchQueueShowsEachFilesFate() {
+        const WindowDriver user;
+        QDir(user.folder.path()).mkdir("out");
+        const QString good = store(addNoise(greyPhoto(64), 20), user.path("=1+1<b>.png"));
+        user.drop({good, storeBytes("text", user.path("broken.png"))});
+        user.click("startBatch");
+        user.answerDialog(user.path("out"));
+        user.waitUntilIdle();
+        const QAbstractItemModel& table = *user.find<QTreeView>("batchTable").model();
+        QCOMPARE(table.index(0, 0).data(), "=1+1<b>.png");
+        QCOMPARE(table.index(0, 1).data(), "Done");
+        QCOMPARE(table.index(1, 1).data(), "Failed");
+        QVERIFY(!table.index(0, 0).data(Qt::ToolTipRole).toString().contains("<b>"));
+        QCOMPARE(user.find<QLabel>("imageName").textFormat(), Qt::PlainText);
+        QCOMPARE(user.find<QLabel>("batchSummary").text(), "1 done, 0 skipped, 1 failed");
+        QCOMPARE_GT(psnr(greyPhoto(64), load(user.path("out/=1+1<b>.png"))), 27.0);
+    }
+};
+
+QTEST_MAIN(DenoiseWorkspaceTest)
+#include "denoise_workspace_test.moc"

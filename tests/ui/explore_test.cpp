@@ -1,0 +1,285 @@
+#include "core/io/dictionary_file.h"
+#include "core/workflow/study.h"
+#include "tests/support/window_driver.h"
+#include "ui/views/image_view.h"
+#include "ui/views/mosaic_view.h"
+#include "ui/views/patch_view.h"
+#include "ui/views/plot_view.h"
+#include "ui/views/tiles_view.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QImageReader>
+#include <QLabel>
+#include <QProcess>
+#include <QSlider>
+#include <QSvgRenderer>
+#include <QTreeWidget>
+
+#include <numeric>
+#include <set>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+using namespace patchlab::ui;
+
+namespace {
+
+void save(const WindowDriver& user, const QString& action, const QString& name) {
+    user.trigger(action);
+    user.answerDialog(user.path(name));
+    user.waitUntilIdle();
+}
+
+QString shell(const WindowDriver& user, const QString& script) {
+    QProcess process;
+    process.setWorkingDirectory(user.folder.path());
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("sh", {"-ec", "PATH=" + QFileInfo(PATCHLAB_CLI).path() + ":$PATH\n" + script});
+    process.waitForFinished(600'000);
+    return process.readAll();
+}
+
+std::vector<RunRecord> recordsOf(const WindowDriver& user) {
+    std::vector<RunRecord> records(user.runs().size());
+    std::ranges::transform(user.runs(), records.begin(), &Run::record);
+    return records;
+}
+
+double overlapOfCells(const Mosaic& first, const Mosaic& second, int cell) {
+    const int atom = second.atomIn(cell);
+    const auto values = first.dictionary.atom(first.atomIn(cell));
+    return std::inner_product(values.begin(), values.end(), second.dictionary.atom(atom).begin(), 0.0) *
+           (second.negated[atom] ? -1 : 1);
+}
+
+} // namespace
+
+class ExploreTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theLecture() {
+        const WindowDriver user;
+        user.open(greyPhoto(192));
+        user.trigger("presentation");
+        user.type("addedSigma", "25");
+        user.choose("start", "Random");
+        user.click("stepForward");
+        user.waitUntilIdle();
+        const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
+        const History& history = user.runs().at(0).record.history;
+        QVERIFY(mosaics.at(0).dictionary == history.at(0).dictionary);
+        user.click("stepForward");
+        user.click("stepForward");
+        QVERIFY(mosaics.at(0).dictionary == history.at(2).dictionary);
+        user.click("play");
+        user.waitUntil([&] { return mosaics.at(0).dictionary == history.latest().dictionary; });
+
+        user.clickPixel("noisyView", {60, 60});
+        const auto& patch = user.find<PatchView>("patchView");
+        QVERIFY(patch.isVisible() && patch.story()->region == Region({56, 56, 8, 8}));
+        QTest::keyClick(&user.find<QSlider>("patchSteps"), Qt::Key_Right);
+        QCOMPARE(patch.steps(), 4);
+        const PatchStory story = *patch.story();
+        for (int step = 1; step <= Inspector::maxPatchSteps; ++step) {
+            QCOMPARE_LT(story.pursuit[step].error, story.pursuit[step - 1].error);
+            VERIFY_NEAR(story.pursuit[step].approximation[9] + story.pursuit[step].residual[9] + story.mean,
+                        user.runs()[0].input->image().at(57, 57), 1e-3);
+        }
+        QCOMPARE(story.thresholding[1].atoms, story.pursuit[1].atoms);
+        QCOMPARE_GT(story.thresholding.back().error, story.pursuit.back().error);
+
+        user.clickAtom(0, story.pursuit[1].atoms[0]);
+        user.waitUntilIdle();
+        QCOMPARE(user.find<TilesView>("atomView").tiles().size(), 3);
+        QCOMPARE_GT(user.find<ImageView>("noisyView").veil().pixelColor(56, 56).red(), 0);
+        VERIFY_CONTAINS(user.find<QLabel>("inspectorSummary").text(), "used in");
+
+        const std::vector<Curve>& curves = user.find<PlotView>("decayPlot").plot().curves;
+        QCOMPARE_GT(curves.at(0).values[0], curves.at(1).values[0]);
+        user.click("pin");
+        user.type("sparsity", "1");
+        user.click("run");
+        user.waitUntilIdle();
+        QCOMPARE(curves.size(), 3);
+        const auto& table = user.find<QTreeWidget>("runsTable");
+        QVERIFY(table.isVisible());
+        QCOMPARE(table.topLevelItem(1)->text(1), "1");
+        QCOMPARE(table.topLevelItem(1)->text(6), QString::number(user.runs()[1].record.quality->psnr, 'f', 2) + " dB");
+        QVERIFY(QApplication::activeModalWidget() == nullptr);
+        QCOMPARE_LE(user.window->minimumSizeHint().width(), 1280);
+        user.trigger("presentation");
+    }
+
+    void theComparisonForAPaper() {
+        const WindowDriver user;
+        user.open(qEnvironmentVariableIsEmpty("PATCHLAB_DATA")
+                      ? colourPhoto()
+                      : load(dataPath("classic/peppers.tiff")).cropped({0, 0, 200, 200}),
+                  "it's $(x).png");
+        user.choose("preset", "Paper, S = 3 and 5");
+        user.click("run");
+        user.waitUntilIdle();
+        QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_End);
+        const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
+        user.waitUntil([&] { return !mosaics.at(1).cells.empty(); });
+        double overlap = 0;
+        for (int cell = 0; cell < 64; ++cell) {
+            overlap += overlapOfCells(mosaics[0], mosaics[1], cell) / 64;
+        }
+        QCOMPARE_GT(overlap, 0.6);
+        QVERIFY(user.runs()[0].record.history.at(0).dictionary == user.runs()[1].record.history.at(0).dictionary);
+
+        save(user, "exportFigure", "figure.pdf");
+        const QString text = shell(user, "pdftotext figure.pdf -; pdfimages -list figure.pdf");
+        for (const char* part : {"(a) Image", "(b) Coefficient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
+            VERIFY_CONTAINS(text, part);
+        }
+        save(user, "exportPlot", "curves.csv");
+        const QByteArrayList rows = bytesOf(user.path("curves.csv")).trimmed().split('\n');
+        QCOMPARE(rows.size(), 17);
+        QCOMPARE(rows[0], "rank,S = 3,S = 5,DCT");
+        VERIFY_NEAR(rows[2].split(',')[2].toDouble(), user.runs()[1].record.measurements->decay.coefficients[1], 1e-6);
+        save(user, "exportPlot", "curves.svg");
+        QVERIFY(QSvgRenderer(user.path("curves.svg")).isValid() && bytesOf(user.path("curves.svg")).contains("DCT"));
+        save(user, "exportPlot", "curves.png");
+        QCOMPARE(QImage(user.path("curves.png")).size(), QSize(1280, 840));
+        save(user, "exportMosaic", "atoms.png");
+        QCOMPARE(QImage(user.path("atoms.png")).pixelColor(50, 50), Qt::white); // The constant atom.
+        save(user, "exportAnimation", "learning.gif");
+        QCOMPARE_GT(QImageReader(user.path("learning.gif")).imageCount(), 20);
+
+        for (const int run : {0, 1}) {
+            user.clickAtom(run, 3);
+            save(user, "saveDictionary", QString("%1.npy").arg(run));
+            user.trigger("copyCommand");
+            const QString said = shell(user, QApplication::clipboard()->text());
+            const QString repeated = user.path(QString("it's $(x)-S%1.npy").arg(3 + 2 * run));
+            QVERIFY2(QFile::exists(repeated), qPrintable(said));
+            QCOMPARE(bytesOf(repeated), bytesOf(user.path(QString("%1.npy").arg(run))));
+        }
+        save(user, "saveStudy", "study.patchlab");
+        const WindowDriver later;
+        later.window->open(user.path("study.patchlab"));
+        later.waitUntilIdle();
+        QVERIFY(recordsOf(later) == recordsOf(user));
+        QVERIFY(sameBytes(later.runs()[1].denoised->image(), user.runs()[1].denoised->image()));
+    }
+
+    void theCopiedCommandsRepeatANoisyRun() {
+        const WindowDriver user;
+        user.open(colourPhoto(), "photo.png");
+        user.type("addedSigma", "17.5");
+        user.choose("variant", "Replacing");
+        user.click("run");
+        user.waitUntilIdle();
+        user.trigger("copyCommand");
+        shell(user, QApplication::clipboard()->text());
+        QVERIFY(readDictionary(user.path("photo-S2.npy").toStdString()) ==
+                user.runs()[0].record.history.latest().dictionary);
+        QVERIFY(sameBytes(load(user.path("photo-S2-denoised.tif")), user.runs()[0].denoised->image()));
+    }
+
+    void moreAtomsRebuildTheImageBetter() {
+        const WindowDriver user;
+        const Image image = colourPhoto(99);
+        user.open(image);
+        user.click("run");
+        user.click("rebuiltToggle");
+        double before = 0;
+        for (int atoms = 1; atoms < 5; ++atoms) {
+            user.waitUntilIdle();
+            QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_End);
+            user.find<QSlider>("rebuildAtoms").setValue(atoms);
+            user.waitUntilIdle();
+            const double decibels =
+                qualityOf(image, user.find<ImageView>("rebuiltView").layers().at(0).picture->image(), {}).psnr;
+            QCOMPARE_GT(decibels, std::exchange(before, decibels) + 0.5);
+        }
+    }
+
+    void adaptiveAtomsKeepTheirPlaces() {
+        const WindowDriver user;
+        user.open(greyPhoto());
+        user.choose("preset", "Paper, S = 3");
+        user.choose("variant", "Adaptive");
+        user.click("stepForward");
+        user.waitUntilIdle();
+        const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
+        std::set<AtomChange::Kind> seen;
+        for (int step = 0; step < 40; ++step) {
+            const Mosaic before = mosaics.at(0);
+            user.click("stepForward");
+            QCOMPARE(mosaics[0].cellCount(), before.cellCount());
+            for (const auto& [kind, place] : mosaics[0].changes) {
+                seen.insert(kind);
+                QVERIFY(kind != AtomChange::Kind::Removed ||
+                        (before.atomIn(place) >= 0 && mosaics[0].atomIn(place) < 0));
+                QVERIFY(kind != AtomChange::Kind::Added || (before.atomIn(place) < 0 && mosaics[0].atomIn(place) >= 0));
+            }
+        }
+        QCOMPARE(seen.size(), 3);
+        QCOMPARE(user.find<PlotView>("decayPlot").plot().curves.at(0).values.back(),
+                 user.runs()[0].record.history.latest().dictionary.atomCount());
+    }
+
+    void aLongHistoryStaysWithinItsBudget() {
+        History history(100'000);
+        for (int iteration = 0; iteration <= 2000; ++iteration) {
+            history.add({dctBasis(4), iteration});
+        }
+        QCOMPARE_LE(history.iterates().size() * 1024, 100'000U);
+        QCOMPARE(history.at(3).iteration, 3);
+        QCOMPARE(history.latest().iteration, 2000);
+    }
+
+    void troubleWithAStudyIsExplained() {
+        const WindowDriver user;
+        user.open(greyPhoto(64), "photo.png");
+        user.click("run");
+        user.waitUntilIdle();
+        save(user, "saveStudy", "study.patchlab");
+        const QByteArray whole = bytesOf(user.path("study.patchlab"));
+        const auto saidOf = [&](const QByteArray& bytes) {
+            user.window->open(storeBytes(bytes, user.path("study.patchlab")));
+            user.waitUntilIdle();
+            return user.message();
+        };
+        VERIFY_CONTAINS(saidOf(whole.chopped(1)), "damaged");
+        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace(5000, 4, "oops")), "damaged");
+        VERIFY_CONTAINS(saidOf(""), "not a PatchLab study");
+        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 1\n", "study 2\n")), "newer PatchLab");
+        QFile::rename(user.path("photo.png"), user.path("moved.png"));
+        VERIFY_CONTAINS(saidOf(whole), "has been moved");
+        store(greyPhoto(65), user.path("photo.png"));
+        VERIFY_CONTAINS(saidOf(whole), "pixels have changed");
+        QCOMPARE(user.runs().size(), 1);
+        user.click("acceptOffer");
+        user.answerDialog(user.path("moved.png"));
+        user.waitUntilIdle();
+        QCOMPARE(user.message(), "");
+        QVERIFY(user.runs().at(0).pinned && user.runs().at(0).denoised);
+    }
+
+    void aStudyOfFormatOneOpens() {
+        const WindowDriver user;
+        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-1.patchlab");
+        user.waitUntilIdle();
+        QCOMPARE(user.message(), "");
+        const RunRecord& record = user.runs().at(0).record;
+        const RunSettings expected{
+            10,
+            {Preset::Paper, {.atoms = 6, .sparsity = 1, .iterations = 4, .patchSize = 4, .seed = 7, .adaptive = true}},
+            3,
+            Method::Sparse};
+        QVERIFY(record.settings == expected);
+        QCOMPARE(record.history.iterates().size(), 5);
+        QCOMPARE(record.history.latest().places.size(), record.history.latest().dictionary.atomCount());
+        QCOMPARE(record.measurements->decay.errors.size(), 3);
+        QCOMPARE_GT(record.quality->psnr, 28.0);
+    }
+};
+
+QTEST_MAIN(ExploreTest)
+#include "explore_test.moc"

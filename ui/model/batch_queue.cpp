@@ -1,0 +1,99 @@
+#include "ui/model/batch_queue.h"
+
+#include "ui/model/paths.h"
+
+#include <QColor>
+#include <QDir>
+
+namespace patchlab::ui {
+
+void BatchQueue::add(const QStringList& paths) {
+    inputs_ << paths;
+    inputs_.removeDuplicates();
+    if (!jobs_.busy()) {
+        showRows(inputs_);
+    }
+}
+
+void BatchQueue::clear() {
+    jobs_.cancel();
+    inputs_.clear();
+    showRows({});
+}
+
+void BatchQueue::showRows(QStringList paths) {
+    beginResetModel();
+    rows_ = std::move(paths);
+    reports_.clear();
+    endResetModel();
+}
+
+void BatchQueue::start(BatchLayout layout, const BatchOptions& options) {
+    std::ranges::transform(inputs_, std::back_inserter(layout.inputs), toPath);
+    jobs_.start([this, layout, options](const Job& job) {
+        const Progress progress = job.progress(tr("Denoising the batch"));
+        const BatchPlan plan = planBatch(layout);
+        QStringList files;
+        for (const BatchItem& item : plan.items) {
+            files << toQString(item.input);
+        }
+        job.post([this, files] { showRows(files); });
+        const auto finished = [&](const FileReport& report) {
+            job.post([this, report] {
+                reports_.push_back(report);
+                emit dataChanged(index(0, Status), index(rowCount() - 1, Details));
+            });
+        };
+        std::ignore = runBatch(plan, options, finished, progress);
+    });
+}
+
+QString BatchQueue::summary() const {
+    return reports_.empty() ? QString() : QString::fromStdString(summaryOf(reports_));
+}
+
+int BatchQueue::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+QString BatchQueue::text(int row, int column) const {
+    if (column == File) {
+        return QDir(rows_[row]).dirName();
+    }
+    if (row >= std::ssize(reports_)) {
+        return column != Status                              ? QString()
+               : jobs_.busy() && row == std::ssize(reports_) ? tr("Working…")
+                                                             : tr("Waiting");
+    }
+    const FileReport& report = reports_[row];
+    if (column == Status) {
+        return std::array{tr("Done"), tr("Skipped"), tr("Failed")}.at(static_cast<int>(report.status));
+    }
+    QStringList sentences{QString::fromStdString(outcomeOf(report))};
+    std::ranges::transform(report.warnings, std::back_inserter(sentences), QString::fromStdString);
+    return sentences.join("; ");
+}
+
+QVariant BatchQueue::data(const QModelIndex& index, int role) const {
+    const int row = index.row();
+    if (role == Qt::DisplayRole) {
+        return text(row, index.column());
+    }
+    if (role == Qt::ToolTipRole) {
+        return "<p>" + (index.column() == File ? rows_[row] : text(row, Details)).toHtmlEscaped() + "</p>";
+    }
+    if (role == Qt::DecorationRole && index.column() == Status && row < std::ssize(reports_)) {
+        const bool warned = !reports_[row].warnings.empty();
+        return QColor(std::array<QRgb, 3>{warned ? 0xe69f00U : 0x009e73U, 0x9aa1ab, 0xd55e00}.at(
+            static_cast<int>(reports_[row].status)));
+    }
+    return {};
+}
+
+QVariant BatchQueue::headerData(int section, Qt::Orientation orientation, int role) const {
+    return role == Qt::DisplayRole && orientation == Qt::Horizontal
+               ? QVariant(std::array{tr("File"), tr("Status"), tr("Details")}.at(section))
+               : QVariant();
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,140 @@
+#include "ui/model/denoiser.h"
+
+namespace patchlab::ui {
+namespace {
+
+/// Up to about this size a preview comes within seconds, and an image needs none.
+constexpr QSize largestPreview(1400, 900);
+
+Denoiser::Result denoisePart(const Picture& input, const QRect& part, const DenoisePlan& plan,
+                             const DenoiseOptions& options, const Progress& progress) {
+    const Region region{part.x(), part.y(), part.width(), part.height()};
+    const Picture noisy =
+        region == input->image().bounds() ? input : makePicture(input->image().cropped(region), progress);
+    const Picture denoised = makePicture(denoiseRegion(input->image(), region, plan, options, progress), progress);
+    return {noisy, denoised, part.topLeft(), options.method, typicalDifference(noisy->image(), denoised->image())};
+}
+
+QRect boundsOf(const Picture& picture) {
+    return {0, 0, picture->image().width(), picture->image().height()};
+}
+
+} // namespace
+
+Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), document_(document) {
+    settled_.setSingleShot(true);
+    settled_.setInterval(150);
+    connect(&settled_, &QTimer::timeout, this, [this] {
+        const bool covered = preview_.denoised && !outdated_ &&
+                             boundsOf(preview_.denoised).translated(preview_.origin).contains(regionToPreview());
+        if (active_ && plan_ && !finished() && !covered && !regionToPreview().isEmpty()) {
+            startPreview();
+        }
+    });
+    connect(&document, &Document::inputChanged, this, [this] {
+        plan_.reset();
+        preview_ = whole_ = {};
+        restart();
+    });
+    for (JobRunner* jobs : {&previewJobs_, &wholeJobs_}) {
+        connect(jobs, &JobRunner::ended, this, &Denoiser::changed);
+    }
+}
+
+void Denoiser::setActive(bool active) {
+    active_ = active;
+    if (active) {
+        resume();
+    } else {
+        previewJobs_.cancel();
+        wholeJobs_.cancel();
+    }
+}
+
+void Denoiser::setOptions(const DenoiseOptions& options) {
+    if (options != options_) {
+        if (options.sigma != options_.sigma) {
+            plan_.reset();
+        }
+        options_ = options;
+        restart();
+    }
+}
+
+void Denoiser::setVisibleRegion(const QRect& region) {
+    visible_ = region;
+    settled_.start();
+}
+
+void Denoiser::restart() {
+    outdated_ = preview_.denoised || whole_.denoised;
+    previewJobs_.cancel();
+    wholeJobs_.cancel();
+    resume();
+    emit changed();
+}
+
+void Denoiser::resume() {
+    if (active_ && document_.hasImage() && !finished() && !previewJobs_.busy() && !wholeJobs_.busy()) {
+        startPreview();
+        emit changed();
+    }
+}
+
+QRect Denoiser::regionToPreview() const {
+    const QRect bounds = boundsOf(document_.input().picture);
+    if (document_.input().picture->image().pixelCount() <= 1ULL * largestPreview.width() * largestPreview.height()) {
+        return {};
+    }
+    const QRect shown = visible_.intersects(bounds) ? visible_ & bounds : bounds;
+    QRect region(QPoint(), shown.size().boundedTo(largestPreview));
+    region.moveCenter(shown.center());
+    return region & bounds;
+}
+
+void Denoiser::adopt(Result result, Result Denoiser::* slot) {
+    preview_ = whole_ = {};
+    this->*slot = std::move(result);
+    outdated_ = false;
+    emit changed();
+}
+
+void Denoiser::startPreview() {
+    DenoiseOptions options = options_;
+    options.method = std::min(options.method, Method::Balanced);
+    previewJobs_.start(
+        [this, input = document_.input().picture, known = plan_, options, region = regionToPreview()](const Job& job) {
+            const auto plan = known ? known
+                                    : std::make_shared<const DenoisePlan>(planDenoising(
+                                          input->image(), {.sigma = options.sigma}, job.progress(tr("Learning"))));
+            job.post([this, plan] {
+                plan_ = plan;
+                emit changed();
+            });
+            if (!region.isEmpty()) {
+                job.post([this, result = denoisePart(input, region, *plan, options, job.progress(tr("Previewing")))] {
+                    if (!finished()) {
+                        adopt(result, &Denoiser::preview_);
+                    }
+                });
+            }
+            job.post([this] { startWhole(); });
+        });
+}
+
+void Denoiser::startWhole() {
+    if (finished() || wholeJobs_.busy()) {
+        return;
+    }
+    wholeJobs_.start([this, source = document_.source().picture, input = document_.input().picture, plan = plan_,
+                      options = options_](const Job& job) {
+        const Progress progress = job.progress(tr("Denoising"));
+        Result result = denoisePart(input, boundsOf(input), *plan, options, progress);
+        if (input != source) {
+            result.quality = qualityOf(source->image(), result.denoised->image(), progress.silent());
+        }
+        job.post([this, result] { adopt(result, &Denoiser::whole_); });
+    });
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/denoise/plan.h"
+#include "ui/model/document.h"
+
+#include <QRect>
+#include <QTimer>
+
+namespace patchlab::ui {
+
+/// Keeps a denoised version of the document's image up to date: first the part in view, then all of it.
+class Denoiser : public QObject {
+    Q_OBJECT
+
+public:
+    struct Result {
+        Picture noisy; ///< The same region of the input.
+        Picture denoised;
+        QPoint origin;
+        Method method = Method::Balanced;
+        double removedDeviation = 0;
+        std::optional<Quality> quality; ///< Of a whole result, if noise was added.
+    };
+
+    explicit Denoiser(Document& document, QObject* parent = nullptr);
+
+    /// Nothing is computed until this is set, so that other workspaces have the processor to themselves.
+    void setActive(bool active);
+    void setOptions(const DenoiseOptions& options);
+    /// In stored pixels.
+    void setVisibleRegion(const QRect& region);
+    /// Carries on after Cancel.
+    void resume();
+
+    [[nodiscard]] const DenoiseOptions& options() const { return options_; }
+    [[nodiscard]] const DenoisePlan* plan() const { return plan_.get(); }
+    [[nodiscard]] const Result& preview() const { return preview_; }
+    [[nodiscard]] const Result& whole() const { return whole_; }
+    /// Whether the results stem from earlier options.
+    [[nodiscard]] bool outdated() const { return outdated_; }
+    [[nodiscard]] bool finished() const { return whole_.denoised && !outdated_; }
+    [[nodiscard]] JobRunner& previewJobs() { return previewJobs_; }
+    [[nodiscard]] JobRunner& wholeJobs() { return wholeJobs_; }
+
+signals:
+    void changed();
+
+private:
+    void restart();
+    void startPreview();
+    void startWhole();
+    void adopt(Result result, Result Denoiser::* slot);
+    [[nodiscard]] QRect regionToPreview() const;
+
+    Document& document_;
+    DenoiseOptions options_;
+    bool active_ = false;
+    bool outdated_ = false;
+    QRect visible_;
+    QTimer settled_;
+    std::shared_ptr<const DenoisePlan> plan_;
+    Result preview_;
+    Result whole_;
+    JobRunner previewJobs_;
+    JobRunner wholeJobs_;
+};
+
+} // namespace patchlab::ui

@@ -1,0 +1,50 @@
+#include "ui/model/study_files.h"
+
+#include "core/io/checksum.h"
+#include "core/workflow/study.h"
+#include "ui/model/paths.h"
+
+#include <QFileInfo>
+
+namespace patchlab::ui {
+
+void StudyFiles::open(const QString& study, const QString& image) {
+    document_.jobs().start([this, study, image](const Job& job) {
+        const Progress progress = job.progress(tr("Opening"));
+        const Study contents = readStudy(toPath(study));
+        const QString path = image.isEmpty() ? toQString(contents.image) : image;
+        const auto refuse = [&](const QString& why) {
+            job.post([this, study, why] { emit imageMissing(study, why); });
+        };
+        if (!QFileInfo::exists(path)) {
+            refuse(tr("The study's image, %1, has been moved or deleted.").arg(path));
+            return;
+        }
+        const Document::Source source = Document::readSource(path, contents.page, progress);
+        if (pixelChecksum(source.picture->image()) != contents.pixelChecksum) {
+            refuse(tr("%1 is not the picture that the study was made from: its pixels have changed.").arg(path));
+            return;
+        }
+        const double sigma = contents.runs.empty() ? 0 : contents.runs.back().settings.addedSigma;
+        job.post([this, source, input = Document::makeInput(source.picture, sigma, progress), records = contents.runs] {
+            document_.adopt(source, input);
+            runs_.restore(records);
+        });
+    });
+}
+
+Saver::Writer StudyFiles::writer() const {
+    std::vector<RunRecord> records;
+    for (const Run& run : runs_.runs()) {
+        if (!run.record.history.empty()) {
+            records.push_back(run.record);
+        }
+    }
+    return [source = document_.source(), records = std::move(records)](const std::filesystem::path& path,
+                                                                       const Progress&) {
+        writeStudy({toPath(source.path), source.page, pixelChecksum(source.picture->image()), records}, path);
+        return Warnings();
+    };
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/model/run_list.h"
+#include "ui/model/saver.h"
+
+namespace patchlab::ui {
+
+/// Moves the document's image and its runs to and from study files.
+class StudyFiles : public QObject {
+    Q_OBJECT
+
+public:
+    StudyFiles(Document& document, RunList& runs) : document_(document), runs_(runs) {}
+
+    /// If anything fails, the document and the runs stay as they are. `image` replaces the path in the study.
+    void open(const QString& study, const QString& image = {});
+    /// Writes the runs as they are now.
+    [[nodiscard]] Saver::Writer writer() const;
+
+signals:
+    /// The study's image has moved or changed.
+    void imageMissing(const QString& study, const QString& explanation);
+
+private:
+    Document& document_;
+    RunList& runs_;
+};
+
+} // namespace patchlab::ui

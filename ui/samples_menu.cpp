@@ -1,0 +1,66 @@
+#include "ui/samples_menu.h"
+
+#include "ui/model/sample_download.h"
+
+namespace patchlab::ui {
+namespace {
+
+QString titleOf(const QFileInfo& sample) {
+    QString title = sample.completeBaseName();
+    title.front() = title.front().toUpper();
+    return title;
+}
+
+} // namespace
+
+SamplesMenu::SamplesMenu(const Shell& shell, SampleSources sources, QWidget* parent)
+    : QMenu(tr("&Samples"), parent), shell_(shell), sources_(std::move(sources)) {
+    setObjectName("samples");
+    shell.activity.watch(downloads_);
+    connect(this, &QMenu::aboutToShow, this, &SamplesMenu::refill);
+    refill();
+}
+
+void SamplesMenu::openFirst() {
+    const QFileInfoList samples = findSamples(sources_);
+    if (!samples.isEmpty()) {
+        const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
+        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), 25);
+    }
+}
+
+void SamplesMenu::refill() {
+    clear();
+    QStringList titles;
+    for (const QFileInfo& sample : findSamples(sources_)) {
+        titles << titleOf(sample);
+        addAction(asMenuText(titles.last()), this, [this, sample] { openSample(sample.filePath()); });
+    }
+    addSeparator();
+    for (const RemoteSample& sample : sources_.remote) {
+        if (const QString title = titleOf(QFileInfo(sample.fileName)); !titles.contains(title)) {
+            addAction(title + "…", this, [this, sample] { offer(sample); });
+        }
+    }
+}
+
+void SamplesMenu::openSample(const QString& path) {
+    Document& document = shell_.document;
+    const bool sameUnits = document.hasImage() && document.source().picture->image().info().peak == 255;
+    document.open(path, sameUnits ? document.input().addedSigma : 0);
+}
+
+void SamplesMenu::offer(const RemoteSample& sample) {
+    const QString text = tr("%1 is not part of PatchLab. It can be downloaded from %2 and kept in %3. The USC-SIPI "
+                            "database provides its images for research, and does not know who holds this one's "
+                            "copyright; permission to publish it is yours to seek.")
+                             .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), sources_.downloadFolder);
+    shell_.messages.showOffer(text, tr("Download"), [this, sample] {
+        downloads_.start([this, sample, folder = sources_.downloadFolder](const Job& job) {
+            downloadSample(sample, folder, job.progress(tr("Downloading")));
+            job.post([this, path = folder + "/" + sample.fileName] { openSample(path); });
+        });
+    });
+}
+
+} // namespace patchlab::ui

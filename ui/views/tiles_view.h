@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QImage>
+#include <QWidget>
+
+#include <span>
+
+namespace patchlab::ui {
+
+/// A row of small pictures, magnified without smoothing, each above its label.
+class TilesView : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Tile {
+        QImage picture;
+        QString label; ///< Up to two lines.
+    };
+
+    explicit TilesView(QString hint) : hint_(std::move(hint)) {}
+
+    void setTiles(std::vector<Tile> tiles);
+    [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {200, 6 * fontMetrics().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QString hint_;
+    std::vector<Tile> tiles_;
+};
+
+/// Values from 0 to 1, in colours from black through purple and orange to pale yellow.
+[[nodiscard]] QImage heatMap(std::span<const float> values, int width);
+
+} // namespace patchlab::ui

@@ -1,0 +1,76 @@
+#include "ui/workspaces/denoise/batch_panel.h"
+
+#include "ui/model/paths.h"
+#include "ui/workspaces/file_dialogs.h"
+
+#include <QHeaderView>
+#include <QTreeView>
+
+namespace patchlab::ui {
+
+BatchPanel::BatchPanel(std::function<BatchOptions()> options)
+    : Panel(tr("Batch")), options_(std::move(options)),
+      format_(choiceBox("batchFormat", {tr("Same format"), "PNG", "TIF", "JPG"}, tr("The format of the results."))),
+      recursive_(checkBox("recursive", tr("Subfolders"), tr("Also denoises the folders inside the added folders."))),
+      oneDictionary_(checkBox("oneDictionary", tr("One dictionary"),
+                              tr("Learns from the first image only, which treats a series alike."))),
+      start_(pushButton("startBatch", tr("Start…"),
+                        tr("Asks for a folder and denoises every file into it, with the settings on the left. Results "
+                           "that are already there are skipped, and nothing is replaced."))),
+      summary_(noteLabel("batchSummary")) {
+    QPushButton* addFiles = pushButton("addFiles", tr("Add files…"), tr("You can also drop files on the window."));
+    QPushButton* addFolder = pushButton("addFolder", tr("Add folder…"), tr("Adds every image in a folder."));
+    QPushButton* clear = pushButton("clearBatch", tr("Clear"), tr("Stops the batch and empties the list."));
+    for (QWidget* tool : {addFiles, addFolder, clear}) {
+        addLeadingTool(tool);
+    }
+    for (QWidget* tool : std::initializer_list<QWidget*>{recursive_, oneDictionary_, format_, start_}) {
+        addTool(tool);
+    }
+    auto* table = named(new QTreeView, "batchTable", {});
+    table->setModel(&queue_);
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setFrameShape(QFrame::NoFrame);
+    table->header()->resizeSection(BatchQueue::File, 16 * fontMetrics().height());
+    addContents(table);
+    addContents(summary_, 0);
+
+    connect(addFiles, &QPushButton::clicked, this, [this] {
+        askToOpenSeveral(this, tr("Add files"), {readableImagesFilter()},
+                         [this](const QStringList& paths) { queue_.add(paths); });
+    });
+    connect(addFolder, &QPushButton::clicked, this,
+            [this] { askForFolder(this, tr("Add a folder"), [this](const QString& path) { queue_.add({path}); }); });
+    connect(clear, &QPushButton::clicked, &queue_, &BatchQueue::clear);
+    connect(start_, &QPushButton::clicked, this, [this] {
+        askForFolder(this, tr("Folder for the results"), [this](const QString& folder) { start(folder); });
+    });
+    connect(table, &QTreeView::activated, this,
+            [this](const QModelIndex& index) { emit fileChosen(queue_.pathAt(index.row())); });
+    connect(&queue_, &BatchQueue::modelReset, this, &BatchPanel::refresh);
+    connect(&queue_, &BatchQueue::dataChanged, this, &BatchPanel::refresh);
+    connect(&queue_.jobs(), &JobRunner::statusChanged, this, &BatchPanel::refresh);
+    connect(&queue_.jobs(), &JobRunner::ended, table->viewport(), qOverload<>(&QWidget::update));
+    refresh();
+}
+
+void BatchPanel::start(const QString& folder) {
+    BatchOptions options = options_();
+    options.oneDictionary = oneDictionary_->isChecked();
+    queue_.start({.output = toPath(folder) / "",
+                  .format = format_->currentIndex() == 0 ? "" : format_->currentText().toLower().toStdString(),
+                  .recursive = recursive_->isChecked()},
+                 options);
+}
+
+void BatchPanel::refresh() {
+    start_->setEnabled(queue_.rowCount() > 0 && !queue_.jobs().busy());
+    QStringList parts{queue_.summary(), queue_.jobs().busy() ? queue_.jobs().status().timeLeft : QString()};
+    parts.removeAll(QString());
+    summary_->setText(!parts.isEmpty()        ? parts.join("; ")
+                      : queue_.rowCount() > 0 ? tr("Double-click a file to try the settings on it.")
+                                              : tr("Drop files or folders here."));
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,203 @@
+#include "ui/workspaces/denoise/denoise_workspace.h"
+
+#include "ui/model/paths.h"
+#include "ui/workspaces/captions.h"
+#include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/image_section.h"
+#include "ui/workspaces/method_box.h"
+
+#include <QShowEvent>
+
+namespace patchlab::ui {
+namespace {
+
+enum ViewMode { SplitMode, ResultMode, RemovedMode };
+
+} // namespace
+
+DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
+    : Workspace(shell), denoiser_(shell.document), noise_(noteLabel("noiseFound")),
+      overridden_(
+          checkBox("overrideSigma", tr("Set σ"),
+                   tr("Assumes white noise of this deviation, in the image's own units, instead of the estimate."))),
+      sigma_(named(new NumberBox, "sigma", tr("The noise's standard deviation, in the image's own units."))),
+      method_(methodBox()),
+      strength_(named(
+          new QDoubleSpinBox, "strength",
+          tr("Scales the noise that is assumed. Less keeps more grain, more smooths more, and 0 changes nothing."))),
+      quality_(countBox("quality", 1, 100, tr("How faithful a saved JPEG is. Higher makes larger files."))),
+      save_(primaryButton("save", tr("Save…"), tr("Saves the denoised image, with all its pages (Ctrl+S)."))),
+      modes_(new QButtonGroup(this)), viewPanel_(new Panel({})),
+      view_(named(new SplitView(shell.viewport), "splitView", {})),
+      batch_(new BatchPanel([this] { return options(); })),
+      batchToggle_(toggleButton("batchToggle", tr("Batch"), tr("Shows the queue for denoising many files."))) {
+    modes_->addButton(
+        toggleButton("splitMode", tr("Before | after"), tr("Drag the divider, or press Shift and an arrow key.")),
+        SplitMode);
+    modes_->addButton(toggleButton("resultMode", tr("Denoised"), tr("Shows only the result.")), ResultMode);
+    modes_->addButton(toggleButton("removedMode", tr("Removed"),
+                                   tr("What was taken away, amplified. Ideally it shows no trace of the picture.")),
+                      RemovedMode);
+    modes_->button(SplitMode)->setChecked(true);
+    for (QAbstractButton* mode : modes_->buttons()) {
+        viewPanel_->addLeadingTool(mode);
+    }
+    QToolButton* flicker =
+        toolButton("flicker", tr("Hold to compare (Space)"), tr("Shows the image before denoising while it is held."));
+    QToolButton* actual = toolButton(
+        "actualPixels", tr("100%"), tr("One image pixel per screen pixel, the zoom at which to judge noise (Ctrl+1)."));
+    QToolButton* fit = toolButton("fitImage", tr("Fit"), tr("Shows the whole image (Ctrl+0)."));
+    for (QWidget* tool : {flicker, actual, fit, batchToggle_}) {
+        viewPanel_->addTool(tool);
+    }
+    for (QToolButton* button : viewPanel_->findChildren<QToolButton*>()) {
+        connect(button, &QToolButton::released, view_, qOverload<>(&QWidget::setFocus));
+    }
+    viewPanel_->addContents(view_);
+    view_->setPlaceholder(tr("Open an image, or drop one here."));
+    setContents(makeSidebar(), splitterOf("denoiseSplit", Qt::Vertical, {{viewPanel_, 68}, {batch_, 32}}));
+    batch_->hide();
+
+    for (JobRunner* jobs : {&denoiser_.wholeJobs(), &denoiser_.previewJobs(), &batch_->queue().jobs()}) {
+        shell.activity.watch(*jobs);
+    }
+    connect(flicker, &QToolButton::pressed, view_, [this] { view_->setFlickered(true); });
+    connect(flicker, &QToolButton::released, view_, [this] { view_->setFlickered(false); });
+    connect(actual, &QToolButton::clicked, view_, [this] { view_->zoomTo(1); });
+    connect(fit, &QToolButton::clicked, &shell.viewport, &Viewport::fit);
+    connect(batchToggle_, &QToolButton::toggled, batch_, &QWidget::setVisible);
+    connect(batch_, &BatchPanel::fileChosen, this, [this](const QString& path) { shell_.document.open(path); });
+    connect(modes_, &QButtonGroup::idClicked, this, &DenoiseWorkspace::refresh);
+    connect(view_, &ImageView::pointedAt, this, &Workspace::told);
+    connect(view_, &ImageView::visibleRegionChanged, &denoiser_, &Denoiser::setVisibleRegion);
+    connect(&denoiser_, &Denoiser::changed, this, &DenoiseWorkspace::refresh);
+    connect(&shell.document, &Document::displayChanged, this, &DenoiseWorkspace::refresh);
+    connect(&shell.document, &Document::sourceChanged, this, &Workspace::resultsChanged);
+    refresh();
+}
+
+DenoiseWorkspace::~DenoiseWorkspace() {
+    delete batch_; // Its job must end before the members that its signals reach.
+}
+
+QWidget* DenoiseWorkspace::makeSidebar() {
+    auto* sidebar = new Sidebar;
+    addImageSection(*sidebar, shell_.document);
+    sidebar->addHeading(tr("Noise"));
+    sidebar->form().addRow(noise_);
+    sidebar->form().addRow(overridden_, sigma_);
+    sidebar->addHeading(tr("Denoising"));
+    sidebar->form().addRow(tr("Method"), method_);
+    sidebar->form().addRow(tr("Strength"), strength_);
+    sidebar->addAdvanced().addRow(tr("JPEG quality"), quality_);
+    sidebar->addFooter(save_);
+
+    sigma_->setEnabled(false);
+    strength_->setRange(0, 10);
+    strength_->setSingleStep(0.1);
+    strength_->setValue(DenoiseOptions().strength);
+    strength_->setKeyboardTracking(false);
+    quality_->setValue(SaveOptions().quality);
+    connect(overridden_, &QCheckBox::toggled, sigma_, &QWidget::setEnabled);
+    connect(overridden_, &QCheckBox::toggled, this, &DenoiseWorkspace::applySettings);
+    connect(method_, &QComboBox::currentIndexChanged, this, &DenoiseWorkspace::applySettings);
+    for (QDoubleSpinBox* box : {static_cast<QDoubleSpinBox*>(sigma_), strength_}) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, &DenoiseWorkspace::applySettings);
+    }
+    connect(save_, &QPushButton::clicked, this, &DenoiseWorkspace::saveImage);
+    return sidebar;
+}
+
+BatchOptions DenoiseWorkspace::options() const {
+    return {.denoise = {.method = static_cast<Method>(method_->currentIndex()),
+                        .sigma = overridden_->isChecked() ? std::optional(sigma_->value()) : std::nullopt,
+                        .strength = strength_->value()},
+            .save = {.quality = quality_->value()}};
+}
+
+void DenoiseWorkspace::applySettings() {
+    denoiser_.setOptions(options().denoise);
+}
+
+void DenoiseWorkspace::showEvent(QShowEvent* /*event*/) {
+    denoiser_.setActive(true);
+    view_->setFocus();
+}
+
+void DenoiseWorkspace::hideEvent(QHideEvent* event) {
+    denoiser_.setActive(event->spontaneous()); // A minimised window works on.
+}
+
+void DenoiseWorkspace::queue(const QStringList& paths) {
+    batchToggle_->setChecked(true);
+    batch_->queue().add(paths);
+    if (QFileInfo(paths.first()).isFile()) {
+        shell_.document.open(paths.first());
+    }
+}
+
+void DenoiseWorkspace::showNoise() {
+    const DenoisePlan* plan = denoiser_.plan();
+    if (plan == nullptr) {
+        noise_->setText(denoiser_.previewJobs().busy() ? tr("Measuring…") : tr("Not measured yet"));
+        return;
+    }
+    const QString sigma = QString::number(plan->noise.sigma, 'g', plan->noise.sigma < 1000 ? 3 : 5);
+    QString words = QString::fromStdString(plan->notice.empty() ? describe(plan->noise) : plan->notice);
+    words.front() = words.front().toUpper();
+    noise_->setText(plan->notice.empty() ? tr("%1, σ = %2").arg(words, sigma) : words);
+    if (!overridden_->isChecked()) {
+        sigma_->setValue(sigma.toDouble());
+    }
+}
+
+void DenoiseWorkspace::refresh() {
+    const Document& document = shell_.document;
+    const bool whole = denoiser_.whole().denoised != nullptr;
+    const Denoiser::Result& result = whole ? denoiser_.whole() : denoiser_.preview();
+    const bool removed = modes_->checkedId() == RemovedMode;
+    Layer after = removed && result.denoised ? Layer::removed(result.noisy, result.denoised, result.removedDeviation)
+                                             : Layer{result.denoised, document.displayRanges()};
+    after.origin = result.origin;
+    view_->setLayers({{document.input().picture, document.displayRanges()}, after});
+    view_->setDivided(modes_->checkedId() == SplitMode);
+
+    const QString title =
+        removed ? removedCaption(result.removedDeviation) : withQuality(tr("Denoised"), result.quality);
+    const bool standIn = result.method != denoiser_.options().method && !denoiser_.outdated();
+    view_->setLabels(withQuality(tr("Before"), document.input().quality),
+                     whole     ? title
+                     : standIn ? tr("%1 (preview by Balanced)").arg(title)
+                               : tr("%1 (preview)").arg(title));
+    viewPanel_->setOutdated(denoiser_.outdated());
+    save_->setEnabled(canSaveImage());
+    showNoise();
+}
+
+void DenoiseWorkspace::saveImage() {
+    const auto save = [this](const QString& path) {
+        BatchOptions settings = options();
+        settings.save.overwrite = true; // The dialog has asked.
+        const Document::Source& source = shell_.document.source();
+        const Picture input = shell_.document.input().picture;
+        const Picture finished = denoiser_.finished() ? denoiser_.whole().denoised : nullptr;
+        const QString stack = source.pageCount > 1 && input == source.picture ? source.path : QString();
+        if (!finished) {
+            denoiser_.wholeJobs().cancel();
+        }
+        shell_.saver.save(path, [=](const std::filesystem::path& file, const Progress& progress) {
+            if (!stack.isEmpty()) {
+                return transformPages(toPath(stack), file, settings.save, progress,
+                                      [&](const Image& page, int, const Progress& part) {
+                                          return denoise(page, settings.denoise, part).image;
+                                      });
+            }
+            return finished
+                       ? writeImage(finished->image(), file, settings.save)
+                       : writeImage(denoise(input->image(), settings.denoise, progress).image, file, settings.save);
+        });
+    };
+    askToSave(this, tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(), save);
+}
+
+} // namespace patchlab::ui

@@ -1,0 +1,95 @@
+#include "ui/workspaces/explore/explore_files.h"
+
+#include "core/io/dictionary_file.h"
+#include "core/sparse/mosaic.h"
+#include "core/workflow/command_lines.h"
+#include "ui/model/paths.h"
+#include "ui/views/figure.h"
+#include "ui/workspaces/explore/atoms_panel.h"
+#include "ui/workspaces/explore/decay_panel.h"
+#include "ui/workspaces/file_dialogs.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QRegularExpression>
+
+namespace patchlab::ui {
+
+ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
+                           const DecayPanel& decay)
+    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay), studies_(shell.document, runs) {
+    connect(&studies_, &StudyFiles::imageMissing, this, [this](const QString& study, const QString& explanation) {
+        shell_.messages.showOffer(explanation, tr("Locate the image…"), [this, study] {
+            askToOpen(&workspace_, tr("Locate the study's image"), {readableImagesFilter()},
+                      [this, study](const QString& image) { studies_.open(study, image); });
+        });
+    });
+}
+
+QString ExploreFiles::stem() const {
+    return QFileInfo(shell_.document.source().name).completeBaseName() + "-" +
+           runs_.selected()->name().remove(QRegularExpression("\\W"));
+}
+
+bool ExploreFiles::imageHasFile() const {
+    if (shell_.document.source().path.isEmpty()) {
+        shell_.messages.showError(tr("This needs an image that is in a file, and this one was pasted."));
+    }
+    return !shell_.document.source().path.isEmpty();
+}
+
+void ExploreFiles::saveStudy() {
+    if (imageHasFile()) {
+        workspace_.offerToSave(tr("Save the study"),
+                               QFileInfo(shell_.document.source().name).completeBaseName() + ".patchlab",
+                               {tr("Studies (*.patchlab)")}, studies_.writer());
+    }
+}
+
+void ExploreFiles::saveDictionary() {
+    workspace_.offerToSave(tr("Save the dictionary"), stem() + ".npy", {"NumPy (*.npy)", "MATLAB (*.mat)"},
+                           [atoms = runs_.selected()->record.history.latest().dictionary](
+                               const std::filesystem::path& path, const Progress&) {
+                               writeDictionary(atoms, path, true);
+                               return Warnings();
+                           });
+}
+
+void ExploreFiles::exportMosaic() {
+    const Mosaic& shown = atoms_.mosaics().at(runs_.selected() - runs_.runs().data());
+    workspace_.offerToSave(tr("Export the atoms"), stem() + "-atoms.png", {"PNG (*.png)"},
+                           [shown](const std::filesystem::path& path, const Progress&) {
+                               return writeImage(mosaicImage(shown.dictionary, shown.cells, shown.negated), path,
+                                                 {.overwrite = true});
+                           });
+}
+
+void ExploreFiles::exportAnimation() {
+    workspace_.offerToSave(
+        tr("Export the learning"), stem() + "-learning.gif", {"GIF (*.gif)"},
+        [history = runs_.selected()->record.history](const std::filesystem::path& path, const Progress& progress) {
+            writeLearningAnimation(history, path, progress);
+            return Warnings();
+        });
+}
+
+void ExploreFiles::exportFigure() {
+    const Picture& input = runs_.selected()->input;
+    const Layer image{input ? input : shell_.document.input().picture, shell_.document.displayRanges()};
+    workspace_.offerToExport(tr("Export the figure"), workspace_.suggestedName("figure", "pdf"), {"pdf", "svg", "png"},
+                             [image, plot = decay_.plot(), mosaics = atoms_.mosaics()](const QString& format) {
+                                 return ui::exportFigure(image, plot, mosaics, format);
+                             });
+}
+
+void ExploreFiles::copyCommandLines() {
+    if (imageHasFile()) {
+        const Document::Source& source = shell_.document.source();
+        const auto page = source.pageCount > 1 ? std::optional(source.page) : std::nullopt;
+        QApplication::clipboard()->setText(QString::fromStdString(
+            commandLines(toPath(source.path), page, runs_.selected()->record, stem().toStdString())));
+        emit workspace_.told(tr("Copied the commands that repeat %1.").arg(runs_.selected()->name()));
+    }
+}
+
+} // namespace patchlab::ui

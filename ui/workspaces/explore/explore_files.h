@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/model/study_files.h"
+#include "ui/workspaces/workspace.h"
+
+namespace patchlab::ui {
+
+class AtomsPanel;
+class DecayPanel;
+
+/// What the Explore workspace writes to files and to the clipboard. All but `openStudy` need a run.
+class ExploreFiles : public QObject {
+    Q_OBJECT
+
+public:
+    ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
+                 const DecayPanel& decay);
+
+    void openStudy(const QString& path) { studies_.open(path); }
+    void saveStudy();
+    void saveDictionary();
+    void exportMosaic();
+    void exportAnimation();
+    void exportFigure();
+    void copyCommandLines();
+
+private:
+    /// Such as "peppers-S3", for the selected run.
+    [[nodiscard]] QString stem() const;
+    /// Says so if the image has no file for a study or a command to name.
+    [[nodiscard]] bool imageHasFile() const;
+
+    Workspace& workspace_;
+    Shell shell_;
+    RunList& runs_;
+    const AtomsPanel& atoms_;
+    const DecayPanel& decay_;
+    StudyFiles studies_;
+};
+
+} // namespace patchlab::ui

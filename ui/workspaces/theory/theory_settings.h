@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/learning/recovery.h"
+#include "ui/views/controls.h"
+
+namespace patchlab::ui {
+
+/// The Theory workspace's column of settings.
+class TheorySettings : public Sidebar {
+    Q_OBJECT
+
+public:
+    TheorySettings();
+
+    /// One entry for each chosen variant of ITKrM. All have the same signals and the same start.
+    [[nodiscard]] std::vector<RecoveryOptions> variants() const;
+
+signals:
+    void changed();
+    void runRequested();
+
+private:
+    void applyPreset();
+
+    QComboBox* preset_;
+    QLabel* point_;
+    QSpinBox* dimension_;
+    QSpinBox* atoms_;
+    QSpinBox* sparsity_;
+    QSpinBox* signalCount_;
+    NumberBox* noise_;
+    QDoubleSpinBox* distance_;
+    QSpinBox* startSparsity_;
+    QSpinBox* iterations_;
+    QCheckBox* plain_;
+    QCheckBox* replace_;
+    QCheckBox* adaptive_;
+    QComboBox* truth_;
+    QSpinBox* startAtoms_;
+    QSpinBox* seed_;
+};
+
+} // namespace patchlab::ui
