@@ -5,19 +5,20 @@ set_target_properties(patchlab_core PROPERTIES OUTPUT_NAME patchlab EXPORT_NAME 
 target_compile_features(patchlab_core PUBLIC cxx_std_20)
 target_compile_options(patchlab_core PRIVATE -fno-semantic-interposition -fno-math-errno)
 
-# The public headers are a promise to other programs. They include only each other and the standard library.
-target_sources(patchlab_core PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES
-    denoise/denoise.h
-    image/image.h
-    image/quality.h
-    io/dictionary_file.h
-    io/image_file.h
-    learning/learning.h
-    noise/add_noise.h
-    sparse/decay.h
-    sparse/dictionary.h
-    support/error.h
-    support/progress.h)
+target_include_directories(patchlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+
+# The headers that patchlab.h lists are a promise to other programs. They include only each other and the standard
+# library, and are installed under patchlab/, since another program may have a core/ of its own.
+file(STRINGS patchlab.h public_headers REGEX "^#include")
+list(TRANSFORM public_headers REPLACE ".*\"core/(.*)\"" "\\1")
+foreach(header patchlab.h ${public_headers})
+    set(installed ${PROJECT_BINARY_DIR}/include/patchlab/${header})
+    file(READ ${header} text)
+    string(REPLACE "#include \"core/" "#include \"patchlab/" text "${text}")
+    file(CONFIGURE OUTPUT ${installed} CONTENT "@text@" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    target_sources(patchlab_core PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_BINARY_DIR}/include FILES ${installed})
+endforeach()
 
 # What the core's internal headers need; the tests include those too.
 add_library(patchlab_internals INTERFACE)

@@ -4,12 +4,17 @@ target_compile_options(patchlab_fixtures PUBLIC -O1)
 target_compile_definitions(patchlab_fixtures PUBLIC PATCHLAB_SOURCE="${PROJECT_SOURCE_DIR}"
                                                     PATCHLAB_CLI="$<TARGET_FILE:patchlab-cli>")
 
+function(patchlab_tool name source)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    target_link_libraries(${name} PRIVATE patchlab_fixtures ${ARGN})
+endfunction()
+
 # patchlab_test(PATH [LIBRARIES...]) builds PATH_test.cpp as one Qt Test program.
 function(patchlab_test path)
     cmake_path(GET path FILENAME name)
-    add_executable(${name}_test ${path}_test.cpp)
-    set_target_properties(${name}_test PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    target_link_libraries(${name}_test PRIVATE patchlab_fixtures ${ARGN})
+    patchlab_tool(${name}_test ${path}_test.cpp ${ARGN})
+    set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
     add_test(NAME ${name} COMMAND ${name}_test)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
 endfunction()
@@ -31,12 +36,14 @@ foreach(name window denoise_workspace explore download theory monkey)
 endforeach()
 add_subdirectory(io)
 
-# Benchmarks are built with the tests so that they keep compiling, and are run by scripts/benchmark.
-function(patchlab_benchmark name)
-    add_executable(${name}_benchmark benchmarks/${name}.cpp)
-    set_target_properties(${name}_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    target_link_libraries(${name}_benchmark PRIVATE patchlab_fixtures ${ARGN})
-endfunction()
+add_test(NAME package
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                 -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package "-DFLAGS=${CMAKE_CXX_FLAGS_RELEASE}"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
+set_tests_properties(package PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 
-patchlab_benchmark(quality)
-patchlab_benchmark(speed opencv_photo)
+# The scripts run these. They are built with the tests so that they keep compiling.
+patchlab_tool(quality_benchmark benchmarks/quality.cpp)
+patchlab_tool(speed_benchmark benchmarks/speed.cpp opencv_photo)
+patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
+patchlab_tool(pictures pictures/pictures.cpp patchlab_window_driver)

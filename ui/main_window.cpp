@@ -12,6 +12,7 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
 
@@ -51,7 +52,7 @@ MainWindow::MainWindow(SampleSources samples)
     addMenus(*this);
 
     const QSettings settings;
-    resize(1280, 720);
+    resize(QSize(1280, 760).boundedTo(screen()->availableSize() - QSize(0, 32))); // Less the title bar.
     restoreGeometry(settings.value("geometry").toByteArray());
     for (QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
         splitter->restoreState(settings.value("splitters/" + splitter->objectName()).toByteArray());

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("patchlab");
     QApplication::setApplicationName("patchlab");
     QApplication::setApplicationDisplayName("PatchLab");
+    QApplication::setDesktopFileName("patchlab");
     QApplication::setApplicationVersion(PATCHLAB_VERSION);
     QApplication::setWindowIcon(QIcon(":/patchlab.svg"));
 

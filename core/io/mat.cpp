@@ -1,6 +1,7 @@
 #include "core/io/mat.h"
 
 #include "core/io/atomic_file.h"
+#include "core/io/bytes.h"
 
 #include <matio.h>
 
@@ -21,6 +22,16 @@ void listenToMatio() {
     static std::once_flag once;
     std::call_once(once, [] { Mat_LogInitFunc("patchlab", [](int, char*) { matioComplained = true; }); });
     matioComplained = false;
+}
+
+/// matio fills what a truncated file lacks with whatever its buffer holds.
+void requireWholeElements(std::string_view bytes) {
+    constexpr std::size_t headerBytes = 128;
+    const std::endian order = slice(bytes, headerBytes - 2, 2) == "IM" ? std::endian::little : std::endian::big;
+    const bool versionFive = numberAt(bytes, headerBytes - 4, 2, order) == 0x0100;
+    for (std::size_t offset = headerBytes; versionFive && offset < bytes.size();) {
+        offset += slice(bytes, offset, 8 + numberAt(bytes, offset + 4, 4, order)).size();
+    }
 }
 
 MatVariable findDictionary(mat_t* file) {
@@ -46,6 +57,7 @@ StoredMatrix readMat(const std::filesystem::path& path, std::size_t maxValues) {
     if (!readFileStart(path, 6).starts_with("MATLAB")) {
         throw Error("it is not a MATLAB file of version 5 or later; in Octave, save it with -v7");
     }
+    requireWholeElements(readFile(path, std::size_t{1} << 30U));
     listenToMatio();
     const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!file) {

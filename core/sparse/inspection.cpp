@@ -7,6 +7,7 @@
 #include "core/support/parallel.h"
 
 #include <numeric>
+#include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 namespace {
@@ -129,6 +130,7 @@ AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, 
         std::ranges::transform(map.samples(), map.samples().begin(),
                                [&](float size) { return std::min(1.0F, size / *large); });
     }
+    cv::dilate(asMat(map, 0), asMat(map, 0), cv::Mat()); // A lone patch would vanish at small zooms.
     return {std::ssize(sizes), std::ssize(map.samples()), step, std::move(map)};
 }
 

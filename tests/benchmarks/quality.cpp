@@ -2,6 +2,7 @@
 // Usage: quality_benchmark [ROWS [COLUMNS]], both regular expressions that select by title.
 
 #include "core/image/quality.h"
+#include "core/denoise/plan.h"
 #include "core/denoise/training.h"
 #include "core/io/image_file.h"
 #include "core/noise/add_noise.h"
@@ -63,30 +64,45 @@ double meanOf(std::span<const float> values) {
     return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-/// Real noise comes in pairs of files named *_real and *_mean; synthetic noise is unclipped, with one seed per image.
-std::string measure(const fs::path& data, const Row& row, DenoiseOptions options) {
-    options.sigma = row.blind ? std::nullopt : std::optional(row.addedSigma);
+struct Scores {
     std::vector<float> decibels;
     double brightnessShift = 0;
+
+    [[nodiscard]] std::string text(const Row& row) const {
+        const std::string remark = row.folder == "fmd" ? fmt::format(" (shift {:.2f})", brightnessShift)
+                                   : row.title.find("clean") != std::string::npos
+                                       ? fmt::format(" (worst {:.1f})", std::ranges::min(decibels))
+                                       : "";
+        return fmt::format("{:.2f}{}", meanOf(decibels), remark);
+    }
+};
+
+/// Real noise comes in pairs of files named *_real and *_mean; synthetic noise is unclipped, with one seed per image.
+std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vector<Column>& columns) {
+    std::vector<Scores> scores(columns.size());
+    std::uint64_t seed = 0;
     for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(data / row.folder), {})) {
         if (path.extension() != ".png" || path.stem().string().ends_with("_mean")) {
             continue;
         }
         const Image reference = readImage(std::regex_replace(path.string(), std::regex("_real\\.png$"), "_mean.png"));
-        const Image noisy = addNoise(readImage(path), row.addedSigma, decibels.size());
-        const Image denoised = denoise(noisy, options).image;
-        // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
-        decibels.push_back(static_cast<float>(std::min(psnr(reference, denoised), 58.9)));
-        brightnessShift = std::max(brightnessShift, std::abs(meanOf(denoised.samples()) - meanOf(noisy.samples())));
+        const Image noisy = addNoise(readImage(path), row.addedSigma, seed++);
+        const DenoisePlan learned =
+            planDenoising(noisy, {.sigma = row.blind ? std::nullopt : std::optional(row.addedSigma)});
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            const DenoiseOptions& options = columns[column].options;
+            const DenoisePlan plan{learned.noise, options.dictionary.value_or(learned.dictionary), learned.notice};
+            const Image denoised = denoiseRegion(noisy, noisy.bounds(), plan, options);
+            auto& [decibels, shift] = scores[column];
+            // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
+            decibels.push_back(static_cast<float>(std::min(psnr(reference, denoised), 58.9)));
+            shift = std::max(shift, std::abs(meanOf(denoised.samples()) - meanOf(noisy.samples())));
+        }
     }
-    if (decibels.empty()) {
+    if (seed == 0) {
         throw Error("no images in " + (data / row.folder).string());
     }
-    const std::string remark = row.folder == "fmd" ? fmt::format(" (shift {:.2f})", brightnessShift)
-                               : row.title.find("clean") != std::string::npos
-                                   ? fmt::format(" (worst {:.1f})", std::ranges::min(decibels))
-                                   : "";
-    return fmt::format("{:.2f}{}", meanOf(decibels), remark);
+    return scores;
 }
 
 template <typename Entry>
@@ -109,11 +125,11 @@ int main(int argc, char** argv) try {
     fmt::print("\n{}\n", rule);
     for (const Row& row : matching(allRows(), argc > 1 ? argv[1] : "")) {
         fmt::print("| {} |", row.title);
-        for (const Column& column : columns) {
-            fmt::print(" {} |", measure(data, row, column.options));
-            std::fflush(stdout);
+        for (const Scores& scores : measure(data, row, columns)) {
+            fmt::print(" {} |", scores.text(row));
         }
         fmt::print("\n");
+        std::fflush(stdout);
     }
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());

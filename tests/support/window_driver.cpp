@@ -27,11 +27,13 @@ WindowDriver::WindowDriver(const ui::SampleSources& samples) {
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
     window = std::make_unique<ui::MainWindow>(samples);
+    window->resize(1280, 720);
     window->show();
     require(QTest::qWaitForWindowExposed(window.get()), "the window did not appear");
 }
 
 void WindowDriver::click(const QString& button) const {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     auto& found = find<QAbstractButton>(button);
     require(found.isVisible() && found.isEnabled(), button + " cannot be clicked");
     QTest::mouseClick(&found, Qt::LeftButton, {}, {8, found.height() / 2});
@@ -99,6 +101,7 @@ void WindowDriver::answerDialog(const QString& path) const {
 
 void WindowDriver::waitUntil(const std::function<bool()>& condition) const {
     require(QTest::qWaitFor(condition, 300'000), "waited in vain; the window says: " + message());
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 void WindowDriver::waitUntilIdle() const {

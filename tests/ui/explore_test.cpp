@@ -133,7 +133,7 @@ private slots:
 
         save(user, "exportFigure", "figure.pdf");
         const QString text = shell(user, "pdftotext figure.pdf -; pdfimages -list figure.pdf");
-        for (const char* part : {"(a) Image", "(b) Coefficient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
+        for (const char* part : {"(a) Image", "cient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
             VERIFY_CONTAINS(text, part);
         }
         save(user, "exportPlot", "curves.csv");

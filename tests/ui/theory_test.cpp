@@ -35,7 +35,7 @@ private slots:
         VERIFY_CONTAINS(tiles.at(0).label, "96 of 96");
         QTest::keyClick(&user.find<QSlider>("iteration"), Qt::Key_Home);
         VERIFY_CONTAINS(tiles.at(0).label, "\n0 of 96");
-        VERIFY_CONTAINS(user.find<QTreeWidget>("conditions").topLevelItem(2)->text(1), "1.2 / 0.468");
+        VERIFY_CONTAINS(user.find<QTreeWidget>("conditions").topLevelItem(2)->text(2), "1.20 / 0.47");
     }
 
     void replacementRescuesAStuckRun() {

@@ -5,6 +5,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include <QPainterPath>
 #include <cmath>
 
 namespace patchlab::ui {
@@ -41,7 +42,13 @@ void ImageView::paintMarks(QPainter& painter) const {
     painter.save();
     painter.setTransform(toWidget());
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
-    painter.drawImage(veilArea_, veil_);
+    if (!veil_.isNull()) {
+        QPainterPath rim;
+        rim.addRect(layers_.front().bounds());
+        rim.addRect(veilArea_ & layers_.front().bounds());
+        painter.fillPath(rim, QColor(0, 0, 0, 130));
+        painter.drawImage(veilArea_, veil_);
+    }
     painter.restore();
     if (!marker_.isEmpty()) {
         for (const QPen& pen : {QPen(Qt::black, 5), QPen(QColor(0xffb000), 2.5)}) {

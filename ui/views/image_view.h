@@ -19,7 +19,7 @@ public:
     void setCaption(const QString& caption);
     /// Outlines some stored pixels; an empty rectangle outlines none.
     void setMarker(const QRect& marker);
-    /// Lays a translucent picture over the stored pixels of `area`; a null one lays none.
+    /// Lays a translucent picture over the stored pixels of `area`, and dims the rest. A null one does neither.
     void setVeil(const QImage& veil, const QRectF& area);
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);

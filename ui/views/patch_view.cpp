@@ -46,7 +46,7 @@ void PatchView::paintFit(QPainter& painter, const QRectF& row, const QString& ti
     add({}, signedGreyLevels(story_->patch, story_->extent), tr("patch"));
     for (std::size_t i = 0; i < fit.atoms.size(); ++i) {
         add(i == 0 ? "=" : "+", signedGreyLevels(dictionary_.atom(fit.atoms[i])),
-            QString("×%1").arg(fit.coefficients[i], 0, 'f', 2).replace('-', "−"));
+            QString::number(fit.coefficients[i], 'f', 2).replace('-', "−"));
     }
     add(fit.atoms.empty() ? "=" : "+", signedGreyLevels(fit.residual, story_->extent),
         (pitch > 4 * line ? tr("%1% left") : tr("%1%")).arg(qRound(100 * fit.error)));

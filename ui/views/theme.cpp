@@ -4,9 +4,49 @@
 #include <QStyle>
 #include <QToolTip>
 
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <array>
 
 namespace patchlab::ui {
+
+namespace {
+
+/// Fusion, with what it leaves too faint in a dark theme drawn clearly, and roomier table rows.
+class HouseStyle final : public QProxyStyle {
+public:
+    HouseStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && !option->state.testFlag(State_HasFocus)) {
+            painter->save();
+            painter->setPen(option->palette.color(QPalette::PlaceholderText));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+        if (element != CE_TabBarTabShape) {
+            QProxyStyle::drawControl(element, option, painter, widget);
+        } else if (option->state.testFlag(State_Selected)) {
+            painter->fillRect(option->rect.adjusted(4, option->rect.height() - 3, -4, 0), option->palette.link());
+        }
+    }
+
+    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                           const QWidget* widget) const override {
+        return QProxyStyle::sizeFromContents(type, option, size, widget) +
+               (type == CT_ItemViewItem ? QSize(8, 6) : QSize(0, 0));
+    }
+};
+
+} // namespace
 
 QPalette paletteOf(Theme theme) {
     const auto pick = [theme](QRgb light, QRgb dark) { return QColor(theme == Theme::Dark ? dark : light); };
@@ -28,8 +68,8 @@ QPalette paletteOf(Theme theme) {
 }
 
 void applyTheme(Theme theme) {
-    if (QApplication::style()->name() != "fusion") {
-        QApplication::setStyle("Fusion");
+    if (dynamic_cast<HouseStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new HouseStyle);
     }
     QApplication::setPalette(paletteOf(theme));
     QToolTip::setPalette(paletteOf(theme));

@@ -43,6 +43,11 @@ constexpr std::array<Condition, 5> theoremConditions{{
     {"N ≳ S² K log K", "The number of signals per iteration.", &RecoveryStep::sampleSize},
 }};
 
+QString sidesOf(const Scaled& quantity) {
+    const auto text = [](double value) { return QString::number(value, 'f', value < 100 ? 2 : 0); };
+    return text(quantity.value) + " / " + text(quantity.scale);
+}
+
 Panel* panelWith(const QString& title, QWidget* contents) {
     auto* panel = new Panel(title);
     panel->addContents(contents);
@@ -165,6 +170,9 @@ void TheoryWorkspace::showIteration() {
     }
     grams_->setTiles(std::move(tiles));
     position_->setText(tr("iteration %1").arg(iteration_->value()));
+    if (shown.size() == 1) {
+        headers << tr("Sides");
+    }
     conditions_->clear();
     conditions_->setColumnCount(static_cast<int>(headers.size()));
     conditions_->setHeaderLabels(headers);
@@ -173,10 +181,11 @@ void TheoryWorkspace::showIteration() {
         item->setToolTip(0, condition.meaning);
         for (int column = 1; const RecoveryStep* step : shown) {
             const Scaled& quantity = step->*condition.quantity;
-            item->setText(column, shown.size() == 1 ? QString::asprintf("%.3g / %.3g = %.2g", quantity.value,
-                                                                        quantity.scale, quantity.ratio())
-                                                    : QString::number(quantity.ratio(), 'g', 2));
-            item->setToolTip(column++, QString::asprintf("%.3g / %.3g", quantity.value, quantity.scale));
+            item->setText(column, QString::number(quantity.ratio(), 'f', 2));
+            if (shown.size() == 1) {
+                item->setText(2, sidesOf(quantity));
+            }
+            item->setToolTip(column++, sidesOf(quantity));
         }
     }
 }

@@ -1,0 +1,36 @@
+include(CMakePackageConfigHelpers)
+
+file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(patchlab patchlab-cli PROPERTIES INSTALL_RPATH "$ORIGIN/${library_from_program}")
+install(TARGETS patchlab patchlab-cli)
+install(TARGETS patchlab_core EXPORT PatchLab FILE_SET HEADERS)
+
+# The library is shared and its headers need only the standard library, so the package has no dependencies to find.
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/PatchLab)
+install(EXPORT PatchLab NAMESPACE PatchLab:: FILE PatchLabConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(PatchLabConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/PatchLabConfigVersion.cmake DESTINATION ${package_folder})
+
+# Peppers and Mandrill may be in the samples folder, but are not ours to pass on.
+install(DIRECTORY sample_images DESTINATION ${CMAKE_INSTALL_DATADIR}/patchlab
+        PATTERN "peppers.*" EXCLUDE PATTERN "mandrill.*" EXCLUDE)
+install(FILES resources/patchlab.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES resources/patchlab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES resources/local.patchlab.PatchLab.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+install(FILES resources/patchlab.1 resources/patchlab-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME patchlab)
+set(CPACK_PACKAGE_CONTACT "The PatchLab maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "PatchLab learns a dictionary of image patches by ITKrM and shows it forming.
+It denoises photographs and micrographs without training data.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Qt loads these while it runs, so the linker does not know of them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, qt6-wayland")
+include(CPack)

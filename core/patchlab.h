@@ -1,0 +1,15 @@
+#pragma once
+
+// All that PatchLab offers to other programs.
+
+#include "core/denoise/denoise.h"
+#include "core/image/image.h"
+#include "core/image/quality.h"
+#include "core/io/dictionary_file.h"
+#include "core/io/image_file.h"
+#include "core/learning/learning.h"
+#include "core/noise/add_noise.h"
+#include "core/sparse/decay.h"
+#include "core/sparse/dictionary.h"
+#include "core/support/error.h"
+#include "core/support/progress.h"

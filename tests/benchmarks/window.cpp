@@ -1,0 +1,87 @@
+// Measures how promptly the real window answers, and prints a Markdown table.
+
+#include "core/noise/add_noise.h"
+#include "tests/benchmarks/timing.h"
+#include "tests/support/window_driver.h"
+
+#include <QApplication>
+#include <QTimer>
+#include <fmt/format.h>
+
+#include <ctime>
+
+using namespace patchlab;
+using namespace patchlab::benchmarks;
+using namespace patchlab::fixtures;
+
+namespace {
+
+/// Runs the event loop without the pauses that Qt Test's waiting makes.
+void spinUntil(const std::function<bool()>& condition) {
+    while (!condition()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+void spinFor(double seconds) {
+    spinUntil([seconds, stopwatch = Stopwatch()] { return stopwatch.seconds() > seconds; });
+}
+
+/// The time until the workers fall silent, which is later than the window says so.
+double secondsToRest() {
+    const Stopwatch stopwatch;
+    constexpr double interval = 0.02;
+    for (std::clock_t before = 0; std::clock() - before > interval / 2 * CLOCKS_PER_SEC;) {
+        before = std::clock();
+        spinFor(interval);
+    }
+    return stopwatch.seconds() - interval;
+}
+
+void measure(const QString& title, Image image) {
+    const WindowDriver user;
+    const QString path = store(std::exchange(image, {}), user.path("image.jpg"));
+    QTest::qWait(200);
+    double longestStall = 0;
+    Stopwatch sinceTick;
+    QTimer ticker;
+    ticker.setTimerType(Qt::PreciseTimer);
+    ticker.callOnTimeout([&] { longestStall = std::max(longestStall, std::exchange(sinceTick, {}).seconds()); });
+    ticker.start(2);
+    const auto idle = [&] { return !user.window->shell().activity.busy(); };
+
+    const double opening = secondsOf([&] {
+        user.window->open(path);
+        spinUntil(idle);
+    });
+    for (const char* action : {"zoomIn", "zoomIn", "actualSize", "fit"}) {
+        user.trigger(action);
+        spinFor(0.05);
+    }
+    double firstAtoms = 0;
+    double cancelling = 0;
+    for (const double wait : {0.0, 0.1, 0.3, 0.6, 0.9, 1.3, 1.8, 2.5, 4.0}) {
+        firstAtoms = std::max(firstAtoms, secondsOf([&] {
+                                  user.click("run");
+                                  spinUntil([&] { return !user.runs().at(0).record.history.empty(); });
+                              }));
+        spinFor(wait);
+        user.trigger("cancelAction");
+        cancelling = std::max(cancelling, secondsToRest());
+    }
+    fmt::print("| {} | {:.1f} s | {:.0f} ms | {:.0f} ms | {:.0f} ms |\n", title.toStdString(), opening,
+               1e3 * firstAtoms, 1e3 * longestStall, 1e3 * cancelling);
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const QApplication application(argc, argv);
+    fmt::print("| Colour JPEG | Opening | First atoms | Longest stall | Cancel |\n|---|---|---|---|---|\n");
+    for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
+        measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
+    }
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "error: %s\n", failure.what());
+    return 1;
+}

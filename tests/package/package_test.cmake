@@ -1,0 +1,30 @@
+# Installs the build, moves it elsewhere, and builds and runs the example in docs/library.md against it.
+
+function(run)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+    set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(save_listing language name)
+    file(READ ${SOURCE}/docs/library.md page)
+    string(REGEX MATCH "```${language}\n([^`]*)```" found "${page}")
+    file(WRITE ${WORK}/example/${name} "${CMAKE_MATCH_1}")
+endfunction()
+
+file(REMOVE_RECURSE ${WORK})
+save_listing(cmake CMakeLists.txt)
+save_listing(cpp example.cpp)
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${WORK}/first)
+file(RENAME ${WORK}/first ${WORK}/moved)
+run(${CMAKE_COMMAND} -S example -B example/build -G Ninja -DCMAKE_PREFIX_PATH=${WORK}/moved "-DCMAKE_CXX_FLAGS=${FLAGS}")
+run(${CMAKE_COMMAND} --build example/build)
+
+set(clean moved/share/patchlab/sample_images/camera.png)
+run(moved/bin/patchlab --version)
+run(moved/bin/patchlab-cli add-noise ${clean} -o noisy.tif --sigma 25)
+run(example/build/example ${clean} noisy.tif denoised.png)
+run(moved/bin/patchlab-cli compare ${clean} denoised.png --json)
+string(JSON psnr GET "${output}" psnr)
+if(psnr LESS 29.5)
+    message(FATAL_ERROR "The example reached only ${psnr} dB")
+endif()
