@@ -62,6 +62,7 @@ public:
             requireWritable(mosaic_, overwrite_);
         }
         std::vector<Image> images;
+        images.reserve(inputs_.size());
         for (const std::string& input : inputs_) {
             images.push_back(readPage(input, page_, console));
         }

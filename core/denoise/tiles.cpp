@@ -38,7 +38,7 @@ Region withMargin(const Region& tile, const Image& image, int scales) {
 
 Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
                     const Progress& progress, int tileSide) {
-    Image result = image.cropped(region);
+    Image result = image.cropped(region, progress);
     if (!plan.notice.empty() || options.strength == 0) {
         return result;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/progress.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -70,7 +72,7 @@ public:
     [[nodiscard]] float& at(int x, int y, int channel = 0) { return samples_[offset(x, y, channel)]; }
 
     /// @throws InvalidOption if `region` leaves the image.
-    [[nodiscard]] Image cropped(const Region& region) const;
+    [[nodiscard]] Image cropped(const Region& region, const Progress& progress = {}) const;
 
 private:
     [[nodiscard]] std::size_t offset(int x, int y, int channel) const {

@@ -1,4 +1,5 @@
 #include "core/image/planes.h"
+#include "core/support/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -33,14 +34,21 @@ Grid finitePlane(const Image& image, int channel, const Region& region) {
     return plane;
 }
 
-std::vector<Grid> brightnessPlanes(const Image& image, const Region& region) {
+std::vector<Grid> brightnessPlanes(const Image& image, const Region& region, const Progress& progress) {
     std::vector<Grid> planes;
     if (image.info().rgb) {
-        cv::Mat1f luma = asMat(planes.emplace_back(finitePlane(image, 0, region)));
-        cv::addWeighted(luma, 0.299, asMat(finitePlane(image, 1, region)), 0.587, 0, luma);
-        cv::scaleAdd(asMat(finitePlane(image, 2, region)), 0.114, luma, luma);
+        const cv::Mat1f luma = asMat(planes.emplace_back(region.height, region.width));
+        constexpr int bandHeight = 64;
+        parallelFor(divideRoundingUp(region.height, bandHeight), progress.silent(), [&](int index) {
+            const cv::Rect rows = cv::Rect(0, index * bandHeight, region.width, bandHeight) & cv::Rect({}, luma.size());
+            const Region band = asRegion(rows + asRect(region).tl());
+            for (int channel = 0; const double weight : {0.299, 0.587, 0.114}) {
+                cv::scaleAdd(asMat(finitePlane(image, channel++, band)), weight, luma(rows), luma(rows));
+            }
+        });
     }
     for (int channel = image.info().rgb ? 3 : 0; channel < image.pictureChannels(); ++channel) {
+        progress.throwIfStopped();
         planes.push_back(finitePlane(image, channel, region));
     }
     return planes;

@@ -2,6 +2,7 @@
 
 #include "core/image/image.h"
 #include "core/kernels/grid.h"
+#include "core/support/progress.h"
 
 #include <opencv2/core.hpp>
 
@@ -30,7 +31,8 @@ namespace patchlab {
 [[nodiscard]] Grid finitePlane(const Image& image, int channel, const Region& region);
 
 /// What the paper learns from: BT.601 luma for colour, and otherwise every channel but alpha.
-[[nodiscard]] std::vector<Grid> brightnessPlanes(const Image& image, const Region& region);
+[[nodiscard]] std::vector<Grid> brightnessPlanes(const Image& image, const Region& region,
+                                                 const Progress& progress = {});
 
 /// Whether the image is flagged as colour and its three colours differ anywhere.
 [[nodiscard]] bool hasColour(const Image& image);

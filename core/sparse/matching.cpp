@@ -15,6 +15,7 @@ public:
     Matching(const Dictionary& reference, const Dictionary& other)
         : overlaps_(asMatrix(reference).transpose() * asMatrix(other)), rowOf_(overlaps_.cols(), -1) {
         std::vector<std::pair<float, int>> pairs;
+        pairs.reserve(overlaps_.size());
         for (int index = 0; index < overlaps_.size(); ++index) {
             pairs.emplace_back(-std::abs(overlaps_(index)), index);
         }

@@ -31,6 +31,7 @@ struct Row {
 struct Column {
     std::string title;
     DenoiseOptions options;
+    std::optional<LearningOptions> learning; ///< If not the denoiser's own.
 };
 
 std::vector<Row> allRows() {
@@ -57,6 +58,12 @@ std::vector<Column> allColumns() {
     for (const Column& learned : std::vector(columns)) {
         columns.push_back({learned.title + ", DCT", {.method = learned.options.method, .dictionary = denoisingDct()}});
     }
+    LearningOptions replacing = denoisingLearningOptions();
+    LearningOptions adaptive = replacing;
+    replacing.replace = true;
+    adaptive.adaptive = true;
+    columns.push_back({"balanced, replacing", {}, replacing});
+    columns.push_back({"balanced, adaptive", {}, adaptive});
     return columns;
 }
 
@@ -91,7 +98,10 @@ std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vec
             planDenoising(noisy, {.sigma = row.blind ? std::nullopt : std::optional(row.addedSigma)});
         for (std::size_t column = 0; column < columns.size(); ++column) {
             const DenoiseOptions& options = columns[column].options;
-            const DenoisePlan plan{learned.noise, options.dictionary.value_or(learned.dictionary), learned.notice};
+            DenoisePlan plan{learned.noise, options.dictionary.value_or(learned.dictionary), learned.notice};
+            if (const auto& learning = columns[column].learning) {
+                plan.dictionary = learnFromNoisy({&noisy, 1}, {&plan.noise, 1}, *learning).dictionary;
+            }
             const Image denoised = denoiseRegion(noisy, noisy.bounds(), plan, options);
             auto& [decibels, shift] = scores[column];
             // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.

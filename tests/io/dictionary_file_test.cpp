@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <numeric>
+#include <random>
 
 using namespace patchlab;
 using namespace patchlab::testing;
@@ -113,6 +115,29 @@ private slots:
         VERIFY_MENTIONS(refusal(npy("<f4", true, "400, 1", bytesOf(std::vector(400, 0.05F)))), "4×4 to 16×16");
         const std::string tooMany = atomAfterAtom(dctDictionary(4, maxAtoms)) + data.substr(64, 64);
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 4097", tooMany)), "limit is 4096");
+    }
+
+    void randomDamageGivesAnErrorOrUnitAtoms() {
+        const ScratchFolder folder;
+        std::mt19937 random(1);
+        for (const char* name : {"d.npy", "d.mat"}) {
+            writeDictionary(dctBasis(4), folder / name);
+            const std::string whole = contents(folder / name);
+            for (int trial = 0; trial < 1500; ++trial) {
+                std::string bytes = whole.substr(0, trial % 8 == 0 ? 1 + random() % whole.size() : whole.size());
+                for (int change = 0; change <= trial % 4; ++change) {
+                    bytes[random() % std::min<std::size_t>(200, bytes.size())] = static_cast<char>(random());
+                }
+                std::ofstream(folder / name, std::ios::binary) << bytes;
+                try {
+                    const Dictionary dictionary = readDictionary(folder / name);
+                    const auto atom = dictionary.atom(dictionary.atomCount() - 1);
+                    QVERIFY(std::abs(std::inner_product(atom.begin(), atom.end(), atom.begin(), 0.0) - 1) < 1e-4);
+                } catch (const Error& error) {
+                    VERIFY_MENTIONS(std::string(error.what()), name);
+                }
+            }
+        }
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/denoise/denoise.h"
 #include "core/io/image_pages.h"
 #include "tests/io/libtiff_files.h"
 #include "tests/io/scratch_folder.h"
@@ -167,7 +168,7 @@ private slots:
         ImageReader reader(input);
         ImageWriter writer(output, reader.pageCount());
         for (int page = 0; page < reader.pageCount(); ++page) {
-            writer.write(reader.read(page));
+            writer.write(denoise(reader.read(page), {.sigma = 1, .strength = 0}).image);
         }
         writer.commit();
         QVERIFY(std::ranges::equal(readImage(output).samples(), reader.read().samples()));

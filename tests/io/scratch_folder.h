@@ -79,6 +79,6 @@ private:
 
 #define VERIFY_MENTIONS(text, words)                                                                                   \
     do {                                                                                                               \
-        const std::string message = (text);                                                                            \
+        const std::string& message = (text);                                                                           \
         QVERIFY2(message.find(words) != std::string::npos, message.c_str());                                           \
     } while (false)

@@ -1,3 +1,4 @@
+#include "core/image/display.h"
 #include "core/learning/itkrm.h"
 #include "core/learning/planted.h"
 #include "core/learning/recovery.h"
@@ -147,8 +148,8 @@ private slots:
         SKIP_WITHOUT_DATA();
         for (const auto& [name, sparsity] : {std::pair("peppers", 3), {"mandrill", 2}}) {
             const Image image = load(dataPath(QString("classic/%1.tiff").arg(name)));
-            VERIFY_NEAR(learnDictionary(image, {.sparsity = 1, .iterations = 40, .adaptive = true}).sparsity, sparsity,
-                        1);
+            const Image half = Pyramid(image).levels().at(1);
+            QCOMPARE(learnDictionary(half, {.sparsity = 1, .iterations = 60, .adaptive = true}).sparsity, sparsity);
         }
     }
 

@@ -27,7 +27,7 @@ void configureOpenImageIo() {
     });
 }
 
-SampleType sampleTypeOf(OIIO::TypeDesc stored) {
+SampleType sampleTypeOf(const OIIO::TypeDesc& stored) {
     using OIIO::TypeDesc;
     // In the order of SampleType.
     constexpr std::array types{TypeDesc::UINT8, TypeDesc::INT8, TypeDesc::UINT16, TypeDesc::INT16, TypeDesc::UINT32,

@@ -26,6 +26,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
           new QDoubleSpinBox, "strength",
           tr("Scales the noise that is assumed. Less keeps more grain, more smooths more, and 0 changes nothing."))),
       quality_(countBox("quality", 1, 100, tr("How faithful a saved JPEG is. Higher makes larger files."))),
+      resume_(pushButton("resume", tr("Resume denoising"), tr("Carries on after Cancel (Ctrl+R)."))),
       save_(primaryButton("save", tr("Save…"), tr("Saves the denoised image, with all its pages (Ctrl+S)."))),
       modes_(new QButtonGroup(this)), viewPanel_(new Panel({})),
       view_(named(new SplitView(shell.viewport), "splitView", {})),
@@ -90,6 +91,7 @@ QWidget* DenoiseWorkspace::makeSidebar() {
     sidebar->form().addRow(tr("Method"), method_);
     sidebar->form().addRow(tr("Strength"), strength_);
     sidebar->addAdvanced().addRow(tr("JPEG quality"), quality_);
+    sidebar->addFooter(resume_);
     sidebar->addFooter(save_);
 
     sigma_->setEnabled(false);
@@ -104,6 +106,7 @@ QWidget* DenoiseWorkspace::makeSidebar() {
     for (QDoubleSpinBox* box : {static_cast<QDoubleSpinBox*>(sigma_), strength_}) {
         connect(box, &QDoubleSpinBox::valueChanged, this, &DenoiseWorkspace::applySettings);
     }
+    connect(resume_, &QPushButton::clicked, this, &DenoiseWorkspace::run);
     connect(save_, &QPushButton::clicked, this, &DenoiseWorkspace::saveImage);
     return sidebar;
 }
@@ -170,6 +173,8 @@ void DenoiseWorkspace::refresh() {
                      : standIn ? tr("%1 (preview by Balanced)").arg(title)
                                : tr("%1 (preview)").arg(title));
     viewPanel_->setOutdated(denoiser_.outdated());
+    resume_->setVisible(document.hasImage() && !denoiser_.finished() && !denoiser_.previewJobs().busy() &&
+                        !denoiser_.wholeJobs().busy());
     save_->setEnabled(canSaveImage());
     showNoise();
 }

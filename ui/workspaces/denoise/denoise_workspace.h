@@ -43,6 +43,7 @@ private:
     QComboBox* method_;
     QDoubleSpinBox* strength_;
     QSpinBox* quality_;
+    QPushButton* resume_;
     QPushButton* save_;
     QButtonGroup* modes_;
     Panel* viewPanel_;
