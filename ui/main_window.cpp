@@ -49,6 +49,13 @@ MainWindow::MainWindow(SampleSources samples)
     connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
     connect(&saver_, &Saver::saved, this, &MainWindow::showSaved);
+    connect(&saver_.jobs(), &JobRunner::failed, this, [this] { closeWhenSaved_ = false; });
+    const auto closeIfAsked = [this] {
+        if (std::exchange(closeWhenSaved_, false)) {
+            close();
+        }
+    };
+    connect(&saver_.jobs(), &JobRunner::ended, this, closeIfAsked, Qt::QueuedConnection);
     addMenus(*this);
 
     const QSettings settings;
@@ -105,8 +112,7 @@ void MainWindow::showSaved(const QString& path, const QStringList& warnings) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (saver_.jobs().busy()) {
-        connect(&saver_.jobs(), &JobRunner::ended, this, &QWidget::close,
-                static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+        closeWhenSaved_ = true;
         event->ignore();
         return;
     }

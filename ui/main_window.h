@@ -59,6 +59,7 @@ private:
     ExploreWorkspace* explore_ = nullptr;
     DenoiseWorkspace* denoise_ = nullptr;
     SamplesMenu* samples_ = nullptr;
+    bool closeWhenSaved_ = false;
 };
 
 } // namespace patchlab::ui

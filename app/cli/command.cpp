@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "core/io/image_pages.h"
+#include "core/learning/adaptivity.h"
 #include "core/noise/noise_model.h"
 #include "core/support/validation.h"
 
@@ -43,6 +44,14 @@ void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string
 
 void declarePage(CLI::App& app, std::optional<int>& page) {
     app.add_option("--page", page, "The page of a stack, counted from 1")->transform(decimal());
+}
+
+void warnOfFewSignals(int dimension, std::int64_t count, Console& console) {
+    if (const double each = observationsPerAtom(dimension); static_cast<double>(count) < each * dimension) {
+        console.warn(fmt::format(
+            "--adaptive keeps only atoms that {:.0f} signals need, so {} signals support few atoms; use {:.0f} or more",
+            each, count, std::ceil(each * dimension)));
+    }
 }
 
 Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console) {

@@ -67,6 +67,9 @@ CLI::Option* declareCountOrAll(CLI::App& app, const std::string& name, Integer& 
     return app.add_option(name, count, description)->transform(decimal())->transform(expandAll)->type_name("N|all");
 }
 
+/// Says why adaptive learning will find few atoms, if it has too few signals for even d of them.
+void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
+
 /// Reads the page, counted from 1, or the first with a warning if the file has more.
 [[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
 

@@ -73,6 +73,7 @@ void Console::answer(std::string_view line) {
 }
 
 void Console::result(const Json& object) {
+    resultShown_ = true;
     if (json) {
         print(stdout, object.dump(-1, ' ', false, Json::error_handler_t::replace));
     }
@@ -80,6 +81,13 @@ void Console::result(const Json& object) {
 
 void Console::warn(std::string_view message) {
     print(stderr, fmt::format("warning: {}", message));
+}
+
+void Console::fail(std::string_view message) {
+    error(message);
+    if (!resultShown_) {
+        result({{"error", message}});
+    }
 }
 
 void Console::error(std::string_view message) {

@@ -28,12 +28,15 @@ public:
     void result(const Json& object);
     void warn(std::string_view message);
     void error(std::string_view message);
+    /// An error that ends the command. Under --json it is also the result, unless there has been one.
+    void fail(std::string_view message);
 
 private:
     void drawBar(std::string_view activity, double fraction, double elapsedSeconds);
     void print(std::FILE* stream, std::string_view line);
 
     bool barShown_ = false;
+    bool resultShown_ = false;
     Stopwatch sinceBar_;
 };
 

@@ -73,6 +73,9 @@ public:
         const double seconds = stopwatch.seconds();
         progress.throwIfStopped();
 
+        if (recipe_.learning.adaptive) {
+            warnOfFewSignals(learned.dictionary.dimension(), learned.patches, console);
+        }
         writeDictionary(learned.dictionary, output_, overwrite_);
         if (!mosaic_.empty()) {
             writeImage(mosaicImage(learned.dictionary), mosaic_, {.overwrite = overwrite_});

@@ -53,17 +53,17 @@ ExitStatus runProgram(int argc, char** argv) {
     try {
         return parseAndRun(argc, argv, console);
     } catch (const Cancelled&) {
-        console.error("interrupted");
+        console.fail("interrupted");
         return ExitStatus::Interrupted;
     } catch (const InvalidOption& invalid) {
-        console.error(invalid.what());
+        console.fail(invalid.what());
         return ExitStatus::Usage;
     } catch (const FileExists& exists) {
-        console.error(fmt::format("{}; add --overwrite to replace it", exists.what()));
+        console.fail(fmt::format("{}; add --overwrite to replace it", exists.what()));
     } catch (const std::bad_alloc&) {
-        console.error("there is not enough memory");
+        console.fail("there is not enough memory");
     } catch (const std::exception& failure) {
-        console.error(failure.what());
+        console.fail(failure.what());
     }
     return ExitStatus::Failure;
 }

@@ -66,6 +66,9 @@ public:
         options_.truth = truth_ == "random" ? Truth::Random : Truth::DiracDct;
         options_.start = parseStart(start_);
         validate(options_);
+        if (options_.adaptive) {
+            warnOfFewSignals(options_.dimension, options_.signalCount, console);
+        }
         Json history = Json::array();
         console.say("iteration    distance        κ  recovered      K    S");
         std::string outcome;

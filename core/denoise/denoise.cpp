@@ -23,7 +23,7 @@ DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, con
     if (std::min(image.width(), image.height()) < patchSize) {
         plan.notice = fmt::format("the image is smaller than one {0}×{0} patch and was left as it is", patchSize);
     } else if (plan.noise.sigma == 0 && !options.sigma) {
-        plan.notice = "no noise was found, so the image was left as it is";
+        plan.notice = "no noise could be measured, so the image was left as it is; set sigma to denoise it anyway";
     } else if (!options.dictionary && plan.noise.sigma > 0 && options.strength > 0) {
         LearningOptions learning = denoisingLearningOptions();
         learning.seed = options.seed;

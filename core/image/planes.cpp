@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace patchlab {
 
@@ -16,10 +15,10 @@ Grid toGrid(const cv::Mat1f& plane) {
 Grid finitePlane(const Image& image, int channel, const Region& region) {
     const cv::Mat1f source = asMat(image, channel)(asRect(region));
     Grid plane = toGrid(source);
-    if (std::isfinite(cv::sum(source)[0])) {
+    if (cv::norm(source, cv::NORM_L1) <= largestMeasurement) {
         return plane;
     }
-    const cv::Mat1b finite = cv::abs(source) <= std::numeric_limits<float>::max();
+    const cv::Mat1b finite = cv::abs(source) <= largestMeasurement;
     const double overallMean = cv::mean(source, finite)[0];
     for (int y = 0; y < source.rows; ++y) {
         for (int x = 0; x < source.cols; ++x) {

@@ -8,6 +8,9 @@
 
 namespace patchlab {
 
+/// Beyond this, a value marks a pixel without data, as NaN does. Maps and models use such values.
+inline constexpr float largestMeasurement = 1e35F;
+
 /// Views that share the pixels. OpenCV has no read-only matrix, so constness is the caller's to keep.
 [[nodiscard]] inline cv::Mat1f asMat(const Grid& grid) {
     return {grid.rows(), grid.columns(), const_cast<float*>(grid.row(0)), grid.stride() * sizeof(float)};
@@ -27,7 +30,7 @@ namespace patchlab {
 
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 
-/// Part of one channel, with each NaN or infinity replaced by the mean of the finite pixels around it.
+/// Part of one channel, with each pixel without data replaced by the mean of those around it.
 [[nodiscard]] Grid finitePlane(const Image& image, int channel, const Region& region);
 
 /// What the paper learns from: BT.601 luma for colour, and otherwise every channel but alpha.

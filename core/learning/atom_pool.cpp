@@ -1,5 +1,6 @@
 #include "core/learning/atom_pool.h"
 
+#include "core/learning/adaptivity.h"
 #include "core/learning/itkrm.h"
 #include "core/sparse/eigen_views.h"
 
@@ -150,11 +151,10 @@ void AtomPool::adaptSize(int iteration) {
     }
     remove(doubles);
 
-    // An atom needs about d·log d observations to be learned reliably.
     const auto bestScore = [&](std::size_t k) { return std::ranges::max(atoms_[k].scores); };
     std::vector<std::size_t> rare;
     for (std::size_t k = 0; k < atoms_.size() && iteration >= 2 * memory_; ++k) {
-        if (atoms_[k].age >= memory_ && bestScore(k) < dimension_ * std::log(dimension_)) {
+        if (atoms_[k].age >= memory_ && bestScore(k) < observationsPerAtom(dimension_)) {
             rare.push_back(k);
         }
     }

@@ -1,6 +1,7 @@
 #include "core/learning/evidence.h"
 
 #include "core/kernels/grid_eigen.h"
+#include "core/learning/adaptivity.h"
 #include "core/learning/itkrm.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
@@ -46,7 +47,7 @@ public:
         // Each bound is a multiple of ‖a‖²/d that a chance correlation is unlikely to exceed.
         const double d = source.dimension();
         const auto count = static_cast<double>(source.count());
-        atomBound_ = 2 * std::log(std::max(1.0, 2 * count / (d * std::log(d))));
+        atomBound_ = 2 * std::log(std::max(1.0, 2 * count / observationsPerAtom(source.dimension())));
         candidateBound_ = 2 * std::log(std::max(1.0, 2 * count / std::max(1, batches_) / d));
         sparsityBound_ = 2 * std::log(4.0 * dictionary_.atoms.rows());
     }
@@ -151,10 +152,6 @@ private:
 };
 
 } // namespace
-
-int logDimension(int dimension) {
-    return std::max(1, static_cast<int>(std::lround(std::log(dimension))));
-}
 
 Evidence gatherEvidence(const SignalSource& source, const Iterate& current, const LearningOptions& options,
                         const Progress& progress) {

@@ -7,9 +7,6 @@
 
 namespace patchlab {
 
-/// m, the number of candidates, of batches in an iteration, and of iterations that a new atom gets to prove itself.
-[[nodiscard]] int logDimension(int dimension);
-
 /// What one pass over the signals says about a dictionary. All but `means` is gathered only for replacement or
 /// adaptivity (Pali and Schnass, arXiv:1804.07101). The constant atom is left out.
 struct Evidence {

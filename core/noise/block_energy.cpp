@@ -41,7 +41,7 @@ cv::Mat1b widenedIfAffordable(const cv::Mat1b& dead, const cv::Mat1b& doubtful) 
 
 cv::Mat1b deadPixels(const Image& image, int channel, const Region& region) {
     const cv::Mat1f plane = asMat(image, channel)(asRect(region)).clone();
-    const cv::Mat1b finite = cv::abs(plane) <= FLT_MAX;
+    const cv::Mat1b finite = cv::abs(plane) <= largestMeasurement;
     const cv::Mat square = cv::Mat::ones(7, 7, CV_8U);
     cv::Mat1f contrast;
     cv::morphologyEx(plane, contrast, cv::MORPH_GRADIENT, square);

@@ -30,7 +30,7 @@ std::vector<ChannelNoise> groupChannels(const Image& image, const std::vector<No
 double typicalLevel(std::span<const float> plane) {
     std::vector<float> values;
     for (std::size_t i = 0; i < plane.size(); i += plane.size() / 4093 + 1) {
-        if (std::isfinite(plane[i])) {
+        if (std::abs(plane[i]) <= largestMeasurement) {
             values.push_back(plane[i]);
         }
     }
@@ -117,7 +117,7 @@ NoiseModel noiseOf(const Image& image, std::optional<double> sigma, const Progre
 
 std::string describe(const NoiseModel& model) {
     if (model.sigma == 0) {
-        return "no noise";
+        return "no measurable noise";
     }
     const ChannelNoise& noisiest = *std::ranges::max_element(model.parts, {}, varianceOf);
 

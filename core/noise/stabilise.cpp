@@ -46,7 +46,8 @@ cv::Mat1f restoringBias(const Grid& denoised, const cv::Mat1f& noisy, const Nois
     forEachRow(noisy.rows, [&](int y) {
         for (int x = 0; x < noisy.cols; ++x) {
             const double estimate = denoised.row(y)[x];
-            const double change = std::isfinite(noisy(y, x)) ? stable(curve, noisy(y, x)) - estimate : 0;
+            const double change =
+                std::abs(noisy(y, x)) <= largestMeasurement ? stable(curve, noisy(y, x)) - estimate : 0;
             const double limited = std::clamp(change, -largestChange, largestChange);
             straight(y, x) = static_cast<float>(curve.sigmaAt(estimate) * limited);
             curved(y, x) =

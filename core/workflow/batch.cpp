@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
-        return item.refusal.empty() &&
+        return item.refusal.empty() && item.exemption.empty() &&
                (!plan_.toFolder || options_.save.overwrite || !fs::exists(item.output, unreadable));
     }
 
@@ -29,19 +29,22 @@ public:
         FileReport report{.input = item.input, .output = item.output, .error = item.refusal};
         if (!needsWork(item)) {
             report.status = item.refusal.empty() ? FileStatus::Skipped : FileStatus::Failed;
+            report.skipReason = item.exemption.empty() ? report.skipReason : item.exemption;
             return report;
         }
         try {
             std::optional<Claim> claim;
             if (plan_.toFolder) {
                 fs::create_directories(report.output.parent_path());
-                report.takenByAnother = claim.emplace(report.output).heldByAnother();
+                if (claim.emplace(report.output).heldByAnother()) {
+                    report.status = FileStatus::Skipped;
+                    report.skipReason = "another process has it";
+                    return report;
+                }
             }
-            if (!report.takenByAnother) {
-                learnForSeries(progress);
-                denoiseFile(report, progress);
-            }
-            report.status = report.takenByAnother ? FileStatus::Skipped : FileStatus::Done;
+            learnForSeries(progress);
+            denoiseFile(report, progress);
+            report.status = FileStatus::Done;
         } catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
@@ -135,9 +138,7 @@ std::string outcomeOf(const FileReport& file) {
     if (file.status == FileStatus::Done) {
         return fmt::format("σ = {:.4g}, {}; {:.2f} s", file.sigma.value_or(0), file.noise, file.seconds);
     }
-    return file.status == FileStatus::Failed ? file.error
-           : file.takenByAnother             ? "another process has it"
-                                             : "already done";
+    return file.status == FileStatus::Failed ? file.error : file.skipReason;
 }
 
 std::string summaryOf(std::span<const FileReport> files) {

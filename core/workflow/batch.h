@@ -18,7 +18,7 @@ struct FileReport {
     std::string noise;
     double seconds = 0; ///< Without reading and writing.
     std::string error;
-    bool takenByAnother = false; ///< Skipped because another process is working on it.
+    std::string skipReason = "already done";
     Warnings warnings;
 };
 

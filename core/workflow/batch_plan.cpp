@@ -1,5 +1,6 @@
 #include "core/workflow/batch_plan.h"
 
+#include "core/io/atomic_file.h"
 #include "core/io/image_pages.h"
 #include "core/support/error.h"
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace patchlab {
@@ -72,26 +74,38 @@ private:
 };
 
 /// With the output folder among the inputs, a second run would find the first run's results there.
-void dropOwnOutputs(std::vector<BatchItem>& items) {
-    std::set<fs::path> outputs;
+void exemptOwnOutputs(std::vector<BatchItem>& items, const std::vector<fs::path>& named) {
+    std::map<fs::path, fs::path> sourceOf;
     for (const BatchItem& item : items) {
         if (identityOf(item.output) != identityOf(item.input)) {
-            outputs.insert(identityOf(item.output));
+            sourceOf.emplace(identityOf(item.output), item.input);
         }
     }
-    std::erase_if(items, [&](const BatchItem& item) { return outputs.contains(identityOf(item.input)); });
+    for (BatchItem& item : items) {
+        const auto source = sourceOf.find(identityOf(item.input));
+        if (source != sourceOf.end() && std::ranges::count(named, item.input) == 0) {
+            item.exemption =
+                fmt::format("{} is taken for the result of {}", item.input.string(), source->second.string());
+        }
+    }
 }
 
 void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
+    const auto needed = [](const BatchItem& item) { return item.exemption.empty(); };
+    std::set<fs::path> originals;
+    for (const BatchItem& item : items | std::views::filter(needed)) {
+        originals.insert(identityOf(item.input));
+    }
     std::map<fs::path, BatchItem*> writers;
-    for (BatchItem& item : items) {
+    for (BatchItem& item : items | std::views::filter(needed)) {
         const auto [entry, isFirst] = writers.emplace(identityOf(item.output), &item);
+        const bool inPlace = overwrite && entry->first == identityOf(item.input);
         if (!isFirst) {
             BatchItem& other = *entry->second;
             other.refusal = item.refusal = fmt::format("{} and {} would both be written to {}", other.input.string(),
                                                        item.input.string(), item.output.string());
-        } else if (!overwrite && entry->first == identityOf(item.input)) {
-            item.refusal = fmt::format("the result would replace the original {}", item.input.string());
+        } else if (originals.contains(entry->first) && !inPlace) {
+            item.refusal = fmt::format("the result would replace the original {}", item.output.string());
         }
     }
 }
@@ -101,6 +115,9 @@ void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
 BatchPlan planBatch(const BatchLayout& layout) {
     if (!layout.format.empty() && !canWriteImage(fs::path("image").replace_extension(layout.format))) {
         throw InvalidOption(fmt::format("format must be png, jpg, tif, bmp, pgm or ppm, not {}", layout.format));
+    }
+    if (layout.output.empty()) {
+        throw InvalidOption("the output needs a name");
     }
     BatchPlan plan;
     plan.toFolder = layout.inputs.size() != 1 || isFolder(layout.inputs.front()) || isFolder(layout.output) ||
@@ -120,8 +137,13 @@ BatchPlan planBatch(const BatchLayout& layout) {
         }
         plan.items = std::move(planner.items);
         if (!layout.overwrite) {
-            dropOwnOutputs(plan.items);
+            exemptOwnOutputs(plan.items, layout.inputs);
         }
+    } else if (!layout.format.empty() && lowerCaseExtension(layout.output) !=
+                                             lowerCaseExtension(fs::path("image").replace_extension(layout.format))) {
+        throw InvalidOption(
+            fmt::format("format is for folders; end {0} in / to make it one, or give it the extension {1}",
+                        layout.output.string(), layout.format));
     } else {
         plan.items.push_back({layout.inputs.front(), layout.output, {}});
     }

@@ -9,7 +9,8 @@ namespace patchlab {
 struct BatchItem {
     std::filesystem::path input;
     std::filesystem::path output;
-    std::string refusal; ///< Why this file cannot be done, if that is known in advance.
+    std::string refusal;   ///< Why this file cannot be done, if that is known in advance.
+    std::string exemption; ///< Why it need not be.
 };
 
 struct BatchPlan {
@@ -27,8 +28,8 @@ struct BatchLayout {
     bool overwrite = false;
 };
 
-/// Decides what is written where. Folders give their image files in name order, without hidden files and without
-/// the batch's own outputs. Touches nothing.
+/// Decides what is written where. Folders give their image files in name order, without hidden files, and the
+/// batch's own outputs among them are exempt. Touches nothing.
 /// @throws InvalidOption for a format that cannot be written, Error if there is no image at all.
 [[nodiscard]] BatchPlan planBatch(const BatchLayout& layout);
 

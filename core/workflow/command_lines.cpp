@@ -42,10 +42,10 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
         input = file("-noisy.tif");
         pageFlag.clear();
     }
-    // A run on a loaded dictionary bears its file's name.
-    const bool loaded = std::holds_alternative<Dictionary>(settings.recipe.learning.start);
-    const std::string dictionary = loaded ? shellWord("./" + run.name) : file(".npy");
-    if (!loaded) {
+    const std::string dictionary = file(".npy");
+    if (std::holds_alternative<Dictionary>(settings.recipe.learning.start)) {
+        lines += "# This run's dictionary was loaded, not learned. Save it first, under the name that is suggested.\n";
+    } else {
         lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}\n", input, pageFlag, dictionary, learningFlags(run),
                              settings.recipe.preset == Preset::Denoising ? sigmaFlag : "");
     }

@@ -91,6 +91,22 @@ private slots:
         QVERIFY(bytesOf(path("a/x.png")) != original);
     }
 
+    void noInputIsLostToAnotherFilesResult() {
+        put("top/sub/z.png");
+        put("top/sub/sub/z.png", 1);
+        const QByteArray original = bytesOf(path("top/sub/z.png"));
+        const Outcome nested = cli("denoise top/sub -o top --recursive --overwrite --dictionary dct --json");
+        QCOMPARE(statuses(nested.json()), QStringList({"failed", "done"}));
+        QCOMPARE(bytesOf(path("top/sub/z.png")), original);
+
+        put("top/sub/z.jpg", 2);
+        VERIFY_CONTAINS(cli("denoise top/sub -o top/sub --format png").out, "is taken for the result of top/sub/z.jpg");
+        VERIFY_CONTAINS(cli("denoise top/sub/z.png top/z.png -o top").err, "would both be written");
+        QCOMPARE(cli("denoise top/z.png -o one.png --format tif").status, 2);
+        VERIFY_CONTAINS(cli("denoise top/z.png -o one.png --dictionary none.npy --json").json()["error"].toString(),
+                        "none.npy");
+    }
+
     void twoProcessesShareOneFolder() {
         for (int index = 0; index < 8; ++index) {
             put(QString("in/%1.png").arg(index), index, 256);

@@ -70,6 +70,16 @@ private slots:
         QCOMPARE_GT(psnr(colourPhoto(), denoised), psnr(colourPhoto(), noisy) + 5);
     }
 
+    void aNoDataValueDoesNotHideTheRest() {
+        for (const std::optional<double> sigma : {std::optional<double>(), std::optional(15.0)}) {
+            Image noisy = addNoise(drawn(96, 96, [](int, int) { return 100; }), 15);
+            asMat(noisy, 0).rowRange(0, 60) = 9.97e36;
+            const Image denoised = denoise(noisy, {.sigma = sigma}).image;
+            QCOMPARE(denoised.at(5, 59), 9.97e36F);
+            QCOMPARE_LT(cv::norm(asMat(denoised, 0).rowRange(60, 96) - 100, cv::NORM_INF), 25);
+        }
+    }
+
     void bordersAndSaturationDoNotHideTheNoise() {
         for (const float level : {0.0F, 255.0F}) {
             Image noisy = addNoise(greyPhoto(200), 12);

@@ -160,6 +160,27 @@ private slots:
         VERIFY_CONTAINS(user.message(), "no texture to learn from");
     }
 
+    void closingWaitsForASaveAndStopsIfItFails() {
+        const WindowDriver user;
+        for (const bool fails : {true, false}) {
+            user.window->shell().saver.saveBytes(user.path(fails ? "missing/file" : "file"), "bytes");
+            QVERIFY(!user.window->close());
+            user.waitUntilIdle();
+            QTest::qWait(20);
+            QCOMPARE(user.window->isVisible(), fails);
+        }
+        QCOMPARE(bytesOf(user.path("file")), "bytes");
+    }
+
+    void aRunThatWaitedForAFailedOpeningIsDropped() {
+        const WindowDriver user;
+        user.open(greyPhoto(32));
+        user.window->open(user.path("missing.png"));
+        user.trigger("runAction");
+        user.waitUntilIdle();
+        QVERIFY(user.runs().empty());
+    }
+
     void anyImageInTheFolderIsASample() {
         const QTemporaryDir samples;
         const WindowDriver user({.folders = {samples.path()}});

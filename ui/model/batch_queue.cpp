@@ -10,7 +10,11 @@ namespace patchlab::ui {
 void BatchQueue::add(const QStringList& paths) {
     inputs_ << paths;
     inputs_.removeDuplicates();
-    if (!jobs_.busy()) {
+    if (jobs_.busy()) { // They wait for the next start.
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(paths.size()) - 1);
+        rows_ << paths;
+        endInsertRows();
+    } else {
         showRows(inputs_);
     }
 }

@@ -27,7 +27,8 @@ Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), docum
     connect(&settled_, &QTimer::timeout, this, [this] {
         const bool covered = preview_.denoised && !outdated_ &&
                              boundsOf(preview_.denoised).translated(preview_.origin).contains(regionToPreview());
-        if (active_ && plan_ && !finished() && !covered && !regionToPreview().isEmpty()) {
+        const bool working = previewJobs_.busy() || wholeJobs_.busy();
+        if (working && plan_ && !finished() && !covered && !regionToPreview().isEmpty()) {
             startPreview();
         }
     });

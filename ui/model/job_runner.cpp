@@ -60,7 +60,7 @@ void JobRunner::start(std::function<void(const Job&)> work) {
             cause = QString::fromUtf8(failure.what());
         }
         job.post([this, cause] {
-            end();
+            end(cause.isEmpty());
             if (!cause.isEmpty()) {
                 emit failed(cause);
             }
@@ -73,13 +73,16 @@ void JobRunner::start(std::function<void(const Job&)> work) {
 void JobRunner::cancel() {
     if (current_) {
         current_->request_stop();
-        end();
+        end(false);
     }
 }
 
-void JobRunner::end() {
+void JobRunner::end(bool succeeded) {
     current_.reset();
     emit statusChanged();
+    if (succeeded) {
+        emit finished();
+    }
     emit ended();
 }
 

@@ -51,13 +51,15 @@ public:
 
 signals:
     void statusChanged();
+    /// The job has done all its work; `ended` follows.
+    void finished();
     /// The job has ended, by finishing, failing or being cancelled.
     void ended();
     void failed(const QString& cause);
 
 private:
     friend class Job;
-    void end();
+    void end(bool succeeded);
 
     std::optional<std::stop_source> current_;
     Status status_;

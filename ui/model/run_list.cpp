@@ -15,7 +15,8 @@ RunList::RunList(Document& document, QObject* parent) : QObject(parent), documen
         jobs_.cancel();
         emit changed();
     });
-    connect(&document.jobs(), &JobRunner::ended, this, [this] {
+    connect(&document.jobs(), &JobRunner::ended, this, [this] { whenDocumentReady_ = {}; });
+    connect(&document.jobs(), &JobRunner::finished, this, [this] {
         if (whenDocumentReady_) {
             std::exchange(whenDocumentReady_, {})();
         }

@@ -17,6 +17,7 @@ Timeline::Timeline(RunList& runs, QObject* parent) : QObject(parent), runs_(runs
             timer_.start();
         }
     });
+    connect(&runs.jobs(), &JobRunner::failed, this, [this] { held_ = false; });
     connect(&runs, &RunList::restored, this, [this] { seek(length()); });
     connect(&runs, &RunList::iterated, this, &Timeline::changed);
     connect(&runs, &RunList::changed, this, [this] {

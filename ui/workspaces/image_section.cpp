@@ -28,7 +28,9 @@ void addImageSection(Sidebar& sidebar, Document& document) {
     sidebar.addHeading(QObject::tr("Image"));
     sidebar.form().addRow(name);
     sidebar.form().addRow(summary);
-    QSpinBox* page = countBox("page", 1, 1, QObject::tr("Steps through the pages of a stack."));
+    QSpinBox* page = countBox(
+        "page", 1, 1,
+        QObject::tr("Steps through the pages of a stack. Like opening an image, this clears the runs in Explore."));
     sidebar.form().addRow(QObject::tr("Page"), page);
     sidebar.form().setRowVisible(page, false);
     QObject::connect(page, &QSpinBox::valueChanged, &document, [&document](int number) {

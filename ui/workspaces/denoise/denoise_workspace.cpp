@@ -74,6 +74,12 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(&denoiser_, &Denoiser::changed, this, &DenoiseWorkspace::refresh);
     connect(&shell.document, &Document::displayChanged, this, &DenoiseWorkspace::refresh);
     connect(&shell.document, &Document::sourceChanged, this, &Workspace::resultsChanged);
+    connect(&shell.saver, &Saver::saved, this, [&document = shell.document](const QString& path) {
+        // A stack's other pages are read from its file, so the page in view must follow if that is replaced.
+        if (document.source().pageCount > 1 && QFileInfo(path) == QFileInfo(document.source().path)) {
+            document.open(path);
+        }
+    });
     refresh();
 }
 
@@ -189,6 +195,9 @@ void DenoiseWorkspace::saveImage() {
         const QString stack = source.pageCount > 1 && input == source.picture ? source.path : QString();
         if (!finished) {
             denoiser_.wholeJobs().cancel();
+        }
+        if (source.pageCount > 1 && stack.isEmpty()) {
+            shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
         }
         shell_.saver.save(path, [=](const std::filesystem::path& file, const Progress& progress) {
             if (!stack.isEmpty()) {

@@ -2,6 +2,8 @@
 
 #include "ui/views/theme.h"
 
+#include <QTimer>
+
 namespace patchlab::ui {
 
 namespace {
@@ -39,6 +41,14 @@ DecayPanel::DecayPanel(RunList& runs)
     connect(quantity_, &QComboBox::currentIndexChanged, this, &DecayPanel::refresh);
     connect(logarithmic_, &QToolButton::toggled, this, &DecayPanel::refresh);
     connect(&runs, &RunList::changed, this, &DecayPanel::refresh);
+    auto* redraw = new QTimer(this); // Iterations arrive faster than a chart can be drawn.
+    redraw->setSingleShot(true);
+    redraw->callOnTimeout(this, &DecayPanel::refresh);
+    connect(&runs, &RunList::iterated, this, [this, redraw] {
+        if (quantity_->currentIndex() >= AtomCount && !redraw->isActive()) {
+            redraw->start(150);
+        }
+    });
     connect(&runs, &RunList::started, this, [this] {
         if (runs_.selected()->record.settings.recipe.learning.adaptive && quantity_->currentIndex() < AtomCount) {
             quantity_->setCurrentIndex(AtomCount);

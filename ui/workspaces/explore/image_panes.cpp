@@ -81,7 +81,10 @@ void ImagePanes::refresh() {
 
     const Run* run = runs_.selected();
     const bool done = run != nullptr && run->denoised;
-    const QString title = done && runs_.runs().size() > 1 ? tr("Denoised, %1").arg(run->name()) : tr("Denoised");
+    QString title = done && runs_.runs().size() > 1 ? tr("Denoised, %1").arg(run->name()) : tr("Denoised");
+    if (done && run->record.settings.addedSigma != document_.input().addedSigma) {
+        title += tr(", from σ = %1").arg(run->record.settings.addedSigma);
+    }
     views_[Denoised]->setLayers({done ? Layer{run->denoised, ranges} : Layer{}});
     views_[Denoised]->setCaption(withQuality(title, done ? run->record.quality : std::nullopt));
     views_[Removed]->setLayers({done ? Layer::removed(run->input, run->denoised, run->removedDeviation) : Layer{}});
