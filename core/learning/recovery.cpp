@@ -95,7 +95,7 @@ RecoveryStep assessRecovery(const Dictionary& truth, const Iterate& iterate) {
                       .atoms = learned.atomCount(),
                       .sparsity = iterate.sparsity,
                       .recovered = static_cast<int>((overlaps.rowwise().maxCoeff().array() >= 0.99F).count()),
-                      .crossGram = crossGramPicture(overlaps, partners)};
+                      .crossGram = crossGramPicture(overlaps, matchAtomsGreedily(truth, learned))};
     double weakest = 1;
     for (int k = 0; k < truth.atomCount(); ++k) {
         const auto [atom, overlap] = partners[k];

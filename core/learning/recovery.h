@@ -65,7 +65,7 @@ struct RecoveryStep {
     Scaled dominance;    ///< min_k |⟨φ_k, ψ_k⟩|, and max(μ̂·log K, ‖Ψ‖·√(S·log K/K)).
     Scaled sampleSize;   ///< N, and S²·K·log K.
 
-    /// |ΦᵀΨ| with partners on the diagonal. A large one is shrunk to the largest entries of its blocks.
+    /// |ΦᵀΨ| with the most alike atoms on the diagonal. A large one is shrunk to the largest entries of its blocks.
     Image crossGram;
 };
 

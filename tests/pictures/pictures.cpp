@@ -42,7 +42,7 @@ void lecture() {
     user.click("stepForward");
     photograph(user, "lesson-start.png");
     QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_End);
-    user.clickPixel("noisyView", {286, 330});
+    user.clickPixel("noisyView", {69, 150});
     photograph(user, "explore.png");
     user.clickAtom(0, user.window->explore().inspector().story()->pursuit[1].atoms[0]);
     photograph(user, "lesson-atom.png");
