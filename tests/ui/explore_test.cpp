@@ -115,7 +115,7 @@ private slots:
     void theComparisonForAPaper() {
         const WindowDriver user;
         user.open(qEnvironmentVariableIsEmpty("PATCHLAB_DATA")
-                      ? colourPhoto()
+                      ? colourPhoto(200)
                       : load(dataPath("classic/peppers.tiff")).cropped({0, 0, 200, 200}),
                   "it's $(x).png");
         user.choose("preset", "Paper, S = 3 and 5");
