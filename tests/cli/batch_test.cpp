@@ -173,7 +173,8 @@ private slots:
         put("Größe 图/=1+1<b> α.PNG");
         QVERIFY2(outputOf("localedef", {"-i", "de_DE", "-f", "UTF-8", path("de_DE.UTF-8")}).isEmpty(),
                  "localedef failed");
-        const QStringList german{"LOCPATH=" + folder_->path(), "LC_ALL=de_DE.UTF-8"};
+        // glibc's newlocale leaks its copy of LOCPATH, which a sanitized build would report.
+        const QStringList german{"LOCPATH=" + folder_->path(), "LC_ALL=de_DE.UTF-8", "ASAN_OPTIONS=detect_leaks=0"};
         QCOMPARE(outputOf("env", german + QStringList{"locale", "decimal_point"}), ",");
         const QString json = outputOf("env", german + QStringList{PATCHLAB_CLI, "decay", "Größe 图/=1+1<b> α.PNG",
                                                                   "--dictionary", "dct", "-o", "decay.csv", "--json"});
