@@ -3,6 +3,7 @@
 #include "ui/views/theme.h"
 
 #include <QHeaderView>
+#include <QPainter>
 
 namespace patchlab::ui {
 namespace {
@@ -34,6 +35,16 @@ QStringList cellsOf(const Run& run, int depth) {
         cells << QObject::tr("%1 dB").arg(record.quality->psnr, 0, 'f', 2);
     }
     return cells;
+}
+
+/// Has a white rim and no tint when selected, since a run may have the colour of the selection.
+QIcon swatchOf(const QColor& colour) {
+    QPixmap square(64, 64);
+    square.fill(Qt::white);
+    QPainter(&square).fillRect(square.rect().adjusted(4, 4, -4, -4), colour);
+    QIcon icon(square);
+    icon.addPixmap(square, QIcon::Selected);
+    return icon;
 }
 
 } // namespace
@@ -71,7 +82,7 @@ void RunsTable::refresh() {
             item->setText(column, cells.value(column));
         }
         item->setData(0, Qt::UserRole, runs[row].id);
-        item->setData(0, Qt::DecorationRole, seriesColour(runs[row].colour));
+        item->setIcon(0, swatchOf(seriesColour(runs[row].colour)));
         item->setCheckState(0, runs[row].pinned ? Qt::Checked : Qt::Unchecked);
         if (&runs[row] == runs_.selected()) {
             setCurrentItem(item);
