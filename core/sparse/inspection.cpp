@@ -125,7 +125,8 @@ AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, 
     std::vector<float> sizes;
     std::ranges::copy_if(map.samples(), std::back_inserter(sizes), [](float size) { return size > 0; });
     if (!sizes.empty()) {
-        const auto large = sizes.begin() + std::ssize(sizes) * 9 / 10;
+        // In a noisy image nearly all uses fit noise, so only the top percentile shows how large a real one is.
+        const auto large = sizes.begin() + std::ssize(sizes) * 99 / 100;
         std::ranges::nth_element(sizes, large);
         std::ranges::transform(map.samples(), map.samples().begin(),
                                [&](float size) { return std::min(1.0F, size / *large); });

@@ -1,8 +1,10 @@
 #include "core/kernels/grid_eigen.h"
 #include "core/learning/itkrm.h"
+#include "core/noise/add_noise.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/decay.h"
 #include "core/sparse/eigen_views.h"
+#include "core/sparse/inspection.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/patches.h"
 
@@ -129,6 +131,15 @@ private slots:
         }
         VERIFY_NEAR(decay.residuals.back(), residual / count, 1e-4);
         VERIFY_NEAR(decay.errors.back(), std::sqrt(residualEnergy) / patches.norm(), 1e-4);
+    }
+
+    void anAtomsUseOnAnEdgeOutshinesItsUseOnNoise() {
+        const Image corner = drawn(400, 400, [](int x, int y) { return x < 12 && y < 40 ? 200 : 50; });
+        const Image map = findAtomUse(addNoise(corner, 25), dctBasis(8), 1, 2).map;
+        QCOMPARE(std::ranges::max(map.samples()), 1.0F);
+        const Image flat = map.cropped({50, 50, 300, 300});
+        QCOMPARE_GT(meanOf(flat), 0.0);
+        QCOMPARE_LT(std::ranges::max(flat.samples()), 0.5F);
     }
 
     void dctDictionariesStartConstantAndAreMeanFree() {

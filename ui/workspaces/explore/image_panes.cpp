@@ -10,7 +10,8 @@ namespace {
 QImage veilOf(const Image& use) {
     QImage veil(use.width(), use.height(), QImage::Format_ARGB32);
     std::ranges::transform(use.samples(), reinterpret_cast<QRgb*>(veil.bits()), [](float size) {
-        return size > 0 ? qRgba(255, 190, 0, 130 + qRound(125 * size)) : qRgba(0, 0, 0, 130);
+        const float glow = std::min(1.0F, 2 * size * size); // By energy, so that uses that fit only noise stay faint.
+        return qRgba(qRound(255 * glow), qRound(190 * glow), 0, 130 + qRound(125 * glow));
     });
     return veil;
 }
