@@ -7,9 +7,22 @@
 #include "core/learning/itkrm.h"
 #include "core/noise/stabilise.h"
 
+#include <numbers>
+
 namespace patchlab {
 
 namespace {
+
+/// ITKrM amplifies a difference in the last bit into another dictionary, so one picture at two sample scales must give
+/// it the same numbers. Steps of about σ/16 add 0.03% to the noise's variance; the irrational size avoids ties.
+void roundToNoiseSteps(Grid& plane, float sigma) {
+    constexpr float stepsPerSigma = 10 * std::numbers::phi_v<float>;
+    for (int y = 0; y < plane.rows(); ++y) {
+        for (float& value : std::span(plane.row(y), plane.columns())) {
+            value = std::rint(value * (stepsPerSigma / sigma)) / stepsPerSigma;
+        }
+    }
+}
 
 /// Appends samples of each brightness plane, in units of its noise. Many channels share the samples out among them.
 void appendStabilised(const Image& image, const NoiseModel& noise, std::vector<Grid>& planes) {
@@ -18,8 +31,8 @@ void appendStabilised(const Image& image, const NoiseModel& noise, std::vector<G
     for (std::size_t index = 0; index < noise.parts.size(); ++index) {
         const ChannelNoise& part = noise.parts[index];
         for (std::size_t region = index % skip; region < regions.size() && part.noisy(); region += skip) {
-            const Grid& plane = planes.emplace_back(std::move(stabilise(image, part, regions[region]).front()));
-            asMat(plane) /= std::max(1e-3F, assumedSigma(part.spectra.front(), 0));
+            Grid& plane = planes.emplace_back(std::move(stabilise(image, part, regions[region]).front()));
+            roundToNoiseSteps(plane, std::max(1e-3F, assumedSigma(part.spectra.front(), 0)));
         }
     }
 }
