@@ -9,6 +9,7 @@
 #include "core/kernels/instruction_sets.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>

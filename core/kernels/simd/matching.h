@@ -66,12 +66,34 @@ inline int countKeysUpTo(const std::int32_t* keys, int count, std::int32_t limit
     return found;
 }
 
+/// Moves the kept lanes to the front. Highway's own does that in one instruction on AVX-512, but below it GCC copies
+/// its table to the stack on every call.
+template <typename Mask>
+HWY_INLINE Ints keptFirst(Ints values, Mask keep) {
+    if constexpr (lanes > 8) {
+        return hn::Compress(values, keep);
+    } else {
+        static constexpr auto orders = [] {
+            std::array<std::array<std::int32_t, 8>, 256> table{};
+            for (unsigned bits = 0; bits < table.size(); ++bits) {
+                for (unsigned left = bits, place = 0; left != 0; left &= left - 1) {
+                    table[bits][place++] = std::countr_zero(left);
+                }
+            }
+            return table;
+        }();
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(ints, keep, bits.data());
+        return hn::TableLookupLanes(values, hn::SetTableIndices(ints, orders[bits[0]].data()));
+    }
+}
+
 inline void keepKeysUpTo(std::int32_t* keys, int count, std::int32_t limit) {
     int kept = 0;
     for (int i = 0; i < count; i += lanes) {
         const Ints values = hn::Load(ints, keys + i);
         const auto keep = hn::Lt(values, hn::Set(ints, limit + 1));
-        hn::StoreU(hn::Compress(values, keep), ints, keys + kept);
+        hn::StoreU(keptFirst(values, keep), ints, keys + kept);
         kept += static_cast<int>(hn::CountTrue(ints, keep));
     }
     hn::StoreU(hn::Set(ints, noKey), ints, keys + kept);
