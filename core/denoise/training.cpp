@@ -15,7 +15,7 @@ namespace {
 
 /// ITKrM amplifies a difference in the last bit into another dictionary, so one picture at two sample scales must give
 /// it the same numbers. Steps of about σ/16 add 0.03% to the noise's variance; the irrational size avoids ties.
-void roundToNoiseSteps(Grid& plane, float sigma) {
+void divideBySigmaAndRound(Grid& plane, float sigma) {
     constexpr float stepsPerSigma = 10 * std::numbers::phi_v<float>;
     for (int y = 0; y < plane.rows(); ++y) {
         for (float& value : std::span(plane.row(y), plane.columns())) {
@@ -32,7 +32,7 @@ void appendStabilised(const Image& image, const NoiseModel& noise, std::vector<G
         const ChannelNoise& part = noise.parts[index];
         for (std::size_t region = index % skip; region < regions.size() && part.noisy(); region += skip) {
             Grid& plane = planes.emplace_back(std::move(stabilise(image, part, regions[region]).front()));
-            roundToNoiseSteps(plane, std::max(1e-3F, assumedSigma(part.spectra.front(), 0)));
+            divideBySigmaAndRound(plane, std::max(1e-3F, assumedSigma(part.spectra.front(), 0)));
         }
     }
 }
