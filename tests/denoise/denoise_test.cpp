@@ -63,14 +63,10 @@ private slots:
     }
 
     void sampleTypeOnlyScalesTheResult() {
-        const Image eightBit =
-            mapped(addNoise(greyPhoto(), 15), [](double v) { return std::clamp(std::round(v), 0.0, 255.0); });
+        const Image eightBit = roundedToEightBits(addNoise(greyPhoto(), 15));
         for (const bool blind : {false, true}) {
             const auto atScale = [&](double scale) {
-                Image scaled = mapped(eightBit, [scale](double v) { return v * scale; });
-                scaled.info().peak = scale > 1    ? std::optional(65535.0F)
-                                     : scale == 1 ? std::optional(255.0F)
-                                                  : std::nullopt;
+                const Image scaled = rescaled(eightBit, scale);
                 const auto sigma = blind ? std::nullopt : std::optional(15 * scale);
                 return mapped(denoised(scaled, {.sigma = sigma}).image, [scale](double v) { return v / scale; });
             };

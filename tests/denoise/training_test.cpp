@@ -9,8 +9,7 @@ class TrainingTest : public QObject {
     Q_OBJECT
 
     static Dictionary learnedAtScale(const Image& eightBit, std::optional<double> sigma, double scale) {
-        Image scaled = mapped(eightBit, [scale](double v) { return v * scale; });
-        scaled.info().peak = scale >= 1 ? std::optional(static_cast<float>(255 * scale)) : std::nullopt;
+        const Image scaled = rescaled(eightBit, scale);
         return planDenoising(scaled, {.sigma = sigma ? std::optional(*sigma * scale) : std::nullopt}, {}).dictionary;
     }
 
@@ -31,8 +30,7 @@ private slots:
         QFETCH(bool, colour);
         QFETCH(int, sigma);
         QFETCH(bool, blind);
-        const Image eightBit = mapped(addNoise(colour ? colourPhoto() : greyPhoto(), sigma),
-                                      [](double v) { return std::clamp(std::round(v), 0.0, 255.0); });
+        const Image eightBit = roundedToEightBits(addNoise(colour ? colourPhoto() : greyPhoto(), sigma));
         const std::optional<double> given = blind ? std::nullopt : std::optional<double>(sigma);
         const Dictionary expected = learnedAtScale(eightBit, given, 1);
         for (const double scale : {257.0, 1 / 255.0}) {

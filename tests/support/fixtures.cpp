@@ -52,6 +52,16 @@ Image mapped(Image image, const std::function<double(double)>& change) {
     return image;
 }
 
+Image roundedToEightBits(const Image& image) {
+    return mapped(image, [](double v) { return std::clamp(std::round(v), 0.0, 255.0); });
+}
+
+Image rescaled(const Image& eightBit, double scale) {
+    Image scaled = mapped(eightBit, [scale](double v) { return v * scale; });
+    scaled.info().peak = scale < 1 ? std::nullopt : std::optional(scale > 1 ? 65535.0F : 255.0F);
+    return scaled;
+}
+
 double meanOf(const Image& image) {
     return std::reduce(image.samples().begin(), image.samples().end(), 0.0) /
            static_cast<double>(image.samples().size());

@@ -35,6 +35,9 @@ QString store(const Image& image, const QString& path);
 /// An 8-bit image of `value(x, y)`.
 [[nodiscard]] Image drawn(int width, int height, const std::function<double(int, int)>& value);
 [[nodiscard]] Image mapped(Image image, const std::function<double(double)>& change);
+[[nodiscard]] Image roundedToEightBits(const Image& image);
+/// The values times `scale`, marked as 16-bit if it is above 1 and as floating point if it is below.
+[[nodiscard]] Image rescaled(const Image& eightBit, double scale);
 
 [[nodiscard]] double meanOf(const Image& image);
 [[nodiscard]] double largestDifference(const Image& first, const Image& second);
