@@ -12,6 +12,8 @@ namespace patchlab {
 struct SaveOptions {
     int quality = 95;       ///< For JPEG, 1 to 100.
     bool overwrite = false; ///< Whether an existing file may be replaced.
+    /// If not the image's own. Floats keep the values and their units; a change between integer types scales the range.
+    std::optional<SampleType> sampleType;
 };
 
 /// Sentences for the user about what could not be kept.

@@ -38,7 +38,7 @@ public:
     ~ImageWriter();
 
     /// @throws Cancelled
-    void write(const Image& image, const Progress& progress = {});
+    void write(const Image& page, const Progress& progress = {});
     /// Refuses unless all pages were written. Returns each warning once.
     Warnings commit();
 
@@ -49,6 +49,7 @@ private:
     int pagesWritten_ = 0;
     bool failed_ = false;
     int quality_;
+    std::optional<SampleType> sampleType_;
     AtomicFile file_;
     std::unique_ptr<TiffWriter> tiff_;
     Warnings warnings_;

@@ -2,6 +2,7 @@
 #include "core/io/formats/formats.h"
 #include "core/io/formats/tiff_writer.h"
 #include "core/io/image_pages.h"
+#include "core/io/sample_conversion.h"
 
 #include <algorithm>
 #include <utility>
@@ -23,7 +24,7 @@ ImageFormat writableFormat(const std::filesystem::path& path) {
 
 ImageWriter::ImageWriter(std::filesystem::path path, int pageCount, const SaveOptions& options)
     : path_(std::move(path)), format_(writableFormat(path_)), pageCount_(pageCount), quality_(options.quality),
-      file_(path_, options.overwrite) {
+      sampleType_(options.sampleType), file_(path_, options.overwrite) {
     if (quality_ < 1 || quality_ > 100) {
         throw InvalidOption(fmt::format("the quality must be from 1 to 100, not {}", quality_));
     }
@@ -39,13 +40,15 @@ ImageWriter::ImageWriter(std::filesystem::path path, int pageCount, const SaveOp
 
 ImageWriter::~ImageWriter() = default;
 
-void ImageWriter::write(const Image& image, const Progress& progress) {
+void ImageWriter::write(const Image& page, const Progress& progress) {
     namingFile("write", path_, [&] {
         if (failed_ || pagesWritten_ == pageCount_) {
             throw Error(failed_ ? "an earlier page failed" : "all of its pages are written already");
         }
-        requireWithinLimits(image.width(), image.height(), image.channels());
-        Warnings warnings = metadataOf(image).lostOnReading;
+        requireWithinLimits(page.width(), page.height(), page.channels());
+        Warnings warnings = metadataOf(page).lostOnReading;
+        const auto converted = sampleType_ ? std::optional(convertSamples(page, *sampleType_, warnings)) : std::nullopt;
+        const Image& image = converted ? *converted : page;
         failed_ = true;
         if (tiff_) {
             tiff_->write(image, warnings, progress);

@@ -15,26 +15,6 @@ namespace patchlab {
 
 namespace {
 
-std::optional<double> knownPeak(const ImageInfo& info) {
-    if (info.peak && std::isfinite(*info.peak) && *info.peak > 0) {
-        return *info.peak;
-    }
-    return isFloatingPoint(info.sampleType) ? std::nullopt : std::optional(highestOf(info.sampleType));
-}
-
-/// Of the finite samples of the picture; zeros if there are none.
-std::pair<double, double> finiteRange(const Image& image) {
-    float low = std::numeric_limits<float>::infinity();
-    float high = -low;
-    for (const float value : image.samples().first(image.pixelCount() * std::min(image.pictureChannels(), 3))) {
-        if (std::isfinite(value)) {
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-    return low <= high ? std::pair(low, high) : std::pair(0.0F, 0.0F);
-}
-
 void fitChannels(const Image& image, const Capabilities& format, Encoding& encoding, Warnings& warnings) {
     const int count = image.pictureChannels();
     encoding.alpha = image.info().alpha && format.alpha;
@@ -64,7 +44,7 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
     const SampleType type = image.info().sampleType;
     const bool floats = isFloatingPoint(type);
     const std::optional<double> peak = knownPeak(image.info());
-    const auto [low, high] = finiteRange(image);
+    const auto [low, high] = finiteRange(image, std::min(image.pictureChannels(), 3));
     const double ceiling = format.bits == 8 ? 255 : 65535;
 
     const bool negative = !floats && lowestOf(type) < 0 && low < 0;
@@ -80,10 +60,9 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
     encoding.alphaScale = encoding.highest / peak.value_or(1);
     const int bits = bitsOf(encoding.type);
     if (stretch) {
-        // A flat image has no range to stretch, and becomes middle grey.
-        const double span = high > low ? high - low : std::max(1.0, std::abs(low));
-        encoding.offset = high > low ? low : low - span / 2;
-        encoding.scale = ceiling / span;
+        const Scaling scaling = stretching(low, high, ceiling);
+        encoding.offset = scaling.offset;
+        encoding.scale = scaling.scale;
         warnings.push_back(fmt::format("{} cannot hold these samples, so the values from {:g} to {:g} were stretched "
                                        "to fill {} bits.",
                                        format.name, low, high, bits));
@@ -96,6 +75,27 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
             fmt::format("{} cannot hold floats, so they were rounded and clipped to {} bits.", format.name, bits));
     } else if (lowestOf(type) < 0) {
         warnings.push_back(fmt::format("{} cannot hold signed samples, so they were saved as unsigned.", format.name));
+    }
+}
+
+/// Denoising turns scattered photons into fractions of one, which whole numbers cannot hold.
+void warnOfRounding(const Image& image, const Encoding& encoding, Warnings& warnings) {
+    constexpr double noticeableShift = 0.02;
+    for (int channel = 0; channel < image.pictureChannels() && !isFloatingPoint(encoding.type); ++channel) {
+        double size = 0;
+        double shift = 0;
+        for (const float sample : image.plane(channel)) {
+            const double value = (sample - encoding.offset) * encoding.scale;
+            if (value >= encoding.lowest && value <= encoding.highest) {
+                size += std::abs(value);
+                shift += static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value))) - value;
+            }
+        }
+        if (std::abs(shift) > noticeableShift * size) {
+            warnings.emplace_back("Rounding to whole numbers moved the mean by more than 2%. "
+                                  "A TIFF saved with --type float keeps the signal.");
+            return;
+        }
     }
 }
 
@@ -146,7 +146,31 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
 
 } // namespace
 
-Encoding exactEncoding(const Image& image) {
+std::optional<double> knownPeak(const ImageInfo& info) {
+    if (info.peak && std::isfinite(*info.peak) && *info.peak > 0) {
+        return *info.peak;
+    }
+    return isFloatingPoint(info.sampleType) ? std::nullopt : std::optional(highestOf(info.sampleType));
+}
+
+std::pair<double, double> finiteRange(const Image& image, int channels) {
+    float low = std::numeric_limits<float>::infinity();
+    float high = -low;
+    for (const float value : image.samples().first(image.pixelCount() * channels)) {
+        if (std::isfinite(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    return low <= high ? std::pair(low, high) : std::pair(0.0F, 0.0F);
+}
+
+Scaling stretching(double low, double high, double top) {
+    const double span = high > low ? high - low : std::max(1.0, std::abs(low));
+    return {high > low ? low : low - span / 2, top / span};
+}
+
+Encoding exactEncoding(const Image& image, Warnings& warnings) {
     const ImageInfo& info = image.info();
     Encoding encoding{.width = image.width(),
                       .height = image.height(),
@@ -157,6 +181,7 @@ Encoding exactEncoding(const Image& image) {
                       .highest = highestOf(info.sampleType)};
     std::iota(encoding.sources.begin(), encoding.sources.end(), 0);
     encoding.highest = std::min(encoding.highest, std::ceil(knownPeak(info).value_or(encoding.highest)));
+    warnOfRounding(image, encoding, warnings);
     return encoding;
 }
 
@@ -171,6 +196,7 @@ Encoding fitEncoding(const Image& image, const Capabilities& format, Warnings& w
     fitChannels(image, format, encoding, warnings);
     if (format.bits < 32) {
         fitIntegers(image, format, encoding, warnings);
+        warnOfRounding(image, encoding, warnings);
         if (std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
             warnings.emplace_back("Samples that are not a number were saved as zero.");
         }

@@ -39,8 +39,23 @@ struct Encoding {
     [[nodiscard]] int channels() const { return static_cast<int>(sources.size()); }
 };
 
+/// The value of white, which floats need not have.
+[[nodiscard]] std::optional<double> knownPeak(const ImageInfo& info);
+
+/// Of the finite samples in the first channels; zeros if there are none.
+[[nodiscard]] std::pair<double, double> finiteRange(const Image& image, int channels);
+
+/// (value − offset) × scale.
+struct Scaling {
+    double offset = 0;
+    double scale = 1;
+};
+
+/// Takes `low` to zero and `high` to `top`. A flat image has no range to stretch, and becomes middle grey.
+[[nodiscard]] Scaling stretching(double low, double high, double top);
+
 /// Keeps every channel, and the image's sample type and scale.
-[[nodiscard]] Encoding exactEncoding(const Image& image);
+[[nodiscard]] Encoding exactEncoding(const Image& image, Warnings& warnings);
 
 /// Keeps as much as `format` can hold, and warns of the rest.
 [[nodiscard]] Encoding fitEncoding(const Image& image, const Capabilities& format, Warnings& warnings);

@@ -96,8 +96,7 @@ std::string storedRow(const Image& image, const Encoding& encoding, int bits, in
 }
 
 /// For all channels interleaved, or for one plane.
-Encoding planeEncoding(const Image& image, const TiffLayout& layout, int plane) {
-    Encoding encoding = exactEncoding(image);
+Encoding planeEncoding(Encoding encoding, const Image& image, const TiffLayout& layout, int plane) {
     if (layout.minIsWhite) {
         encoding.offset = minIsWhiteSum(image.info());
         encoding.scale = -1;
@@ -156,7 +155,8 @@ void TiffWriter::setStorageTags(const Image& image, const TiffLayout& layout) {
     }
 }
 
-void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const Progress& progress) {
+void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const Encoding& exact,
+                             const Progress& progress) {
     constexpr tmsize_t stripBytes = 256 << 10;
     TIFF* file = file_->handle();
     const bool tiled = layout.tileWidth > 0;
@@ -169,7 +169,7 @@ void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const
     const int planes = layout.planar ? layout.channels : 1;
     std::uint32_t index = 0;
     for (int plane = 0; plane < planes; ++plane) {
-        const Encoding encoding = planeEncoding(image, layout, plane);
+        const Encoding encoding = planeEncoding(exact, image, layout, plane);
         for (int top = 0; top < layout.height; top += blockRows) {
             progress.throwIfStopped();
             std::vector<std::string> rows;
@@ -200,7 +200,7 @@ void TiffWriter::write(const Image& image, Warnings& warnings, const Progress& p
         warnings.emplace_back("Samples that are not a number were saved as zero.");
     }
     setStorageTags(image, layout);
-    writePixels(image, layout, progress);
+    writePixels(image, layout, exactEncoding(image, warnings), progress);
     file_->check(TIFFWriteDirectory(file_->handle()) == 1);
 }
 

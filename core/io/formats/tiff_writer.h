@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/file_metadata.h"
+#include "core/io/formats/encoding.h"
 #include "core/io/formats/libtiff_file.h"
 #include "core/io/image_file.h"
 
@@ -22,7 +23,7 @@ public:
 private:
     void open(const Image& firstPage);
     void setStorageTags(const Image& image, const TiffLayout& layout);
-    void writePixels(const Image& image, const TiffLayout& layout, const Progress& progress);
+    void writePixels(const Image& image, const TiffLayout& layout, const Encoding& exact, const Progress& progress);
 
     std::filesystem::path path_;
     int pageCount_;
