@@ -8,6 +8,7 @@ add_executable(patchlab-cli
     cli/learn.cpp
     cli/main.cpp
     cli/noise.cpp
+    cli/noise_options.cpp
     cli/recover.cpp)
 target_link_libraries(patchlab-cli PRIVATE patchlab_core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(patchlab-cli PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")

@@ -31,6 +31,8 @@ target_sources(patchlab_core PRIVATE ${sources})
 # The kernels' short loops over scalars lose more from the compiler's own vectors than they gain.
 set_source_files_properties(kernels/simd/dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                                  COMPILE_OPTIONS -fno-tree-vectorize)
+# A new calibration then costs the compiling of one small file.
+set_source_files_properties(noise/meter/regression.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
     # Tracking the scope of every vector keeps it out of registers, and makes the kernels some ten times slower.
     set_property(SOURCE kernels/simd/dispatch.cpp APPEND PROPERTY COMPILE_OPTIONS -O2

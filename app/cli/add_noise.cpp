@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 
 #include "core/noise/add_noise.h"
-#include "core/noise/noise_model.h"
+#include "core/noise/sigma.h"
 #include "core/workflow/batch.h"
 
 #include <fmt/format.h>

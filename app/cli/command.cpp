@@ -2,7 +2,7 @@
 
 #include "core/io/image_pages.h"
 #include "core/learning/adaptivity.h"
-#include "core/noise/noise_model.h"
+#include "core/noise/sigma.h"
 #include "core/support/validation.h"
 
 namespace patchlab::cli {

@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "core/image/image.h"
+#include "core/workflow/presets.h"
 
 #include <CLI/CLI.hpp>
 
@@ -50,6 +51,16 @@ template <typename Number>
 template <typename Count>
 CLI::Option* declareCount(CLI::App& app, const std::string& name, Count& count, const std::string& description) {
     return app.add_option(name, count, description)->transform(decimal())->capture_default_str();
+}
+
+/// An option that takes one of some words. The present `choice` is the default.
+template <typename Choice>
+void declareChoice(CLI::App& app, const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
+                   const std::string& description) {
+    app.add_option_function<std::string>(
+           name, [&choice, words](const std::string& word) { choice = words.at(word); }, description)
+        ->check(CLI::IsMember(words))
+        ->default_str(nameOf(choice, words));
 }
 
 void declareVariants(CLI::App& app, bool& replace, bool& adaptive);

@@ -1,10 +1,11 @@
 #include "app/cli/command.h"
 
+#include "app/cli/noise_options.h"
 #include "core/denoise/training.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
 #include "core/workflow/batch.h"
-#include "core/workflow/presets.h"
+#include "core/workflow/noise_profile.h"
 
 #include <fmt/format.h>
 
@@ -44,16 +45,27 @@ public:
         DenoiseOptions& denoise = options_.denoise;
         app.add_option("INPUT", inputs_, "Image files and folders")->required();
         app.add_option("-o,--output", output_, "A file, or a folder")->required();
-        app.add_option("--method", method_, "sparse is the fastest, best the slowest")
-            ->check(CLI::IsMember(methodNames()))
-            ->capture_default_str();
+        declareChoice(app, "--method", denoise.method, methodNames(), "sparse is the fastest, best the slowest");
         declareSigma(app, denoise.sigma, "The deviation of white noise, in the file's units");
+        app.add_option("--noise-profile", profile_, "The noise as saved by the noise command")->type_name("JSON");
+        declareMeasuring(app, denoise.noiseRegion, denoise.channels);
+        declareCamera(app, denoise.camera);
         app.add_option("--strength", denoise.strength, "Scales the noise; 0 changes no pixel")->capture_default_str();
+        app.add_option("--colour-strength", denoise.colourStrength, "Scales the colour noise, on top of that")
+            ->capture_default_str();
+        app.add_option("--keep-grain", denoise.keepGrain, "The share of the brightness noise to put back, 0 to 1")
+            ->capture_default_str();
         app.add_option("--dictionary", dictionary_, "Use this instead of learning one")->type_name("FILE|dct");
         app.add_flag("--one-dictionary", options_.oneDictionary, "Learn from the first image only");
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
         declareSeed(app, denoise.seed);
         app.add_option("--format", layout_.format, "The format of files written to a folder")->type_name("EXTENSION");
+        declareChoice<std::optional<SampleType>>(app, "--type", options_.save.sampleType,
+                                                 {{"same", std::nullopt},
+                                                  {"uint8", SampleType::UInt8},
+                                                  {"uint16", SampleType::UInt16},
+                                                  {"float", SampleType::Float}},
+                                                 "The output's sample type");
         app.add_option("--quality", options_.save.quality, "JPEG quality")->transform(decimal())->capture_default_str();
         app.add_flag("--recursive", layout_.recursive, "Include subfolders");
         declareOverwrite(app, options_.save.overwrite);
@@ -84,7 +96,9 @@ public:
 
 private:
     BatchPlan prepare() {
-        options_.denoise.method = methodNames().at(method_);
+        if (profile_) {
+            options_.denoise.noiseProfile = readNoiseProfile(*profile_);
+        }
         validate(options_.denoise);
         if (!dictionary_.empty()) {
             options_.denoise.dictionary = dictionary_ == "dct" ? denoisingDct() : readDictionary(dictionary_);
@@ -101,7 +115,7 @@ private:
 
     std::vector<std::string> inputs_;
     std::string output_;
-    std::string method_ = nameOf(DenoiseOptions().method, methodNames());
+    std::optional<std::string> profile_;
     std::string dictionary_;
     std::string savedDictionary_;
     BatchLayout layout_;

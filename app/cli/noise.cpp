@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 
-#include "core/noise/noise_model.h"
+#include "app/cli/noise_options.h"
+#include "core/workflow/noise_profile.h"
+#include "core/workflow/noise_report.h"
 
 #include <fmt/format.h>
 
@@ -9,23 +11,41 @@ namespace {
 
 class NoiseCommand final : public Command {
 public:
-    [[nodiscard]] Help help() const override { return {"noise", "Estimate the noise in an image", "photo.jpg"}; }
+    [[nodiscard]] Help help() const override {
+        return {"noise", "Estimate the noise in an image", "photo.jpg -o camera.json"};
+    }
 
     void declare(CLI::App& app) override {
         app.add_option("IMAGE", input_, "The image to examine")->required();
+        app.add_option("-o,--output", profile_, "Save the noise as a profile for denoise")->type_name("JSON");
+        declareMeasuring(app, options_.region, options_.channels);
         declarePage(app, page_);
+        declareOverwrite(app, overwrite_);
     }
 
     ExitStatus run(Console& console) override {
-        const NoiseModel model = estimateNoise(readPage(input_, page_, console), console.progress("Estimating"));
-        console.answer(fmt::format("σ = {:.4g}: {}.", model.sigma, describe(model)));
-        console.result({{"sigma", model.sigma}, {"model", describe(model)}});
+        const Image image = readPage(input_, page_, console);
+        const NoiseModel model = estimateNoise(image, options_, console.progress("Estimating"));
+        if (profile_) {
+            writeNoiseProfile(model, *profile_, overwrite_);
+        }
+        const double sigma = overallSigma(model, image);
+        console.answer(fmt::format("σ = {:.4g}: {}.", sigma, describe(model)));
+        if (sigma > 0) {
+            console.say(noiseAsText(model));
+        }
+        Json result{{"sigma", sigma}, {"model", describe(model)}};
+        result.update(noiseAsJson(model));
+        console.result(result);
         return ExitStatus::Success;
     }
 
 private:
     std::string input_;
+    std::optional<std::string> profile_;
+    NoiseOptions options_;
     std::optional<int> page_;
+    bool overwrite_ = false;
 };
 
 } // namespace

@@ -1,8 +1,10 @@
 #include "core/denoise/denoise.h"
 
+#include "core/denoise/method_table.h"
 #include "core/denoise/plan.h"
 #include "core/denoise/training.h"
 #include "core/image/patch_source.h"
+#include "core/noise/sigma.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/validation.h"
 
@@ -11,6 +13,22 @@ namespace patchlab {
 void validate(const DenoiseOptions& options) {
     requireValidSigma(options.sigma.value_or(0));
     requireInRange("strength", options.strength, 0, 10);
+    requireInRange("colour strength", options.colourStrength, 0, 10);
+    requireInRange("the grain to keep", options.keepGrain, 0, 1);
+    std::ignore = settingsOf(options.method);
+    const std::array told{options.sigma.has_value(), options.noiseProfile.has_value(), options.noiseRegion.has_value(),
+                          options.camera.has_value()};
+    if (std::ranges::count(told, true) > 1) {
+        throw InvalidOption("sigma, a noise profile, a noise region and the camera's constants exclude each other");
+    }
+    if (options.noiseProfile) {
+        validate(*options.noiseProfile);
+    }
+    if (options.camera) {
+        requireInRange("gain", options.camera->gain, 0, largestSigma);
+        requireInRange("offset", options.camera->offset, -largestSigma, largestSigma);
+        requireInRange("read noise", options.camera->readNoise, 0, largestSigma);
+    }
     if (options.dictionary) {
         requirePatchSize(*options.dictionary);
     }
@@ -18,9 +36,10 @@ void validate(const DenoiseOptions& options) {
 
 DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     validate(options);
-    DenoisePlan plan{noiseOf(image, options.sigma, progress.part(0, 0.3)), options.dictionary.value_or(denoisingDct())};
+    DenoisePlan plan{noiseOf(image, options, progress.part(0, 0.3)), options.dictionary.value_or(denoisingDct())};
     const int patchSize = plan.dictionary.patchSize();
-    if (std::min(image.width(), image.height()) < patchSize) {
+    const Image& channels = plan.noise.subject.channelsOf(image);
+    if (std::min(channels.width(), channels.height()) < patchSize) {
         plan.notice = fmt::format("the image is smaller than one {0}×{0} patch and was left as it is", patchSize);
     } else if (plan.noise.sigma == 0 && !options.sigma) {
         plan.notice = "no noise could be measured, so the image was left as it is; set sigma to denoise it anyway";
@@ -44,7 +63,8 @@ DenoiseResult denoise(const Image& image, const DenoiseOptions& options, const P
     DenoisePlan plan = planDenoising(image, options, progress.part(0, planning));
     Image denoised = denoiseRegion(image, image.bounds(), plan, options, progress.part(planning, 1));
     progress.report(1);
-    return {std::move(denoised), std::move(plan.dictionary), plan.noise.sigma, describe(plan.noise), plan.notice};
+    return {std::move(denoised), std::move(plan.dictionary), plan.noise.sigma, describe(plan.noise.model), plan.notice,
+            plan.noise.model};
 }
 
 } // namespace patchlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/noise/noise_model.h"
 #include "core/sparse/dictionary.h"
 #include "core/support/progress.h"
 
@@ -24,6 +25,13 @@ struct DenoiseOptions {
     /// Learned from the noisy image if not given.
     std::optional<Dictionary> dictionary;
     std::uint64_t seed = 0;
+    double colourStrength = 1; ///< Scales the noise of the two colour planes, on top of `strength`.
+    double keepGrain = 0;      ///< The share of the brightness noise that is put back, 0 to 1.
+    Channels channels = Channels::Auto;
+    /// Three more ways to tell the noise. They and `sigma` exclude each other.
+    std::optional<NoiseModel> noiseProfile; ///< As measured on another image with the same channels and range.
+    std::optional<Region> noiseRegion;      ///< A plain area of the upright picture to measure it in.
+    std::optional<CameraNoise> camera;
 
     bool operator==(const DenoiseOptions&) const = default;
 };
@@ -34,6 +42,7 @@ struct DenoiseResult {
     double sigma = 0;      ///< The noise's overall deviation, given or estimated, before `strength`.
     std::string noise;     ///< Its kind, in plain words.
     std::string notice;    ///< Why the image was left as it is, if it was.
+    NoiseModel model;      ///< The noise in full, given or estimated.
 };
 
 /// @throws InvalidOption naming the first option that is out of range.

@@ -9,9 +9,6 @@
 namespace patchlab {
 namespace {
 
-/// Keeps the estimates of flat groups from drowning all others.
-constexpr float weightFloor = 0.04F;
-
 /// The reference corners along one axis: a regular grid, and both ends so that every pixel is covered.
 std::vector<int> referenceCorners(int corners, int step, int origin) {
     std::vector<int> positions;
@@ -97,8 +94,8 @@ private:
         groups_.columnEnergies(noiseShare_, energies_);
         const float meanShare = 1.0F / static_cast<float>(count);
         for (int n = 0; n < count; ++n) {
-            weights_[n] =
-                1 / (meanShare + weightFloor + std::max(0.0F, 1 - 2 * noiseShare_.row(n)[n] + energies_.row(0)[n]));
+            weights_[n] = 1 / (meanShare + groupWeightFloor +
+                               std::max(0.0F, 1 - 2 * noiseShare_.row(n)[n] + energies_.row(0)[n]));
 
             sums.weights.row(0)[targets_[n]] += weights_[n];
         }

@@ -9,6 +9,9 @@
 
 namespace patchlab {
 
+/// Added to ‖Θ_j‖² before that is inverted into a weight, so that the estimates of flat groups do not drown all others.
+inline constexpr float groupWeightFloor = 0.04F;
+
 struct GroupOptions {
     int patchSize = 8;
     int groupSize = 64;

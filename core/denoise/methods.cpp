@@ -20,28 +20,6 @@ std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setu
     return coded;
 }
 
-std::vector<Grid> filterOnce(const NoisyPlanes& noisy, const std::vector<Grid>& pilots, const Progress& progress) {
-    std::vector<GroupInput> inputs(pilots.size());
-    for (std::size_t i = 0; i < pilots.size(); ++i) {
-        inputs[i] = {&noisy.planes[i], &pilots[i], noisy.sigmas[i]};
-    }
-    // A plane hardly larger than a patch would have nothing to form groups of.
-    const int shortSide = std::min(pilots.front().rows(), pilots.front().columns());
-    const GroupOptions options{.patchSize = shortSide < 12 ? shortSide / 2 : 8, .origin = noisy.origin};
-    std::vector<Grid> found = groupPass(pilots.front(), inputs, options, progress);
-    for (std::size_t i = 0; i < pilots.size(); ++i) {
-        cv::subtract(asMat(noisy.planes[i]), asMat(found[i]), asMat(found[i]));
-    }
-    return found;
-}
-
-struct Pass {
-    int patchSize = 0;
-    cv::Point shift;     ///< Of the reference grid, so that the passes do not all draw on the same groups.
-    float gain = 0;      ///< On σ. The pilot has taken up some noise, and more so in small patches.
-    float noiseLeft = 0; ///< The share of the noise that the pass leaves for the next.
-};
-
 /// The share of σ that is left at each patch: what has not yet been taken from the noisy plane, and a tenth for the
 /// part of the noise that was mistaken for detail.
 Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, int patchSize, float expected) {
@@ -57,17 +35,15 @@ Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, int patchS
     return left;
 }
 
-/// After LIChI (Herbreteau and Kervrann 2024): each pass removes only part of the noise that it finds, and its full
-/// estimate becomes the next pilot.
-std::vector<Grid> filterRepeatedly(const NoisyPlanes& noisy, std::vector<Grid> pilots, const Progress& progress) {
-    const std::array<Pass, 6> passes{{{6, {0, 0}, 1.55F, 0.71F},
-                                      {8, {2, 2}, 1.24F, 0.51F},
-                                      {6, {1, 3}, 1.88F, 0.33F},
-                                      {8, {3, 1}, 1.24F, 0.18F},
-                                      {6, {2, 0}, 1.88F, 0.06F},
-                                      {8, {0, 2}, 1.24F, 0}}};
+/// Each pass removes only part of the noise that it finds, and its full estimate becomes the next pilot.
+std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilots, const MethodSettings& method,
+                               const Progress& progress) {
+    const std::span<const Pass> passes = method.passes;
+    // A plane hardly larger than a patch would have nothing to form groups of.
+    const int shortSide = std::min(pilots.front().rows(), pilots.front().columns());
+    const int largestPatch = shortSide < 12 ? shortSide / 2 : shortSide;
     const auto count = static_cast<int>(pilots.size());
-    std::vector<Grid> current = noisy.planes;
+    std::vector<Grid> current(count); // What the passes so far have left of the noisy planes.
     std::vector<Grid> factors(count);
     std::vector<GroupInput> inputs(count);
     for (std::size_t index = 0; index < passes.size(); ++index) {
@@ -78,22 +54,27 @@ std::vector<Grid> filterRepeatedly(const NoisyPlanes& noisy, std::vector<Grid> p
             if (!first) {
                 factors[i] = noiseLeftIn(current[i], noisy.planes[i], noisy.sigmas[i], pass.patchSize, noiseBefore);
             }
-            inputs[i] = {&current[i], &pilots[i], pass.gain * noisy.sigmas[i], first ? nullptr : &factors[i]};
+            inputs[i] = {first ? &noisy.planes[i] : &current[i], &pilots[i], pass.gain * noisy.sigmas[i],
+                         first ? nullptr : &factors[i]};
         });
-        const GroupOptions options{.patchSize = pass.patchSize,
-                                   .groupSize = 48,
-                                   .window = 48,
-                                   .gentle = true,
-                                   .origin = noisy.origin + pass.shift};
-        const std::vector<Grid> found =
+        const GroupOptions options{.patchSize = std::min(pass.patchSize, largestPatch),
+                                   .groupSize = method.groupSize,
+                                   .window = method.window,
+                                   .gentle = method.gentle,
+                                   .origin = noisy.origin + cv::Point(pass.shiftX, pass.shiftY)};
+        std::vector<Grid> found =
             groupPass((first ? pilots : current).front(), inputs, options, progress.step(index, passes.size()));
         parallelFor(count, progress.silent(), [&](int i) {
-            cv::Mat1f plane = asMat(current[i]);
-            cv::Mat1f pilot = asMat(pilots[i]);
-            // Some of the old pilot and of the noisy plane keeps faint detail from fading pass by pass.
-            cv::scaleAdd(asMat(found[i]), pass.noiseLeft / noiseBefore - 1, plane, plane);
-            cv::addWeighted(pilot, 0.18, plane, 0.82, 0, pilot);
-            cv::scaleAdd(asMat(found[i]), -0.72 * pass.noiseLeft / noiseBefore, pilot, pilot);
+            const float leftShare = pass.noiseLeft / noiseBefore;
+            cv::Mat1f plane = asMat(found[i]);
+            if (pass.noiseLeft > 0) {
+                // Some of the old pilot and of the noisy plane keeps faint detail from fading pass by pass.
+                cv::Mat1f pilot = asMat(pilots[i]);
+                cv::addWeighted(pilot, 0.18, asMat(*inputs[i].noisy), 0.82, 0, pilot);
+                cv::scaleAdd(plane, 0.1 * leftShare - 0.82, pilot, pilot);
+            }
+            cv::scaleAdd(plane, leftShare - 1, asMat(*inputs[i].noisy), plane);
+            current[i] = std::move(found[i]);
         });
     }
     return current;
@@ -102,17 +83,10 @@ std::vector<Grid> filterRepeatedly(const NoisyPlanes& noisy, std::vector<Grid> p
 } // namespace
 
 std::vector<Grid> removeWhiteNoise(const NoisyPlanes& noisy, const MethodSetup& setup, const Progress& progress) {
-    const double sparseShare = std::array{1.0, 0.2, 0.04}.at(static_cast<std::size_t>(setup.method));
-    std::vector<Grid> pilots = codeSparsely(noisy, setup, progress.part(0, sparseShare));
-    switch (setup.method) {
-    case Method::Balanced:
-        return filterOnce(noisy, pilots, progress.part(sparseShare, 1));
-    case Method::Best:
-        return filterRepeatedly(noisy, std::move(pilots), progress.part(sparseShare, 1));
-    case Method::Sparse:
-        break;
-    }
-    return pilots;
+    const MethodSettings& method = setup.method;
+    std::vector<Grid> pilots = codeSparsely(noisy, setup, progress.part(0, method.codingTime));
+    return method.passes.empty() ? std::move(pilots)
+                                 : filterGroups(noisy, std::move(pilots), method, progress.part(method.codingTime, 1));
 }
 
 } // namespace patchlab

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/denoise/denoise.h"
+#include "core/denoise/method_table.h"
 #include "core/kernels/coding.h"
 
 #include <opencv2/core/types.hpp>
@@ -16,7 +16,7 @@ struct NoisyPlanes {
 
 /// What stays the same for all tiles and scales of an image.
 struct MethodSetup {
-    Method method = Method::Balanced;
+    MethodSettings method;
     PackedDictionary dictionary;
     int patchSize = 0;
 };

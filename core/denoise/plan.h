@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/denoise/denoise.h"
-#include "core/noise/noise_model.h"
+#include "core/denoise/image_noise.h"
 
 namespace patchlab {
 
 /// What is decided once for a whole image, so that its regions can be denoised apart and still agree.
 struct DenoisePlan {
-    NoiseModel noise;
+    ImageNoise noise;
     Dictionary dictionary;
     std::string notice; ///< Why the image will be left as it is, if it will.
 };
@@ -20,7 +19,7 @@ struct DenoisePlan {
 /// Bounds the memory that denoising takes beside the image and the result.
 inline constexpr int defaultTileSide = 2048;
 
-/// Denoises one region, tile by tile. Of the options, only the method and the strength count.
+/// Denoises one region, tile by tile. Of the options, only the method, the strengths and the grain count.
 [[nodiscard]] Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan,
                                   const DenoiseOptions& options, const Progress& progress = {},
                                   int tileSide = defaultTileSide);

@@ -1,7 +1,7 @@
 #include "core/denoise/scales.h"
 
+#include "core/denoise/flattening.h"
 #include "core/image/planes.h"
-#include "core/noise/stabilise.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -17,37 +17,50 @@ void takeLowFrequencies(const Grid& half, bool correlated, Grid& full) {
     asMat(full) += correction(cv::Rect(0, 0, full.columns(), full.rows()));
 }
 
+std::vector<Grid> removeAtScale(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
+                                int scale, const MethodSetup& setup, const Progress& progress) {
+    constexpr float negligibleSigma = 1e-3F;
+    NoisyPlanes flat{{}, {}, origin / (1 << scale)};
+    std::vector<Flattening> flattenings;
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        const Flattening& flattening = flattenings.emplace_back(noise[i].spectrum, scale);
+        flat.planes.push_back(flattening.idle() ? std::move(planes[i]) : flattening.flattened(planes[i], progress));
+        flat.sigmas.push_back(std::max(negligibleSigma, noise[i].strength * flattening.sigma()));
+    }
+    std::vector<Grid> cleaned = removeWhiteNoise(flat, setup, progress);
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        // Only what was removed takes the way back, so the filters' small errors never touch the picture.
+        if (!flattenings[i].idle()) {
+            asMat(flat.planes[i]) -= asMat(cleaned[i]);
+            cv::subtract(asMat(planes[i]), asMat(flattenings[i].unflattened(flat.planes[i], progress)),
+                         asMat(cleaned[i]));
+        }
+    }
+    return cleaned;
+}
+
 } // namespace
 
-float assumedSigma(const NoiseSpectrum& spectrum, int scale) {
-    return spectrum.coarse.at(scale) / static_cast<float>(1 << scale);
+int scalesFor(std::span<const PlaneNoise> noise, const MethodSettings& method) {
+    return std::ranges::any_of(noise, isCorrelated, &PlaneNoise::spectrum) ? scaleCount : method.whiteScales;
 }
 
-int scalesFor(std::span<const NoiseSpectrum> spectra, Method method) {
-    if (std::ranges::any_of(spectra, &NoiseSpectrum::correlated)) {
-        return scaleCount;
-    }
-    return method == Method::Sparse ? 1 : 2;
-}
-
-std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::span<const NoiseSpectrum> spectra,
-                              float strength, const MethodSetup& setup, const Progress& progress) {
-    constexpr float negligibleSigma = 1e-3F;
-    const int scales = scalesFor(spectra, setup.method);
+std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
+                              const MethodSetup& setup, const Progress& progress) {
+    const int scales = scalesFor(noise, setup.method);
     std::vector<std::vector<Grid>> denoised;
     for (int scale = 0; scale < scales && std::min(planes[0].rows(), planes[0].columns()) >= setup.patchSize; ++scale) {
-        NoisyPlanes noisy{std::move(planes), {}, origin / (1 << scale)};
-        planes = {};
-        for (std::size_t i = 0; i < spectra.size(); ++i) {
-            noisy.sigmas.push_back(std::max(negligibleSigma, strength * assumedSigma(spectra[i], scale)));
-            planes.push_back(scale + 1 < scales ? halved(noisy.planes[i]) : Grid());
+        std::vector<Grid> halves(planes.size());
+        if (scale + 1 < scales) {
+            std::ranges::transform(planes, halves.begin(), halved);
         }
         const auto pixelsBefore = [&](int end) { return (1 - std::pow(0.25, end)) / (1 - std::pow(0.25, scales)); };
-        denoised.push_back(removeWhiteNoise(noisy, setup, progress.part(pixelsBefore(scale), pixelsBefore(scale + 1))));
+        denoised.push_back(removeAtScale(std::exchange(planes, std::move(halves)), origin, noise, scale, setup,
+                                         progress.part(pixelsBefore(scale), pixelsBefore(scale + 1))));
     }
     for (std::size_t scale = denoised.size() - 1; scale > 0; --scale) {
-        for (std::size_t i = 0; i < spectra.size(); ++i) {
-            takeLowFrequencies(denoised[scale][i], spectra[i].correlated(), denoised[scale - 1][i]);
+        for (std::size_t i = 0; i < noise.size(); ++i) {
+            takeLowFrequencies(denoised[scale][i], isCorrelated(noise[i].spectrum), denoised[scale - 1][i]);
         }
     }
     return std::move(denoised.front());

@@ -2,8 +2,9 @@
 
 #include "core/denoise/scales.h"
 #include "core/image/planes.h"
-
-#include "core/noise/stabilise.h"
+#include "core/noise/bayer.h"
+#include "core/noise/spectrum.h"
+#include "core/noise/stabiliser.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
 
@@ -34,31 +35,59 @@ Region withMargin(const Region& tile, const Image& image, int scales) {
     return asRegion(cv::Rect(first, asRect(tile).br() + cv::Point(margin, margin)) & asRect(image.bounds()));
 }
 
+std::vector<PlaneNoise> planeNoise(std::span<const ChannelNoise> channels, const DenoiseOptions& options) {
+    std::vector<PlaneNoise> planes;
+    for (const ChannelNoise& channel : channels) {
+        const double strength = options.strength * (planes.empty() ? 1 : options.colourStrength);
+        planes.push_back({channel.spectrum, static_cast<float>(strength)});
+    }
+    return planes;
+}
+
+/// `image` has the channels of the plan's noise model.
+Image denoiseChannels(const Image& image, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
+                      const Progress& progress, int tileSide) {
+    Image result = image.cropped(region, progress);
+    const MethodSetup setup{settingsOf(options.method), pack(plan.dictionary), plan.dictionary.patchSize()};
+    const double removedShare = std::min(1.0, options.strength) * (1 - options.keepGrain);
+    const std::vector<Region> tiles = tilesOf(region, tileSide);
+    const std::vector<ChannelGroup> groups = plan.noise.groups();
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        const Stabiliser stabiliser = plan.noise.stabiliser(groups[group]);
+        const std::vector<PlaneNoise> noise = planeNoise(groups[group].of(plan.noise.model.channels), options);
+        for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+            const Progress step = progress.step(group, groups.size()).step(tile, tiles.size());
+            const Region padded = withMargin(tiles[tile], image, scalesFor(noise, setup.method));
+            StableRegion stable = stabiliser.stabilise(image, padded, step);
+            const Grid grainy = options.keepGrain > 0 ? stable.planes.front() : Grid();
+            stable.planes = removeNoise(std::move(stable.planes), {padded.x, padded.y}, noise, setup, step);
+            if (options.keepGrain > 0) {
+                const cv::Mat1f brightness = asMat(stable.planes.front());
+                cv::addWeighted(brightness, 1 - options.keepGrain, asMat(grainy), options.keepGrain, 0, brightness);
+            }
+            stabiliser.restore(std::move(stable), removedShare, image, tiles[tile], result, region, step);
+        }
+    }
+    if (plan.noise.subject.greyAsColour()) {
+        asMat(result, 0).copyTo(asMat(result, 1));
+        asMat(result, 0).copyTo(asMat(result, 2));
+    }
+    return result;
+}
+
 } // namespace
 
 Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
                     const Progress& progress, int tileSide) {
-    Image result = image.cropped(region, progress);
     if (!plan.notice.empty() || options.strength == 0) {
-        return result;
+        return image.cropped(region, progress);
     }
-    const auto strength = static_cast<float>(options.strength);
-    const MethodSetup setup{options.method, pack(plan.dictionary), plan.dictionary.patchSize()};
-    const std::vector<Region> tiles = tilesOf(region, tileSide);
-    for (std::size_t part = 0; part < plan.noise.parts.size(); ++part) {
-        const ChannelNoise& noise = plan.noise.parts[part];
-        if (!noise.noisy()) {
-            continue;
-        }
-
-        for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
-            progress.throwIfStopped();
-            const Region padded = withMargin(tiles[tile], image, scalesFor(noise.spectra, options.method));
-            restore(removeNoise(stabilise(image, noise, padded), {padded.x, padded.y}, noise.spectra, strength, setup,
-                                progress.step(part, plan.noise.parts.size()).step(tile, tiles.size())),
-                    image, noise, padded, tiles[tile], result, region);
-        }
+    if (!plan.noise.subject.mosaic()) {
+        return denoiseChannels(image, region, plan, options, progress, tileSide);
     }
+    Image result = image.cropped(region, progress);
+    const Image& sites = plan.noise.subject.channelsOf(image);
+    joinMosaic(denoiseChannels(sites, cellsOf(region), plan, options, progress, tileSide), region, result);
     return result;
 }
 

@@ -1,11 +1,11 @@
 #include "core/denoise/training.h"
 
-#include "core/denoise/scales.h"
+#include "core/denoise/flattening.h"
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
 #include "core/learning/itkrm.h"
-#include "core/noise/stabilise.h"
+#include "core/noise/stabiliser.h"
 
 #include <numbers>
 
@@ -25,14 +25,16 @@ void divideBySigmaAndRound(Grid& plane, float sigma) {
 }
 
 /// Appends samples of each brightness plane, in units of its noise. Many channels share the samples out among them.
-void appendStabilised(const Image& image, const NoiseModel& noise, std::vector<Grid>& planes) {
+void appendStabilised(const Image& image, const ImageNoise& noise, std::vector<Grid>& planes) {
     const std::vector<Region> regions = sampleRegions(image);
-    const std::size_t skip = std::min(regions.size(), noise.parts.size());
-    for (std::size_t index = 0; index < noise.parts.size(); ++index) {
-        const ChannelNoise& part = noise.parts[index];
-        for (std::size_t region = index % skip; region < regions.size() && part.noisy(); region += skip) {
-            Grid& plane = planes.emplace_back(std::move(stabilise(image, part, regions[region]).front()));
-            divideBySigmaAndRound(plane, std::max(1e-3F, assumedSigma(part.spectra.front(), 0)));
+    const std::vector<ChannelGroup> groups = noise.groups();
+    const std::size_t skip = std::min(regions.size(), groups.size());
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Stabiliser stabiliser = noise.stabiliser(groups[index]);
+        const Flattening flattening(noise.model.channels[groups[index].first].spectrum, 0);
+        for (std::size_t region = index % skip; region < regions.size(); region += skip) {
+            planes.push_back(flattening.flattened(stabiliser.stabilise(image, regions[region]).planes.front()));
+            divideBySigmaAndRound(planes.back(), flattening.sigma());
         }
     }
 }
@@ -47,7 +49,7 @@ Dictionary denoisingDct() {
     return startingDictionary(denoisingLearningOptions());
 }
 
-Iterate learnFromNoisy(std::span<const Image> images, std::span<const NoiseModel> noise, const LearningOptions& options,
+Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise, const LearningOptions& options,
                        const IterationObserver& observer, const Progress& progress) {
     validate(options);
     std::vector<Grid> planes;
@@ -55,7 +57,7 @@ Iterate learnFromNoisy(std::span<const Image> images, std::span<const NoiseModel
         if (noise[i].sigma == 0) {
             std::ranges::move(brightnessPlanes(images[i], images[i].bounds()), std::back_inserter(planes));
         }
-        appendStabilised(images[i], noise[i], planes);
+        appendStabilised(noise[i].subject.channelsOf(images[i]), noise[i], planes);
     }
     const Dictionary start = startingDictionary(options);
     PatchSource patches(std::move(planes), start.patchSize(), options.patches, options.seed);

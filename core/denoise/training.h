@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/denoise/image_noise.h"
 #include "core/learning/learning.h"
-#include "core/noise/noise_model.h"
 
 namespace patchlab {
 
@@ -11,9 +11,9 @@ namespace patchlab {
 /// The dictionary that `dct` stands for when denoising.
 [[nodiscard]] Dictionary denoisingDct();
 
-/// Learns from the patches that stand out from the noise; `noise` has one model for each image.
+/// Learns from the patches that stand out from the noise; `noise` has one entry for each image.
 /// Behaves like `learnDictionary` otherwise.
-[[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const NoiseModel> noise,
+[[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise,
                                      const LearningOptions& options, const IterationObserver& observer = {},
                                      const Progress& progress = {});
 

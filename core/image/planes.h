@@ -30,6 +30,9 @@ inline constexpr float largestMeasurement = 1e35F;
 
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 
+/// Replaces each pixel in `gaps` by the mean of the others around it, or by `fallback` if there is none.
+void fillGaps(cv::Mat1f plane, const cv::Mat1b& gaps, float fallback);
+
 /// Part of one channel, with each pixel without data replaced by the mean of those around it.
 [[nodiscard]] Grid finitePlane(const Image& image, int channel, const Region& region);
 

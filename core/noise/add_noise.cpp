@@ -1,6 +1,6 @@
 #include "core/noise/add_noise.h"
 
-#include "core/noise/noise_model.h"
+#include "core/noise/sigma.h"
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 

@@ -1,130 +1,105 @@
 #include "core/noise/noise_model.h"
 
-#include "core/image/planes.h"
-#include "core/image/sampling.h"
-#include "core/noise/curve_fit.h"
-#include "core/noise/spectrum_fit.h"
-#include "core/support/parallel.h"
+#include "core/noise/channel_groups.h"
+#include "core/noise/levels.h"
+#include "core/noise/spectrum.h"
 #include "core/support/validation.h"
 
-#include <numeric>
+#include <cmath>
 
 namespace patchlab {
 namespace {
 
-/// `curves` has one for each channel but alpha. Colours are kept together if all three are noisy.
-std::vector<ChannelNoise> groupChannels(const Image& image, const std::vector<NoiseCurve>& curves) {
-    std::vector<ChannelNoise> parts;
-    if (image.info().rgb && !hasColour(image)) {
-        parts.push_back({0, 3, {curves[0]}, {{}}});
-    } else if (image.info().rgb && curves[0].sigma > 0 && curves[1].sigma > 0 && curves[2].sigma > 0) {
-        parts.push_back({0, 1, {curves.begin(), curves.begin() + 3}, {{}, {}, {}}});
-    }
-    for (int channel = parts.empty() ? 0 : 3; channel < image.pictureChannels(); ++channel) {
-        parts.push_back({channel, 1, {curves[channel]}, {{}}});
-    }
-    return parts;
-}
+/// The largest level and deviation whose squares leave room in a double's sums.
+constexpr double largestValue = 1e36;
 
-/// The median of a few thousand pixels: taking it away leaves float's digits for the detail.
-double typicalLevel(std::span<const float> plane) {
-    std::vector<float> values;
-    for (std::size_t i = 0; i < plane.size(); i += plane.size() / 4093 + 1) {
-        if (std::abs(plane[i]) <= largestMeasurement) {
-            values.push_back(plane[i]);
-        }
+void validateChannel(const ChannelNoise& noise) {
+    constexpr std::size_t mostPoints = 256;
+    requireInRange("the number of points on a noise curve", noise.curve.size(), 1, mostPoints);
+    for (const NoisePoint& point : noise.curve) {
+        requireInRange("a noise curve's level", point.level, -largestValue, largestValue);
+        requireInRange("a noise curve's sigma", point.sigma, 0, largestValue);
     }
-    std::ranges::sort(values);
-    return values.empty() ? 0 : values[values.size() / 2];
-}
-
-/// Curves that differ would turn grey edges into coloured ones, so colours with similar noise share one.
-void shareSimilarCurves(std::span<const std::vector<BlockEnergy>> blocks, std::span<NoiseCurve> curves) {
-    const auto [least, most] = std::ranges::minmax(curves, {}, &NoiseCurve::sigma);
-    if (most.sigma < 2.5 * least.sigma) {
-        std::vector<BlockEnergy> pooled;
-        for (const std::vector<BlockEnergy>& channel : blocks) {
-            pooled.insert(pooled.end(), channel.begin(), channel.end());
-        }
-        std::ranges::fill(curves, fitCurve(std::move(pooled)));
+    if (std::ranges::adjacent_find(noise.curve, std::greater_equal(), &NoisePoint::level) != noise.curve.end()) {
+        throw InvalidOption("a noise curve's levels must rise");
+    }
+    for (const double amplitude : noise.spectrum) {
+        requireInRange("a noise spectrum's value", amplitude, 1e-4, 1e4);
+    }
+    for (const std::optional<double>& limit : {noise.black, noise.ceiling}) {
+        requireInRange("the level at which noise is cut off", limit.value_or(0), -largestValue, largestValue);
     }
 }
 
-double varianceOf(const ChannelNoise& part) {
-    double curves = 0;
-    double spectra = 0;
-    for (int plane = 0; plane < part.planes(); ++plane) {
-        curves += std::pow(part.curves[plane].sigma, 2);
-        spectra += std::pow(part.spectra[plane].overall(), 2);
+std::string_view trendOf(const std::vector<NoisePoint>& curve) {
+    constexpr double notable = 1.2;
+    const auto [least, most] = std::ranges::minmax(curve, {}, &NoisePoint::sigma);
+    if (most.sigma <= notable * least.sigma) {
+        return "";
     }
-    return part.copies * curves * spectra / part.planes();
+    // A curve that ends nearer its peak than its trough, on a scale of ratios, has that trend.
+    const auto high = [middle = least.sigma * most.sigma](const NoisePoint& end) {
+        return end.sigma * end.sigma > middle;
+    };
+    if (high(curve.front()) == high(curve.back())) {
+        return " that varies with brightness";
+    }
+    return high(curve.back()) ? " that grows with brightness" : " that falls with brightness";
 }
 
 } // namespace
 
-float NoiseSpectrum::overall() const {
-    return std::sqrt((fineFrequencies * fine * fine + middleFrequencies * middle * middle +
-                      coarseFrequencies * coarse[0] * coarse[0] + coarse[1] * coarse[1]) /
-                     (blockSide * blockSide));
-}
-
-void requireValidSigma(double sigma) {
-    requireInRange("sigma", sigma, 0, 1e30);
-}
-
-NoiseModel whiteNoise(const Image& image, double sigma) {
-    requireValidSigma(sigma);
-    std::vector<NoiseCurve> curves(image.pictureChannels());
-    for (int channel = 0; channel < image.pictureChannels(); ++channel) {
-        curves[channel] = {typicalLevel(image.plane(channel)), sigma};
+double sigmaAt(const ChannelNoise& noise, double level) {
+    const std::vector<NoisePoint>& curve = noise.curve;
+    if (curve.size() == 1 || level <= curve.front().level) {
+        return curve.front().sigma;
     }
-    return {groupChannels(image, curves), sigma};
+    const auto upper = std::ranges::lower_bound(curve.begin() + 1, curve.end() - 1, level, {}, &NoisePoint::level);
+    const NoisePoint& lower = upper[-1];
+    const double share = (level - lower.level) / (upper->level - lower.level);
+    return std::sqrt(std::lerp(lower.sigma * lower.sigma, upper->sigma * upper->sigma,
+                               upper->sigma > lower.sigma ? share : std::min(share, 1.0)));
 }
 
-NoiseModel estimateNoise(const Image& image, const Progress& progress) {
-    const int channels = image.pictureChannels();
-    const std::vector<Region> regions = sampleRegions(image);
-    std::vector<NoiseCurve> curves(channels);
-    std::vector<std::vector<BlockEnergy>> colourBlocks(image.info().rgb ? 3 : 0);
-    parallelFor(channels, progress.part(0, 0.4), [&](int channel) {
-        std::vector<BlockEnergy> blocks;
-        for (const Region& region : regions) {
-            measureBlocks(finitePlane(image, channel, region), deadPixels(image, channel, region), blocks);
+double overallSigma(const NoiseModel& model, const Image& image) {
+    double variance = 0;
+    for (int channel = 0; channel < std::ssize(model.channels); ++channel) {
+        const ChannelNoise& noise = model.channels[channel];
+        // A mosaic's sites are not told apart here: one sensor has one curve.
+        const std::vector<float> values = sampleValues(image, model.mosaic ? 0 : channel);
+        double sum = 0;
+        for (const float value : values) {
+            sum += std::pow(sigmaAt(noise, value), 2);
         }
-        curves[channel] = fitCurve(blocks);
-        if (channel < std::ssize(colourBlocks)) {
-            colourBlocks[channel] = std::move(blocks);
-        }
-    });
-    if (image.info().rgb && hasColour(image)) {
-        shareSimilarCurves(colourBlocks, std::span(curves).first(3));
+        variance += values.empty() ? 0 : sum / static_cast<double>(values.size());
     }
-
-    NoiseModel model{groupChannels(image, curves)};
-    parallelFor(static_cast<int>(model.parts.size()), progress.part(0.4, 1), [&](int index) {
-        if (ChannelNoise& part = model.parts[index]; part.noisy()) {
-            part.spectra = fitSpectra(image, regions, part);
-        }
-    });
-    model.sigma = std::sqrt(
-        std::transform_reduce(model.parts.begin(), model.parts.end(), 0.0, std::plus(), varianceOf) / channels);
-    return model;
-}
-
-NoiseModel noiseOf(const Image& image, std::optional<double> sigma, const Progress& progress) {
-    return sigma ? whiteNoise(image, *sigma) : estimateNoise(image, progress);
+    return std::sqrt(variance / static_cast<double>(model.channels.size()));
 }
 
 std::string describe(const NoiseModel& model) {
-    if (model.sigma == 0) {
+    const std::vector<ChannelGroup> groups = noisyGroups(model);
+    if (groups.empty()) {
         return "no measurable noise";
     }
-    const ChannelNoise& noisiest = *std::ranges::max_element(model.parts, {}, varianceOf);
+    const auto strength = [&](ChannelGroup group) {
+        return std::ranges::max(model.channels[group.first].curve, {}, &NoisePoint::sigma).sigma;
+    };
+    const std::span noisiest = std::ranges::max(groups, {}, strength).of(model.channels);
+    const bool correlated = std::ranges::any_of(noisiest, isCorrelated, &ChannelNoise::spectrum);
+    return fmt::format("{} noise{}{}", correlated ? "spatially correlated" : "white", trendOf(noisiest.front().curve),
+                       model.mosaic ? ", on a colour mosaic" : "");
+}
 
-    const auto growsWithBrightness = [](const NoiseCurve& curve) { return curve.slope > 0; };
-    std::string words = std::ranges::any_of(noisiest.spectra, &NoiseSpectrum::correlated) ? "spatially correlated noise"
-                                                                                          : "white noise";
-    return std::ranges::any_of(noisiest.curves, growsWithBrightness) ? words + " that grows with brightness" : words;
+void validate(const NoiseModel& model) {
+    const std::size_t count = model.channels.size();
+    if (count == 0 || (model.colour && count < 3) || (model.mosaic && (count != 4 || model.colour))) {
+        throw InvalidOption(fmt::format("{} cannot have {} channels",
+                                        model.mosaic   ? "a mosaic"
+                                        : model.colour ? "colour"
+                                                       : "a noise model",
+                                        count));
+    }
+    std::ranges::for_each(model.channels, validateChannel);
 }
 
 } // namespace patchlab

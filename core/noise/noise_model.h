@@ -1,63 +1,95 @@
 #pragma once
 
 #include "core/image/image.h"
-#include "core/noise/noise_curve.h"
 #include "core/support/progress.h"
 
 #include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace patchlab {
 
-/// The image at full, half and quarter size.
-inline constexpr int scaleCount = 3;
+/// The radial frequencies at which a spectrum is given, in cycles per pixel. They are the middles of rings of an 8×8
+/// DCT, whose coefficient k holds the power from k/16 to (k + 1)/16.
+inline constexpr std::array noiseFrequencies{0.027, 0.055, 0.11, 0.196, 0.286, 0.387, 0.481, 0.582};
 
-/// The noise of a stabilised plane, as the deviation of white noise that would have the same spectral density.
-struct NoiseSpectrum {
-    float fine = 1; ///< In the highest frequencies.
-    float middle = 1;
-    std::array<float, scaleCount> coarse{1, 1, 1}; ///< In the lowest frequencies of an 8×8 patch, at each scale.
+/// At each of those frequencies, the deviation of the white noise that would be as strong there, over the curve's.
+using NoiseSpectrum = std::array<double, noiseFrequencies.size()>;
+inline constexpr NoiseSpectrum whiteSpectrum{1, 1, 1, 1, 1, 1, 1, 1};
 
-    [[nodiscard]] bool correlated() const { return coarse[0] > 1.3F * fine; }
-    /// The deviation of one pixel.
-    [[nodiscard]] float overall() const;
+/// The deviation of a pixel's noise at one brightness, both in the image's own units.
+struct NoisePoint {
+    double level = 0;
+    double sigma = 0;
 
-    bool operator==(const NoiseSpectrum&) const = default;
+    bool operator==(const NoisePoint&) const = default;
 };
 
-/// Channels that are denoised together: one alone, or red, green and blue.
 struct ChannelNoise {
-    int firstChannel = 0;
-    int copies = 1;                     ///< 3 for a grey picture that is stored as colour.
-    std::vector<NoiseCurve> curves;     ///< One for each channel.
-    std::vector<NoiseSpectrum> spectra; ///< One for each stabilised plane; brightness comes first.
-
-    [[nodiscard]] int planes() const { return static_cast<int>(curves.size()); }
-    [[nodiscard]] bool noisy() const { return curves.front().sigma > 0; }
+    /// By rising level; never empty. The variance is linear between the points and constant below the first. Above the
+    /// last it goes on rising, if it was.
+    std::vector<NoisePoint> curve{{}};
+    NoiseSpectrum spectrum = whiteSpectrum;
+    /// The levels at which the noise was cut off, if it was. That shifts the mean nearby, which denoising undoes.
+    std::optional<double> black;
+    std::optional<double> ceiling;
 
     bool operator==(const ChannelNoise&) const = default;
 };
 
 /// One model for white, spatially correlated and brightness-dependent noise.
 struct NoiseModel {
-    std::vector<ChannelNoise> parts;
-    double sigma = 0; ///< The overall deviation, in the image's own units.
+    std::vector<ChannelNoise> channels; ///< All but alpha.
+    /// The first three channels are filtered together. Their spectra are then those of the brightness, of red against
+    /// blue, and of green against both.
+    bool colour = false;
+    /// The image is an undeveloped colour mosaic, and the channels are the four sites of its 2×2 cell, row by row.
+    bool mosaic = false;
+    std::optional<float> peak; ///< That of the image which the model was made for.
 
     bool operator==(const NoiseModel&) const = default;
 };
 
-/// @throws InvalidOption
-void requireValidSigma(double sigma);
+/// How the first three channels are treated.
+enum class Channels {
+    Auto,     ///< As colours if the file says so and the measurement does not show them to be unrelated.
+    Colour,   ///< As red, green and blue.
+    Separate, ///< Each alone, as for stains or bands.
+};
 
-/// White Gaussian noise of this deviation in each channel.
-[[nodiscard]] NoiseModel whiteNoise(const Image& image, double sigma);
+/// A sensor's constants, in the image's own units: variance = gain·(value − offset) + readNoise².
+struct CameraNoise {
+    double gain = 0;
+    double offset = 0;
+    double readNoise = 0;
 
-[[nodiscard]] NoiseModel estimateNoise(const Image& image, const Progress& progress = {});
+    bool operator==(const CameraNoise&) const = default;
+};
 
-/// White noise if `sigma` is given, and otherwise the estimate.
-[[nodiscard]] NoiseModel noiseOf(const Image& image, std::optional<double> sigma, const Progress& progress = {});
+struct NoiseOptions {
+    /// A plain area of the upright picture. All variation in it but smooth shading is taken for noise.
+    std::optional<Region> region;
+    Channels channels = Channels::Auto;
+
+    bool operator==(const NoiseOptions&) const = default;
+};
+
+/// Measures the noise of an image.
+/// @throws InvalidOption if the options do not suit the image.
+[[nodiscard]] NoiseModel estimateNoise(const Image& image, const NoiseOptions& options = {},
+                                       const Progress& progress = {});
+
+/// The deviation of a pixel's noise at a brightness.
+[[nodiscard]] double sigmaAt(const ChannelNoise& noise, double level);
+
+/// The root mean square of that deviation over the pixels of an image that the model suits.
+[[nodiscard]] double overallSigma(const NoiseModel& model, const Image& image);
 
 /// The kind of noise in plain words.
 [[nodiscard]] std::string describe(const NoiseModel& model);
+
+/// @throws InvalidOption naming what is wrong with the model.
+void validate(const NoiseModel& model);
 
 } // namespace patchlab

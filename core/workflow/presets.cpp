@@ -1,5 +1,6 @@
 #include "core/workflow/presets.h"
 
+#include "core/denoise/method_table.h"
 #include "core/denoise/training.h"
 
 namespace patchlab {
@@ -14,9 +15,9 @@ Iterate learn(std::span<const Image> images, const Recipe& recipe, const Iterati
     if (recipe.preset == Preset::Paper) {
         return learnDictionary(images, recipe.learning, observer, progress);
     }
-    std::vector<NoiseModel> noise;
+    std::vector<ImageNoise> noise;
     for (const Image& image : images) {
-        noise.push_back(noiseOf(image, recipe.sigma, progress.silent()));
+        noise.push_back(noiseOf(image, {.sigma = recipe.sigma}, progress.silent()));
     }
     return learnFromNoisy(images, noise, recipe.learning, observer, progress);
 }
@@ -32,8 +33,13 @@ const std::map<std::string, Start>& startNames() {
 }
 
 const std::map<std::string, Method>& methodNames() {
-    static const std::map<std::string, Method> names{
-        {"sparse", Method::Sparse}, {"balanced", Method::Balanced}, {"best", Method::Best}};
+    static const auto names = [] {
+        std::map<std::string, Method> byName;
+        for (const MethodSettings& settings : methodTable()) {
+            byName.emplace(settings.name, settings.method);
+        }
+        return byName;
+    }();
     return names;
 }
 

@@ -4,7 +4,7 @@
 #include "core/image/quality.h"
 #include "core/denoise/plan.h"
 #include "core/denoise/training.h"
-#include "core/io/image_file.h"
+#include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
 #include "core/support/error.h"
 #include "core/workflow/presets.h"
@@ -21,11 +21,19 @@ namespace fs = std::filesystem;
 
 namespace {
 
+enum class Figure {
+    Given,   ///< PSNR with σ given.
+    Blind,   ///< PSNR with no settings.
+    Shifted, ///< That, and the largest change of the mean brightness.
+    Worst,   ///< That, and the lowest PSNR.
+    Lost,    ///< What not giving σ costs, and the most that it costs one picture.
+};
+
 struct Row {
     std::string title;
     std::string folder;
     double addedSigma = 0;
-    bool blind = false;
+    Figure figure = Figure::Blind;
 };
 
 struct Column {
@@ -36,16 +44,21 @@ struct Column {
 
 std::vector<Row> allRows() {
     std::vector<Row> rows;
-    for (const bool blind : {false, true}) {
+    for (const auto& [figure, word] : {std::pair(Figure::Given, "given"), {Figure::Blind, "blind"}}) {
         for (const double sigma : {15, 25, 50}) {
-            rows.push_back({fmt::format("Set12, σ = {} {}", sigma, blind ? "blind" : "given"), "set12", sigma, blind});
+            rows.push_back({fmt::format("Set12, σ = {} {}", sigma, word), "set12", sigma, figure});
         }
     }
-    rows.push_back({"BSD68, σ = 25 given", "bsd68", 25, false});
-    rows.push_back({"CBSD68, σ = 25 given", "cbsd68", 25, false});
-    rows.push_back({"cc15, blind", "cc15", 0, true});
-    rows.push_back({"fmd, blind", "fmd", 0, true});
-    rows.push_back({"CBSD68 clean, blind", "cbsd68", 0, true});
+    rows.push_back({"BSD68, σ = 25 given", "bsd68", 25, Figure::Given});
+    rows.push_back({"CBSD68, σ = 25 given", "cbsd68", 25, Figure::Given});
+    rows.push_back({"CBSD68, σ = 10, lost blind", "cbsd68", 10, Figure::Lost});
+    rows.push_back({"CBSD68, σ = 25, lost blind", "cbsd68", 25, Figure::Lost});
+    rows.push_back({"BSD68, σ = 20, lost blind", "bsd68", 20, Figure::Lost});
+    rows.push_back({"sidd, blind", "sidd"});
+    rows.push_back({"polyu, blind", "polyu"});
+    rows.push_back({"cc15, blind", "cc15"});
+    rows.push_back({"fmd, blind", "fmd", 0, Figure::Shifted});
+    rows.push_back({"CBSD68 clean, blind", "cbsd68", 0, Figure::Worst});
     return rows;
 }
 
@@ -76,36 +89,50 @@ struct Scores {
     double brightnessShift = 0;
 
     [[nodiscard]] std::string text(const Row& row) const {
-        const std::string remark = row.folder == "fmd" ? fmt::format(" (shift {:.2f})", brightnessShift)
-                                   : row.title.find("clean") != std::string::npos
-                                       ? fmt::format(" (worst {:.1f})", std::ranges::min(decibels))
-                                       : "";
-        return fmt::format("{:.2f}{}", meanOf(decibels), remark);
+        const double mean = meanOf(decibels);
+        switch (row.figure) {
+        case Figure::Shifted:
+            return fmt::format("{:.2f} (shift {:.2f})", mean, brightnessShift);
+        case Figure::Worst:
+            return fmt::format("{:.2f} (worst {:.1f})", mean, std::ranges::min(decibels));
+        case Figure::Lost:
+            return fmt::format("{:.2f} (worst {:.2f})", mean, std::ranges::max(decibels));
+        default:
+            return fmt::format("{:.2f}", mean);
+        }
     }
 };
+
+Image denoisedBy(const Column& column, const Image& noisy, DenoisePlan plan) {
+    plan.dictionary = column.options.dictionary.value_or(plan.dictionary);
+    if (column.learning) {
+        plan.dictionary = learnFromNoisy({&noisy, 1}, {&plan.noise, 1}, *column.learning).dictionary;
+    }
+    return denoiseRegion(noisy, noisy.bounds(), plan, column.options);
+}
 
 /// Real noise comes in pairs of files named *_real and *_mean; synthetic noise is unclipped, with one seed per image.
 std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vector<Column>& columns) {
     std::vector<Scores> scores(columns.size());
     std::uint64_t seed = 0;
     for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(data / row.folder), {})) {
-        if (path.extension() != ".png" || path.stem().string().ends_with("_mean")) {
+        if (!hasImageExtension(path) || path.stem().string().ends_with("_mean")) {
             continue;
         }
-        const Image reference = readImage(std::regex_replace(path.string(), std::regex("_real\\.png$"), "_mean.png"));
+        const Image reference = readImage(std::regex_replace(path.string(), std::regex(R"(_real(\.\w+)$)"), "_mean$1"));
         const Image noisy = addNoise(readImage(path), row.addedSigma, seed++);
-        const DenoisePlan learned =
-            planDenoising(noisy, {.sigma = row.blind ? std::nullopt : std::optional(row.addedSigma)});
+        const DenoiseOptions given{.sigma = row.addedSigma};
+        const DenoisePlan plan = planDenoising(noisy, row.figure == Figure::Given ? given : DenoiseOptions());
+        const auto told = row.figure == Figure::Lost ? std::optional(planDenoising(noisy, given)) : std::nullopt;
+        // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
+        const auto score = [&](const Image& image) {
+            return static_cast<float>(std::min(psnr(reference, image), 58.9));
+        };
         for (std::size_t column = 0; column < columns.size(); ++column) {
-            const DenoiseOptions& options = columns[column].options;
-            DenoisePlan plan{learned.noise, options.dictionary.value_or(learned.dictionary), learned.notice};
-            if (const auto& learning = columns[column].learning) {
-                plan.dictionary = learnFromNoisy({&noisy, 1}, {&plan.noise, 1}, *learning).dictionary;
-            }
-            const Image denoised = denoiseRegion(noisy, noisy.bounds(), plan, options);
+            const Image denoised = denoisedBy(columns[column], noisy, plan);
             auto& [decibels, shift] = scores[column];
-            // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
-            decibels.push_back(static_cast<float>(std::min(psnr(reference, denoised), 58.9)));
+            decibels.push_back(told ? score(denoisedBy(columns[column], noisy, *told)) - score(denoised)
+                                    : score(denoised));
             shift = std::max(shift, std::abs(meanOf(denoised.samples()) - meanOf(noisy.samples())));
         }
     }

@@ -1,5 +1,5 @@
 // Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
-// Usage: speed_benchmark [learning] [denoising] [threads] [sizes]; all of them by default.
+// Usage: speed_benchmark [learning] [denoising] [meter] [threads] [sizes]; all of them by default.
 
 #include "core/denoise/denoise.h"
 #include "core/image/patch_source.h"
@@ -150,6 +150,17 @@ void benchmarkDenoising() {
     }
 }
 
+void benchmarkMeter() {
+    fmt::print("\n| Measuring the noise | Time | Against balanced |\n|---|---|---|\n");
+    for (const auto& [side, colour] : {std::pair(256, false), {512, false}, {512, true}, {2000, false}}) {
+        const Image noisy = addNoise(collage(side, side, colour), 25);
+        const std::vector<double> seconds = medianSeconds(
+            3, {[&] { std::ignore = estimateNoise(noisy); }, [&] { std::ignore = denoise(noisy, {.sigma = 25}); }});
+        fmt::print("| {0}×{0} {1} | {2:.0f} ms | {3:.3f}× |\n", side, colour ? "colour" : "grey", 1e3 * seconds[0],
+                   seconds[0] / seconds[1]);
+    }
+}
+
 void benchmarkThreads() {
     fmt::print("\n| Two threads against one | Speed-up |\n|---|---|\n");
     const auto report = [](std::string_view title, const std::function<void()>& work) {
@@ -195,6 +206,7 @@ int main(int argc, char** argv) try {
     cv::setNumThreads(threads);
     for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
                                           {"denoising", &benchmarkDenoising},
+                                          {"meter", &benchmarkMeter},
                                           {"threads", &benchmarkThreads},
                                           {"sizes", &benchmarkSizes}}) {
         if (chosen.empty() || chosen.contains(name)) {

@@ -1,5 +1,7 @@
+#include "core/denoise/denoise.h"
 #include "core/noise/add_noise.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/spoiling.h"
 
 #include <QJsonArray>
 #include <QProcess>
@@ -38,6 +40,62 @@ private slots:
         QCOMPARE_GT(quality["psnr"].toDouble(), 28.5);
         QCOMPARE_GT(quality["ssim"].toDouble(), 0.8);
         QVERIFY(cli("compare clean.png clean.png --json").json()["psnr"].isNull());
+    }
+
+    void theNoiseCanBeReadSavedAndTold() {
+        store(addNoise(colourPhoto(), 12), path("noisy.tif"));
+        const Outcome words = cli("noise noisy.tif -o camera.json");
+        VERIFY_CONTAINS(words.out, "green: σ = 1");
+        VERIFY_CONTAINS(words.out, "red against blue");
+        const QJsonObject report = cli("noise noisy.tif --json").json();
+        const QJsonValue blue = report["channels"][2];
+        VERIFY_NEAR(blue["curve"][0]["sigma"].toDouble(), 12, 1.2);
+        QCOMPARE(blue["spectrum"].toArray().size(), report["frequencies"].toArray().size());
+        QCOMPARE(cli("noise noisy.tif -o camera.json").status, 1);
+        QCOMPARE(cli("noise noisy.tif --channels separate --json").json()["colour"], false);
+
+        const auto resultOf = [&](const QString& options) {
+            const Outcome outcome = cli("denoise noisy.tif -o out.tif --overwrite --method sparse " + options);
+            return outcome.status == 0 ? load(path("out.tif")) : Image();
+        };
+        const auto expected = [&](DenoiseOptions options) {
+            options.method = Method::Sparse;
+            return denoise(load(path("noisy.tif")), options).image;
+        };
+        QVERIFY(sameBytes(resultOf("--noise-profile camera.json"), expected({})));
+        QVERIFY(
+            sameBytes(resultOf("--gain 2 --offset -5 --read-noise 3"), expected({.camera = CameraNoise{2, -5, 3}})));
+        QVERIFY(sameBytes(resultOf("--noise-region 4,8,40,32 --colour-strength 2 --keep-grain 0.5"),
+                          expected({.colourStrength = 2, .keepGrain = 0.5, .noiseRegion = Region{4, 8, 40, 32}})));
+        for (const QString wrong : {"--sigma 5 --gain 1", "--noise-profile camera.json --noise-region 0,0,32,32",
+                                    "--noise-region 1,2,3", "--gain -1", "--offset 3", "--channels grey"}) {
+            QCOMPARE(cli("denoise noisy.tif -o wrong.tif " + wrong).status, 2);
+        }
+        const Outcome unsuited = cli("denoise clean.png -o wrong.tif --noise-profile camera.json");
+        QCOMPARE(unsuited.status, 1);
+        VERIFY_CONTAINS(unsuited.err, "made for 3 channels");
+    }
+
+    void typePicksTheSamplesAndLostSignalIsNamed() {
+        const auto savedAs = [&](const QString& input, const QString& options) {
+            cli("denoise " + input + " --overwrite --strength 0 -o " + options);
+            return load(path(options.section(' ', 0, 0)));
+        };
+        const Image wide = savedAs("clean.png", "wide.png --type uint16");
+        QVERIFY(wide.info().sampleType == SampleType::UInt16 && sameBytes(wide, rescaled(greyPhoto(), 257)));
+        const Image narrow = savedAs("wide.png", "narrow.tif --type uint8");
+        QVERIFY(narrow.info().sampleType == SampleType::UInt8 && sameBytes(narrow, greyPhoto()));
+        const Image floats = savedAs("wide.png", "floats.tif --type float");
+        QVERIFY(floats.info().sampleType == SampleType::Float && sameBytes(floats, wide));
+
+        const Image counts = asPhotons(mapped(greyPhoto(), [](double value) { return value / 700; }));
+        store(counts, path("counts.png"));
+        for (const QString format : {"png", "tif"}) {
+            VERIFY_CONTAINS(cli("denoise counts.png -o rounded." + format).err, "--type float");
+        }
+        QCOMPARE(cli("denoise counts.png -o kept.tif --type float").err, "");
+        VERIFY_NEAR(meanOf(load(path("kept.tif"))) / meanOf(counts), 1, 0.01);
+        QCOMPARE(cli("denoise clean.png -o usual.png").err, "");
     }
 
     void learnedAtomsCodeBetterThanTheDct() {

@@ -152,7 +152,7 @@ void DenoiseWorkspace::showNoise() {
         return;
     }
     const QString sigma = QString::number(plan->noise.sigma, 'g', plan->noise.sigma < 1000 ? 3 : 5);
-    QString words = QString::fromStdString(plan->notice.empty() ? describe(plan->noise) : plan->notice);
+    QString words = QString::fromStdString(plan->notice.empty() ? describe(plan->noise.model) : plan->notice);
     words.front() = words.front().toUpper();
     noise_->setText(plan->notice.empty() ? tr("%1, σ = %2").arg(words, sigma) : words);
     if (!overridden_->isChecked()) {

@@ -1,22 +1,16 @@
 #include "core/denoise/plan.h"
 #include "core/image/planes.h"
 #include "core/image/quality.h"
-#include "core/io/image_file.h"
 #include "core/noise/add_noise.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/spoiling.h"
 
 #include <opencv2/imgproc.hpp>
-
-#include <random>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
 
 namespace {
-
-double rootMeanSquare(const Image& first, const Image& second) {
-    return cv::norm(asMat(first, 0), asMat(second, 0)) / std::sqrt(first.pixelCount());
-}
 
 Image withoutRange(Image image) {
     image.info() = {};
@@ -25,19 +19,11 @@ Image withoutRange(Image image) {
 
 } // namespace
 
-/// Noise and pictures as they come from cameras, microscopes and telescopes, with the default method.
-class RealNoiseTest : public QObject {
+/// Pictures as they come from cameras, microscopes and telescopes, with the default method.
+class AwkwardPicturesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void whiteNoiseIsMeasuredAndNamed() {
-        for (const double sigma : {5.0, 15.0, 50.0}) {
-            const NoiseModel model = estimateNoise(addNoise(load(samplePath("camera.png")), sigma));
-            VERIFY_NEAR(model.sigma, sigma, 0.06 * sigma);
-            QCOMPARE(describe(model), "white noise");
-        }
-    }
-
     void aFaintSkyKeepsItsStar() {
         const Image sky = withoutRange(drawn(96, 96, [](int, int) { return 1e-3; }));
         Image noisy = addNoise(sky, 1e-4);
@@ -80,49 +66,29 @@ private slots:
         }
     }
 
-    void bordersAndSaturationDoNotHideTheNoise() {
-        for (const float level : {0.0F, 255.0F}) {
-            Image noisy = addNoise(greyPhoto(200), 12);
-            noisy = mapped(noisy, [](double value) { return std::clamp(std::round(value), 0.0, 255.0); });
-            asMat(noisy, 0).rowRange(0, 120) = level;
-            VERIFY_NEAR(estimateNoise(noisy).sigma, 12, 1.5);
+    void extremePixelsSpareTheirNeighbours() {
+        const Image clean = withoutRange(greyPhoto());
+        const Image noisy = addNoise(clean, 8);
+        cv::Mat1b stuck = cv::Mat1b::zeros(128, 128);
+        for (int i = 0; i < 25; ++i) {
+            stuck(i * 5 + 2, i * 47 % 128) = 255;
         }
-    }
-
-    void blurredNoiseIsFoundAndReduced() {
-        const Image clean = greyPhoto(256);
-        Image noisy = addNoise(Image(256, 256, 1, clean.info()), 40);
-        cv::GaussianBlur(asMat(noisy, 0), asMat(noisy, 0), {}, 1);
-        asMat(noisy, 0) += asMat(clean, 0);
-        const DenoiseResult result = denoise(noisy);
-        VERIFY_CONTAINS(result.noise.c_str(), "correlated");
-        VERIFY_NEAR(result.sigma, rootMeanSquare(clean, noisy), 3);
-        QCOMPARE_GT(psnr(clean, result.image), psnr(clean, noisy) + 1.2);
-    }
-
-    void noiseInAJpegIsFoundAndReduced() {
-        const QTemporaryDir folder;
-        for (const Image& clean : {greyPhoto(256), colourPhoto(256)}) {
-            for (const double sigma : {10, 25}) {
-                const std::string path = folder.filePath("noisy.jpg").toStdString();
-                writeImage(addNoise(clean, sigma), path, {.quality = 75, .overwrite = true});
-                const Image noisy = readImage(path);
-                QCOMPARE_GT(psnr(clean, denoise(noisy).image), psnr(clean, noisy) + 1.5);
+        cv::Mat1b lamp = cv::Mat1b::zeros(128, 128);
+        cv::circle(lamp, {70, 50}, 6, 255, cv::FILLED);
+        for (const Method method : {Method::Sparse, Method::Balanced}) {
+            const Image plain = denoise(noisy, {.method = method}).image;
+            for (const auto& [where, value] : {std::pair(stuck, 900.0F), {stuck, -4e4F}, {lamp, 1e7F}}) {
+                Image spoilt = noisy;
+                asMat(spoilt, 0).setTo(value, where);
+                const Image denoised = denoise(spoilt, {.method = method}).image;
+                cv::Mat1b near;
+                cv::dilate(where, near, cv::Mat::ones(15, 15, CV_8U));
+                const auto errorOf = [&, around = cv::Mat1b(near & ~where)](const Image& image) {
+                    return cv::norm(asMat(image, 0), asMat(clean, 0), cv::NORM_L2, around);
+                };
+                QCOMPARE_LT(errorOf(denoised), 1.15 * errorOf(plain));
+                QCOMPARE(cv::norm(asMat(denoised, 0), asMat(spoilt, 0), cv::NORM_INF, where), 0.0);
             }
-        }
-    }
-
-    void photonNoiseIsEvenedOutWithoutBias() {
-        for (const double gain : {2, 15}) {
-            std::mt19937 random(1);
-            const Image clean = mapped(greyPhoto(256), [](double value) { return 0.6 * value + 2; });
-            const Image noisy =
-                mapped(clean, [&](double value) { return gain * std::poisson_distribution(value / gain)(random); });
-            const DenoiseResult result = denoise(noisy);
-            VERIFY_CONTAINS(result.noise.c_str(), "grows with brightness");
-            VERIFY_NEAR(meanOf(result.image), meanOf(noisy), 0.1);
-            QCOMPARE_GT(psnr(clean, result.image),
-                        psnr(clean, denoise(noisy, {.sigma = rootMeanSquare(clean, noisy)}).image) + 0.5);
         }
     }
 
@@ -139,13 +105,6 @@ private slots:
                 QCOMPARE_LT(cv::norm(asMat(denoised, channel), asMat(clean, 0)) / 128, 0.6 * (8 << channel));
             }
             QCOMPARE(cv::norm(asMat(denoised, 3)), 0.0);
-        }
-    }
-
-    void cleanPhotographsAreLeftNearlyUntouched() {
-        for (const char* name : {"camera.png", "coffee.png", "astronaut.png"}) {
-            const Image clean = load(samplePath(name)).cropped({100, 60, 300, 300});
-            QCOMPARE_GT(psnr(clean, denoise(clean).image), 38.0);
         }
     }
 
@@ -166,6 +125,7 @@ private slots:
         const Image ramp = addNoise(drawn(1031, 517, [](int x, int y) { return 0.15 * x + 0.15 * y; }), 25);
         const Image wide = addNoise(drawn(defaultTileSide + 90, 70, [](int x, int) { return x / 9.0; }), 25);
         const Image photo = addNoise(colourPhoto(260), 25);
+        const Image mosaic = addNoise(asMosaic(colourPhoto(259)), 8);
         Image blotchy = photo;
         for (int channel = 0; channel < 3; ++channel) {
             cv::GaussianBlur(asMat(photo, channel), asMat(blotchy, channel), {}, 1);
@@ -174,6 +134,7 @@ private slots:
                                                   {&wide, Method::Balanced, 5000},
                                                   {&photo, Method::Sparse, 131},
                                                   {&blotchy, Method::Balanced, 131},
+                                                  {&mosaic, Method::Balanced, 71},
                                                   {&photo, Method::Best, 131}}) {
             const DenoiseOptions options{.method = method};
             const DenoisePlan plan = planDenoising(*image, options);
@@ -185,5 +146,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RealNoiseTest)
-#include "real_noise_test.moc"
+QTEST_GUILESS_MAIN(AwkwardPicturesTest)
+#include "awkward_pictures_test.moc"

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/noise/spectrum.h"
+
+#include <opencv2/core.hpp>
+
+namespace patchlab {
+
+/// Makes correlated noise about white, by multiplying each frequency by 1/√(P + ε·max P). Without that, fine detail
+/// that was never noisy would be judged against the noise of the strongest frequencies.
+class Flattening {
+public:
+    /// For a plane that has been halved `scale` times.
+    Flattening(const NoiseSpectrum& spectrum, int scale);
+
+    /// The deviation of the white noise that the filters should assume in a flattened plane.
+    [[nodiscard]] float sigma() const { return sigma_; }
+    /// Whether the noise is white already, so that the planes are left as they are.
+    [[nodiscard]] bool idle() const { return forward_.empty(); }
+
+    [[nodiscard]] Grid flattened(const Grid& plane, const Progress& progress = {}) const;
+    [[nodiscard]] Grid unflattened(const Grid& plane, const Progress& progress = {}) const;
+
+private:
+    float sigma_ = 0;
+    cv::Mat1f forward_;
+    cv::Mat1f backward_;
+};
+
+} // namespace patchlab

@@ -1,0 +1,101 @@
+#include "core/denoise/image_noise.h"
+
+#include "core/noise/bayer.h"
+#include "core/noise/estimate.h"
+#include "core/noise/stabiliser.h"
+#include "core/support/error.h"
+
+#include <fmt/format.h>
+
+namespace patchlab {
+namespace {
+
+std::vector<NoisePoint> curveOf(const CameraNoise& camera, const Levels& levels) {
+    if (camera.gain == 0) {
+        return {{camera.offset, camera.readNoise}};
+    }
+    const double rise = std::max(levels.highest - camera.offset, std::abs(camera.offset) + camera.gain);
+    return {{camera.offset, camera.readNoise},
+            {camera.offset + rise, std::sqrt(camera.gain * rise + camera.readNoise * camera.readNoise)}};
+}
+
+/// Files of floats state no range, so their values must at least be of the profile's size.
+void requireSameRange(const NoiseModel& profile, const Image& image, std::span<const Levels> levels) {
+    if (const std::optional<float> peak = image.info().peak; peak && profile.peak) {
+        if (*peak != *profile.peak) {
+            throw Error(fmt::format("the noise profile was made for the range 0 to {:g}, and the image's is 0 to {:g}",
+                                    *profile.peak, *peak));
+        }
+        return;
+    }
+    double made = 0;
+    double found = 0;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        for (const NoisePoint& point : profile.channels[i].curve) {
+            made = std::max(made, std::abs(point.level) + 2 * point.sigma);
+        }
+        found = std::max({found, std::abs(levels[i].usualLow), std::abs(levels[i].usualHigh)});
+    }
+    constexpr double otherUnits = 50; // Well below the 255 between the usual scales, and above a change of exposure.
+    if (made > 0 && found > 0 && std::max(made / found, found / made) > otherUnits) {
+        throw Error(fmt::format("the noise profile was made for another range: values up to about {:.3g}, "
+                                "where the image's reach {:.3g}",
+                                made, found));
+    }
+}
+
+NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubject& subject, Channels channels) {
+    const int count = profile.mosaic ? 1 : static_cast<int>(profile.channels.size());
+    if (count != image.pictureChannels()) {
+        throw Error(fmt::format("the noise profile was made for {} channel{}, and the image has {}", count,
+                                count == 1 ? "" : "s", image.pictureChannels()));
+    }
+    if (channels != Channels::Auto && profile.colour != (channels == Channels::Colour)) {
+        throw Error(fmt::format("the noise profile was made for {} channels; measure it again with the same choice",
+                                profile.colour ? "colour" : "separate"));
+    }
+    // A dark frame does not show its mosaic, but its noise is that of every site.
+    profile.mosaic = subject.mosaic();
+    profile.channels.resize(subject.levels().size(), ChannelNoise(profile.channels.front()));
+    requireSameRange(profile, image, subject.levels());
+    return profile;
+}
+
+NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const DenoiseOptions& options,
+                   const Progress& progress) {
+    if (options.noiseProfile) {
+        return suitedProfile(*options.noiseProfile, image, subject, options.channels);
+    }
+    if (!options.sigma && !options.camera) {
+        return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress);
+    }
+    NoiseModel model = blankModel(image, subject, options.channels);
+    const CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
+    for (std::size_t i = 0; i < model.channels.size(); ++i) {
+        model.channels[i].curve = curveOf(camera, subject.levels()[i]);
+    }
+    return model;
+}
+
+} // namespace
+
+std::vector<ChannelGroup> ImageNoise::groups() const {
+    std::vector<ChannelGroup> found = noisyGroups(model);
+    std::erase_if(found,
+                  [&](ChannelGroup group) { return subject.greyAsColour() && group.first > 0 && group.first < 3; });
+    return found;
+}
+
+Stabiliser ImageNoise::stabiliser(ChannelGroup group) const {
+    return {group, group.of(model.channels), group.of(subject.levels())};
+}
+
+ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress) {
+    const bool toldMosaic = options.noiseProfile && options.noiseProfile->mosaic && image.channels() == 1;
+    NoiseSubject subject(image, toldMosaic || isMosaic(image), progress);
+    NoiseModel model = modelOf(image, subject, options, progress);
+    const double sigma = options.sigma ? *options.sigma : overallSigma(model, image);
+    return {std::move(subject), std::move(model), sigma};
+}
+
+} // namespace patchlab

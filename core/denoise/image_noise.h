@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/noise/channel_groups.h"
+#include "core/noise/subject.h"
+
+namespace patchlab {
+
+class Stabiliser;
+
+/// The noise of one image.
+struct ImageNoise {
+    NoiseSubject subject;
+    NoiseModel model;
+    double sigma = 0; ///< The overall deviation, in the image's own units.
+
+    /// Those that have noise to remove. Of a grey picture that is stored as colour, one channel stands for all three.
+    [[nodiscard]] std::vector<ChannelGroup> groups() const;
+    [[nodiscard]] Stabiliser stabiliser(ChannelGroup group) const;
+};
+
+/// The noise as the options tell it, or else as it is measured.
+/// @throws Error if a profile, a region or the choice of channels does not suit the image.
+[[nodiscard]] ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress = {});
+
+} // namespace patchlab

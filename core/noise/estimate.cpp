@@ -1,0 +1,170 @@
+#include "core/noise/estimate.h"
+
+#include "core/image/sampling.h"
+#include "core/noise/bayer.h"
+#include "core/noise/meter/curve_meter.h"
+#include "core/noise/meter/plain_area.h"
+#include "core/noise/meter/spectrum_meter.h"
+#include "core/noise/meter/white_curve.h"
+#include "core/support/error.h"
+#include "core/support/parallel.h"
+
+#include <fmt/format.h>
+
+namespace patchlab {
+namespace {
+
+struct GroupNoise {
+    std::vector<ChannelNoise> channels;
+    bool unrelated = false;
+};
+
+/// Moves the spectra's common factor into the curves, which then give a pixel's deviation.
+void normalise(std::span<ChannelNoise> channels) {
+    double variance = 0;
+    for (const ChannelNoise& channel : channels) {
+        variance += pixelVariance(channel.spectrum) / static_cast<double>(channels.size());
+    }
+    // Digits beyond what was measured would make one picture's model differ between sample types.
+    constexpr double steps = 1e3;
+    for (ChannelNoise& channel : channels) {
+        for (double& amplitude : channel.spectrum) {
+            amplitude = std::max(1.0, std::round(amplitude / std::sqrt(variance) * steps)) / steps;
+        }
+        for (NoisePoint& point : channel.curve) {
+            point.sigma *= std::sqrt(variance);
+        }
+    }
+}
+
+/// Drops the digits of a curve that were never measured, in a way that does not depend on the samples' scale. They
+/// would give one picture another dictionary in each sample type.
+void roundOff(std::vector<NoisePoint>& curve, double origin, double unit) {
+    constexpr double levelSteps = 4096;
+    constexpr double sigmaSteps = 256;
+    for (NoisePoint& point : curve) {
+        point.level = origin + unit * std::round((point.level - origin) / unit * levelSteps) / levelSteps;
+        point.sigma = unit * std::exp(std::round(std::log(point.sigma / unit) * sigmaSteps) / sigmaSteps);
+    }
+    curve.erase(std::ranges::unique(curve, {}, &NoisePoint::level).begin(), curve.end());
+}
+
+GroupNoise readMeters(Survey survey, const Progress& progress) {
+    const Calibration& calibration = calibrationFor(survey.group().count);
+    std::vector<ChannelNoise> channels = CurveMeter(survey).read(calibration.curve);
+    progress.throwIfStopped();
+    survey.avoidCutBlack(channels);
+    const SpectrumMeter::Reading reading = SpectrumMeter(survey, channels).read(calibration.spectrum);
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        channels[i].spectrum = reading.spectra[i];
+    }
+    normalise(channels);
+    if (std::ranges::none_of(channels, isCorrelated, &ChannelNoise::spectrum)) {
+        refineWhiteCurves(survey, channels);
+    }
+    for (ChannelNoise& channel : channels) {
+        roundOff(channel.curve, survey.levels().front().median,
+                 std::ranges::max(survey.levels(), {}, &Levels::spread).spread());
+    }
+    return {std::move(channels), reading.unrelated};
+}
+
+/// A mosaic's site alone is full of aliased detail, which misleads the meter. But one sensor has one curve, so each
+/// site gets the geometric mean of all, and its noise is white.
+void poolSites(std::span<ChannelNoise> sites) {
+    const std::vector<ChannelNoise> measured(sites.begin(), sites.end());
+    for (ChannelNoise& site : sites) {
+        site.spectrum = whiteSpectrum;
+        for (NoisePoint& point : site.curve) {
+            point.sigma = 1;
+            for (const ChannelNoise& other : measured) {
+                point.sigma *= std::pow(sigmaAt(other, point.level), 1 / static_cast<double>(measured.size()));
+            }
+        }
+    }
+}
+
+GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const Levels> levels,
+                        const std::optional<Region>& plainArea, const Progress& progress) {
+    const Survey survey(image, group, levels, plainArea ? std::vector{*plainArea} : sampleRegions(image));
+    // Two values leave no room for noise: such a picture is line art, a halftone or a mask.
+    const auto twoValued = [](const Levels& channel) { return channel.highest - channel.lowest <= channel.step; };
+    if (survey.empty() || std::ranges::all_of(levels, twoValued)) {
+        return {std::vector<ChannelNoise>(group.count)};
+    }
+    if (!plainArea) {
+        return readMeters(survey, progress);
+    }
+    GroupNoise noise{noiseOfPlainArea(survey)};
+    normalise(noise.channels);
+    return noise;
+}
+
+Region checkedArea(const Region& region, const Image& image, bool mosaic) {
+    const int smallestSide = (mosaic ? 4 : 2) * blockSide;
+    if (std::min(region.width, region.height) < smallestSide) {
+        throw InvalidOption(fmt::format("the noise region must be at least {0}×{0} pixels, not {1}×{2}", smallestSide,
+                                        region.width, region.height));
+    }
+    // The EXIF orientations from 5 on swap the axes, and these mirror the stored picture's x and y.
+    const int orientation = std::clamp(image.info().orientation, 1, 8);
+    constexpr std::array mirrorsX{false, true, true, false, false, false, true, true};
+    constexpr std::array mirrorsY{false, false, true, true, false, true, true, false};
+    Region stored = orientation < 5 ? region : Region{region.y, region.x, region.height, region.width};
+    if (stored.x < 0 || stored.y < 0 || stored.width > image.width() - stored.x ||
+        stored.height > image.height() - stored.y) {
+        throw InvalidOption(fmt::format("the noise region leaves the {}×{} image",
+                                        orientation < 5 ? image.width() : image.height(),
+                                        orientation < 5 ? image.height() : image.width()));
+    }
+    stored.x = mirrorsX[orientation - 1] ? image.width() - stored.x - stored.width : stored.x;
+    stored.y = mirrorsY[orientation - 1] ? image.height() - stored.y - stored.height : stored.y;
+    return mosaic ? cellsOf(stored) : stored;
+}
+
+} // namespace
+
+NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels channels) {
+    if (channels == Channels::Colour && image.pictureChannels() < 3) {
+        throw InvalidOption(fmt::format("colour needs three channels, and the image has {}", image.pictureChannels()));
+    }
+    const bool colour = channels == Channels::Auto ? image.info().rgb : channels == Channels::Colour;
+    return {.channels = std::vector<ChannelNoise>(subject.levels().size()),
+            .colour = colour && !subject.greyAsColour(),
+            .mosaic = subject.mosaic(),
+            .peak = image.info().peak};
+}
+
+NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
+                        const Progress& progress) {
+    NoiseModel model = blankModel(image, subject, options.channels);
+    const std::optional<Region> area =
+        options.region ? std::optional(checkedArea(*options.region, image, model.mosaic)) : std::nullopt;
+    const auto measure = [&](ChannelGroup group) {
+        const GroupNoise noise =
+            measureGroup(subject.channelsOf(image), group, group.of(subject.levels()), area, progress.silent());
+        std::ranges::copy(noise.channels, group.of(model.channels).begin());
+        return noise.unrelated;
+    };
+    const ChannelGroup colours{0, 3};
+    const auto varies = [](const Levels& levels) { return levels.spread() > 0; };
+    model.colour = model.colour && std::ranges::all_of(colours.of(subject.levels()), varies);
+    if (model.colour && measure(colours)) {
+        model.colour = options.channels == Channels::Colour;
+    }
+    const int first = model.colour ? 3 : subject.greyAsColour() ? 2 : 0;
+    parallelFor(static_cast<int>(model.channels.size()) - first, progress, [&](int i) { measure({first + i, 1}); });
+    if (model.mosaic && !area && std::ranges::all_of(model.channels, isNoisy)) {
+        poolSites(model.channels);
+    }
+    if (subject.greyAsColour()) {
+        model.channels[0] = model.channels[1] = model.channels[2];
+    }
+    return model;
+}
+
+NoiseModel estimateNoise(const Image& image, const NoiseOptions& options, const Progress& progress) {
+    return measureNoise(image, NoiseSubject(image, isMosaic(image), progress), options, progress);
+}
+
+} // namespace patchlab

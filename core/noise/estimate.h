@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/noise/subject.h"
+
+namespace patchlab {
+
+/// A model without noise, laid out for the image.
+/// @throws InvalidOption if colours are asked for and the image has too few channels.
+[[nodiscard]] NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels channels);
+
+/// `estimateNoise`, for a caller that has the subject already.
+[[nodiscard]] NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
+                                      const Progress& progress);
+
+} // namespace patchlab

@@ -1,0 +1,66 @@
+#include "core/noise/levels.h"
+
+#include "core/image/planes.h"
+#include "core/support/parallel.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace patchlab {
+namespace {
+
+Levels levelsOfChannel(const Image& image, int channel, const Progress& progress) {
+    float lowest = largestMeasurement;
+    float highest = -largestMeasurement;
+    for (int y = 0; y < image.height(); ++y) {
+        progress.throwIfStopped();
+        for (const float value : std::span(asMat(image, channel)[y], image.width())) {
+            if (std::abs(value) <= largestMeasurement) {
+                lowest = std::min(lowest, value);
+                highest = std::max(highest, value);
+            }
+        }
+    }
+    if (lowest > highest) {
+        return {};
+    }
+    std::vector<float> values = sampleValues(image, channel);
+    if (values.empty()) {
+        values = {lowest, highest};
+    }
+    std::ranges::sort(values);
+    double step = double{highest} - lowest;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        step = values[i] > values[i - 1] ? std::min(step, double{values[i]} - values[i - 1]) : step;
+    }
+    const std::size_t unusual = values.size() / 100;
+    return {lowest, highest, values[unusual], values[values.size() - 1 - unusual], values[values.size() / 2], step};
+}
+
+} // namespace
+
+std::vector<float> sampleValues(const Image& image, int channel) {
+    constexpr std::size_t wanted = 4000;
+    std::size_t stride = image.pixelCount() / wanted + 1;
+    while (std::gcd(stride, 2 * static_cast<std::size_t>(image.width())) > 1) {
+        ++stride; // Or only some of the columns would be met.
+    }
+    const std::span<const float> plane = image.plane(channel);
+    const std::span<const float> opacity = image.plane(image.channels() - 1);
+    std::vector<float> values;
+    for (std::size_t i = 0; i < plane.size(); i += stride) {
+        if (std::abs(plane[i]) <= largestMeasurement && !(image.info().alpha && opacity[i] <= 0)) {
+            values.push_back(plane[i]);
+        }
+    }
+    return values;
+}
+
+std::vector<Levels> levelsOf(const Image& image, const Progress& progress) {
+    std::vector<Levels> levels(image.pictureChannels());
+    parallelFor(image.pictureChannels(), progress.silent(),
+                [&](int channel) { levels[channel] = levelsOfChannel(image, channel, progress); });
+    return levels;
+}
+
+} // namespace patchlab

@@ -1,0 +1,139 @@
+#include "core/noise/meter/blocks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace patchlab {
+namespace {
+
+/// One column for each frequency but the constant, from the lowest radius to the highest.
+Grid dctByRadius() {
+    std::array<int, blockArea - 1> frequencies{};
+    std::iota(frequencies.begin(), frequencies.end(), 1);
+    std::ranges::stable_sort(frequencies, {}, [](int f) { return std::hypot(f / blockSide, f % blockSide); });
+    const auto wave = [](int frequency, int at) {
+        return std::sqrt((frequency == 0 ? 1.0 : 2.0) / blockSide) *
+               std::cos(std::numbers::pi * (at + 0.5) * frequency / blockSide);
+    };
+    Grid basis(blockArea, blockArea - 1);
+    for (int pixel = 0; pixel < blockArea; ++pixel) {
+        std::ranges::transform(frequencies, basis.row(pixel), [&](int f) {
+            return static_cast<float>(wave(f / blockSide, pixel / blockSide) * wave(f % blockSide, pixel % blockSide));
+        });
+    }
+    return basis;
+}
+
+/// Takes each frequency to its share of its band's mean.
+Grid bandMeans() {
+    Grid means(blockArea - 1, bandCount);
+    for (int band = 0, frequency = 0; band < bandCount; ++band) {
+        for (int i = 0; i < bandSizes[band]; ++i) {
+            means.row(frequency++)[band] = 1 / static_cast<float>(bandSizes[band]);
+        }
+    }
+    return means;
+}
+
+} // namespace
+
+float Block::energyIn(Bands bands) const {
+    float sum = 0;
+    int count = 0;
+    for (int band = bands.first; band <= bands.last; ++band) {
+        sum += static_cast<float>(bandSizes[band]) * energy[band];
+        count += bandSizes[band];
+    }
+    return sum / static_cast<float>(count);
+}
+
+std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
+    static const Grid basis = dctByRadius();
+    static const Grid means = bandMeans();
+    SignalBlock cut(blockArea);
+    Grid spectra(blockSize, basis.columns());
+    Grid energies(blockSize, bandCount);
+    std::vector<Block> blocks;
+    blocks.reserve(patches.size());
+    for (std::span rest = patches; !rest.empty(); rest = rest.subspan(cut.count)) {
+        codingKernels().cutPatches(rest.first(std::min<std::size_t>(blockSize, rest.size())), blockSide, cut);
+        codingKernels().multiply(cut.vectors, cut.count, basis, spectra);
+        std::transform(spectra.row(0), spectra.row(cut.count), spectra.row(0),
+                       [](float value) { return value * value; });
+        codingKernels().multiply(spectra, cut.count, means, energies);
+        for (int n = 0; n < cut.count; ++n) {
+            std::copy_n(energies.row(n), bandCount, blocks.emplace_back(Block{cut.means[n]}).energy.begin());
+        }
+    }
+    return blocks;
+}
+
+std::vector<float> energiesIn(std::span<const Block> blocks, Bands bands) {
+    std::vector<float> energies(blocks.size());
+    std::ranges::transform(blocks, energies.begin(), [bands](const Block& block) { return block.energyIn(bands); });
+    return energies;
+}
+
+std::vector<float> quantiles(std::vector<float> values, std::span<const double> shares) {
+    std::vector<float> found(shares.size());
+    auto end = values.end();
+    for (std::size_t i = shares.size(); i-- > 0;) {
+        const auto at = values.begin() + static_cast<std::ptrdiff_t>(shares[i] * static_cast<double>(values.size()));
+        std::nth_element(values.begin(), at, end);
+        found[i] = *at;
+        end = at + 1;
+    }
+    return found;
+}
+
+std::vector<int> smallest(std::span<const float> keys, double share) {
+    constexpr double fewest = 12;
+    const auto count = static_cast<double>(keys.size());
+    const std::array lastShare{(std::min(count, std::max(fewest, share * count)) - 0.5) / count};
+    const float limit = quantiles({keys.begin(), keys.end()}, lastShare).front();
+    std::vector<int> indices;
+    for (int i = 0; i < std::ssize(keys); ++i) {
+        if (keys[i] <= limit) {
+            indices.push_back(i);
+        }
+    }
+    return indices;
+}
+
+float quietEnergy(std::span<const Block> blocks, Bands measured, double share) {
+    std::array<float, bandCount> weights{};
+    for (int band = 0; band < bandCount; ++band) {
+        weights[band] = band < measured.first || band > measured.last ? static_cast<float>(bandSizes[band]) : 0;
+    }
+    std::vector<float> elsewhere(blocks.size());
+    std::ranges::transform(blocks, elsewhere.begin(), [&](const Block& block) {
+        return std::inner_product(weights.begin(), weights.end(), block.energy.begin(), 0.0F);
+    });
+    const std::vector<int> quiet = smallest(elsewhere, share);
+    double sum = 0;
+    for (const int index : quiet) {
+        sum += blocks[index].energyIn(measured);
+    }
+    return static_cast<float>(sum / static_cast<double>(quiet.size()));
+}
+
+std::vector<int> byBrightness(std::span<const Block> blocks) {
+    std::vector<std::pair<float, int>> ranked(blocks.size());
+    for (int i = 0; i < std::ssize(blocks); ++i) {
+        ranked[i] = {blocks[i].mean, i};
+    }
+    std::ranges::sort(ranked);
+    std::vector<int> order(blocks.size());
+    std::ranges::transform(ranked, order.begin(), &std::pair<float, int>::second);
+    return order;
+}
+
+std::vector<Block> picked(std::span<const Block> blocks, std::span<const int> indices) {
+    std::vector<Block> chosen(indices.size());
+    std::ranges::transform(indices, chosen.begin(), [&](int index) { return blocks[index]; });
+    return chosen;
+}
+
+} // namespace patchlab

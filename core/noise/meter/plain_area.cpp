@@ -1,0 +1,65 @@
+#include "core/noise/meter/plain_area.h"
+
+#include "core/noise/meter/spectrum_meter.h"
+
+namespace patchlab {
+namespace {
+
+/// The median energy, which a speck of dust does not sway, over what it is for unit noise (χ², by Wilson and Hilferty).
+double typicalEnergy(std::span<const Block> blocks, int band) {
+    constexpr std::array half{0.5};
+    return quantiles(energiesIn(blocks, {band, band}), half).front() / std::pow(1 - 2.0 / (9 * bandSizes[band]), 3);
+}
+
+/// Takes away the tilt that most pixels share.
+void removeShading(Grid& piece) {
+    cv::Mat1f plane = asMat(piece);
+    const auto medianSlope = [&](cv::Point offset) {
+        const cv::Rect first({}, plane.size() - cv::Size(offset));
+        const cv::Mat1f rise = plane(first + offset) - plane(first);
+        constexpr std::array half{0.5};
+        return quantiles({rise.begin(), rise.end()}, half).front() / static_cast<float>(offset.x + offset.y);
+    };
+    const cv::Point2f slope(medianSlope({plane.cols / 2, 0}), medianSlope({0, plane.rows / 2}));
+    for (int y = 0; y < plane.rows; ++y) {
+        for (int x = 0; x < plane.cols; ++x) {
+            plane(y, x) -= slope.dot(cv::Point(x, y));
+        }
+    }
+}
+
+NoiseSpectrum spectrumOf(const Survey& survey, Pieces plane) {
+    constexpr std::size_t fewestBlocks = 25; // With fewer, the next frequency up is the better guess.
+    constexpr double negligibleSigma = 1e-6;
+    std::ranges::for_each(plane, removeShading);
+    const ScaleBlocks blocks = survey.blocksOf(std::move(plane));
+    NoiseSpectrum spectrum{};
+    for (std::size_t i = spectrum.size(); i-- > 0;) {
+        const auto [scale, band] = spectrumBands[i];
+        spectrum[i] = scale > 0 && blocks[scale].size() < fewestBlocks
+                          ? spectrum[i + 1]
+                          : std::max(negligibleSigma, std::sqrt(typicalEnergy(blocks[scale], band)) * (1 << scale));
+    }
+    if (!isCorrelated(spectrum)) {
+        spectrum.fill(std::sqrt(pixelVariance(spectrum)));
+    }
+    return spectrum;
+}
+
+} // namespace
+
+std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
+    const double unit = std::ranges::max(survey.levels(), {}, &Levels::spread).spread();
+    std::vector<ChannelNoise> channels;
+    for (const Pieces& plane : survey.cut(survey.image(), survey.levels().front().median, unit)) {
+        const double sigma = unit * std::sqrt(pixelVariance(spectrumOf(survey, plane)));
+        channels.push_back({.curve = {{survey.levels()[channels.size()].median, sigma}}});
+    }
+    const std::vector<Pieces> planes = stablePlanes(survey, survey.image(), channels);
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        channels[i].spectrum = spectrumOf(survey, planes[i]);
+    }
+    return channels;
+}
+
+} // namespace patchlab

@@ -1,0 +1,67 @@
+#include "core/noise/spectrum.h"
+
+#include "core/support/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace patchlab {
+namespace {
+
+/// The logarithm is linear between the given frequencies, and constant beyond them.
+double amplitudeAt(const NoiseSpectrum& spectrum, double frequency) {
+    const auto upper = std::lower_bound(noiseFrequencies.begin() + 1, noiseFrequencies.end() - 1, frequency);
+    const auto index = static_cast<std::size_t>(upper - noiseFrequencies.begin());
+    const double share = std::clamp((frequency - upper[-1]) / (upper[0] - upper[-1]), 0.0, 1.0);
+    return spectrum[index - 1] * std::pow(spectrum[index] / spectrum[index - 1], share);
+}
+
+} // namespace
+
+Grid halved(const Grid& plane) {
+    Grid half(divideRoundingUp(plane.rows(), 2), divideRoundingUp(plane.columns(), 2));
+    for (int y = 0; y < half.rows(); ++y) {
+        const float* upper = plane.row(2 * y);
+        const float* lower = plane.row(std::min(2 * y + 1, plane.rows() - 1));
+        for (int x = 0; x < half.columns(); ++x) {
+            const int right = std::min(2 * x + 1, plane.columns() - 1);
+            half.row(y)[x] = ((upper[2 * x] + upper[right]) + (lower[2 * x] + lower[right])) / 4;
+        }
+    }
+    return half;
+}
+
+double powerAt(const NoiseSpectrum& spectrum, int scale, double across, double down) {
+    if (scale == 0) {
+        return std::pow(amplitudeAt(spectrum, std::hypot(across, down)), 2);
+    }
+    // Halving folds four frequencies into one, each through the mean's response cos(πu)·cos(πv).
+    double power = 0;
+    for (const double u : {across / 2, (1 - across) / 2}) {
+        for (const double v : {down / 2, (1 - down) / 2}) {
+            power += powerAt(spectrum, scale - 1, u, v) *
+                     std::pow(std::cos(std::numbers::pi * u) * std::cos(std::numbers::pi * v), 2);
+        }
+    }
+    return power / 4;
+}
+
+double pixelVariance(const NoiseSpectrum& spectrum) {
+    constexpr int steps = 16;
+    double sum = 0;
+    for (int row = 0; row < steps; ++row) {
+        for (int column = 0; column < steps; ++column) {
+            sum += powerAt(spectrum, 0, (column + 0.5) / (2 * steps), (row + 0.5) / (2 * steps));
+        }
+    }
+    return sum / (steps * steps);
+}
+
+bool isCorrelated(const NoiseSpectrum& spectrum) {
+    constexpr double measuringError = 1.4;
+    const auto [weakest, strongest] = std::ranges::minmax(spectrum);
+    return strongest > measuringError * weakest;
+}
+
+} // namespace patchlab

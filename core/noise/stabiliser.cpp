@@ -1,0 +1,186 @@
+#include "core/noise/stabiliser.h"
+
+#include "core/noise/spectrum.h"
+#include "core/support/parallel.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace patchlab {
+namespace {
+
+/// Sums of squares of stabilised values must stay inside float's range, whatever a file holds.
+constexpr double largestStable = 1e9;
+
+/// In deviations: noise never moves a pixel further.
+constexpr double noiseReach = 12;
+
+/// In deviations beyond the usual levels. Noise is invisible there, and float's digits would go to such a pixel.
+constexpr double extremeDistance = 300;
+
+void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
+    constexpr int band = 64;
+    parallelFor(divideRoundingUp(rows, band), progress.silent(), [&](int index) {
+        for (int y = index * band; y < std::min(rows, (index + 1) * band); ++y) {
+            body(y);
+        }
+    });
+}
+
+/// The first axis is the direction that grey takes once each colour is divided by its noise. For equal noise the axes
+/// are (1,1,1), (1,0,−1) and (1,−2,1).
+cv::Matx33f opponentRotation(std::span<const ChannelNoise> noise, double level) {
+    cv::Vec3d grey;
+    for (int i = 0; i < 3; ++i) {
+        const StabilisingCurve curve(noise[i], level);
+        grey[i] = 1 / curve.sigmaAt(0);
+    }
+    grey = cv::normalize(grey);
+    const cv::Vec3d redBlue = cv::normalize(cv::Vec3d(grey[2], 0, -grey[0]));
+    const cv::Vec3d green = redBlue.cross(grey);
+    return cv::Matx33d(grey[0], grey[1], grey[2], redBlue[0], redBlue[1], redBlue[2], green[0], green[1], green[2]);
+}
+
+void rotatePlanes(std::vector<Grid>& planes, const cv::Matx33f& rotation, const Progress& progress) {
+    if (planes.size() != 3) {
+        return;
+    }
+    forEachRow(planes[0].rows(), progress, [&planes, rotation](int y) {
+        const std::array rows{planes[0].row(y), planes[1].row(y), planes[2].row(y)};
+        for (int x = 0, width = planes[0].columns(); x < width; ++x) {
+            const cv::Vec3f turned = rotation * cv::Vec3f(rows[0][x], rows[1][x], rows[2][x]);
+            for (int i = 0; i < 3; ++i) {
+                rows[i][x] = turned[i];
+            }
+        }
+    });
+}
+
+/// Zero for a pixel without data.
+float stable(const StabilisingCurve& curve, float value) {
+    return std::abs(value) <= largestMeasurement
+               ? static_cast<float>(std::clamp(curve.stabilise(value), -largestStable, largestStable))
+               : 0;
+}
+
+/// Single pixels that stand out from all their neighbours. No dictionary codes them, so they would spoil their patches.
+cv::Mat1b spikesOf(const cv::Mat1f& plane, double height) {
+    const cv::Mat1b ring = (cv::Mat1b(3, 3) << 1, 1, 1, 1, 0, 1, 1, 1, 1);
+    cv::Mat1f bound;
+    cv::dilate(plane, bound, ring);
+    cv::subtract(plane, bound, bound);
+    const cv::Mat1b hot = bound > height;
+    cv::erode(plane, bound, ring);
+    cv::subtract(bound, plane, bound);
+    return hot | (bound > height);
+}
+
+/// The inverse of a mean is less than the mean of the inverses, so restoring darkens. By how much is the local mean of
+/// what the curve's tangent at the estimate misses of the noisy pixel, and that holds for any noise distribution.
+/// Skewed noise also biases the estimate itself; that part is noisy, and is averaged over a wider area.
+cv::Mat1f restoringBias(const Grid& cleaned, const cv::Mat1f& noisy, const cv::Mat1b& setAside,
+                        const StabilisingCurve& curve, double largestChange, const Progress& progress) {
+    cv::Mat1f curved(noisy.size());
+    cv::Mat1f straight(noisy.size());
+    forEachRow(noisy.rows, progress, [&](int y) {
+        for (int x = 0; x < noisy.cols; ++x) {
+            const double estimate = cleaned.row(y)[x];
+            const double change = setAside(y, x) == 0 ? stable(curve, noisy(y, x)) - estimate : 0;
+            const double limited = std::clamp(change, -largestChange, largestChange);
+            straight(y, x) = static_cast<float>(curve.sigmaAt(estimate) * limited);
+            curved(y, x) =
+                static_cast<float>(curve.restore(estimate + limited) - curve.restore(estimate) - straight(y, x));
+        }
+    });
+    cv::blur(straight, straight, {49, 49});
+    cv::blur(curved + straight, curved, {15, 15});
+    return curved;
+}
+
+} // namespace
+
+Stabiliser::Stabiliser(ChannelGroup group, std::span<const ChannelNoise> noise, std::span<const Levels> levels)
+    : group_(group), noise_(noise.begin(), noise.end()), levels_(levels.begin(), levels.end()) {
+    for (int i = 0; i < group.count; ++i) {
+        curves_.emplace_back(noise[i], levels[i].median);
+        largestChange_ = std::max(largestChange_, noiseReach * std::sqrt(pixelVariance(noise[i].spectrum)));
+    }
+    if (group.count == 3) {
+        rotation_ = opponentRotation(noise, levels[1].median);
+    }
+}
+
+Grid Stabiliser::stableChannel(const Image& image, int channel, const Region& region, const Progress& progress) const {
+    const cv::Mat1f source = asMat(image, group_.first + channel)(asRect(region));
+    Grid plane(region.height, region.width);
+    forEachRow(region.height, progress, [&](int y) {
+        std::transform(source[y], source[y] + region.width, plane.row(y),
+                       [&](float value) { return stable(curves_[channel], value); });
+    });
+    return plane;
+}
+
+std::vector<Grid> Stabiliser::evenedOut(const Image& image, const Region& region) const {
+    std::vector<Grid> planes(group_.count);
+    for (int i = 0; i < group_.count; ++i) {
+        planes[i] = stableChannel(image, i, region, {});
+    }
+    rotatePlanes(planes, rotation_, {});
+    return planes;
+}
+
+StableRegion Stabiliser::stabilise(const Image& image, const Region& region, const Progress& progress) const {
+    StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count)};
+    parallelFor(group_.count, progress.silent(), [&](int i) {
+        const cv::Mat1f plane = asMat(result.planes[i] = stableChannel(image, i, region, progress));
+        const cv::Mat1b hasData = cv::abs(asMat(image, group_.first + i)(asRect(region))) <= largestMeasurement;
+        const cv::Mat1b usual = (plane >= curves_[i].stabilise(levels_[i].usualLow) - extremeDistance) &
+                                (plane <= curves_[i].stabilise(levels_[i].usualHigh) + extremeDistance);
+        result.setAside[i] = ~(hasData & usual) | spikesOf(plane, largestChange_);
+        fillGaps(plane, result.setAside[i], 0);
+    });
+    rotatePlanes(result.planes, rotation_, progress);
+    return result;
+}
+
+double Stabiliser::uncut(int channel, double mean) const {
+    const ChannelNoise& noise = noise_[channel];
+    double level = mean;
+    if (noise.black) {
+        level += *noise.black + levelBeforeCut(mean - *noise.black, noise.curve.front().sigma) - mean;
+    }
+    if (noise.ceiling) {
+        level += *noise.ceiling - levelBeforeCut(*noise.ceiling - mean, noise.curve.back().sigma) - mean;
+    }
+    return level;
+}
+
+void Stabiliser::restore(StableRegion cleaned, double removedShare, const Image& image, const Region& kept,
+                         Image& output, const Region& outputRegion, const Progress& progress) const {
+    rotatePlanes(cleaned.planes, rotation_.t(), progress);
+    const cv::Rect inRegion = asRect(kept) - asRect(cleaned.region).tl();
+    for (int i = 0; i < group_.count; ++i) {
+        const StabilisingCurve& curve = curves_[i];
+        const cv::Mat1f noisy = asMat(image, group_.first + i)(asRect(cleaned.region));
+        const cv::Mat1f bias = curve.straight() ? cv::Mat1f()
+                                                : restoringBias(cleaned.planes[i], noisy, cleaned.setAside[i], curve,
+                                                                largestChange_, progress);
+        forEachRow(kept.height, progress, [&](int row) {
+            const int y = inRegion.y + row;
+            float* to = &output.at(kept.x - outputRegion.x, kept.y - outputRegion.y + row, group_.first + i);
+            for (int x = inRegion.x; x < inRegion.br().x; ++x, ++to) {
+                if (cleaned.setAside[i](y, x) != 0) {
+                    continue;
+                }
+                const double before = stable(curve, noisy(y, x));
+                const double after =
+                    std::clamp<double>(cleaned.planes[i].row(y)[x], before - largestChange_, before + largestChange_);
+                const double mean =
+                    noisy(y, x) + (curve.restore(after) - curve.restore(before)) + (bias.empty() ? 0 : bias(y, x));
+                const double level = mean + removedShare * (uncut(i, mean) - mean);
+                *to = static_cast<float>(std::clamp(level, levels_[i].lowest, levels_[i].highest));
+            }
+        });
+    }
+}
+
+} // namespace patchlab

@@ -1,0 +1,87 @@
+#include "core/workflow/noise_profile.h"
+
+#include "core/io/atomic_file.h"
+#include "core/workflow/noise_report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace patchlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* profileFormat = "PatchLab noise profile";
+constexpr int profileVersion = 1;
+constexpr std::size_t maxProfileBytes = std::size_t{16} << 20U;
+constexpr int deepestNesting = 8;
+
+template <typename Number>
+std::optional<Number> optionalAt(const Json& object, const char* key) {
+    const auto found = object.find(key);
+    return found == object.end() || found->is_null() ? std::nullopt : std::optional(found->get<Number>());
+}
+
+ChannelNoise channelOf(const Json& channel) {
+    ChannelNoise noise{
+        .curve = {}, .black = optionalAt<double>(channel, "black"), .ceiling = optionalAt<double>(channel, "ceiling")};
+    for (const Json& point : channel.at("curve")) {
+        noise.curve.push_back({point.at("level"), point.at("sigma")});
+    }
+    if (channel.at("spectrum").size() != noise.spectrum.size()) {
+        throw InvalidOption(fmt::format("a spectrum must have {} values", noise.spectrum.size()));
+    }
+    channel.at("spectrum").get_to(noise.spectrum);
+    return noise;
+}
+
+NoiseModel parseProfile(std::string_view text) {
+    const Json profile = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        return depth <= deepestNesting ? true : throw InvalidOption("it is nested too deeply");
+    });
+    if (!profile.is_object() || profile.value("format", "") != profileFormat) {
+        throw Error("it is not a PatchLab noise profile");
+    }
+    if (const Json& version = profile.at("version"); version != profileVersion) {
+        throw Error(fmt::format("it is in version {} of the format; this PatchLab reads version {}", version.dump(),
+                                profileVersion));
+    }
+    if (profile.at("frequencies") != Json(noiseFrequencies)) {
+        throw InvalidOption("its frequencies are not those of its version");
+    }
+    NoiseModel model{
+        .colour = profile.at("colour"), .mosaic = profile.at("mosaic"), .peak = optionalAt<float>(profile, "peak")};
+    std::ranges::transform(profile.at("channels"), std::back_inserter(model.channels), channelOf);
+    validate(model);
+    return model;
+}
+
+} // namespace
+
+void writeNoiseProfile(const NoiseModel& model, const std::filesystem::path& path, bool overwrite) {
+    validate(model);
+    Json profile{{"format", profileFormat}, {"version", profileVersion}, {"model", describe(model)}};
+    profile.update(noiseAsJson(model));
+    writeFile(path, profile.dump(2) + '\n', overwrite);
+}
+
+NoiseModel readNoiseProfile(const std::filesystem::path& path) {
+    return namingFile("read", path, [&] {
+        const std::string text = readFile(path, maxProfileBytes);
+        const auto damaged = [](std::string_view cause) {
+            return Error(fmt::format("the noise profile is damaged: {}", cause));
+        };
+        if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+            throw Error("it was saved as UTF-16; save it as UTF-8");
+        }
+        try {
+            return parseProfile(text);
+        } catch (const Json::exception& error) {
+            const std::string_view message = error.what();
+            throw damaged(message.substr(message.find(' ') + 1)); // Without the library's own code for it.
+        } catch (const InvalidOption& error) {
+            throw damaged(error.what());
+        }
+    });
+}
+
+} // namespace patchlab

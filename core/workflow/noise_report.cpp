@@ -1,0 +1,84 @@
+#include "core/workflow/noise_report.h"
+
+#include "core/noise/channel_groups.h"
+#include "core/noise/spectrum.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace patchlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string channelName(const NoiseModel& model, std::size_t index) {
+    if (model.mosaic) {
+        return std::array{"top left site", "top right site", "bottom left site", "bottom right site"}.at(index);
+    }
+    return model.colour && index < 3 ? std::array{"red", "green", "blue"}[index] : fmt::format("channel {}", index + 1);
+}
+
+std::string planeName(const NoiseModel& model, std::size_t index) {
+    return model.colour && index < 3 ? std::array{"brightness", "red against blue", "green against both"}[index]
+                                     : channelName(model, index);
+}
+
+template <typename Number>
+Json orNull(const std::optional<Number>& value) {
+    return value ? Json(*value) : Json();
+}
+
+std::string curveAsText(const ChannelNoise& noise) {
+    std::string levels;
+    std::string sigmas;
+    for (const NoisePoint& point : noise.curve) {
+        levels += fmt::format(" {:>9.5g}", point.level);
+        sigmas += fmt::format(" {:>9.3g}", point.sigma);
+    }
+    std::string text = noise.curve.size() == 1 ? fmt::format(" σ = {:.4g} at every level\n", noise.curve.front().sigma)
+                                               : fmt::format("\n    level{}\n    σ    {}\n", levels, sigmas);
+    for (const std::optional<double>& limit : {noise.black, noise.ceiling}) {
+        text += limit ? fmt::format("    cut off at {:g}\n", *limit) : "";
+    }
+    return text;
+}
+
+} // namespace
+
+Json noiseAsJson(const NoiseModel& model) {
+    Json channels = Json::array();
+    for (const ChannelNoise& noise : model.channels) {
+        Json curve = Json::array();
+        for (const NoisePoint& point : noise.curve) {
+            curve.push_back({{"level", point.level}, {"sigma", point.sigma}});
+        }
+        channels.push_back({{"name", channelName(model, channels.size())},
+                            {"curve", curve},
+                            {"black", orNull(noise.black)},
+                            {"ceiling", orNull(noise.ceiling)},
+                            {"plane", planeName(model, channels.size())},
+                            {"spectrum", noise.spectrum}});
+    }
+    return {{"peak", orNull(model.peak)},
+            {"colour", model.colour},
+            {"mosaic", model.mosaic},
+            {"frequencies", noiseFrequencies},
+            {"channels", channels}};
+}
+
+std::string noiseAsText(const NoiseModel& model) {
+    std::string curves = "The deviation of a pixel, by brightness:\n";
+    std::string spectra = fmt::format("The spectrum, where white noise is 1 throughout:\n  {:<20}{:>6.2f}",
+                                      "cycles per pixel", fmt::join(noiseFrequencies, ""));
+    for (std::size_t i = 0; i < model.channels.size(); ++i) {
+        const ChannelNoise& noise = model.channels[i];
+        curves += fmt::format("  {}:{}", channelName(model, i), curveAsText(noise));
+        spectra += fmt::format("\n  {:<20}{:>6.2f}  {}", planeName(model, i), fmt::join(noise.spectrum, ""),
+                               !isNoisy(noise)                ? "no noise"
+                               : isCorrelated(noise.spectrum) ? "correlated"
+                                                              : "white");
+    }
+    return curves + spectra;
+}
+
+} // namespace patchlab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "tests/calibration/dice.h"
+
+#include <span>
+
+namespace patchlab::calibration {
+
+/// A clean RGB scene of floats from 0 to 255: a crop of one of the pictures, edited as photographers do, and often
+/// with texture all over it.
+[[nodiscard]] cv::Mat drawScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
+
+/// Three scenes that have nothing to do with each other, one in each channel.
+[[nodiscard]] cv::Mat drawStains(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
+
+} // namespace patchlab::calibration

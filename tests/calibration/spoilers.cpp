@@ -1,0 +1,224 @@
+#include "tests/calibration/spoilers.h"
+
+#include "tests/calibration/camera.h"
+#include "tests/calibration/scenes.h"
+
+#include <opencv2/imgcodecs.hpp>
+
+#include <array>
+
+namespace patchlab::calibration {
+namespace {
+
+cv::Scalar channelGains(double spread, Dice& dice) {
+    return {dice.scaleBetween(1 / spread, spread), dice.scaleBetween(1 / spread, spread),
+            dice.scaleBetween(1 / spread, spread)};
+}
+
+Shot none(const cv::Mat& scene, Dice& /*dice*/) {
+    return {scene, scene};
+}
+
+Shot white(const cv::Mat& scene, Dice& dice) {
+    cv::Mat noise = dice.normal(scene.size(), scene.channels()) * dice.scaleBetween(1.5, 60);
+    if (dice.chance(0.15)) {
+        cv::multiply(noise, channelGains(2, dice), noise);
+    }
+    return {.noisy = scene + noise, .reference = scene, .white = true};
+}
+
+/// Blurred noise of unit variance, from grey to fully coloured.
+cv::Mat grainField(const cv::Mat& scene, Dice& dice) {
+    const double blur = dice.scaleBetween(0.45, 1.6);
+    const double colour = std::clamp(dice.between(-0.4, 1.4), 0.0, 1.0);
+    const double colourBlur = dice.chance(0.5) ? blur : blur * dice.between(1, 2);
+    const int channels = scene.channels();
+    cv::Mat field = repeated(unitVariance(blurred(dice.normal(scene.size(), 1), blur)), channels);
+    if (channels == 3) {
+        field = field * (1 - colour) + unitVariance(blurred(dice.normal(scene.size(), 3), colourBlur)) * colour;
+    }
+    if (dice.chance(0.3)) {
+        field += dice.normal(scene.size(), channels) * dice.scaleBetween(0.05, 0.6);
+    }
+    return unitVariance(field);
+}
+
+/// A smooth, positive function of the scene's values that may rise, fall or have a hump, as after a tone curve.
+cv::Mat anyCurveOf(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat level = scene / 128 - cv::Scalar::all(1);
+    cv::Mat curve;
+    cv::exp(level * dice.between(-0.8, 0.8) + level.mul(level) * dice.between(-1.5, 0.3), curve);
+    return curve;
+}
+
+Shot grain(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat noise = grainField(scene, dice) * dice.scaleBetween(2, 20);
+    return {scene + (dice.chance(0.3) ? cv::Mat(noise.mul(anyCurveOf(scene, dice))) : noise), scene};
+}
+
+Shot toneCurved(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat noise = dice.normal(scene.size(), scene.channels()) * dice.scaleBetween(3, 35);
+    return {.noisy = scene + noise.mul(anyCurveOf(scene, dice)), .reference = scene, .white = true};
+}
+
+Shot speckle(const cv::Mat& scene, Dice& dice) {
+    // The cube of a normal variable is close to a gamma variable (Wilson and Hilferty).
+    const double spread = 1 / (9 * dice.scaleBetween(2, 200));
+    const cv::Mat root = dice.normal(scene.size(), scene.channels()) * std::sqrt(spread) + cv::Scalar::all(1 - spread);
+    const cv::Mat lifted = scene + cv::Scalar::all(dice.between(0, 25));
+    return {.noisy = lifted.mul(root.mul(root).mul(root)), .reference = lifted, .white = true};
+}
+
+cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
+    constexpr float nearlyNormal = 20;
+    cv::Mat counts = dice.normal(means.size(), means.channels());
+    const auto* mean = means.ptr<float>();
+    for (float& count : std::span(counts.ptr<float>(), counts.total() * counts.channels())) {
+        const float expected = *mean++;
+        if (expected > nearlyNormal) {
+            count = std::max(0.0F, std::round(expected + std::sqrt(expected) * count + (count * count - 1) / 6));
+            continue;
+        }
+        count = 0;
+        double chance = std::exp(-expected);
+        for (double left = dice.between(0, 1) - chance; left > 0 && chance > 0; left -= chance) {
+            chance *= expected / ++count;
+        }
+    }
+    return counts;
+}
+
+/// A microscope's or telescope's detector.
+Shot photons(const cv::Mat& scene, Dice& dice) {
+    const double gain = 255 / dice.scaleBetween(0.15, 2000);
+    const cv::Mat light = dice.chance(0.5) ? scene : cv::Mat(raised(scene / 255, dice.between(1, 2.5)) * 255);
+    cv::Mat noisy = photonCounts(light / gain, dice);
+    if (dice.chance(0.25)) { // The gain of a photomultiplier varies from photon to photon.
+        noisy += raised(noisy, 0.5).mul(dice.normal(scene.size(), scene.channels())) * dice.between(0.1, 0.5);
+    }
+    noisy *= gain;
+    if (dice.chance(0.5)) {
+        noisy += dice.normal(scene.size(), scene.channels()) * dice.scaleBetween(0.3, 10);
+    }
+    const cv::Scalar offset = cv::Scalar::all(dice.chance(0.5) ? 0 : dice.between(0, 30));
+    Shot shot{.noisy = noisy + offset, .reference = light + offset, .white = dice.chance(0.75)};
+    if (!shot.white) { // A slow amplifier smears each row, and resampling smears both ways.
+        const double blur = dice.between(0.35, 0.8);
+        for (const double down = dice.chance(0.5) ? blur : 0.1; cv::Mat * picture : {&shot.noisy, &shot.reference}) {
+            cv::GaussianBlur(*picture, *picture, {}, blur, down);
+        }
+    }
+    return shot;
+}
+
+Shot camera(const cv::Mat& scene, Dice& dice) {
+    const auto [noisy, reference] = photograph(scene, dice);
+    return {noisy, reference};
+}
+
+struct Spoiler {
+    std::string_view kind;
+    double weight;
+    double weightForGrey;
+    Shot (*spoil)(const cv::Mat&, Dice&);
+    double editedShare; ///< How often the picture is then resized or compressed.
+    bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
+};
+constexpr std::array<Spoiler, 7> spoilers{{{"none", 12, 12, none, 0.6, false},
+                                           {"white", 22, 28, white, 0.4, true},
+                                           {"grain", 14, 16, grain, 0.3, true},
+                                           {"curved", 5, 9, toneCurved, 0.3, true},
+                                           {"speckle", 1, 4, speckle, 0.1, false},
+                                           {"photons", 5, 24, photons, 0.1, false},
+                                           {"camera", 41, 14, camera, 0.55, false}}};
+
+cv::Mat asBytes(const cv::Mat& picture) {
+    cv::Mat bytes;
+    picture.convertTo(bytes, CV_8U);
+    return bytes;
+}
+
+cv::Mat asFloats(const cv::Mat& picture) {
+    cv::Mat floats;
+    picture.convertTo(floats, CV_32F);
+    return floats;
+}
+
+cv::Mat throughJpeg(const cv::Mat& picture, int quality, bool fullColour) {
+    const auto roundTrip = [quality](const cv::Mat& bytes) {
+        std::vector<std::uint8_t> file;
+        cv::imencode(".jpg", bytes, file, {cv::IMWRITE_JPEG_QUALITY, quality});
+        return cv::imdecode(file, cv::IMREAD_UNCHANGED);
+    };
+    cv::Mat bytes = asBytes(picture);
+    if (picture.channels() == 1) {
+        return asFloats(roundTrip(bytes));
+    }
+    if (fullColour) { // OpenCV's encoder always halves the colour, so each plane goes alone.
+        cv::cvtColor(bytes, bytes, cv::COLOR_RGB2YCrCb);
+        std::vector<cv::Mat> planes;
+        cv::split(bytes, planes);
+        std::ranges::transform(planes, planes.begin(), roundTrip);
+        cv::merge(planes, bytes);
+        cv::cvtColor(bytes, bytes, cv::COLOR_YCrCb2RGB);
+    } else {
+        cv::cvtColor(bytes, bytes, cv::COLOR_RGB2BGR);
+        cv::cvtColor(roundTrip(bytes), bytes, cv::COLOR_BGR2RGB);
+    }
+    return asFloats(bytes);
+}
+
+/// Returns whether the picture was compressed.
+bool edit(Shot& shot, Dice& dice) {
+    shot.white = false;
+    const bool resized = dice.chance(0.3);
+    const bool compressed = !resized || dice.chance(0.4);
+    const double zoom = dice.chance(0.75) ? dice.between(1.2, 2.4) : dice.between(0.6, 0.9);
+    const int method = dice.oneOf({cv::INTER_LINEAR, cv::INTER_CUBIC, cv::INTER_CUBIC, cv::INTER_LANCZOS4});
+    const int quality = cvRound(100 - dice.scaleBetween(2, 55));
+    const bool fullColour = quality > 85 && dice.chance(0.4);
+    const cv::Rect source({}, cv::Size(cv::Size2d(shot.noisy.size()) / std::max(1.0, zoom)));
+    for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
+        cv::Mat edited = picture->clone();
+        if (resized) {
+            cv::resize((*picture)(source), edited, {}, zoom, zoom, method);
+        }
+        *picture = compressed ? throughJpeg(edited, quality, fullColour) : edited;
+    }
+    return compressed;
+}
+
+} // namespace
+
+Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
+    const int side = dice.oneOf({40, 64, 96, 96, 128, 128, 128, 160, 160, 192, 256, channels == 1 ? 384 : 256});
+    const cv::Size size(side, side);
+    std::array choices = spoilers;
+    const bool stains = channels == 3 && dice.chance(0.05);
+    for (Spoiler& choice : choices) {
+        choice.weight = channels == 1 || stains ? choice.weightForGrey : choice.weight;
+        choice.weight *= stains && (choice.spoil == camera || choice.spoil == grain) ? 0 : 1;
+    }
+    const Spoiler& spoiler = dice.rowOf(choices);
+    const cv::Mat scene = stains ? drawStains(pictures, size, dice) : drawScene(pictures, size, dice);
+    Shot shot = spoiler.spoil(channels == 1 && spoiler.spoil != camera ? greyOf(scene) : scene, dice);
+    shot.kind = spoiler.kind;
+    shot.stains = stains;
+    if (channels == 1) {
+        shot.noisy = greyOf(shot.noisy);
+        shot.reference = greyOf(shot.reference);
+    } else if (stains && dice.chance(0.6)) {
+        cv::Mat noise;
+        cv::multiply(shot.noisy - shot.reference, channelGains(2.5, dice), noise);
+        shot.noisy = shot.reference + noise;
+    }
+    const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
+    if (!compressed && dice.chance(spoiler.spoil == photons || spoiler.spoil == speckle ? 0.35 : 0.65)) {
+        shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
+        shot.noisy = asFloats(asBytes(shot.noisy));
+        shot.reference = spoiler.spoil == none ? shot.noisy : clipped(shot.reference);
+    }
+    return shot;
+}
+
+} // namespace patchlab::calibration
