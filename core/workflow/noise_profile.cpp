@@ -8,7 +8,7 @@
 namespace patchlab {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr const char* profileFormat = "PatchLab noise profile";
 constexpr int profileVersion = 1;
@@ -16,15 +16,15 @@ constexpr std::size_t maxProfileBytes = std::size_t{16} << 20U;
 constexpr int deepestNesting = 8;
 
 template <typename Number>
-std::optional<Number> optionalAt(const Json& object, const char* key) {
+std::optional<Number> optionalAt(const OrderedJson& object, const char* key) {
     const auto found = object.find(key);
     return found == object.end() || found->is_null() ? std::nullopt : std::optional(found->get<Number>());
 }
 
-ChannelNoise channelOf(const Json& channel) {
+ChannelNoise channelOf(const OrderedJson& channel) {
     ChannelNoise noise{
         .curve = {}, .black = optionalAt<double>(channel, "black"), .ceiling = optionalAt<double>(channel, "ceiling")};
-    for (const Json& point : channel.at("curve")) {
+    for (const OrderedJson& point : channel.at("curve")) {
         noise.curve.push_back({point.at("level"), point.at("sigma")});
     }
     if (channel.at("spectrum").size() != noise.spectrum.size()) {
@@ -35,17 +35,18 @@ ChannelNoise channelOf(const Json& channel) {
 }
 
 NoiseModel parseProfile(std::string_view text) {
-    const Json profile = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        return depth <= deepestNesting ? true : throw InvalidOption("it is nested too deeply");
-    });
+    const OrderedJson profile =
+        OrderedJson::parse(text, [](int depth, OrderedJson::parse_event_t /*event*/, OrderedJson& /*value*/) {
+            return depth <= deepestNesting ? true : throw InvalidOption("it is nested too deeply");
+        });
     if (!profile.is_object() || profile.value("format", "") != profileFormat) {
         throw Error("it is not a PatchLab noise profile");
     }
-    if (const Json& version = profile.at("version"); version != profileVersion) {
+    if (const OrderedJson& version = profile.at("version"); version != profileVersion) {
         throw Error(fmt::format("it is in version {} of the format; this PatchLab reads version {}", version.dump(),
                                 profileVersion));
     }
-    if (profile.at("frequencies") != Json(noiseFrequencies)) {
+    if (profile.at("frequencies") != OrderedJson(noiseFrequencies)) {
         throw InvalidOption("its frequencies are not those of its version");
     }
     NoiseModel model{
@@ -59,7 +60,7 @@ NoiseModel parseProfile(std::string_view text) {
 
 void writeNoiseProfile(const NoiseModel& model, const std::filesystem::path& path, bool overwrite) {
     validate(model);
-    Json profile{{"format", profileFormat}, {"version", profileVersion}, {"model", describe(model)}};
+    OrderedJson profile{{"format", profileFormat}, {"version", profileVersion}, {"model", describe(model)}};
     profile.update(noiseAsJson(model));
     writeFile(path, profile.dump(2) + '\n', overwrite);
 }
@@ -75,7 +76,7 @@ NoiseModel readNoiseProfile(const std::filesystem::path& path) {
         }
         try {
             return parseProfile(text);
-        } catch (const Json::exception& error) {
+        } catch (const OrderedJson::exception& error) {
             const std::string_view message = error.what();
             throw damaged(message.substr(message.find(' ') + 1)); // Without the library's own code for it.
         } catch (const InvalidOption& error) {

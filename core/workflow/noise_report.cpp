@@ -9,7 +9,7 @@
 namespace patchlab {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 std::string channelName(const NoiseModel& model, std::size_t index) {
     if (model.mosaic) {
@@ -24,8 +24,8 @@ std::string planeName(const NoiseModel& model, std::size_t index) {
 }
 
 template <typename Number>
-Json orNull(const std::optional<Number>& value) {
-    return value ? Json(*value) : Json();
+OrderedJson orNull(const std::optional<Number>& value) {
+    return value ? OrderedJson(*value) : OrderedJson();
 }
 
 std::string curveAsText(const ChannelNoise& noise) {
@@ -45,10 +45,10 @@ std::string curveAsText(const ChannelNoise& noise) {
 
 } // namespace
 
-Json noiseAsJson(const NoiseModel& model) {
-    Json channels = Json::array();
+OrderedJson noiseAsJson(const NoiseModel& model) {
+    OrderedJson channels = OrderedJson::array();
     for (const ChannelNoise& noise : model.channels) {
-        Json curve = Json::array();
+        OrderedJson curve = OrderedJson::array();
         for (const NoisePoint& point : noise.curve) {
             curve.push_back({{"level", point.level}, {"sigma", point.sigma}});
         }

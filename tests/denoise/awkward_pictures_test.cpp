@@ -78,7 +78,7 @@ private slots:
         for (const Method method : {Method::Sparse, Method::Balanced}) {
             const Image plain = denoise(noisy, {.method = method}).image;
             for (const auto& [where, value] : {std::pair(stuck, 900.0F), {stuck, -4e4F}, {lamp, 1e7F}}) {
-                Image spoilt = noisy;
+                Image spoilt = noisy.cropped(noisy.bounds());
                 asMat(spoilt, 0).setTo(value, where);
                 const Image denoised = denoise(spoilt, {.method = method}).image;
                 cv::Mat1b near;

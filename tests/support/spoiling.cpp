@@ -59,7 +59,7 @@ Image photographed(const Image& scene, double gain) {
     asMat(gain > 0 ? asPhotons(light, gain) : light, 0).convertTo(picture, CV_16U, 65535);
     cv::cvtColor(picture, picture, cv::COLOR_BayerBG2RGB);
     picture.convertTo(picture, CV_32F, 1.0 / 65535);
-    Image result = scene;
+    Image result = scene.cropped(scene.bounds());
     for (int channel = 0; channel < 3; ++channel) {
         cv::extractChannel(picture, asMat(result, channel), channel);
     }
