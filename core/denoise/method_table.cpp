@@ -17,7 +17,7 @@ constexpr std::array<Pass, 6> sixPasses{{{6, 0, 0, 1.55F, 0.71F},
                                          {6, 2, 0, 1.88F, 0.06F},
                                          {8, 0, 2, 1.24F, 0}}};
 
-constexpr std::array<MethodSettings, 3> table{{
+constexpr std::array<MethodSettings, 3> allMethods{{
     {.method = Method::Sparse, .name = "sparse", .whiteScales = 1},
     {.method = Method::Balanced, .name = "balanced", .codingTime = 0.2, .passes = onePass},
     {.method = Method::Best,
@@ -32,12 +32,12 @@ constexpr std::array<MethodSettings, 3> table{{
 } // namespace
 
 std::span<const MethodSettings> methodTable() {
-    return table;
+    return allMethods;
 }
 
 const MethodSettings& settingsOf(Method method) {
-    const auto* found = std::ranges::find(table, method, &MethodSettings::method);
-    if (found == table.end()) {
+    const auto* found = std::ranges::find(allMethods, method, &MethodSettings::method);
+    if (found == allMethods.end()) {
         throw InvalidOption("the method is unknown");
     }
     return *found;
