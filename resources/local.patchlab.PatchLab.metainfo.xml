@@ -7,7 +7,7 @@
   <description>
     <p>
       PatchLab cuts an image into small patches, learns a dictionary of atoms from them and shows the atoms forming.
-      It removes noise from photographs and micrographs without training data or settings.
+      It removes noise from photographs and micrographs without settings or a GPU.
     </p>
   </description>
   <launchable type="desktop-id">patchlab.desktop</launchable>
