@@ -25,7 +25,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME patchlab)
 set(CPACK_PACKAGE_CONTACT "The PatchLab maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "PatchLab learns a dictionary of image patches by ITKrM and shows it forming.
-It denoises photographs and micrographs without training data.")
+It denoises photographs and micrographs without settings or a GPU.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
