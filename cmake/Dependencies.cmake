@@ -7,10 +7,8 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(GIF 5.1 REQUIRED)
 
-# Debian 12 ships a broken CMake file for OpenImageIO, and none for some of the others.
-pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO>=2.4)
-pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2)
-pkg_check_modules(Tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
-pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(Formats REQUIRED IMPORTED_TARGET libpng>=1.6 libjpeg>=2 libtiff-4>=4.5 libwebp libwebpmux
+                  libheif>=1.15 cfitsio zlib pugixml matio libmd)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)

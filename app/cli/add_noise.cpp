@@ -1,8 +1,9 @@
 #include "app/cli/command.h"
 
+#include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
 #include "core/noise/sigma.h"
-#include "core/workflow/batch.h"
+#include "core/support/validation.h"
 
 #include <fmt/format.h>
 
@@ -27,13 +28,17 @@ public:
 
     ExitStatus run(Console& console) override {
         requireValidSigma(sigma_);
-        const auto addToPage = [&](Image page, int index, const Progress& part) {
-            return addNoise(std::move(page), sigma_, seed_ + index, part);
-        };
         const Progress progress = console.progress("Adding noise");
-        const Warnings warnings =
-            page_ ? writeImage(addToPage(readPage(input_, page_, console), 0, progress), output_, save_)
-                  : transformPages(input_, output_, save_, progress, addToPage);
+        ImageReader reader(input_);
+        requireInRange("page", page_.value_or(1), 1, reader.pageCount(), "for " + input_);
+        const int count = page_ ? 1 : reader.pageCount();
+        ImageWriter writer(output_, count, save_);
+        for (int index = 0; index < count; ++index) {
+            Image page = reader.read(page_.value_or(index + 1) - 1, progress.silent());
+            writer.write(addNoise(std::move(page), sigma_, seed_ + index, progress.step(index, count)),
+                         progress.silent());
+        }
+        const Warnings warnings = writer.commit(progress);
         for (const std::string& warning : warnings) {
             console.warn(fmt::format("{}: {}", output_, warning));
         }

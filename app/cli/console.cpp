@@ -14,6 +14,12 @@ std::stop_source interruption;
 
 constexpr std::string_view clearLine = "\r\033[K";
 
+/// The stream remembers a failure, and the program looks for that once, when it ends.
+void put(std::FILE* stream, std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+}
+
 } // namespace
 
 void catchInterrupts() {
@@ -45,19 +51,18 @@ void Console::drawBar(std::string_view activity, double fraction, double elapsed
         return;
     }
     constexpr int width = 30;
-    fmt::print(stderr, "{}{} [{:<{}}] {:3.0f}%  {}", clearLine, activity,
-               std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,
-               timeLeftText(elapsedSeconds, fraction));
+    put(stderr, fmt::format("{}{} [{:<{}}] {:3.0f}%  {}", clearLine, activity,
+                            std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction,
+                            timeLeftText(elapsedSeconds, fraction)));
     barShown_ = true;
     sinceBar_ = {};
 }
 
 void Console::print(std::FILE* stream, std::string_view line) {
     if (std::exchange(barShown_, false)) {
-        fmt::print(stderr, "{}", clearLine);
+        put(stderr, clearLine);
     }
-    fmt::print(stream, "{}\n", line);
-    std::fflush(stream);
+    put(stream, std::string(line) + '\n');
 }
 
 void Console::say(std::string_view line) {

@@ -43,7 +43,7 @@ public:
 
     void declare(CLI::App& app) override {
         DenoiseOptions& denoise = options_.denoise;
-        app.add_option("INPUT", inputs_, "Image files and folders")->required();
+        app.add_option("INPUT", inputs_, "Folders, and files: " + readableFormatNames())->required();
         app.add_option("-o,--output", output_, "A file, or a folder")->required();
         declareChoice(app, "--method", denoise.method, methodNames(), "sparse is the fastest, best the slowest");
         declareSigma(app, denoise.sigma, "The deviation of white noise, in the file's units");
@@ -56,16 +56,13 @@ public:
         app.add_option("--keep-grain", denoise.keepGrain, "The share of the brightness noise to put back, 0 to 1")
             ->capture_default_str();
         app.add_option("--dictionary", dictionary_, "Use this instead of learning one")->type_name("FILE|dct");
-        app.add_flag("--one-dictionary", options_.oneDictionary, "Learn from the first image only");
+        app.add_flag("--one-dictionary", options_.oneDictionary, "Learn from the first image with any detail");
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
         declareSeed(app, denoise.seed);
-        app.add_option("--format", layout_.format, "The format of files written to a folder")->type_name("EXTENSION");
-        declareChoice<std::optional<SampleType>>(app, "--type", options_.save.sampleType,
-                                                 {{"same", std::nullopt},
-                                                  {"uint8", SampleType::UInt8},
-                                                  {"uint16", SampleType::UInt16},
-                                                  {"float", SampleType::Float}},
-                                                 "The output's sample type");
+        app.add_option("--format", layout_.format, "The format of files written to a folder: " + writableExtensions())
+            ->type_name("EXTENSION");
+        app.add_option("--suffix", layout_.suffix, "Added to the names of files written to a folder");
+        declareChoice(app, "--type", options_.save.sampleType, sampleTypeNames(), "The output's sample type");
         app.add_option("--quality", options_.save.quality, "JPEG quality")->transform(decimal())->capture_default_str();
         app.add_flag("--recursive", layout_.recursive, "Include subfolders");
         declareOverwrite(app, options_.save.overwrite);

@@ -9,6 +9,23 @@
 namespace patchlab::cli {
 namespace {
 
+/// The parser takes its words last to first, and would read a folder named [raw] as a list.
+std::vector<std::string> parsableArguments(std::vector<std::string> words) {
+    for (std::string& word : words) {
+        if (std::error_code absent;
+            word.starts_with('[') && word.ends_with(']') && std::filesystem::exists(word, absent)) {
+            word.insert(0, "./");
+        }
+    }
+    return {words.rbegin(), words.rend()};
+}
+
+/// A thread that cannot be started fails inside another, where nothing can catch it.
+[[noreturn]] void endWithoutResources() {
+    std::fputs("error: the system has too little memory or too few threads for this; try --threads 1\n", stderr);
+    std::_Exit(static_cast<int>(ExitStatus::Failure));
+}
+
 ExitStatus parseAndRun(int argc, char** argv, Console& console) {
     CLI::App program("Learns dictionaries by ITKrM, measures sparse codes and denoises images.", "patchlab-cli");
     program.set_version_flag("--version", "patchlab-cli " PATCHLAB_VERSION);
@@ -31,7 +48,7 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
         app.callback([&chosen, self = command.get()] { chosen = self; });
     }
     try {
-        program.parse(argc, argv);
+        program.parse(parsableArguments({argv + 1, argv + argc}));
     } catch (const CLI::ParseError& error) {
         return program.exit(error) == 0 ? ExitStatus::Success : ExitStatus::Usage;
     }
@@ -50,8 +67,13 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
 ExitStatus runProgram(int argc, char** argv) {
     Console console;
     catchInterrupts();
+    std::set_terminate(endWithoutResources);
     try {
-        return parseAndRun(argc, argv, console);
+        const ExitStatus status = parseAndRun(argc, argv, console);
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) {
+            return status;
+        }
+        console.error("the result could not be printed");
     } catch (const Cancelled&) {
         console.fail("interrupted");
         return ExitStatus::Interrupted;

@@ -26,9 +26,8 @@ void declareMeasuring(CLI::App& app, std::optional<Region>& region, Channels& ch
            "--noise-region", [&region](const std::string& text) { region = parseRegion(text); },
            "Measure the noise in this plain area of the upright picture")
         ->type_name("X,Y,W,H");
-    declareChoice<Channels>(app, "--channels", channels,
-                            {{"auto", Channels::Auto}, {"colour", Channels::Colour}, {"separate", Channels::Separate}},
-                            "Whether the first three channels are colours, or unrelated like stains");
+    declareChoice(app, "--channels", channels, channelsNames(),
+                  "Whether the first three channels are colours, or unrelated like stains");
 }
 
 void declareCamera(CLI::App& app, std::optional<CameraNoise>& camera) {

@@ -70,7 +70,8 @@ NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const Denois
         return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress);
     }
     NoiseModel model = blankModel(image, subject, options.channels);
-    const CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
+    CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
+    camera.offset -= options.camera ? image.info().offset : 0;
     for (std::size_t i = 0; i < model.channels.size(); ++i) {
         model.channels[i].curve = curveOf(camera, subject.levels()[i]);
     }

@@ -29,6 +29,8 @@ struct ImageInfo {
     int orientation = 1;
     std::vector<std::uint8_t> iccProfile;
     std::shared_ptr<const FileMetadata> metadata;
+    /// Was subtracted from all but alpha, so that floats keep the detail of wider samples. Saving adds it again.
+    double offset = 0;
 };
 
 /// A rectangle of pixels.

@@ -69,11 +69,12 @@ double similaritySum(const cv::Mat1d& x, const cv::Mat1d& y, int radius) {
 
 double psnr(const Image& reference, const Image& image, std::optional<double> peak) {
     const ComparedRange range = comparedRange(reference, image, peak);
+    const double shift = image.info().offset - reference.info().offset;
     double squaredError = 0;
     std::size_t count = 0;
     for (std::size_t i = 0; i < reference.pixelCount() * reference.pictureChannels(); ++i) {
         const double difference =
-            double{std::clamp(image.samples()[i], range.lowest, range.highest)} - reference.samples()[i];
+            double{std::clamp(image.samples()[i], range.lowest, range.highest)} - reference.samples()[i] + shift;
         if (std::isfinite(difference)) {
             squaredError += difference * difference;
             ++count;
@@ -99,7 +100,7 @@ double ssim(const Image& reference, const Image& image, std::optional<double> pe
             const Grid plane = finitePlane(source, index / bands, band);
             cv::Mat1d scaled;
             cv::Mat(cv::min(cv::max(asMat(plane), range.lowest), range.highest))
-                .convertTo(scaled, CV_64F, 1 / range.peak);
+                .convertTo(scaled, CV_64F, 1 / range.peak, source.info().offset / range.peak);
             return scaled;
         };
         return [&sum, part = similaritySum(prepared(reference), prepared(image), radius)] { sum += part; };

@@ -2,40 +2,56 @@
 
 #include "core/io/atomic_file.h"
 
-#include <OpenImageIO/imageio.h>
+#include <gif_lib.h>
+
+#include <array>
 
 namespace patchlab {
 
 void writeAnimation(const std::filesystem::path& path, int count, const std::function<Image(int)>& frame,
                     const Progress& progress) {
+    constexpr int hundredthsPerFrame = 17;
     AtomicFile file(path, true);
-    const auto output = OIIO::ImageOutput::create("gif");
-    const auto require = [&](bool succeeded) {
-        if (!succeeded) {
-            throw FileError("write", path, output ? output->geterror() : OIIO::geterror());
+    std::string bytes;
+    const auto put = [](GifFileType* output, const GifByteType* data, int size) {
+        static_cast<std::string*>(output->UserData)->append(data, data + size);
+        return size;
+    };
+    const auto close = [](GifFileType* output) { EGifCloseFile(output, nullptr); };
+    std::unique_ptr<GifFileType, decltype(close)> gif(EGifOpen(&bytes, put, nullptr));
+    const auto require = [&](int status) {
+        if (status == GIF_ERROR) {
+            throw FileError("write", path, GifErrorString(gif ? gif->Error : E_GIF_ERR_NOT_ENOUGH_MEM));
         }
     };
-    require(output != nullptr);
+    require(gif ? GIF_OK : GIF_ERROR);
+    std::array<GifColorType, 256> greys{};
+    for (GifByteType level = 0; GifColorType & grey : greys) {
+        grey = {level, level, level};
+        ++level;
+    }
+    const ColorMapObject palette{greys.size(), 8, false, greys.data()};
     for (int index = 0; index < count; ++index) {
         progress.throwIfStopped();
         const Image grey = frame(index);
-        std::vector<std::uint8_t> pixels;
-        for (const float value : grey.plane(0)) {
-            pixels.insert(pixels.end(), 3, static_cast<std::uint8_t>(value));
+        if (index == 0) {
+            EGifSetGifVersion(gif.get(), true);
+            require(EGifPutScreenDesc(gif.get(), grey.width(), grey.height(), 8, 0, &palette));
+            require(EGifPutExtensionLeader(gif.get(), APPLICATION_EXT_FUNC_CODE));
+            require(EGifPutExtensionBlock(gif.get(), 11, "NETSCAPE2.0"));
+            require(EGifPutExtensionBlock(gif.get(), 3, "\1\0\0")); // Loops for ever.
+            require(EGifPutExtensionTrailer(gif.get()));
         }
-        OIIO::ImageSpec spec(grey.width(), grey.height(), 3, OIIO::TypeUInt8);
-        spec.attribute("FramesPerSecond", 6.0F);
-        require(output->open(file.temporaryPath().string(), spec,
-                             index == 0 ? OIIO::ImageOutput::Create : OIIO::ImageOutput::AppendSubimage));
-        require(output->write_image(OIIO::TypeUInt8, pixels.data()));
+        const std::array<GifByteType, 4> control{0, hundredthsPerFrame, 0, 0};
+        std::vector<GifPixelType> pixels(grey.plane(0).begin(), grey.plane(0).end());
+        require(EGifPutExtension(gif.get(), GRAPHICS_EXT_FUNC_CODE, control.size(), control.data()));
+        require(EGifPutImageDesc(gif.get(), 0, 0, grey.width(), grey.height(), false, nullptr));
+        require(EGifPutLine(gif.get(), pixels.data(), static_cast<int>(pixels.size())));
         progress.report((index + 1.0) / count);
     }
-    require(output->close());
-    // The library does not check its writes, but only a whole GIF ends in an empty block and the trailer.
-    if (!readFile(file.temporaryPath(), SIZE_MAX).ends_with(std::string_view("\0;", 2))) {
-        throw FileError("write", path, "not all of it could be stored; the disk may be full");
-    }
-    file.commit();
+    gif.reset();
+    file.append(bytes);
+    file.commit(progress);
 }
 
 } // namespace patchlab

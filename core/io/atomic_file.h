@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/io/file_error.h"
+#include "core/support/progress.h"
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,21 +14,30 @@ namespace patchlab {
 /// A file that appears under its name whole or not at all. Until `commit()` it is a hidden temporary beside it.
 class AtomicFile {
 public:
-    /// @throws FileExists, or Error if the folder cannot be written.
+    /// @throws FileExists, or Error if the folder or the existing file is read-only.
     AtomicFile(const std::filesystem::path& path, bool overwrite);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
 
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     /// For a library that opens the file itself. Checking its writes is the caller's duty.
     [[nodiscard]] const std::filesystem::path& temporaryPath() const { return temporary_; }
+
+    /// After a library has made the temporary file anew.
+    void reopen();
 
     /// @throws Error if the bytes cannot be stored, as on a full disk.
     void append(std::string_view bytes);
 
-    /// Flushes the file to the disk and gives it its name.
+    /// Changes bytes that were appended before.
+    void writeAt(std::uint64_t offset, std::string_view bytes);
+    /// The bytes appended so far.
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+
+    /// Flushes the file to the disk and gives it its name, unless a stop was requested by then.
     /// @throws FileExists if the name was taken meanwhile and may not be replaced.
-    void commit();
+    void commit(const Progress& progress = {});
 
 private:
     std::filesystem::path path_;
@@ -34,7 +45,21 @@ private:
     std::filesystem::path temporary_;
     bool overwrite_;
     int descriptor_ = -1;
+    std::uint64_t size_ = 0;
+    std::optional<std::filesystem::perms> mode_; ///< Of the file that is replaced.
 };
+
+/// Differs once the file has been changed or replaced.
+struct FileStamp {
+    std::uint64_t inode = 0;
+    std::uint64_t size = 0;
+    std::filesystem::file_time_type modified;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// @throws Error if there is no such regular file.
+[[nodiscard]] FileStamp stampOf(const std::filesystem::path& path);
 
 /// Writes through an AtomicFile.
 void writeFile(const std::filesystem::path& path, std::string_view bytes, bool overwrite);

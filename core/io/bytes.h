@@ -2,6 +2,7 @@
 
 #include "core/support/error.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -37,6 +38,13 @@ inline std::string numberBytes(std::uint64_t value, int size, std::endian order 
         bytes[order == std::endian::big ? size - 1 - i : i] = static_cast<char>(value);
     }
     return bytes;
+}
+
+/// Turns each group of `size` bytes round.
+inline void swapBytes(std::string& bytes, std::size_t size) {
+    for (std::size_t i = 0; i + size <= bytes.size(); i += size) {
+        std::reverse(bytes.data() + i, bytes.data() + i + size);
+    }
 }
 
 } // namespace patchlab

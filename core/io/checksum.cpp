@@ -1,17 +1,19 @@
 #include "core/io/checksum.h"
 
-#include <OpenImageIO/hash.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <sha1.h>
+
+#include <array>
 
 namespace patchlab {
 
 std::string checksum(std::string_view bytes) {
-    OIIO::SHA1 hash;
-    constexpr std::size_t piece = std::size_t{1} << 26U; // The library counts in 32 bits.
-    for (std::size_t first = 0; first < bytes.size(); first += piece) {
-        hash.append(bytes.data() + first, std::min(piece, bytes.size() - first));
-    }
-    return hash.digest();
+    SHA1_CTX state;
+    std::array<std::uint8_t, SHA1_DIGEST_LENGTH> digest{};
+    SHA1Init(&state);
+    SHA1Update(&state, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    SHA1Final(digest.data(), &state);
+    return fmt::format("{:02X}", fmt::join(digest, ""));
 }
 
 std::string pixelChecksum(const Image& image) {

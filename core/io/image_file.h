@@ -19,7 +19,8 @@ struct SaveOptions {
 /// Sentences for the user about what could not be kept.
 using Warnings = std::vector<std::string>;
 
-/// Reads one page of a PNG, JPEG, TIFF, BMP, PNM or WebP file, recognised by its content.
+/// Reads one page of an image file, which is recognised by its content. The samples are the file's values, rounded to
+/// floats, with no offset.
 /// @throws Error naming the file and the cause.
 [[nodiscard]] Image readImage(const std::filesystem::path& path, int page = 0, const Progress& progress = {});
 
@@ -27,5 +28,8 @@ using Warnings = std::vector<std::string>;
 /// The file appears whole or not at all.
 /// @throws Error naming the file and the cause.
 Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {});
+/// The same, and a stop request replaces nothing.
+Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options,
+                    const Progress& progress);
 
 } // namespace patchlab

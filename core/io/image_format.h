@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
+#include "core/io/atomic_file.h"
+#include "core/io/image_file.h"
+
+#include <memory>
 
 namespace patchlab {
-
-enum class ImageFormat { Png, Jpeg, Tiff, Bmp, Pnm, WebP };
 
 inline constexpr std::uint64_t maxImagePixels = 500'000'000;
 inline constexpr std::uint64_t maxImageSamples = 2'000'000'000;
@@ -14,12 +13,88 @@ inline constexpr int maxImageChannels = 512;
 inline constexpr int maxImagePages = 65'535;
 
 inline constexpr const char* cameraRawCause = "it is a camera RAW file; develop it to a 16-bit TIFF first";
+/// How the line begins in which a result records the version and settings that made it.
+inline constexpr std::string_view recordStart = "Made by PatchLab ";
+
+/// A format's errors state the cause, and leave naming the file to ImageReader and ImageWriter.
+class PageReader {
+public:
+    virtual ~PageReader() = default;
+    [[nodiscard]] virtual int pageCount() const { return 1; }
+    [[nodiscard]] virtual Image read(int page, const Progress& progress) = 0;
+    /// Whether `record` is the latest that was saved with the file. Decodes no pixels.
+    [[nodiscard]] virtual bool hasRecord(std::string_view record) = 0;
+};
+
+class PageWriter {
+public:
+    virtual ~PageWriter() = default;
+    virtual void write(const Image& page, const Progress& progress) = 0;
+    virtual void finish() {}
+};
+
+struct ImageFormat;
+
+/// A file that is being written.
+struct Destination {
+    const ImageFormat& format;
+    AtomicFile file;
+    int pageCount = 1;
+    int quality = 0;
+    std::string record; ///< One line of ASCII, or empty.
+    Warnings warnings;
+};
+
+/// What a written file has a place for.
+struct Holds {
+    enum : unsigned {
+        Grey = 1U << 0U,
+        Colour = 1U << 1U,
+        Alpha = 1U << 2U,
+        GreyWithAlpha = 1U << 3U,
+        Pages = 1U << 4U,
+        Tags = 1U << 5U, ///< ICC, XMP, and EXIF with its orientation.
+        Density = 1U << 6U,
+        Photoshop = 1U << 7U,
+        Comments = 1U << 8U,
+        PngChunks = 1U << 9U,
+        Cards = 1U << 10U,
+        Record = 1U << 11U,
+    };
+};
+
+struct ImageFormat {
+    std::string_view name;
+    std::vector<std::string_view> signatures; ///< Of the first bytes, in which ? stands for any.
+    std::vector<std::string_view> extensions;
+    std::string_view mimeType; ///< The build copies these to the desktop entry.
+    std::unique_ptr<PageReader> (*open)(const std::filesystem::path&) = nullptr;
+    std::unique_ptr<PageWriter> (*create)(Destination&) = nullptr;
+    int bits = 8; ///< Of the widest sample that is written.
+    unsigned places = 0;
+    int maxSide = maxImagePixels;
+    bool keptInFolders = true; ///< Otherwise a result is a PNG unless the format is asked for.
+    std::string_view refusal;  ///< For a format without a reader: what it is, and what to do instead.
+
+    [[nodiscard]] bool holds(unsigned place) const { return (places & place) != 0; }
+};
+
+[[nodiscard]] std::span<const ImageFormat> imageFormats();
 
 /// The format that the first bytes announce.
 /// @throws Error naming the cause if it is none that can be read.
-[[nodiscard]] ImageFormat detectImageFormat(const std::filesystem::path& path);
+[[nodiscard]] const ImageFormat& detectImageFormat(const std::filesystem::path& path);
 
-[[nodiscard]] std::optional<ImageFormat> formatOfExtension(const std::filesystem::path& path);
+/// Whether the extension is that of a format which can be read.
+[[nodiscard]] bool hasImageExtension(const std::filesystem::path& path);
+/// Null unless the extension is that of a format which can be written.
+[[nodiscard]] const ImageFormat* writableFormat(const std::filesystem::path& path);
+/// That of a result, with its dot, if no format is asked for.
+[[nodiscard]] std::string resultExtension(const std::filesystem::path& input);
+
+/// Lists for help and messages, such as "PNG, JPEG or TIFF" and "png, jpg or tif".
+[[nodiscard]] std::string readableFormatNames();
+[[nodiscard]] std::string writableExtensions(unsigned places = 0);
 
 /// Call this with the numbers in a header before anything is allocated for them.
 /// @throws Error naming the limit.

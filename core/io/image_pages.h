@@ -1,65 +1,53 @@
 #pragma once
 
-#include "core/io/atomic_file.h"
-#include "core/io/image_file.h"
 #include "core/io/image_format.h"
-
-#include <filesystem>
-#include <memory>
 
 namespace patchlab {
 
-class TiffReader;
-class TiffWriter;
-
-/// Reads the pages of an image file one at a time. Only TIFF has more than one.
-/// Every failure is an Error naming the file and the cause.
+/// Reads the pages of an image file one at a time. Every failure is an Error naming the file and the cause.
 class ImageReader {
 public:
-    explicit ImageReader(std::filesystem::path path);
-    ~ImageReader();
+    /// With the `stamp` of an earlier reader, refuses a file that has changed since.
+    explicit ImageReader(std::filesystem::path path, const std::optional<FileStamp>& stamp = {});
 
-    [[nodiscard]] int pageCount() const;
+    [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
+    [[nodiscard]] int pageCount() const { return pages_->pageCount(); }
+    /// Wide samples may come with an offset.
     /// @throws Cancelled
     [[nodiscard]] Image read(int page = 0, const Progress& progress = {});
+    /// Whether the file was saved with this record, or is of a format that has no place for one.
+    [[nodiscard]] bool mayHaveRecord(std::string_view record);
 
 private:
+    void requireUnchanged() const;
+
     std::filesystem::path path_;
-    ImageFormat format_;
-    std::unique_ptr<TiffReader> tiff_;
+    FileStamp stamp_;
+    const ImageFormat* format_ = nullptr;
+    std::unique_ptr<PageReader> pages_;
 };
 
 /// Writes an image file page by page. Nothing appears under its name before `commit()`.
 /// Every failure is an Error naming the file and the cause.
 class ImageWriter {
 public:
-    /// Refuses several pages for any format but TIFF.
-    ImageWriter(std::filesystem::path path, int pageCount, const SaveOptions& options = {});
-    ~ImageWriter();
+    /// `record` says how the pages were made, and begins with `recordStart`.
+    ImageWriter(const std::filesystem::path& path, int pageCount, const SaveOptions& options = {},
+                std::string record = {});
 
     /// @throws Cancelled
     void write(const Image& page, const Progress& progress = {});
     /// Refuses unless all pages were written. Returns each warning once.
-    Warnings commit();
+    /// @throws Cancelled, and then replaces nothing.
+    Warnings commit(const Progress& progress = {});
 
 private:
-    std::filesystem::path path_;
-    ImageFormat format_;
-    int pageCount_;
+    Destination destination_;
+    std::optional<SampleType> sampleType_;
+    std::unique_ptr<PageWriter> pages_;
     int pagesWritten_ = 0;
     bool failed_ = false;
-    int quality_;
-    std::optional<SampleType> sampleType_;
-    AtomicFile file_;
-    std::unique_ptr<TiffWriter> tiff_;
-    Warnings warnings_;
 };
-
-/// Whether the extension is that of a format which can be read.
-[[nodiscard]] bool hasImageExtension(const std::filesystem::path& path);
-
-/// Whether the extension is that of a format which can be written.
-[[nodiscard]] bool canWriteImage(const std::filesystem::path& path);
 
 /// Fails before long work where saving an image would fail after it.
 /// @throws FileExists, or Error for an unknown extension or a missing or read-only folder.

@@ -1,22 +1,22 @@
-#include "core/io/formats/formats.h"
-#include "core/io/formats/tiff_reader.h"
 #include "core/io/image_pages.h"
 
 #include <utility>
 
 namespace patchlab {
 
-ImageReader::ImageReader(std::filesystem::path path)
-    : path_(std::move(path)), format_(namingFile("read", path_, [&] { return detectImageFormat(path_); })) {
-    if (format_ == ImageFormat::Tiff) {
-        tiff_ = namingFile("read", path_, [&] { return std::make_unique<TiffReader>(path_); });
-    }
+ImageReader::ImageReader(std::filesystem::path path, const std::optional<FileStamp>& stamp)
+    : path_(std::move(path)), stamp_(stamp ? *stamp : stampOf(path_)) {
+    namingFile("read", path_, [&] {
+        requireUnchanged();
+        format_ = &detectImageFormat(path_);
+        pages_ = format_->open(path_);
+    });
 }
 
-ImageReader::~ImageReader() = default;
-
-int ImageReader::pageCount() const {
-    return tiff_ ? tiff_->pageCount() : 1;
+void ImageReader::requireUnchanged() const {
+    if (stampOf(path_) != stamp_) {
+        throw Error("it has changed on disk since it was opened; open it again");
+    }
 }
 
 Image ImageReader::read(int page, const Progress& progress) {
@@ -24,30 +24,23 @@ Image ImageReader::read(int page, const Progress& progress) {
         if (page < 0 || page >= pageCount()) {
             throw Error(fmt::format("there is no page {}, as it has {}", page + 1LL, pageCount()));
         }
-        switch (format_) {
-        case ImageFormat::Png:
-            return readPng(path_, progress);
-        case ImageFormat::Jpeg:
-            return readJpeg(path_, progress);
-        case ImageFormat::Bmp:
-            return readBmp(path_, progress);
-        case ImageFormat::Pnm:
-            return readPnm(path_, progress);
-        case ImageFormat::WebP:
-            return readWebP(path_, progress);
-        case ImageFormat::Tiff:
-            break;
-        }
-        return tiff_->read(page, progress);
+        requireUnchanged();
+        return pages_->read(page, progress);
     });
 }
 
-Image readImage(const std::filesystem::path& path, int page, const Progress& progress) {
-    return ImageReader(path).read(page, progress);
+bool ImageReader::mayHaveRecord(std::string_view record) {
+    return !format_->holds(Holds::Record) || namingFile("read", path_, [&] { return pages_->hasRecord(record); });
 }
 
-bool hasImageExtension(const std::filesystem::path& path) {
-    return formatOfExtension(path).has_value();
+Image readImage(const std::filesystem::path& path, int page, const Progress& progress) {
+    Image image = ImageReader(path).read(page, progress);
+    if (const double offset = std::exchange(image.info().offset, 0); offset != 0) {
+        for (float& value : image.samples().first(image.pixelCount() * image.pictureChannels())) {
+            value = static_cast<float>(value + offset);
+        }
+    }
+    return image;
 }
 
 } // namespace patchlab

@@ -1,7 +1,7 @@
 #include "core/io/sample_conversion.h"
 
-#include "core/io/formats/encoding.h"
-#include "core/io/formats/sample_types.h"
+#include "core/io/encoding.h"
+#include "core/io/sample_types.h"
 
 #include <fmt/core.h>
 
@@ -13,11 +13,12 @@ Image convertSamples(Image image, SampleType type, Warnings& warnings) {
         const std::optional<double> peak = knownPeak(info);
         const auto [low, high] = finiteRange(image, image.pictureChannels());
         const double top = highestOf(type);
-        const bool stretch = !peak || (low < 0 && !isFloatingPoint(info.sampleType) && lowestOf(type) == 0);
+        const bool stretch =
+            !peak || info.offset != 0 || (low < 0 && !isFloatingPoint(info.sampleType) && lowestOf(type) == 0);
         const Scaling scaling = stretch ? stretching(low, high, top) : Scaling{0, top / *peak};
         if (stretch) {
-            warnings.push_back(
-                fmt::format("The values from {:g} to {:g} were stretched to fill {} bits.", low, high, bitsOf(type)));
+            warnings.push_back(fmt::format("The values from {:g} to {:g} were stretched to fill {} bits.",
+                                           low + info.offset, high + info.offset, bitsOf(type)));
         }
         for (int channel = 0; channel < image.channels(); ++channel) {
             const auto [offset, scale] =
@@ -27,6 +28,7 @@ Image convertSamples(Image image, SampleType type, Warnings& warnings) {
             }
         }
         info.peak = top;
+        info.offset = 0;
     }
     info.sampleType = type;
     return image;

@@ -1,6 +1,7 @@
 #include "core/support/parallel.h"
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -36,8 +37,11 @@ void parallelReduce(int count, const Progress& progress, const std::function<Mer
 }
 
 void withThreads(int threads, const std::function<void()>& work) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    tbb::task_arena(threads).execute(work);
+    // More threads than this gain nothing, and each takes address space for its stack and its heap.
+    constexpr int threadsPerCore = 4;
+    const int count = std::min(threads, threadsPerCore * tbb::info::default_concurrency());
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
+    tbb::task_arena(count).execute(work);
 }
 
 } // namespace patchlab

@@ -1,11 +1,13 @@
 #include "core/workflow/batch.h"
 
 #include "core/denoise/plan.h"
+#include "core/denoise/training.h"
 #include "core/io/atomic_file.h"
 #include "core/io/claim.h"
 #include "core/io/image_pages.h"
-#include "core/support/stopwatch.h"
 #include "core/support/validation.h"
+#include "core/workflow/denoise_file.h"
+#include "core/workflow/record.h"
 
 #include <algorithm>
 
@@ -16,7 +18,9 @@ namespace fs = std::filesystem;
 
 class BatchRun {
 public:
-    BatchRun(BatchOptions options, const BatchPlan& plan) : options_(std::move(options)), plan_(plan) {}
+    BatchRun(BatchOptions options, const BatchPlan& plan)
+        : options_(std::move(options)), plan_(plan),
+          record_(settingsRecord(options_.denoise, options_.save, options_.oneDictionary)) {}
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
@@ -30,6 +34,9 @@ public:
         if (!needsWork(item)) {
             report.status = item.refusal.empty() ? FileStatus::Skipped : FileStatus::Failed;
             report.skipReason = item.exemption.empty() ? report.skipReason : item.exemption;
+            if (item.refusal.empty() && item.exemption.empty()) {
+                report.warnings = doubtsAbout(item.output, record_);
+            }
             return report;
         }
         try {
@@ -62,16 +69,19 @@ public:
     std::optional<Dictionary> lastDictionary;
 
 private:
-    /// Learns from the plan's first usable image even if that is done, so that reruns and other processes agree.
+    /// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
+    /// agree.
     void learnForSeries(const Progress& progress) {
-        for (const BatchItem& item : plan_.items) {
-            if (!options_.oneDictionary || options_.denoise.dictionary) {
-                return;
-            }
+        DenoiseOptions& denoise = options_.denoise;
+        const auto wanted = [&] { return options_.oneDictionary && !denoise.dictionary && denoise.strength > 0; };
+        for (auto item = plan_.items.begin(); wanted() && item != plan_.items.end(); ++item) {
             try {
-                DenoisePlan learned = planDenoising(readImage(item.input), options_.denoise, progress.silent());
-                if (learned.notice.empty()) {
-                    options_.denoise.dictionary = std::move(learned.dictionary);
+                ImageReader reader(item->input);
+                for (int page = 0; wanted() && page < reader.pageCount(); ++page) {
+                    DenoisePlan plan = planDenoising(reader.read(page, progress.silent()), denoise, progress.silent());
+                    if (plan.dictionary != denoisingDct()) {
+                        denoise.dictionary = std::move(plan.dictionary);
+                    }
                 }
             } catch (const FileError&) {
                 continue; // The file's own turn reports this.
@@ -81,25 +91,19 @@ private:
     }
 
     void denoiseFile(FileReport& report, const Progress& progress) {
-        const auto denoisePage = [&](const Image& page, int index, const Progress& pageProgress) {
-            const Stopwatch stopwatch;
-            DenoiseResult result = denoise(page, options_.denoise, pageProgress);
-            report.seconds += stopwatch.seconds();
-            report.sigma = (report.sigma.value_or(0) * index + result.sigma) / (index + 1);
-            report.noise = result.noise;
-            if (!result.notice.empty() && std::ranges::count(report.warnings, result.notice) == 0) {
-                report.warnings.push_back(result.notice);
-            }
-
-            lastDictionary = std::move(result.dictionary);
-            return std::move(result.image);
-        };
-        const Warnings lost = transformPages(report.input, report.output, options_.save, progress, denoisePage);
-        report.warnings.insert(report.warnings.end(), lost.begin(), lost.end());
+        ImageReader reader(report.input);
+        ImageWriter writer(report.output, reader.pageCount(), options_.save, record_);
+        FileOutcome outcome = denoisePages(reader, writer, options_.denoise, progress);
+        report.sigma = outcome.sigma;
+        report.noise = outcome.noise;
+        report.seconds = outcome.seconds;
+        report.warnings = outcome.warnings;
+        lastDictionary = std::move(outcome.dictionary);
     }
 
     BatchOptions options_;
     const BatchPlan& plan_;
+    std::string record_;
 };
 
 } // namespace
@@ -145,19 +149,6 @@ std::string summaryOf(std::span<const FileReport> files) {
     const auto count = [&](FileStatus status) { return std::ranges::count(files, status, &FileReport::status); };
     return fmt::format("{} done, {} skipped, {} failed", count(FileStatus::Done), count(FileStatus::Skipped),
                        count(FileStatus::Failed));
-}
-
-Warnings transformPages(const fs::path& input, const fs::path& output, const SaveOptions& options,
-                        const Progress& progress, const std::function<Image(Image, int, const Progress&)>& change) {
-    ImageReader reader(input);
-    const int pages = reader.pageCount();
-    ImageWriter writer(output, pages, options);
-    for (int index = 0; index < pages; ++index) {
-        const Progress pageProgress = progress.step(index, pages);
-        const Image changed = change(reader.read(index, progress.silent()), index, pageProgress);
-        writer.write(changed, progress.silent());
-    }
-    return writer.commit();
 }
 
 } // namespace patchlab

@@ -48,9 +48,4 @@ struct BatchResult {
 /// Such as "12 done, 3 skipped, 1 failed".
 [[nodiscard]] std::string summaryOf(std::span<const FileReport> files);
 
-/// Writes `change(page, index, progress)` for each page of `input`, holding one page at a time.
-Warnings transformPages(const std::filesystem::path& input, const std::filesystem::path& output,
-                        const SaveOptions& options, const Progress& progress,
-                        const std::function<Image(Image, int, const Progress&)>& change);
-
 } // namespace patchlab

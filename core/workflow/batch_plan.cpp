@@ -33,12 +33,9 @@ public:
     explicit Planner(const BatchLayout& layout) : layout_(layout) {}
 
     void addFile(const fs::path& input, const fs::path& outputFolder) {
-        fs::path output = outputFolder / input.filename();
-        if (!layout_.format.empty()) {
-            output.replace_extension(layout_.format);
-        } else if (!canWriteImage(output)) {
-            output.replace_extension("png");
-        }
+        const std::string extension = layout_.format.empty() ? resultExtension(input) : layout_.format;
+        const fs::path output = outputFolder / (input.stem().string() + layout_.suffix +
+                                                (extension.starts_with('.') ? "" : ".") + extension);
         if (seen_.emplace(identityOf(input), identityOf(output)).second) {
             items.push_back({input, output, {}});
         }
@@ -113,8 +110,11 @@ void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
 } // namespace
 
 BatchPlan planBatch(const BatchLayout& layout) {
-    if (!layout.format.empty() && !canWriteImage(fs::path("image").replace_extension(layout.format))) {
-        throw InvalidOption(fmt::format("format must be png, jpg, tif, bmp, pgm or ppm, not {}", layout.format));
+    if (!layout.format.empty() && writableFormat(fs::path("image").replace_extension(layout.format)) == nullptr) {
+        throw InvalidOption(fmt::format("format must be {}, not {}", writableExtensions(), layout.format));
+    }
+    if (layout.suffix.find('/') != std::string::npos) {
+        throw InvalidOption("the suffix is part of a file's name, and cannot hold a /");
     }
     if (layout.output.empty()) {
         throw InvalidOption("the output needs a name");
@@ -136,9 +136,11 @@ BatchPlan planBatch(const BatchLayout& layout) {
             }
         }
         plan.items = std::move(planner.items);
-        if (!layout.overwrite) {
+        if (!layout.overwrite || !layout.suffix.empty()) {
             exemptOwnOutputs(plan.items, layout.inputs);
         }
+    } else if (!layout.suffix.empty()) {
+        throw InvalidOption(fmt::format("suffix is for folders; end {} in / to make it one", layout.output.string()));
     } else if (!layout.format.empty() && lowerCaseExtension(layout.output) !=
                                              lowerCaseExtension(fs::path("image").replace_extension(layout.format))) {
         throw InvalidOption(

@@ -26,6 +26,7 @@ struct BatchLayout {
     std::string format; ///< An extension for the files in a folder; they keep their own if it is empty.
     bool recursive = false;
     bool overwrite = false;
+    std::string suffix; ///< Added to the names of the files in a folder, before the extension.
 };
 
 /// Decides what is written where. Folders give their image files in name order, without hidden files, and the

@@ -32,6 +32,8 @@ struct Recipe {
 [[nodiscard]] const std::map<std::string, Preset>& presetNames();
 [[nodiscard]] const std::map<std::string, Start>& startNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
+[[nodiscard]] const std::map<std::string, Channels>& channelsNames();
+[[nodiscard]] const std::map<std::string, std::optional<SampleType>>& sampleTypeNames();
 
 template <typename Choice>
 [[nodiscard]] std::string nameOf(Choice choice, const std::map<std::string, Choice>& names) {

@@ -127,7 +127,7 @@ private slots:
         QCOMPARE(cli("denoise in/0.png -o first.png --save-dictionary series.npy").status, 0);
         QCOMPARE(cli("denoise in -o alone --dictionary series.npy").status, 0);
         for (const QString& name : filesIn("in")) {
-            QCOMPARE(bytesOf(path("out/" + name)), bytesOf(path("alone/" + name)));
+            QVERIFY(sameBytes(load(path("out/" + name)), load(path("alone/" + name))));
         }
     }
 
@@ -213,6 +213,58 @@ private slots:
                 VERIFY_CONTAINS(failure("cut.mat"), "cut.mat");
             }
         }
+    }
+
+    void warnsOfASkippedResultThatIsNotTheSame() {
+        put("in/a.tif");
+        const auto warnings = [&](const QString& more) {
+            const QJsonValue file =
+                cli("denoise in -o in --suffix=-clean --json" + more).json()["files"].toArray().last();
+            return file["status"].toString() + " " + file["warnings"].toArray().at(0).toString();
+        };
+        QCOMPARE(warnings(""), "done ");
+        QCOMPARE(warnings(""), "skipped ");
+        VERIFY_CONTAINS(warnings(" --strength 2"), "skipped It was not made by this version with these settings");
+        storeBytes("", path("in/a-clean.tif"));
+        VERIFY_CONTAINS(warnings(""), "empty");
+        QCOMPARE(warnings(" --overwrite"), "done ");
+        QCOMPARE(filesIn("in"), QStringList({"a-clean.tif", "a.tif"}));
+    }
+
+    void takesAnyName() {
+        put("[raw]/a.png");
+        std::filesystem::copy(path("[raw]/a.png").toStdString(), path("[raw]").toStdString() + "/gr\xf6\xdf.png");
+        QCOMPARE(statuses(cli("denoise [raw] -o out --json").json()), QStringList({"done", "done"}));
+    }
+
+    void oneDictionaryPassesOverABlankFrame() {
+        put("in/b.tif");
+        store(Image(48, 48), path("in/a.tif"));
+        QCOMPARE(cli("denoise in -o out --sigma 15 --save-dictionary all.npy").status, 0);
+        QCOMPARE(cli("denoise in/b.tif -o b.tif --sigma 15 --save-dictionary b.npy").status, 0);
+        QVERIFY(bytesOf(path("all.npy")) == bytesOf(path("b.npy")));
+    }
+
+    void failsClearlyWithoutAStreamOrMemory() {
+        put("a.tif", 0, 256);
+        const auto shell = [&](const QString& line) {
+            QProcess process;
+            process.setWorkingDirectory(folder_->path());
+            process.start("sh", {"-c", line, PATCHLAB_CLI});
+            const bool ended = process.waitForFinished() && process.exitStatus() == QProcess::NormalExit;
+            return Outcome{ended ? process.exitCode() : -1, {}, process.readAllStandardError()};
+        };
+        QCOMPARE(shell("$0 noise a.tif --json >/dev/full").status, 1);
+        QCOMPARE(shell("$0 noise missing.tif 2>/dev/full").status, 1);
+#ifndef __SANITIZE_ADDRESS__
+        for (int megabytes = 200; megabytes <= 400; megabytes += 25) {
+            const Outcome outcome =
+                shell(QString("ulimit -v %1000; $0 denoise a.tif -o b.tif --overwrite --threads 1024").arg(megabytes));
+            const bool started = !outcome.err.contains("loading shared libraries");
+            QVERIFY2(!started || outcome.status == 0 || (outcome.status == 1 && outcome.err.startsWith("error: ")),
+                     qPrintable(outcome.err));
+        }
+#endif
     }
 
     void everyPublicFileIsDenoisedOrRefusedWithItsCause() {

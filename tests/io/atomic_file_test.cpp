@@ -2,9 +2,36 @@
 #include "core/io/image_pages.h"
 #include "tests/io/scratch_folder.h"
 
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 using namespace patchlab;
 using namespace patchlab::testing;
 namespace fs = std::filesystem;
+
+namespace {
+bool plainFileSystem = false;
+int refusedCalls = 0;
+
+int refuse(int cause) {
+    ++refusedCalls;
+    errno = cause;
+    return -1;
+}
+} // namespace
+
+// These stand in for the C library's, and can answer as FAT over FUSE does.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" int renameat2(int fromFolder, const char* from, int toFolder, const char* to, unsigned flags) noexcept {
+    return plainFileSystem ? refuse(EINVAL)
+                           : static_cast<int>(syscall(SYS_renameat2, fromFolder, from, toFolder, to, flags));
+}
+
+extern "C" int link(const char* from, const char* to) noexcept {
+    return plainFileSystem ? refuse(EPERM) : linkat(AT_FDCWD, from, AT_FDCWD, to, 0);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 class AtomicFileTest : public QObject {
     Q_OBJECT
@@ -59,6 +86,26 @@ private slots:
         QCOMPARE(fs::status(folder / "a").permissions(), ownerOnly);
     }
 
+    void respectsAReadOnlyFileAndFollowsADanglingLink() {
+        const ScratchFolder folder;
+        fs::permissions(folder.put("a", "old"), fs::perms::owner_read);
+        VERIFY_MENTIONS(failureOf([&] { writeFile(folder / "a", "new", true); }), "read-only");
+        fs::create_symlink("b", folder / "link");
+        writeFile(folder / "link", "new", true);
+        QVERIFY(fs::is_symlink(folder / "link") && contents(folder / "b") == "new");
+    }
+
+    void worksWithoutExclusiveRenamesOrLinks() {
+        const ScratchFolder folder;
+        plainFileSystem = true;
+        const auto restore = qScopeGuard([] { plainFileSystem = false; });
+        AtomicFile late(folder / "a", false);
+        writeFile(folder / "a", "first", false);
+        QVERIFY_THROWS_EXCEPTION(FileExists, late.commit());
+        QCOMPARE(contents(folder / "a"), "first");
+        QCOMPARE(refusedCalls, 4);
+    }
+
     void aFullDiskKeepsTheOldFile() {
         Image image(64, 64);
         std::ranges::generate(image.samples(),
@@ -84,7 +131,7 @@ private slots:
         const ScratchFolder folder;
         fs::create_directory(folder / "folder.png");
         VERIFY_MENTIONS(failureOf([&] { requireWritable(folder / "a.xyz", false); }), "extension");
-        VERIFY_MENTIONS(failureOf([&] { requireWritable(folder / "a.webp", false); }), "WebP");
+        VERIFY_MENTIONS(failureOf([&] { requireWritable(folder / "a.heic", false); }), "only be read");
         VERIFY_MENTIONS(failureOf([&] { requireWritable(folder / "no/a.png", false); }), "folder does not exist");
         VERIFY_MENTIONS(failureOf([&] { requireWritable(folder / "folder.png", true); }), "is a folder");
         QVERIFY_THROWS_EXCEPTION(FileExists, requireWritable(folder.put("a.png", "old"), false));

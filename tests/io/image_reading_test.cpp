@@ -1,10 +1,13 @@
 #include "core/io/bytes.h"
+#include "core/io/deflate.h"
 #include "core/io/image_pages.h"
 #include "tests/io/libtiff_files.h"
 #include "tests/io/scratch_folder.h"
 
 #include <QImage>
 #include <opencv2/imgcodecs.hpp>
+
+#include <zlib.h>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -177,7 +180,119 @@ private slots:
         VERIFY_MENTIONS(refusal(folder_.path()), "folder");
         VERIFY_MENTIONS(refusal(folder_.put("a.png", "")), "empty");
         VERIFY_MENTIONS(refusal(folder_.put("a.png", "BMW is no bitmap, only text")), "not a PNG");
-        VERIFY_MENTIONS(refusal(folder_.put("a.fits", "SIMPLE  =                    T")), "not a PNG");
+        VERIFY_MENTIONS(refusal(folder_.put("a.fits", "SIMPLE  =                    T")), "truncated");
+    }
+
+    void refusesOtherFormatsByName() {
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", "v/1\x01 and so on")), "OpenEXR");
+        VERIFY_MENTIONS(refusal(folder_.put("a.png", "\xff\x0a and so on")), "JPEG XL");
+        VERIFY_MENTIONS(refusal(folder_.put("a.heic", "\0\0\0\x14"s + "ftypqt  ")), "video");
+    }
+
+    void refusesEveryFlippedBitOfADeflateStrip() {
+        std::string samples(600, 'a');
+        std::generate_n(samples.begin(), 300, [n = 0]() mutable { return n = (n * 75 + 74) % 65537; });
+        const auto deflate = [](TIFF* file) { TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE); };
+        const std::string stream = deflated(samples);
+        const Samples right = samplesOf(readTiff({.width = 600, .samples = stream, .moreTags = deflate}));
+        QCOMPARE(right.back(), 'a');
+        for (std::size_t bit = 0; bit < 8 * stream.size(); bit += 3) {
+            TiffPage page{.width = 600, .samples = stream, .moreTags = deflate};
+            page.samples[bit / 8] = static_cast<char>(page.samples[bit / 8] ^ 1 << bit % 8);
+            Samples read = right; // A bit of padding may be flipped without harm.
+            std::ignore = failureOf([&] { read = samplesOf(readTiff(page)); });
+            QVERIFY(read == right);
+        }
+    }
+
+    void refusesHalfAJpegAfterAToleratedWarning() {
+        QVERIFY(texture().save(qtPath(folder_ / "a.jpg")));
+        std::string bytes = contents(folder_ / "a.jpg");
+        bytes.insert(bytes.find("\xff\xdb"), 3, '\0');
+        QCOMPARE(readImage(folder_.put("a.jpg", bytes)).width(), 160);
+        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", bytes.substr(0, bytes.size() / 2))), "truncated");
+    }
+
+    void followsRunLengths() {
+        const auto bitmap = [&](int bits, const std::string& runs) {
+            std::string bytes = "BM";
+            for (const int word : {0, 0, 54 + 40, 40, 6, 3, bits << 16 | 1, bits == 8 ? 1 : 2, 0, 0, 0, 10, 0}) {
+                bytes += numberBytes(word, 4);
+            }
+            for (int level = 0; level < 10; ++level) {
+                bytes += numberBytes(level * 0x10101, 4);
+            }
+            const Image image = readImage(folder_.put("a.bmp", bytes + runs));
+            return Samples(image.plane(0).begin(), image.plane(0).end());
+        };
+        // An odd literal, a run that overshoots, a jump, and an early end.
+        const Samples right{0, 0, 0, 8, 8, 0, 7, 0, 0, 0, 0, 0, 1, 2, 3, 9, 9, 9};
+        QCOMPARE(bitmap(8, "\0\3\1\2\3\0\5\x09\0\0\1\7\0\2\2\1\2\x08\0\1"s), right);
+        QCOMPARE(bitmap(4, "\0\3\x12\x30\5\x99\0\0\1\x70\0\2\2\1\2\x88\0\1"s), right);
+    }
+
+    void readsJpegInTiff() {
+        const std::vector<std::tuple<int, std::string, Samples>> kinds{
+            {PHOTOMETRIC_SEPARATED, "\xff\0\0\x33"s, {0, 204, 204}},
+            {PHOTOMETRIC_RGB, "\xc8\x64\x32\x40", {200, 100, 50, 64}},
+            {PHOTOMETRIC_YCBCR, "\xc8\x64\x32", {200, 100, 50}}};
+        for (const auto& [photometric, pixel, right] : kinds) {
+            const auto compress = [&, pixel = pixel](TIFF* file) {
+                TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
+                TIFFSetField(file, TIFFTAG_JPEGQUALITY, 100);
+                TIFFSetField(file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+                TIFFSetField(file, TIFFTAG_ORIENTATION, ORIENTATION_BOTRIGHT);
+                std::string samples(pixel.size() * 32 * 32, '\0');
+                for (std::size_t i = 0; i < samples.size() / 2; ++i) {
+                    samples[i] = pixel[i % pixel.size()];
+                }
+                TIFFWriteEncodedStrip(file, 0, samples.data(), std::ssize(samples));
+            };
+            const Image image = readTiff({32, 32, static_cast<int>(pixel.size()), 8, photometric, 1, "", {}, compress});
+            QCOMPARE(image.info().orientation, 3);
+            QCOMPARE(image.channels(), right.size());
+            for (int channel = 0; channel < image.channels(); ++channel) {
+                QCOMPARE_LE(std::abs(image.at(3, 3, channel) - right[channel]), 2);
+            }
+        }
+    }
+
+    void readsPalettesOfEitherDepth() {
+        for (const int scale : {1, 256, 257}) {
+            const auto palette = [&](TIFF* file) {
+                std::array<std::uint16_t, 256> colours{0, static_cast<std::uint16_t>(200 * scale)};
+                TIFFSetField(file, TIFFTAG_COLORMAP, colours.data(), colours.data(), colours.data());
+            };
+            QCOMPARE(samplesOf(readTiff({2, 1, 1, 8, PHOTOMETRIC_PALETTE, 1, "\0\1"s, {}, palette})),
+                     Samples({0, 200, 0, 200, 0, 200}));
+        }
+    }
+
+    void aLargeClaimCostsNoMemory() {
+        const auto peakKilobytes = [] {
+            rusage usage{};
+            getrusage(RUSAGE_SELF, &usage);
+            return usage.ru_maxrss;
+        };
+        const long before = peakKilobytes();
+        QVERIFY(texture().save(qtPath(folder_ / "a.png")) && texture().save(qtPath(folder_ / "a.jpg")));
+        const std::string side = numberBytes(15'000, 4, std::endian::big);
+        std::string png = contents(folder_ / "a.png").replace(16, 8, side + side);
+        png.replace(29, 4, numberBytes(crc32(0, reinterpret_cast<const Bytef*>(&png[12]), 17), 4, std::endian::big));
+        std::string jpeg = contents(folder_ / "a.jpg");
+        jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, side.substr(2) + side.substr(2));
+        for (const std::string& bytes : {png, jpeg, "P6 15000 15000 255 abc"s}) {
+            VERIFY_MENTIONS(refusal(folder_.put("a.png", bytes)), "truncated");
+        }
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{15'000, 15'000, 3, 8, 2, 1, "abc"}})), "truncated");
+        QCOMPARE_LT(peakKilobytes() - before, 150'000);
+    }
+
+    void noticesAReplacedStack() {
+        ImageReader reader(makeTiff(folder_ / "a.tif", {{.samples = "a"}, {.samples = "b"}}));
+        fs::rename(makeTiff(folder_ / "b.tif", {{.samples = "c"}, {.samples = "d"}}), folder_ / "a.tif");
+        VERIFY_MENTIONS(failureOf([&] { return reader.read(1); }), "changed on disk");
+        VERIFY_MENTIONS(failureOf([&] { ImageReader(folder_ / "a.tif", reader.stamp()); }), "changed on disk");
     }
 
     void refusesCameraRaw() {
@@ -192,7 +307,8 @@ private slots:
         VERIFY_MENTIONS(refusal(folder_.put("a.png", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR"s + side + side)),
                         "500 megapixels");
         VERIFY_MENTIONS(refusal(folder_.put("a.pgm", "P5 100000 100000 255 ")), "500 megapixels");
-        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "\xff\xd8\xff\xc2\0\x08\x08\xf0\0\xf0\0\x01\xff\xda"s)),
+        VERIFY_MENTIONS(refusal(folder_.put(
+                            "a.jpg", "\xff\xd8\xff\xc2\0\x0b\x08\xf0\0\xf0\0\1\1\x11\0\xff\xda\0\x08\1\1\0\0\0\0"s)),
                         "500 megapixels");
         VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{100'000, 100'000, 1, 8, 1, 1, "a"}})), "500 megapixels");
         VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{1, 1, 513, 8, 1, 1, "a"}})), "513 channels");

@@ -5,6 +5,7 @@
 #include <QColorSpace>
 #include <QImageReader>
 #include <exiv2/exiv2.hpp>
+#include <opencv2/imgcodecs.hpp>
 
 #include <numeric>
 
@@ -115,7 +116,7 @@ private slots:
             QVERIFY(tiffField<char*>(file, TIFFTAG_DATETIME) == nullptr);
             TIFFReadDirectory(file.get());
         }
-        VERIFY_MENTIONS(failureOf([&] { ImageWriter(folder_ / "pages.png", 2); }), "only TIFF");
+        VERIFY_MENTIONS(failureOf([&] { ImageWriter(folder_ / "pages.png", 2); }), "use fits or tif");
     }
 
     void readsBackPackedPlanes() {
@@ -264,6 +265,95 @@ private slots:
         makeTiff(folder_ / "in.tif", {{.samples = "a", .moreTags = tags}, {.samples = "b"}});
         VERIFY_MENTIONS(save(readImage(folder_ / "in.tif"), "a.tif"), "stack");
         QCOMPARE(tiffField<char*>(openTiff(folder_ / "a.tif"), TIFFTAG_IMAGEDESCRIPTION), "ImageJ=1\nunit=um\n");
+    }
+
+    void wideSamplesKeepTheirDetail() {
+        std::vector<std::uint32_t> counts(200);
+        std::ranges::generate(counts, [n = 0]() mutable { return 4'000'000'000U + (n = (n * 75 + 74) % 65537) % 40; });
+        counts.front() = 0;
+        const std::vector<double> doubles(counts.begin(), counts.end());
+        for (const TiffPage& page :
+             {TiffPage{200, 1, 1, 32, PHOTOMETRIC_MINISBLACK, SAMPLEFORMAT_UINT, bytesOf(counts)},
+              {200, 1, 1, 32, PHOTOMETRIC_MINISWHITE, SAMPLEFORMAT_UINT,
+               bytesOf(counts).replace(0, 4, "\0\x28\x6b\xee"s)},
+              {200, 1, 1, 64, PHOTOMETRIC_MINISBLACK, SAMPLEFORMAT_IEEEFP, bytesOf(doubles)}}) {
+            QCOMPARE(save(ImageReader(makeTiff(folder_ / "in.tif", {page})).read(), "a.tif"), "");
+            QVERIFY(tiffSamples(openTiff(folder_ / "a.tif")) == page.samples);
+        }
+        QCOMPARE(readImage(folder_ / "in.tif").at(9, 0), 4e9F);
+        std::for_each(counts.begin(), counts.begin() + 100, [](std::uint32_t& count) { count -= 2'000'000'000; });
+        makeTiff(folder_ / "in.tif", {{200, 1, 1, 32, 1, SAMPLEFORMAT_UINT, bytesOf(counts)}});
+        VERIFY_MENTIONS(failureOf([&] { return readImage(folder_ / "in.tif"); }), "precision");
+    }
+
+    void halvesDoNotOverflow() {
+        save(rowOf({7e4F, -INFINITY}, {SampleType::Half}), "a.tif");
+        QCOMPARE(tiffSamples(openTiff(folder_ / "a.tif")), "\xff\x7b\0\xfc"s);
+    }
+
+    void writesWebPWithoutLoss() {
+        QCOMPARE(save(rowOf({200, 9, 101, 8, 7, 6, 3, 0}, {SampleType::UInt8, 255, true, true}, 4), "a.webp"), "");
+        const cv::Mat4b pixels = cv::imread(folder_ / "a.webp", cv::IMREAD_UNCHANGED);
+        QVERIFY(pixels(0, 0) == cv::Vec4b(7, 101, 200, 3) && pixels(0, 1) == cv::Vec4b(6, 8, 9, 0));
+        QCOMPARE(save(readImage(makePhoto(6)), "a.webp"), "");
+        QCOMPARE(exifOf(folder_ / "a.webp")["Exif.Photo.LensModel"].toString(), "50 mm");
+        QCOMPARE(bytesOf(readImage(folder_ / "a.webp").info().iccProfile),
+                 QColorSpace(QColorSpace::DisplayP3).iccProfile().toStdString());
+    }
+
+    void dropsCopiesOfTheOldPicture() {
+        const auto file = Exiv2::ImageFactory::open(makePhoto(1).string());
+        file->readMetadata();
+        const std::string thumbnail = "\xff\xd8 old picture";
+        Exiv2::ExifThumb(file->exifData())
+            .setJpegThumbnail(reinterpret_cast<const Exiv2::byte*>(thumbnail.data()), std::ssize(thumbnail));
+        Exiv2::XmpProperties::registerNs("http://ns.google.com/photos/1.0/camera/", "GCamera");
+        file->xmpData()["Xmp.GCamera.MotionPhoto"] = "old picture";
+        file->writeMetadata();
+        const std::string resources =
+            "\xff\xed\0\x36Photoshop 3.0\0"s + "8BIM\4\x0c\0\0\0\0\0\x0bold picture\0"s + "8BIM\4\4\0\0\0\0\0\2ok"s;
+        const std::string bytes = contents(folder_ / "photo.jpg").insert(2, resources) + std::string(9000, 'x');
+        const std::string warnings = save(readImage(folder_.put("photo.jpg", bytes)), "a.jpg");
+        VERIFY_MENTIONS(warnings, "thumbnail");
+        VERIFY_MENTIONS(warnings, "motion photo");
+        const std::string saved = contents(folder_ / "a.jpg");
+        QVERIFY(saved.find("old picture") == std::string::npos && saved.find("\0\2ok"s) != std::string::npos);
+        VERIFY_MENTIONS(saved, "a test");
+        QCOMPARE(exifOf(folder_ / "a.jpg")["Exif.Photo.LensModel"].toString(), "50 mm");
+    }
+
+    void keepsBigEndianIptcAndDropsLayers() {
+        const auto tags = [](TIFF* file) {
+            TIFFSetField(file, TIFFTAG_RICHTIFFIPTC, 8, "\x1c\2\5\0\3Ada");
+            TIFFSetField(file, TIFFTAG_IMAGESOURCEDATA, 11, "old picture");
+        };
+        std::string bytes = contents(makeTiff(folder_ / "in.tif", {{.samples = "a", .moreTags = tags}}, "wb"));
+        bytes.replace(bytes.find("\x83\xbb") + 2, 6, "\0\4\0\0\0\2"s); // As two longs, the way Photoshop has it.
+        VERIFY_MENTIONS(save(readImage(folder_.put("in.tif", bytes)), "a.tif"), "layers");
+        VERIFY_MENTIONS(contents(folder_ / "a.tif"), "\3Ada");
+        QVERIFY(contents(folder_ / "a.tif").find("old picture") == std::string::npos);
+    }
+
+    void everyFormatKeepsItsRecordAndCanBeStopped() {
+        const std::string record = std::string(recordStart) + "9 with " + std::string(90, 'x') + '.';
+        for (const ImageFormat& format : imageFormats()) {
+            if (format.create == nullptr) {
+                continue;
+            }
+            const fs::path path = folder_ / ("record" + std::string(format.extensions.front()));
+            ImageWriter writer(path, 1, {}, record);
+            writer.write(Image(9, 9, 1, {SampleType::UInt8, 255}));
+            writer.commit();
+            QVERIFY(ImageReader(path).mayHaveRecord(record));
+            QCOMPARE(ImageReader(path).mayHaveRecord(record + "other"), !format.holds(Holds::Record));
+
+            const std::string before = contents(path);
+            std::stop_source stop;
+            stop.request_stop();
+            QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                     writeImage(Image(5, 5), path, {.overwrite = true}, Progress(stop.get_token())));
+            QVERIFY(contents(path) == before);
+        }
     }
 
     void refusesWhatJpegCannotHold() {

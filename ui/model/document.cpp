@@ -50,6 +50,7 @@ Document::Source Document::readSource(const QString& path, int page, const Progr
     Source source = sourceOf(reader.read(page, progress), QFileInfo(path).fileName(), progress);
     source.path = QFileInfo(path).absoluteFilePath();
     source.page = page;
+    source.stamp = reader.stamp();
     source.pageCount = reader.pageCount();
     return source;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/atomic_file.h"
 #include "core/workflow/run.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/picture.h"
@@ -23,6 +24,7 @@ public:
         DisplayRanges fullRanges;
         DisplayRanges stretchedRanges;
         bool needsStretch = false;
+        FileStamp stamp; ///< The other pages must come from the same file.
     };
 
     /// What the algorithms see.

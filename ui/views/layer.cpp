@@ -24,9 +24,11 @@ QString Layer::valuesAt(QPoint pixel) const {
     pixel -= origin;
     QStringList values;
     for (int channel = 0; channel < std::min(8, picture->image().channels()); ++channel) {
-        const float value = picture->image().at(pixel.x(), pixel.y(), channel) -
-                            (subtracted ? subtracted->image().at(pixel.x(), pixel.y(), channel) : 0);
-        values << QString::number(value, 'g', 5);
+        const bool shifted = !subtracted && channel < picture->image().pictureChannels();
+        const double value = (shifted ? picture->image().info().offset : 0) +
+                             picture->image().at(pixel.x(), pixel.y(), channel) -
+                             (subtracted ? subtracted->image().at(pixel.x(), pixel.y(), channel) : 0);
+        values << QString::number(value, 'g', picture->image().info().offset == 0 ? 5 : 13);
     }
     return values.join(", ");
 }

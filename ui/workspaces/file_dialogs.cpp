@@ -1,5 +1,7 @@
 #include "ui/workspaces/file_dialogs.h"
 
+#include "core/io/image_format.h"
+
 #include <QRegularExpression>
 #include <QSettings>
 
@@ -27,6 +29,14 @@ auto firstOnly(PathHandler chosen) {
 
 QString extensionOf(const QString& filter) {
     return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
+}
+
+QStringList patternsOf(const ImageFormat& format) {
+    QStringList patterns;
+    for (const std::string_view extension : format.extensions) {
+        patterns << "*" + QString::fromUtf8(extension);
+    }
+    return patterns;
 }
 
 } // namespace
@@ -61,12 +71,21 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 }
 
 QString readableImagesFilter() {
-    return QObject::tr("Images (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.pbm *.pgm *.ppm *.pnm *.pfm *.webp)");
+    QStringList patterns;
+    for (const ImageFormat& format : imageFormats()) {
+        patterns << (format.open != nullptr ? patternsOf(format) : QStringList());
+    }
+    return QObject::tr("Images (%1)").arg(patterns.join(' '));
 }
 
 QStringList writableImageFilters() {
-    return {"PNG (*.png)", "TIFF (*.tif *.tiff)", "JPEG (*.jpg *.jpeg)", "BMP (*.bmp)",
-            "PNM (*.pnm *.pgm *.ppm *.pfm)"};
+    QStringList filters;
+    for (const ImageFormat& format : imageFormats()) {
+        if (format.create != nullptr) {
+            filters << QString("%1 (%2)").arg(QString::fromUtf8(format.name), patternsOf(format).join(' '));
+        }
+    }
+    return filters;
 }
 
 } // namespace patchlab::ui

@@ -79,7 +79,7 @@ QString Workspace::suggestedName(const QString& tag, const QString& extension) c
 
 QString Workspace::suggestedImageName(const QString& tag) const {
     const QString& name = shell_.document.source().name;
-    return suggestedName(tag, canWriteImage(toPath(name)) ? QFileInfo(name).suffix() : "png");
+    return suggestedName(tag, QString::fromStdString(resultExtension(toPath(name)).substr(1)));
 }
 
 QSplitter* splitterOf(const QString& name, Qt::Orientation orientation,

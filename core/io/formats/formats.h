@@ -1,30 +1,52 @@
 #pragma once
 
-#include "core/io/atomic_file.h"
-#include "core/io/image_file.h"
+#include "core/io/encoding.h"
 
-#include <filesystem>
-#include <string>
-#include <string_view>
-
-// The formats with a single page. Their errors state the cause, and leave naming the file to the caller.
+// The readers and writers that the table of formats lists.
 
 namespace patchlab {
 
-/// Compressed files are read whole, as their metadata may lie anywhere.
-inline constexpr std::size_t maxCompressedFileBytes = 4'000'000'000;
+using PictureReader = Image(std::string_view bytes, const Progress& progress);
+using PictureWriter = void(const Image& image, const Encoding& encoding, Destination& destination,
+                           const Progress& progress);
 
-[[nodiscard]] Image readPng(const std::filesystem::path& path, const Progress& progress);
-[[nodiscard]] Image readJpeg(const std::filesystem::path& path, const Progress& progress);
-[[nodiscard]] Image readBmp(const std::filesystem::path& path, const Progress& progress);
-[[nodiscard]] Image readPnm(const std::filesystem::path& path, const Progress& progress);
-[[nodiscard]] Image readWebP(const std::filesystem::path& path, const Progress& progress);
+PictureReader readPng, readJpeg, readWebP, readHeif, readBmp, readPnm;
+PictureWriter writePng, writeJpeg, writeWebP, writeBmp, writePnm, writePbm;
 
-[[nodiscard]] std::string encodePng(const Image& image, Warnings& warnings, const Progress& progress);
-[[nodiscard]] std::string encodeJpeg(const Image& image, int quality, Warnings& warnings, const Progress& progress);
-[[nodiscard]] std::string encodeBmp(const Image& image, Warnings& warnings, const Progress& progress);
-/// `extension` picks bits, grey, colour or floats.
-void writePnm(const Image& image, std::string_view extension, AtomicFile& file, Warnings& warnings,
-              const Progress& progress);
+[[nodiscard]] std::unique_ptr<PageReader> openTiff(const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<PageReader> openFits(const std::filesystem::path& path);
+[[nodiscard]] std::unique_ptr<PageWriter> createTiff(Destination& destination);
+[[nodiscard]] std::unique_ptr<PageWriter> createFits(Destination& destination);
+
+/// For a format with one page, which is decoded from memory.
+template <PictureReader* Read>
+std::unique_ptr<PageReader> openWhole(const std::filesystem::path& path) {
+    constexpr std::size_t maxFileBytes = 8'100'000'000; // The largest page as floats.
+    struct Reader final : PageReader {
+        explicit Reader(std::string contents) : bytes(std::move(contents)) {}
+        Image read(int /*page*/, const Progress& progress) override { return Read(bytes, progress); }
+        bool hasRecord(std::string_view record) override { return bytes.find(record) != std::string::npos; }
+        std::string bytes;
+    };
+    return std::make_unique<Reader>(readFile(path, maxFileBytes));
+}
+
+/// For a format with one page, to whose abilities the image is fitted.
+template <PictureWriter* Write>
+std::unique_ptr<PageWriter> createFitted(Destination& destination) {
+    struct Writer final : PageWriter {
+        explicit Writer(Destination& target) : to(target) {}
+        void write(const Image& page, const Progress& progress) override {
+            Write(page, fitEncoding(page, to.format, to.warnings), to, progress);
+        }
+        Destination& to;
+    };
+    return std::make_unique<Writer>(destination);
+}
+
+/// @throws Error for pixels that a library could not decode.
+[[noreturn]] inline void throwDamaged(std::string_view complaint) {
+    throw Error(fmt::format("the file is truncated or damaged ({})", complaint));
+}
 
 } // namespace patchlab

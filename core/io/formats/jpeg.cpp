@@ -1,11 +1,17 @@
-#include "core/io/bytes.h"
-#include "core/io/formats/codec.h"
-#include "core/io/formats/exif.h"
 #include "core/io/formats/formats.h"
-#include "core/io/image_format.h"
+#include "core/io/metadata/embedded_pictures.h"
+#include "core/io/metadata/exif.h"
+#include "core/io/raster.h"
+
+#include <cstdio>
+
+#include <jerror.h>
+#include <jpeglib.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <csetjmp>
 
 namespace patchlab {
 
@@ -13,170 +19,203 @@ using namespace std::string_view_literals;
 
 namespace {
 
-enum JpegMarker { StartOfScan = 0xda, App0 = 0xe0, App1 = 0xe1, App2 = 0xe2, App13 = 0xed, Comment = 0xfe };
-
-constexpr auto jfifPrefix = "JFIF\0"sv;
+constexpr int exifMarker = JPEG_APP0 + 1;
+constexpr int profileMarker = JPEG_APP0 + 2;
+constexpr int photoshopMarker = JPEG_APP0 + 13;
 constexpr auto exifPrefix = "Exif\0\0"sv;
 constexpr auto xmpPrefix = "http://ns.adobe.com/xap/1.0/\0"sv;
-constexpr auto extendedXmpPrefix = "http://ns.adobe.com/xmp/extension/\0"sv;
-constexpr auto profilePrefix = "ICC_PROFILE\0"sv;
 constexpr auto photoshopPrefix = "Photoshop 3.0\0"sv;
-constexpr auto multiPicturePrefix = "MPF\0"sv;
 constexpr std::size_t maxSegmentBytes = 65533;
-constexpr int maxJpegSide = 65500;
 
-struct JpegSegment {
-    int marker;
-    std::string_view data;
+/// `State` is that of compression or of decompression.
+template <typename State>
+class Libjpeg : private jpeg_error_mgr {
+public:
+    explicit Libjpeg(void (*create)(State*, int, std::size_t)) {
+        state.err = jpeg_std_error(this);
+        error_exit = [](j_common_ptr common) { std::longjmp(static_cast<Libjpeg*>(common->err)->back_, 1); };
+        // The library would paint over missing pixels, so only the warnings that cost none are tolerated.
+        emit_message = [](j_common_ptr common, int level) {
+            constexpr std::array harmless{JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR, JWRN_NOT_SEQUENTIAL, JWRN_ADOBE_XFORM,
+                                          JWRN_BOGUS_ICC};
+            if (level < 0 && std::ranges::count(harmless, common->err->msg_code) == 0) {
+                common->err->error_exit(common);
+            }
+        };
+        call(create, JPEG_LIB_VERSION, sizeof(State));
+    }
+    Libjpeg(const Libjpeg&) = delete;
+    ~Libjpeg() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
 
-    [[nodiscard]] bool is(int kind, std::string_view prefix) const {
-        return marker == kind && data.starts_with(prefix);
+    /// Errors jump back to here, past nothing that has a destructor.
+    template <typename Function, typename... Arguments>
+    auto call(Function function, Arguments... arguments) {
+        if (setjmp(back_) != 0) {
+            fail();
+        }
+        return function(&state, arguments...);
     }
-    [[nodiscard]] int numberAt(std::size_t offset, int size) const {
-        return static_cast<int>(patchlab::numberAt(data, offset, size, std::endian::big));
+
+    State state{};
+
+private:
+    [[noreturn]] void fail() {
+        if (msg_code == JERR_OUT_OF_MEMORY) {
+            throw std::bad_alloc();
+        }
+        if (msg_code == JERR_FILE_WRITE) {
+            throw Error(std::generic_category().message(errno));
+        }
+        if (msg_code == JERR_BAD_PRECISION) {
+            throw Error(fmt::format("{}-bit JPEG is not supported; convert it to a 16-bit TIFF", msg_parm.i[0]));
+        }
+        std::array<char, JMSG_LENGTH_MAX> text{};
+        format_message(reinterpret_cast<j_common_ptr>(&state), text.data());
+        state.is_decompressor != 0 ? throwDamaged(text.data()) : throw Error(text.data());
     }
-    /// Of the markers from C0 to CF, three are tables.
-    [[nodiscard]] bool isFrame() const { return marker >> 4 == 0xc && (marker == 0xc0 || marker % 4 != 0); }
+
+    std::jmp_buf back_{};
 };
 
-/// Up to the first scan, which comes last and runs to the end of the file.
-std::vector<JpegSegment> splitJpeg(std::string_view bytes) {
-    std::vector<JpegSegment> segments;
-    for (std::size_t at = 2;;) {
-        const auto marker = static_cast<int>(numberAt(bytes, at + 1, 1));
-        if (bytes[at] != '\xff' || marker == 0xff || marker == 0) {
-            ++at;
-        } else if (marker == StartOfScan) {
-            segments.push_back({marker, bytes.substr(at)});
-            return segments;
-        } else {
-            const std::size_t size = numberAt(bytes, at + 2, 2, std::endian::big);
-            segments.push_back({marker, slice(bytes, at + 4, size - 2)});
-            at += 2 + size;
-        }
+void adoptSegment(int marker, std::string_view data, FileMetadata& metadata, ImageInfo& info) {
+    const auto is = [&](int kind, std::string_view prefix) { return marker == kind && data.starts_with(prefix); };
+    if (is(exifMarker, exifPrefix) && metadata.exif.empty()) {
+        adoptExif(data, metadata, info);
+    } else if (is(exifMarker, xmpPrefix)) {
+        metadata.xmp = data.substr(xmpPrefix.size());
+    } else if (is(photoshopMarker, photoshopPrefix)) {
+        metadata.photoshop += data.substr(photoshopPrefix.size());
+    } else if (marker == JPEG_COM && !data.starts_with(recordStart)) {
+        metadata.jpegComments.emplace_back(data);
+    } else if (is(exifMarker, "http://ns.adobe.com/xmp/extension/") || is(profileMarker, "MPF\0"sv)) {
+        metadata.lostOnReading.emplace_back(extrasDropped);
     }
 }
 
-std::string segmentBytes(int marker, std::string_view prefix, std::string_view data = {}) {
-    return fmt::format("\xff{}{}{}{}", static_cast<char>(marker),
-                       numberBytes(2 + prefix.size() + data.size(), 2, std::endian::big), prefix, data);
-}
-
-void checkFrame(const JpegSegment& frame) {
-    requireWithinLimits(frame.numberAt(3, 2), frame.numberAt(1, 2), frame.numberAt(5, 1));
-    if (frame.numberAt(0, 1) != 8) {
-        throw Error(fmt::format("{}-bit JPEG is not supported; convert it to a 16-bit TIFF", frame.numberAt(0, 1)));
+void adoptHeader(Libjpeg<jpeg_decompress_struct>& lib, Raster& raster) {
+    const jpeg_decompress_struct& state = lib.state;
+    for (const auto* segment = state.marker_list; segment != nullptr; segment = segment->next) {
+        adoptSegment(segment->marker, {reinterpret_cast<const char*>(segment->data), segment->data_length},
+                     raster.metadata, raster.info);
+    }
+    JOCTET* profile = nullptr;
+    if (unsigned size = 0; lib.call(jpeg_read_icc_profile, &profile, &size) != 0) {
+        const std::unique_ptr<void, void (*)(void*)> owner(profile, std::free);
+        raster.info.iccProfile.assign(profile, profile + size);
+    }
+    const double factor = state.density_unit == 2 ? 2.54 : 1;
+    const PixelDensity density{factor * state.X_density, factor * state.Y_density, state.density_unit != 0};
+    if (density.x > 0 && density.y > 0 && (density.perInch || density.x != density.y)) {
+        raster.metadata.density = density;
     }
 }
 
-void adoptSegment(const JpegSegment& segment, FileMetadata& metadata, ImageInfo& info) {
-    if (segment.is(App0, jfifPrefix) && segment.data.size() >= 12) {
-        const int unit = segment.numberAt(7, 1);
-        const double factor = unit == 2 ? 2.54 : 1;
-        const PixelDensity density{factor * segment.numberAt(8, 2), factor * segment.numberAt(10, 2), unit != 0};
-        if (density.x > 0 && density.y > 0 && (density.perInch || density.x != density.y)) {
-            metadata.density = density;
-        }
-    } else if (segment.is(App1, exifPrefix) && metadata.exif.empty()) {
-        adoptExif(segment.data, metadata, info);
-    } else if (segment.is(App1, xmpPrefix)) {
-        metadata.xmp = segment.data.substr(xmpPrefix.size());
-    } else if (segment.is(App13, photoshopPrefix)) {
-        metadata.photoshop += segment.data.substr(photoshopPrefix.size());
-    } else if (segment.marker == Comment) {
-        metadata.jpegComments.emplace_back(segment.data);
-    } else if (segment.is(App1, extendedXmpPrefix) || segment.is(App2, multiPicturePrefix)) {
-        metadata.lostOnReading.emplace_back("Extras embedded in the JPEG, such as a gain or depth map, were dropped.");
-    } else if (segment.isFrame() && segment.numberAt(5, 1) == 4) {
-        info.iccProfile.clear();
-        metadata.lostOnReading.emplace_back("CMYK was converted to RGB without a colour profile.");
-    }
-}
-
-std::string jfifSegment(const FileMetadata& metadata) {
-    PixelDensity density = densityOf(metadata).value_or(PixelDensity{});
-    if (std::max(density.x, density.y) > 65535) {
-        density = {}; // Such a density comes from a microscope's TIFF, and the EXIF block has it.
-    }
-    return segmentBytes(App0, jfifPrefix,
-                        "\x01\x01" + numberBytes(density.perInch ? 1 : 0, 1) +
-                            numberBytes(std::lround(density.x), 2, std::endian::big) +
-                            numberBytes(std::lround(density.y), 2, std::endian::big) + numberBytes(0, 2));
-}
-
-std::string metadataSegments(const Image& image, const Encoding& encoding, Warnings& warnings) {
+void writeSegments(Libjpeg<jpeg_compress_struct>& lib, const Image& image, const Encoding& encoding, Destination& to) {
     const FileMetadata& metadata = metadataOf(image);
-    std::string bytes = jfifSegment(metadata);
+    const auto fits = [&](std::size_t size, std::size_t limit, std::string_view what) {
+        if (size > limit) {
+            to.warnings.push_back(fmt::format("The {} is too large for JPEG, so it was dropped.", what));
+        }
+        return size <= limit;
+    };
     const auto add = [&](int marker, std::string_view prefix, std::string_view data, std::string_view what) {
-        if (prefix.size() + data.size() > maxSegmentBytes) {
-            warnings.push_back(fmt::format("The {} is too large for JPEG, so it was dropped.", what));
-        } else if (!data.empty()) {
-            bytes += segmentBytes(marker, prefix, data);
+        if (const std::string whole = std::string(prefix).append(data);
+            !data.empty() && fits(whole.size(), maxSegmentBytes, what)) {
+            lib.call(jpeg_write_marker, marker, reinterpret_cast<const JOCTET*>(whole.data()), whole.size());
         }
     };
-    add(App1, exifPrefix, exifBlock(image, "JPEG", warnings), "EXIF data");
-    add(App1, xmpPrefix, metadata.xmp, "XMP data");
-    if (profileSuits(image, encoding, warnings)) {
-        const std::string profile(image.info().iccProfile.begin(), image.info().iccProfile.end());
-        const std::size_t partSize = maxSegmentBytes - profilePrefix.size() - 2;
-        const std::size_t parts = (profile.size() + partSize - 1) / partSize;
-        for (std::size_t i = 0; i < parts; ++i) {
-            // Beyond 255 parts the whole is offered, to be refused for its size.
-            add(App2, std::string(profilePrefix) + numberBytes(i + 1, 1) + numberBytes(parts, 1),
-                parts > 255 ? profile : profile.substr(i * partSize, partSize), "colour profile");
-        }
+    add(exifMarker, exifPrefix, exifBlock(image, to.format, to.warnings), "EXIF data");
+    add(exifMarker, xmpPrefix, metadata.xmp, "XMP data");
+    constexpr std::size_t maxProfileBytes = 255 * (maxSegmentBytes - 14);
+    if (const auto& profile = image.info().iccProfile;
+        profileSuits(image, encoding, to.warnings) && fits(profile.size(), maxProfileBytes, "colour profile")) {
+        lib.call(jpeg_write_icc_profile, profile.data(), profile.size());
     }
-    add(App13, photoshopPrefix, metadata.photoshop, "IPTC and Photoshop data");
+    add(photoshopMarker, photoshopPrefix, metadata.photoshop, "IPTC and Photoshop data");
+    add(JPEG_COM, {}, to.record, "record");
     for (const std::string& comment : metadata.jpegComments) {
-        add(Comment, {}, comment, "comment");
+        add(JPEG_COM, {}, comment, "comment");
     }
-    return bytes;
 }
 
 } // namespace
 
-Image readJpeg(const std::filesystem::path& path, const Progress& progress) {
-    const std::string bytes = readFile(path, maxCompressedFileBytes);
-    const std::vector<JpegSegment> segments = splitJpeg(bytes);
-    // OpenImageIO gets no EXIF or XMP to parse: it has no use for them, and trusts their offsets.
-    std::string bare = "\xff\xd8";
-    for (const JpegSegment& segment : segments) {
-        if (segment.isFrame()) {
-            checkFrame(segment);
-        }
-        if (segment.marker == StartOfScan) {
-            bare += segment.data;
-        } else if (segment.marker != App1 && segment.marker != App13 && segment.marker != Comment) {
-            bare += segmentBytes(segment.marker, segment.data);
-        }
+Image readJpeg(std::string_view bytes, const Progress& progress) {
+    Libjpeg lib(jpeg_CreateDecompress);
+    jpeg_decompress_struct& state = lib.state;
+    lib.call(jpeg_mem_src, reinterpret_cast<const JOCTET*>(bytes.data()), bytes.size());
+    for (const int marker : {exifMarker, profileMarker, photoshopMarker, JPEG_COM}) {
+        lib.call(jpeg_save_markers, marker, maxSegmentBytes);
     }
-    Image image = Decoder("jpeg", path, bare).read(0, progress);
-    auto metadata = std::make_shared<FileMetadata>();
-    for (const JpegSegment& segment : segments) {
-        adoptSegment(segment, *metadata, image.info());
+    lib.call(jpeg_read_header, TRUE);
+    Raster raster(state.image_width, state.image_height, state.num_components, SampleType::UInt8);
+    adoptHeader(lib, raster);
+    if (raster.channels == 4) {
+        // JPEG holds what the inks leave of white.
+        raster.inks = true;
+        raster.invertedFrom = 255;
+        raster.info.alpha = false;
     }
-    image.info().metadata = metadata;
-    return image;
+
+    // A progressive file is taken in step by step, so that this can be stopped.
+    state.buffered_image = lib.call(jpeg_has_multiple_scans);
+    lib.call(jpeg_start_decompress);
+    if (state.buffered_image != 0) {
+        constexpr int maxScans = 1000; // Encoders make about ten, and each costs a pass over the picture.
+        while (lib.call(jpeg_consume_input) != JPEG_REACHED_EOI) {
+            state.input_scan_number > maxScans ? throwDamaged("too many scans") : progress.throwIfStopped();
+        }
+        lib.call(jpeg_start_output, state.input_scan_number);
+    }
+    for (int y = 0; y < raster.height; ++y) {
+        progress.throwIfStopped();
+        JSAMPROW row = raster.row(y);
+        lib.call(jpeg_read_scanlines, &row, 1);
+        progress.report(1.0 * y / raster.height);
+    }
+    if (state.buffered_image != 0) {
+        lib.call(jpeg_finish_output);
+    }
+    lib.call(jpeg_finish_decompress);
+    constexpr std::size_t longestPadding = 4096; // Cameras pad files to whole sectors, and phones append films.
+    if (state.src->bytes_in_buffer > longestPadding) {
+        raster.metadata.lostOnReading.emplace_back(extrasDropped);
+    }
+    return raster.toImage(progress);
 }
 
-std::string encodeJpeg(const Image& image, int quality, Warnings& warnings, const Progress& progress) {
-    // Beyond this, libjpeg would end the process.
-    if (std::max(image.width(), image.height()) > maxJpegSide) {
-        throw Error(fmt::format("JPEG cannot be wider or higher than {} pixels", maxJpegSide));
+void writeJpeg(const Image& image, const Encoding& encoding, Destination& destination, const Progress& progress) {
+    constexpr int fullChromaQuality = 90;
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+        std::fopen(destination.file.temporaryPath().c_str(), "wbe"), std::fclose);
+    if (!file) {
+        throw Error(std::generic_category().message(errno));
     }
-    const Encoding encoding = fitEncoding(image, {.name = "JPEG", .orientation = true}, warnings);
-    warnOfDroppedMetadata(image, "JPEG", {.profileAndTags = true, .density = true, .photoshop = true, .comments = true},
-                          warnings);
-    const std::string bare = encodePixels("jpeg", image, encoding, progress, quality);
-    std::string bytes = "\xff\xd8" + metadataSegments(image, encoding, warnings);
-    for (const JpegSegment& segment : splitJpeg(bare)) {
-        if (segment.marker == StartOfScan) {
-            bytes += segment.data;
-        } else if (segment.marker < App0) {
-            bytes += segmentBytes(segment.marker, segment.data);
-        }
+    Libjpeg lib(jpeg_CreateCompress);
+    jpeg_compress_struct& state = lib.state;
+    lib.call(jpeg_stdio_dest, file.get()); // It flushes and checks the stream when it finishes.
+    state.image_width = encoding.width;
+    state.image_height = encoding.height;
+    state.input_components = encoding.channels();
+    state.in_color_space = encoding.channels() == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    lib.call(jpeg_set_defaults);
+    lib.call(jpeg_set_quality, destination.quality, TRUE);
+    if (destination.quality >= fullChromaQuality) {
+        state.comp_info[0].h_samp_factor = state.comp_info[0].v_samp_factor = 1;
     }
-    return bytes;
+    // A higher density comes from a microscope's TIFF, and the EXIF block has it.
+    if (const auto density = densityOf(metadataOf(image)); density && std::max(density->x, density->y) <= 65535) {
+        state.density_unit = density->perInch ? 1 : 0;
+        state.X_density = std::lround(density->x);
+        state.Y_density = std::lround(density->y);
+    }
+    lib.call(jpeg_start_compress, TRUE);
+    writeSegments(lib, image, encoding, destination);
+    forEachRow(image, encoding, false, progress, [&](std::string& row) {
+        auto* samples = reinterpret_cast<JSAMPROW>(row.data());
+        lib.call(jpeg_write_scanlines, &samples, 1);
+    });
+    lib.call(jpeg_finish_compress);
 }
 
 } // namespace patchlab

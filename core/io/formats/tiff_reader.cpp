@@ -1,20 +1,14 @@
-#include "core/io/formats/tiff_reader.h"
+#include "core/io/formats/formats.h"
+#include "core/io/formats/tiff_decoder.h"
+#include "core/io/metadata/exif.h"
+#include "core/io/metadata/tiff_description.h"
+#include "core/io/sample_types.h"
 
-#include "core/io/formats/exif.h"
-#include "core/io/formats/libtiff_file.h"
-#include "core/io/formats/sample_types.h"
-#include "core/io/formats/tiff_description.h"
-#include "core/io/image_format.h"
-#include "core/support/error.h"
-
-#include <fmt/core.h>
 #include <tiffio.h>
 
-#include <algorithm>
-#include <cmath>
+#include <fstream>
 
 namespace patchlab {
-
 namespace {
 
 int photometricOf(const TiffDirectory& tags) {
@@ -29,217 +23,215 @@ bool holdsSensorData(const TiffDirectory& tags) {
            (tags.contains(TIFFTAG_SUBIFD) && std::ranges::any_of(tags.at(TIFFTAG_SUBIFD).children, holdsSensorData));
 }
 
-void requireSupportedColours(const TiffDirectory& tags) {
+SampleType sampleTypeOf(int format, int bits) {
+    const int width = format == SAMPLEFORMAT_UINT && bits <= 16 ? (bits + 7) / 8 * 8 : bits;
+    for (int code = 0; code <= static_cast<int>(SampleType::Double); ++code) {
+        if (const auto type = static_cast<SampleType>(code);
+            bitsOf(type) == width && tiffSampleFormat(type) == format) {
+            return type;
+        }
+    }
+    throw Error(fmt::format("its samples ({} bits, TIFF sample format {}) are not supported", bits, format));
+}
+
+/// @throws Error for a page that cannot be read.
+TiffLayout layoutOf(const TiffDirectory& tags) {
     const int photometric = photometricOf(tags);
+    const int format = tagInteger(tags, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    const int compression = tagInteger(tags, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    TiffLayout layout{.width = tagInteger(tags, TIFFTAG_IMAGEWIDTH, 0),
+                      .height = tagInteger(tags, TIFFTAG_IMAGELENGTH, 0),
+                      .channels = tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1),
+                      .bits = tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1),
+                      .planar = tagInteger(tags, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE,
+                      .tileWidth = tagInteger(tags, TIFFTAG_TILEWIDTH, 0),
+                      .tileHeight = tagInteger(tags, TIFFTAG_TILELENGTH, 0),
+                      .compressed = compression != COMPRESSION_NONE,
+                      .minIsWhite = photometric == PHOTOMETRIC_MINISWHITE};
+    if (holdsSensorData(tags)) {
+        throw Error(cameraRawCause);
+    }
+    requireWithinLimits(layout.width, layout.height, layout.channels);
     if (photometric >= PHOTOMETRIC_CIELAB && photometric <= PHOTOMETRIC_ITULAB) {
         throw Error("its colours are Lab, which is not supported; convert it to RGB first");
     }
     if (photometric > PHOTOMETRIC_YCBCR) {
         throw Error(fmt::format("its colour model (TIFF photometric {}) is not supported", photometric));
     }
-    if (photometric == PHOTOMETRIC_SEPARATED &&
-        (tagInteger(tags, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK ||
-         tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1) < 4 || tagInteger(tags, TIFFTAG_SAMPLEFORMAT, 1) != 1)) {
+    if (photometric == PHOTOMETRIC_SEPARATED && (tagInteger(tags, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK ||
+                                                 layout.channels < 4 || format != SAMPLEFORMAT_UINT)) {
         throw Error("its inks are not plain CMYK; convert it to RGB first");
-    }
-}
-
-bool isSupportedSample(int format, int bits) {
-    switch (format) {
-    case SAMPLEFORMAT_IEEEFP:
-        return bits == 16 || bits == 32 || bits == 64;
-    case SAMPLEFORMAT_INT:
-        return bits == 8 || bits == 16 || bits == 32;
-    case SAMPLEFORMAT_UINT:
-    case SAMPLEFORMAT_VOID:
-        return bits == 1 || bits == 32 || (bits >= 2 && bits <= 16 && bits % 2 == 0);
-    default:
-        return false;
-    }
-}
-
-void requireSupported(const TiffDirectory& tags) {
-    if (holdsSensorData(tags)) {
-        throw Error(cameraRawCause);
-    }
-    const int channels = tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1);
-    requireWithinLimits(tagInteger(tags, TIFFTAG_IMAGEWIDTH, 0), tagInteger(tags, TIFFTAG_IMAGELENGTH, 0), channels);
-    requireWithinLimits(tagInteger(tags, TIFFTAG_TILEWIDTH, 1), tagInteger(tags, TIFFTAG_TILELENGTH, 1), channels);
-    requireSupportedColours(tags);
-    const int bits = tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1);
-    const int format = tagInteger(tags, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    if (!isSupportedSample(format, bits)) {
-        throw Error(fmt::format("its samples ({} bits, TIFF sample format {}) are not supported", bits, format));
     }
     if (tagInteger(tags, TIFFTAG_IMAGEDEPTH, 1) > 1) {
         throw Error("a volume within one page is not supported; save its slices as pages");
     }
-    if (const int compression = tagInteger(tags, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-        TIFFIsCODECConfigured(compression) == 0) {
+    if (TIFFIsCODECConfigured(compression) == 0) {
         throw Error(fmt::format("TIFF compression {} is not supported", compression));
     }
+    layout.sampleType = sampleTypeOf(format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format, layout.bits);
+    return layout;
 }
 
-/// What ExtraSamples says of the last channel. OpenImageIO takes any fourth channel for alpha.
+/// What ExtraSamples says of the last channel.
 int lastChannelKind(const TiffDirectory& tags) {
     if (!tags.contains(TIFFTAG_EXTRASAMPLES)) {
         const bool rgba = photometricOf(tags) == PHOTOMETRIC_RGB && tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1) == 4;
         return rgba ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
     }
     const TiffTag& extras = tags.at(TIFFTAG_EXTRASAMPLES);
-    const double kind = extras.number(extras.count() - 1);
-    return kind == EXTRASAMPLE_UNSPECIFIED || kind == EXTRASAMPLE_ASSOCALPHA ? static_cast<int>(kind)
-                                                                             : EXTRASAMPLE_UNASSALPHA;
+    return static_cast<int>(std::min(extras.number(extras.count() - 1), double{EXTRASAMPLE_UNASSALPHA}));
 }
 
-/// OpenImageIO stretches 10, 12 and 14 bits to 16.
-void restoreBitDepth(Image& image, int bits) {
-    const auto peak = static_cast<float>((1 << bits) - 1);
-    for (float& value : image.samples()) {
-        value = static_cast<float>(std::round(value * static_cast<double>(peak) / 65535));
+using Palette = std::vector<std::array<std::uint8_t, 3>>;
+
+/// Some programs store 8-bit colours where 16 bits belong.
+Palette paletteOf(const TiffTag& map) {
+    Palette palette(map.count() / 3);
+    int largest = 0;
+    for (std::size_t i = 0; i < map.count(); ++i) {
+        largest = std::max(largest, static_cast<int>(std::fmin(map.number(i), 65535)));
     }
-    image.info().peak = peak;
+    for (std::size_t i = 0; i < 3 * palette.size(); ++i) {
+        palette[i % palette.size()][i / palette.size()] =
+            static_cast<int>(std::fmin(map.number(i), 65535)) >> (largest > 255 ? 8 : 0);
+    }
+    return palette;
 }
 
-/// OpenImageIO inverts samples of up to eight bits, alpha included, and no others.
-void invertMinIsWhite(Image& image) {
-    const ImageInfo& info = image.info();
-    const float sum = minIsWhiteSum(info);
-    for (int channel = 0; channel < image.channels(); ++channel) {
-        const bool wanted = channel < image.pictureChannels();
-        if (wanted != (info.sampleType == SampleType::UInt8)) {
-            std::ranges::transform(image.plane(channel), image.plane(channel).begin(),
-                                   [&](float value) { return sum - value; });
+/// A false-colour table changes little from one value to the next, where a reduced photograph's palette jumps about.
+bool isFalseColour(const Palette& palette, std::span<const std::uint8_t> indices) {
+    constexpr int largestMeanStep = 5; // In levels of 255. ImageJ's Fire and Spectrum take 2.
+    const auto [lowest, highest] = std::ranges::minmax(indices);
+    int steps = 0;
+    for (int i = 3 * lowest; i < 3 * highest; ++i) {
+        steps += std::abs(palette.at(i / 3 + 1)[i % 3] - palette.at(i / 3)[i % 3]);
+    }
+    return steps <= 3 * largestMeanStep * (highest - lowest);
+}
+
+/// The second of two channels is alpha.
+Raster inPaletteColours(const Raster& indices, const Palette& palette) {
+    Raster colours(indices.width, indices.height, indices.channels + 2, SampleType::UInt8);
+    for (std::size_t i = 0; i < std::size_t{1} * indices.width * indices.height; ++i) {
+        const std::uint8_t* pixel = indices.row(0) + i * indices.channels;
+        std::copy_n(pixel + 1, indices.channels - 1,
+                    std::ranges::copy(palette.at(*pixel), colours.row(0) + i * colours.channels).out);
+    }
+    return colours;
+}
+
+/// Says what the samples mean. Fewer than eight bits are scaled to fill them.
+void interpret(Raster& raster, const TiffDirectory& tags, TiffLayout& layout) {
+    ImageInfo& info = raster.info;
+    if (layout.bits < 8) {
+        for (std::uint8_t& value : std::span(raster.row(0), raster.row(raster.height))) {
+            value = value * 255 / ((1 << layout.bits) - 1);
         }
-    }
-}
-
-void divideByAlpha(Image& image) {
-    const double opaque = image.info().peak.value_or(1);
-    const bool integers = !isFloatingPoint(image.info().sampleType);
-    const auto alpha = image.plane(image.channels() - 1);
-    for (int channel = 0; channel < image.pictureChannels(); ++channel) {
-        const auto plane = image.plane(channel);
-        for (std::size_t i = 0; i < plane.size(); ++i) {
-            const double value = alpha[i] > 0 ? plane[i] * opaque / alpha[i] : plane[i];
-            plane[i] = static_cast<float>(integers ? std::min(std::round(value), opaque) : value);
-        }
-    }
-}
-
-/// OpenImageIO's own conversion loses alpha.
-Image inksToRgb(const Image& inks) {
-    ImageInfo info = inks.info();
-    info.iccProfile.clear();
-    Image image(inks.width(), inks.height(), info.alpha ? 4 : 3, info);
-    const double full = *info.peak;
-    for (int channel = 0; channel < 3; ++channel) {
-        std::ranges::transform(
-            inks.plane(channel), inks.plane(3), image.plane(channel).begin(),
-            [&](float ink, float key) { return static_cast<float>(std::round((full - ink) * (full - key) / full)); });
-    }
-    if (info.alpha) {
-        std::ranges::copy(inks.plane(inks.channels() - 1), image.plane(3).begin());
-    }
-    return image;
-}
-
-void mendSamples(Image& image, const TiffDirectory& tags, FileMetadata& metadata) {
-    ImageInfo& info = image.info();
-    const int photometric = photometricOf(tags);
-    const int bits = tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1);
-    const bool inks = photometric == PHOTOMETRIC_SEPARATED && image.channels() >= 4;
-    const bool grey = photometric <= PHOTOMETRIC_MINISBLACK || image.channels() < 3;
-    info.rgb = !grey;
-    info.alpha = image.channels() > (inks ? 4 : (grey ? 1 : 3)) && lastChannelKind(tags) != EXTRASAMPLE_UNSPECIFIED;
-    if (info.sampleType == SampleType::UInt16 && bits < 16) {
-        restoreBitDepth(image, bits);
+        layout.bits = 8;
+    } else if (layout.bits % 8 != 0) {
+        info.peak = (1 << layout.bits) - 1;
     }
     if (const double white = tagNumber(tags, TIFFTAG_SMAXSAMPLEVALUE, 0);
         white > 0 && white <= std::numeric_limits<float>::max() &&
         tagText(tags, TIFFTAG_SOFTWARE) == peakRecordingSoftware) {
         info.peak = static_cast<float>(white);
     }
-    if (photometric == PHOTOMETRIC_MINISWHITE) {
-        invertMinIsWhite(image);
+    raster.inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED;
+    info.rgb = photometricOf(tags) > PHOTOMETRIC_MINISBLACK && raster.channels >= 3;
+    info.alpha =
+        raster.channels > (raster.inks ? 4 : (info.rgb ? 3 : 1)) && lastChannelKind(tags) != EXTRASAMPLE_UNSPECIFIED;
+    info.rgb = info.rgb && !layout.compositeAsRgb;
+    raster.premultiplied = lastChannelKind(tags) == EXTRASAMPLE_ASSOCALPHA;
+    raster.invertedFrom = layout.minIsWhite ? std::optional(minIsWhiteSum(info.sampleType, layout.bits)) : std::nullopt;
+    if (tags.contains(TIFFTAG_ICCPROFILE)) {
+        std::ranges::copy(tags.at(TIFFTAG_ICCPROFILE).bytes, std::back_inserter(info.iccProfile));
     }
-    if (info.alpha && lastChannelKind(tags) == EXTRASAMPLE_ASSOCALPHA) {
-        divideByAlpha(image);
-    }
-    const bool wideIntegers = bits == 32 && !isFloatingPoint(info.sampleType);
-    if (info.sampleType == SampleType::Double ||
-        (wideIntegers && std::ranges::any_of(image.samples(), [](float value) { return std::abs(value) > 0x1p24F; }))) {
-        metadata.lostOnReading.emplace_back("The samples were held as 32-bit floats, which keep about seven digits.");
-    }
-    if (inks) {
-        metadata.lostOnReading.emplace_back("CMYK was converted to RGB without a colour profile.");
-        image = inksToRgb(image);
-    }
+    layout.channels = raster.inks ? (info.alpha ? 4 : 3) : raster.channels;
 }
+
+class TiffReader final : public PageReader {
+public:
+    explicit TiffReader(const std::filesystem::path& path)
+        : name_(path.filename()), stream_(path, std::ios::binary), parser_(stream_), pageCount_(parser_.pageCount()) {
+        const TiffDirectory first = parser_.page(0);
+        const TiffLayout layout = layoutOf(first);
+        hasImageJChannels_ = imageJCount(first, "channels") > 1;
+        // A page that was copied out of a stack may still bear its description, but has no room for another plane.
+        const double planeBytes = std::ceil(layout.bits / 8.0 * layout.width * layout.channels) * layout.height;
+        const double room =
+            (static_cast<double>(parser_.size()) - tagNumber(first, TIFFTAG_STRIPOFFSETS, INFINITY)) / planeBytes;
+        if (const auto planes = static_cast<double>(claimedPlanes(first));
+            pageCount_ == 1 && !layout.compressed && planes > 1 && room >= 2 &&
+            tagNumber(first, TIFFTAG_STRIPOFFSETS, 0) + planeBytes != static_cast<double>(parser_.offsetOf(0))) {
+            if (planes > std::min<double>(room, maxImagePages)) {
+                throw Error(
+                    fmt::format("it is truncated, or its {} planes pass the limit of {}", planes, maxImagePages));
+            }
+            pageCount_ = static_cast<int>(planes);
+            unlisted_ = first;
+            std::erase_if(unlisted_, [](const auto& entry) {
+                return entry.first == TIFFTAG_IMAGEDESCRIPTION || entry.first > TIFFTAG_SMAXSAMPLEVALUE;
+            });
+        }
+        decoder_.emplace(path, parser_);
+    }
+
+    [[nodiscard]] int pageCount() const override { return pageCount_; }
+
+    bool hasRecord(std::string_view record) override {
+        return tagText(parser_.page(0), imageHistoryTag).ends_with(record);
+    }
+
+    Image read(int page, const Progress& progress) override {
+        const bool listed = page < parser_.pageCount();
+        TiffDirectory tags = listed ? parser_.page(page) : unlisted_;
+        TiffLayout layout = layoutOf(tags);
+        layout.pageCount = pageCount_;
+        layout.fileName = name_;
+        // A hyperstack of colour pages has channels too, but ImageJ's colour pages have eight bits.
+        layout.compositeAsRgb = photometricOf(tags) == PHOTOMETRIC_RGB && layout.bits > 8 && hasImageJChannels_;
+        Raster raster(layout.width, layout.height, layout.channels, layout.sampleType);
+        decoder_->decode(listed ? page : 0, listed ? 0 : page, raster, progress);
+        if (photometricOf(tags) == PHOTOMETRIC_PALETTE && tags.contains(TIFFTAG_COLORMAP) && layout.channels <= 2) {
+            const Palette palette = paletteOf(tags.at(TIFFTAG_COLORMAP));
+            // The pages of a stack must agree, and one page's values may not show what the table is.
+            layout.falseColour =
+                layout.bits > 8 ||
+                (layout.bits == 8 && layout.channels == 1 &&
+                 isFalseColour(palette, pageCount_ > 1
+                                            ? std::span(everyIndex)
+                                            : std::span<const std::uint8_t>(raster.row(0), raster.row(raster.height))));
+            if (!layout.falseColour) {
+                layout.bits = 8;
+                tags.erase(TIFFTAG_COLORMAP);
+                raster = inPaletteColours(raster, palette);
+            }
+        }
+        interpret(raster, tags, layout);
+        raster.metadata.tiff = layout;
+        if (parser_.byteOrder() == std::endian::big) {
+            makeImageJTagsLittleEndian(tags);
+        }
+        adoptTags(std::move(tags), raster.metadata, raster.info);
+        return raster.toImage(progress);
+    }
+
+private:
+    static constexpr std::array<std::uint8_t, 2> everyIndex{0, 255};
+
+    std::string name_;
+    std::ifstream stream_;
+    TiffParser parser_;
+    int pageCount_;
+    bool hasImageJChannels_ = false;
+    TiffDirectory unlisted_; ///< The tags of the planes that have no directory.
+    std::optional<TiffDecoder> decoder_;
+};
 
 } // namespace
 
-TiffReader::TiffReader(const std::filesystem::path& path)
-    : path_(path), stream_(path, std::ios::binary), parser_(stream_) {
-    const TiffDirectory first = parser_.page(0);
-    requireSupported(first);
-    // ImageJ lists only the first page of a stack beyond 4 GB.
-    const int images = imageJCount(first, "images");
-    if (pageCount() == 1 && images > tagInteger(first, TIFFTAG_SAMPLESPERPIXEL, 1) &&
-        tagNumber(first, TIFFTAG_STRIPBYTECOUNTS, 0) * images < static_cast<double>(std::filesystem::file_size(path)) &&
-        first.contains(TIFFTAG_STRIPBYTECOUNTS) && first.at(TIFFTAG_STRIPBYTECOUNTS).count() == 1) {
-        throw Error(
-            fmt::format("it is an ImageJ stack of {} images that lists only the first; save it as OME-TIFF", images));
-    }
-}
-
-Image TiffReader::decode(int page, const TiffDirectory& tags, const Progress& progress) {
-    if (tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1) == 64) {
-        return readTiffDoubles(path_, page, progress);
-    }
-    if (const bool inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED; !decoder_ || inks != decodesInks_) {
-        decoder_.emplace("tiff", path_, std::string_view(), inks);
-        decodesInks_ = inks;
-    }
-    return decoder_->read(page, progress);
-}
-
-Image TiffReader::read(int page, const Progress& progress) {
-    TiffDirectory tags = parser_.page(page);
-    requireSupported(tags);
-    Image image = decode(page, tags, progress);
-    auto metadata = std::make_shared<FileMetadata>();
-    mendSamples(image, tags, *metadata);
-
-    ImageInfo& info = image.info();
-    const int photometric = photometricOf(tags);
-    const int bits = tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1);
-    // A hyperstack of colour pages has channels too, but ImageJ's colour pages have eight bits.
-    const bool composite = photometric == PHOTOMETRIC_RGB && bits > 8 && imageJCount(parser_.page(0), "channels") > 1;
-    info.rgb = info.rgb && !composite;
-    metadata->tiff = {.pageCount = pageCount(),
-                      .width = image.width(),
-                      .height = image.height(),
-                      .channels = image.channels(),
-                      .sampleType = info.sampleType,
-                      .bits = info.sampleType == SampleType::UInt16 ? bits : bitsOf(info.sampleType),
-                      .planar = tagInteger(tags, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE,
-                      .tileWidth = tagInteger(tags, TIFFTAG_TILEWIDTH, 0),
-                      .tileHeight = tagInteger(tags, TIFFTAG_TILELENGTH, 0),
-                      .minIsWhite = photometric == PHOTOMETRIC_MINISWHITE,
-                      .compositeAsRgb = composite};
-    if (photometric == PHOTOMETRIC_PALETTE) {
-        tags.erase(TIFFTAG_COLORMAP);
-    }
-    if (tags.contains(TIFFTAG_SUBIFD)) {
-        metadata->lostOnReading.emplace_back("Images attached to a page, such as a pyramid's levels, were dropped.");
-    }
-    if (parser_.byteOrder() == std::endian::big) {
-        makeImageJTagsLittleEndian(tags);
-    }
-    adoptTags(std::move(tags), *metadata, info);
-    info.metadata = metadata;
-    return image;
+std::unique_ptr<PageReader> openTiff(const std::filesystem::path& path) {
+    return std::make_unique<TiffReader>(path);
 }
 
 } // namespace patchlab

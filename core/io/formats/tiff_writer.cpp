@@ -1,26 +1,31 @@
 #include "core/io/formats/tiff_writer.h"
 
 #include "core/io/bytes.h"
-#include "core/io/formats/codec.h"
-#include "core/io/formats/exif.h"
-#include "core/io/formats/sample_types.h"
-#include "core/io/formats/tiff_description.h"
+#include "core/io/deflate.h"
+#include "core/io/formats/formats.h"
+#include "core/io/metadata/exif.h"
+#include "core/io/metadata/tiff_description.h"
+#include "core/io/sample_types.h"
 
-#include <fmt/core.h>
-#include <tiffio.h>
+#include <tiff.h>
 
-#include <algorithm>
-#include <cerrno>
-#include <cmath>
-#include <fstream>
-#include <system_error>
+#include <utility>
 
 namespace patchlab {
 
 namespace {
 
+constexpr std::size_t tiffHeaderBytes = 16;
+
+int rowsPerBlock(const TiffLayout& layout) {
+    constexpr std::int64_t stripBits = 8 * (256 << 10);
+    const std::int64_t rowBits = std::int64_t{layout.width} * layout.bits * (layout.planar ? 1 : layout.channels);
+    return layout.tileWidth > 0 ? layout.tileHeight
+                                : static_cast<int>(std::clamp<std::int64_t>(stripBits / rowBits, 1, layout.height));
+}
+
 /// That of the file the image came from, as far as it still applies.
-TiffLayout layoutFor(const Image& image, int pageCount) {
+TiffLayout layoutFor(const Image& image, const Destination& to) {
     const ImageInfo& info = image.info();
     TiffLayout layout = metadataOf(image).tiff.value_or(TiffLayout{});
     const bool sameSamples = layout.sampleType == info.sampleType && layout.channels == image.channels();
@@ -28,11 +33,13 @@ TiffLayout layoutFor(const Image& image, int pageCount) {
     layout.bits = packed ? layout.bits : bitsOf(info.sampleType);
     layout.minIsWhite = layout.minIsWhite && sameSamples && !info.rgb;
     layout.compositeAsRgb = layout.compositeAsRgb && layout.channels == image.channels();
+    layout.falseColour = layout.falseColour && sameSamples;
     layout.planar = layout.planar && image.channels() > 1;
     if (layout.tileWidth % 16 != 0 || layout.tileHeight % 16 != 0 || layout.tileHeight == 0) {
         layout.tileWidth = 0;
     }
-    layout.pageCount = pageCount;
+    layout.pageCount = to.pageCount;
+    layout.fileName = to.file.path().filename();
     layout.width = image.width();
     layout.height = image.height();
     layout.channels = image.channels();
@@ -43,19 +50,14 @@ TiffLayout layoutFor(const Image& image, int pageCount) {
 TiffDirectory describePage(const Image& image, const TiffLayout& layout, Warnings& warnings) {
     const FileMetadata& metadata = metadataOf(image);
     const ImageInfo& info = image.info();
-    warnOfDroppedMetadata(
-        image, "TIFF",
-        {.profileAndTags = true,
-         .density = true,
-         .photoshop = true,
-         .comments = metadata.jpegComments.size() == 1 && !metadata.tags.contains(TIFFTAG_IMAGEDESCRIPTION)},
-        warnings);
     TiffDirectory tags = descriptiveTags(image, warnings);
     if (metadata.tiff) {
         dropStaleDescription(tags, *metadata.tiff, layout, warnings);
     }
-    if (metadata.jpegComments.size() == 1) {
-        tags.try_emplace(TIFFTAG_IMAGEDESCRIPTION, textTag(metadata.jpegComments.front()));
+    for (const std::string& comment : metadata.jpegComments) {
+        if (!tags.try_emplace(TIFFTAG_IMAGEDESCRIPTION, textTag(comment)).second) {
+            warnings.emplace_back("TIFF has one description, so a JPEG comment was dropped.");
+        }
     }
     tags[TIFFTAG_ICCPROFILE] = {TiffType::Undefined, {info.iccProfile.begin(), info.iccProfile.end()}};
     tags[TIFFTAG_XMLPACKET] = {TiffType::Byte, metadata.xmp};
@@ -87,19 +89,38 @@ std::string packBits(std::string_view samples, int bits) {
     return count > 0 ? packed + static_cast<char>(pending << (8 - count)) : packed;
 }
 
-std::string storedRow(const Image& image, const Encoding& encoding, int bits, int y) {
-    std::string row = encodeRow(image, encoding, y);
-    if (encoding.type == SampleType::Half) {
-        return toHalfBytes(row);
+/// No predictor is used: ImageJ misreads it with Deflate.
+TiffDirectory storageTags(const Image& image, const TiffLayout& layout) {
+    const auto number = [](std::uint64_t value) { return longTag({&value, 1}); };
+    const bool rgb = image.info().rgb || layout.compositeAsRgb;
+    const int grey = layout.minIsWhite ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+    TiffDirectory tags{
+        {TIFFTAG_IMAGEWIDTH, number(layout.width)},
+        {TIFFTAG_IMAGELENGTH, number(layout.height)},
+        {TIFFTAG_SAMPLESPERPIXEL, shortTag(layout.channels)},
+        {TIFFTAG_BITSPERSAMPLE, shortTag(layout.bits, layout.channels)},
+        {TIFFTAG_SAMPLEFORMAT, shortTag(tiffSampleFormat(layout.sampleType), layout.channels)},
+        {TIFFTAG_PHOTOMETRIC, shortTag(rgb ? PHOTOMETRIC_RGB : (layout.falseColour ? PHOTOMETRIC_PALETTE : grey))},
+        {TIFFTAG_PLANARCONFIG, shortTag(layout.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG)},
+        {TIFFTAG_COMPRESSION, shortTag(layout.compressed ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE)},
+        {layout.tileWidth > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, number(rowsPerBlock(layout))}};
+    if (const int count = layout.channels - (rgb ? 3 : 1); count > 0) {
+        TiffTag& extras = tags[TIFFTAG_EXTRASAMPLES] = shortTag(EXTRASAMPLE_UNSPECIFIED, count - 1);
+        extras.bytes += numberBytes(image.info().alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED, 2);
     }
-    return bits % 8 == 0 ? row : packBits(row, bits);
+    if (layout.tileWidth > 0) {
+        tags[TIFFTAG_TILEWIDTH] = number(layout.tileWidth);
+    }
+    return tags;
 }
 
 /// For all channels interleaved, or for one plane.
 Encoding planeEncoding(Encoding encoding, const Image& image, const TiffLayout& layout, int plane) {
     if (layout.minIsWhite) {
-        encoding.offset = minIsWhiteSum(image.info());
+        encoding.offset += minIsWhiteSum(layout.sampleType, layout.bits);
         encoding.scale = -1;
+        encoding.highest = std::min(highestOf(layout.sampleType),
+                                    isFloatingPoint(layout.sampleType) ? INFINITY : std::exp2(layout.bits) - 1);
     }
     if (layout.planar) {
         encoding.sources = {plane};
@@ -110,120 +131,92 @@ Encoding planeEncoding(Encoding encoding, const Image& image, const TiffLayout& 
 
 } // namespace
 
-TiffWriter::TiffWriter(std::filesystem::path path, int pageCount) : path_(std::move(path)), pageCount_(pageCount) {}
-
-void TiffWriter::open(const Image& firstPage) {
-    // Fewer programs read BigTIFF, so it is only for files that might pass 4 GB.
-    const double bytesPerSample = bitsOf(firstPage.info().sampleType) / 8.0;
-    bigTiff_ = static_cast<double>(firstPage.samples().size()) * bytesPerSample * pageCount_ > 3.5e9;
-    forImageJ_ = isImageJ(metadataOf(firstPage).tags);
-    file_.emplace(path_, bigTiff_ ? "wl8" : "wl");
+TiffWriter::TiffWriter(Destination& destination, std::uint64_t classicBytes)
+    : to_(destination), classicBytes_(classicBytes) {
+    to_.file.append(std::string(tiffHeaderBytes, '\0'));
 }
 
-void TiffWriter::setStorageTags(const Image& image, const TiffLayout& layout) {
-    const auto set = [&](int id, auto... values) { file_->check(TIFFSetField(file_->handle(), id, values...) == 1); };
-    const SampleType type = layout.sampleType;
-    const bool rgb = image.info().rgb || layout.compositeAsRgb;
-    set(TIFFTAG_IMAGEWIDTH, layout.width);
-    set(TIFFTAG_IMAGELENGTH, layout.height);
-    set(TIFFTAG_SAMPLESPERPIXEL, layout.channels);
-    set(TIFFTAG_BITSPERSAMPLE, layout.bits);
-    if (lowestOf(type) < 0) {
-        set(TIFFTAG_SAMPLEFORMAT, isFloatingPoint(type) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
-    }
-    set(TIFFTAG_PHOTOMETRIC,
-        rgb ? PHOTOMETRIC_RGB : (layout.minIsWhite ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK));
-    set(TIFFTAG_PLANARCONFIG, layout.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
-    if (const int count = layout.channels - (rgb ? 3 : 1); count > 0) {
-        std::vector<std::uint16_t> extras(count, EXTRASAMPLE_UNSPECIFIED);
-        extras.back() = image.info().alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
-        set(TIFFTAG_EXTRASAMPLES, count, extras.data());
-    }
-    // ImageJ would assume that uncompressed pages follow each other without a gap, so compress all but the packed
-    // planes that OpenImageIO could not read back.
-    if (!layout.planar || layout.bits % 8 == 0) {
-        set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-        set(TIFFTAG_ZIPQUALITY, 4);
-    }
-    // Many readers lack the predictor for floats, and ImageJ that for 16-bit colour.
-    if (!isFloatingPoint(type) && (layout.bits == 8 || layout.bits == 16) && !forImageJ_) {
-        set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-    }
-    if (layout.tileWidth > 0) {
-        set(TIFFTAG_TILEWIDTH, layout.tileWidth);
-        set(TIFFTAG_TILELENGTH, layout.tileHeight);
-    }
-}
-
-void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, const Encoding& exact,
-                             const Progress& progress) {
-    constexpr tmsize_t stripBytes = 256 << 10;
-    TIFF* file = file_->handle();
+void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, Page& page, const Progress& progress) {
+    const Encoding exact = exactEncoding(image, to_.format, to_.warnings);
     const bool tiled = layout.tileWidth > 0;
-    const tmsize_t blockStride = tiled ? TIFFTileRowSize(file) : TIFFScanlineSize(file);
-    file_->check(blockStride > 0);
-    const int blockRows =
-        tiled ? layout.tileHeight : static_cast<int>(std::clamp<tmsize_t>(stripBytes / blockStride, 1, layout.height));
-    file_->check(tiled || TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, blockRows) == 1);
-
     const int planes = layout.planar ? layout.channels : 1;
-    std::uint32_t index = 0;
+    const int blockRows = rowsPerBlock(layout);
+    const std::size_t stride =
+        (std::size_t{1} * (tiled ? layout.tileWidth : layout.width) * (layout.channels / planes) * layout.bits + 7) / 8;
     for (int plane = 0; plane < planes; ++plane) {
-        const Encoding encoding = planeEncoding(exact, image, layout, plane);
-        for (int top = 0; top < layout.height; top += blockRows) {
-            progress.throwIfStopped();
-            std::vector<std::string> rows;
-            for (int y = top; y < std::min(top + blockRows, layout.height); ++y) {
-                rows.push_back(storedRow(image, encoding, layout.bits, y));
+        std::vector<std::string> rows;
+        int rowsLeft = layout.height;
+        const auto put = [&](std::string& row) {
+            rows.push_back(layout.bits % 8 == 0 ? std::move(row) : packBits(row, layout.bits));
+            if (--rowsLeft > 0 && std::ssize(rows) < blockRows) {
+                return;
             }
-            for (std::size_t left = 0; left < rows.front().size(); left += blockStride) {
-                std::string block(blockStride * (tiled ? blockRows : std::ssize(rows)), '\0');
+            for (std::size_t left = 0; left < rows.front().size(); left += stride) {
+                std::string block(stride * (tiled ? blockRows : rows.size()), '\0');
                 for (std::size_t y = 0; y < rows.size(); ++y) {
-                    rows[y].copy(&block[y * blockStride], blockStride, left);
+                    rows[y].copy(&block[y * stride], stride, left);
                 }
-                const auto writeBlock = tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip;
-                file_->check(writeBlock(file, index++, block.data(), std::ssize(block)) >= 0);
+                page.offsets.push_back(to_.file.size());
+                to_.file.append(layout.compressed ? deflated(block) : block);
+                page.sizes.push_back(to_.file.size() - page.offsets.back());
             }
-            progress.report((plane + static_cast<double>(top + rows.size()) / layout.height) / planes);
-        }
+            rows.clear();
+        };
+        forEachRow(image, planeEncoding(exact, image, layout, plane), false, progress.step(plane, planes), put);
     }
 }
 
-void TiffWriter::write(const Image& image, Warnings& warnings, const Progress& progress) {
-    if (!file_) {
-        open(image);
+void TiffWriter::write(const Image& image, const Progress& progress) {
+    TiffLayout layout = layoutFor(image, to_);
+    const bool first = pages_.empty();
+    const bool imageJ = isImageJ(metadataOf(image).tags);
+    // ImageJ reads labels, overlays and packed samples only from plain files.
+    compressed_ = first ? layout.compressed && !imageJ : compressed_;
+    layout.compressed = compressed_ && layout.bits % 8 == 0;
+    Page& page = pages_.emplace_back(Page{storageTags(image, layout)});
+    page.tags.merge(describePage(image, layout, to_.warnings));
+    if (first && !to_.record.empty()) {
+        const std::string history = tagText(page.tags, imageHistoryTag);
+        page.tags[imageHistoryTag] = textTag(history.empty() ? to_.record : history + '\n' + to_.record);
     }
-    const TiffLayout layout = layoutFor(image, pageCount_);
-    descriptions_.push_back(describePage(image, layout, warnings));
-    if (!isFloatingPoint(layout.sampleType) &&
-        std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
-        warnings.emplace_back("Samples that are not a number were saved as zero.");
+    constexpr std::size_t directoryBytes = 512; // More than that of a later page.
+    const std::size_t pageBytes = image.samples().size() * layout.bits / 8;
+    if (const std::size_t listBytes = directoryBytes + pageBytes / 10'000;
+        first && imageJ && layout.tileWidth == 0 && imageJCount(page.tags, "images") == to_.pageCount) {
+        const std::size_t room = serialiseDirectory(page.tags, 0, false).size() + listBytes;
+        listsFirstOnly_ =
+            room + (pageBytes + listBytes) * to_.pageCount > classicBytes_ && pageBytes < classicBytes_ / 2;
+        to_.file.append(std::string(listsFirstOnly_ ? room : 0, '\0'));
     }
-    setStorageTags(image, layout);
-    writePixels(image, layout, exactEncoding(image, warnings), progress);
-    file_->check(TIFFWriteDirectory(file_->handle()) == 1);
+    writePixels(image, layout, page, progress);
 }
 
-/// Appends a fuller directory for each page and points the header to these, as libtiff does to change a tag.
+std::string TiffWriter::directory(Page& page, std::uint64_t position, bool bigTiff, bool last) {
+    const bool tiled = page.tags.contains(TIFFTAG_TILEWIDTH);
+    page.tags[tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS] = longTag(page.offsets, bigTiff);
+    page.tags[tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS] = longTag(page.sizes, bigTiff);
+    return serialiseDirectory(page.tags, position, bigTiff, last);
+}
+
 void TiffWriter::finish() {
-    file_->close();
-    std::fstream stream(path_, std::ios::binary | std::ios::in | std::ios::out);
-    TiffParser parser(stream);
-    const std::uint64_t size = std::filesystem::file_size(path_);
-    const std::uint64_t first = size + size % 2;
-    std::string directories(size % 2, '\0');
-    for (int page = 0; page < pageCount_; ++page) {
-        TiffDirectory tags = parser.page(page);
-        tags.merge(descriptions_.at(page));
-        directories += serialiseDirectory(tags, size + directories.size(), bigTiff_, page == pageCount_ - 1);
+    to_.file.append(std::string(to_.file.size() % 2, '\0'));
+    const std::uint64_t start = listsFirstOnly_ ? tiffHeaderBytes : to_.file.size();
+    pages_.resize(listsFirstOnly_ ? 1 : pages_.size());
+    std::uint64_t classicEnd = start;
+    for (Page& page : pages_) {
+        classicEnd += directory(page, 0, false, false).size();
     }
-    const int offsetSize = bigTiff_ ? 8 : 4;
-    stream.seekp(0, std::ios::end) << directories;
-    stream.seekp(offsetSize) << numberBytes(first, offsetSize);
-    stream.close();
-    if (!stream) {
-        throw Error(std::generic_category().message(errno));
+    const bool bigTiff = classicEnd > classicBytes_;
+    for (std::uint64_t at = start; Page & page : pages_) {
+        const std::string bytes = directory(page, at, bigTiff, &page == &pages_.back());
+        to_.file.writeAt(std::exchange(at, at + bytes.size()), bytes);
     }
+    to_.file.writeAt(0, bigTiff ? "II" + numberBytes(TIFF_VERSION_BIG, 2) + numberBytes(8, 4) + numberBytes(start, 8)
+                                : "II" + numberBytes(TIFF_VERSION_CLASSIC, 2) + numberBytes(start, 4));
+}
+
+std::unique_ptr<PageWriter> createTiff(Destination& destination) {
+    return std::make_unique<TiffWriter>(destination);
 }
 
 } // namespace patchlab

@@ -1,36 +1,36 @@
 #pragma once
 
-#include "core/io/file_metadata.h"
-#include "core/io/formats/encoding.h"
-#include "core/io/formats/libtiff_file.h"
-#include "core/io/image_file.h"
-
-#include <filesystem>
-#include <optional>
-#include <vector>
+#include "core/io/encoding.h"
+#include "core/io/metadata/file_metadata.h"
 
 namespace patchlab {
 
-/// Compresses pixels with libtiff, then adds the descriptive tags. OpenImageIO's writer stamps the time into the
-/// file, so that no two saves are alike, and labels any three channels as RGB.
-class TiffWriter {
+/// Writes all pixels first and the directories last. libtiff would put a directory after each page, and ImageJ needs
+/// the pages of a plain stack to follow each other without a gap.
+class TiffWriter final : public PageWriter {
 public:
-    TiffWriter(std::filesystem::path path, int pageCount);
+    /// A file that outgrows `classicBytes` becomes a BigTIFF, which fewer programs read. ImageJ is not among them, so
+    /// its stacks list only their first page instead, as its own do.
+    explicit TiffWriter(Destination& destination, std::uint64_t classicBytes = 0xffffffff);
 
-    void write(const Image& image, Warnings& warnings, const Progress& progress);
-    void finish();
+    void write(const Image& image, const Progress& progress) override;
+    void finish() override;
 
 private:
-    void open(const Image& firstPage);
-    void setStorageTags(const Image& image, const TiffLayout& layout);
-    void writePixels(const Image& image, const TiffLayout& layout, const Encoding& exact, const Progress& progress);
+    struct Page {
+        TiffDirectory tags;
+        std::vector<std::uint64_t> offsets;
+        std::vector<std::uint64_t> sizes;
+    };
 
-    std::filesystem::path path_;
-    int pageCount_;
-    bool bigTiff_ = false;
-    bool forImageJ_ = false;
-    std::vector<TiffDirectory> descriptions_;
-    std::optional<LibtiffFile> file_;
+    void writePixels(const Image& image, const TiffLayout& layout, Page& page, const Progress& progress);
+    [[nodiscard]] static std::string directory(Page& page, std::uint64_t position, bool bigTiff, bool last);
+
+    Destination& to_;
+    std::uint64_t classicBytes_;
+    bool compressed_ = true;
+    bool listsFirstOnly_ = false;
+    std::vector<Page> pages_;
 };
 
 } // namespace patchlab

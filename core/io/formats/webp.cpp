@@ -1,51 +1,109 @@
-#include "core/io/bytes.h"
-#include "core/io/formats/codec.h"
-#include "core/io/formats/exif.h"
 #include "core/io/formats/formats.h"
-#include "core/io/image_format.h"
+#include "core/io/metadata/exif.h"
+#include "core/io/raster.h"
 
-#include <algorithm>
+#include <webp/decode.h>
+#include <webp/encode.h>
+#include <webp/mux.h>
 
 namespace patchlab {
+namespace {
 
-Image readWebP(const std::filesystem::path& path, const Progress& progress) {
-    constexpr char animationFlag = 0x02;
-    constexpr char alphaFlag = 0x10;
+using Mux = std::unique_ptr<WebPMux, void (*)(WebPMux*)>;
 
-    std::string bytes = readFile(path, maxCompressedFileBytes);
-    const std::size_t end = slice(bytes, 0, 8 + numberAt(bytes, 4, 4)).size();
-    // Only the extended header can announce more than 16384 × 16384 pixels.
-    const bool extended = slice(bytes, 12, 4) == "VP8X";
-    if (extended) {
-        requireWithinLimits(numberAt(bytes, 24, 3) + 1, numberAt(bytes, 27, 3) + 1, 4);
-        if ((bytes[20] & animationFlag) != 0) {
-            throw Error("animated WebP is not supported; save its frames as the pages of a TIFF");
-        }
-    }
-    Image image = Decoder("webp", path, bytes).read(0, progress.part(0, 0.5));
-    if (image.info().alpha) {
-        // OpenImageIO always premultiplies, which no division undoes. Told there is no alpha, it gives true colours.
-        bytes.at(extended ? 20 : 24) &= ~alphaFlag;
-        const Image colours = Decoder("webp", path, bytes).read(0, progress.part(0.5, 1));
-        std::copy_n(colours.samples().begin(), 3 * colours.pixelCount(), image.samples().begin());
-    }
+WebPData asWebPData(std::string_view bytes) {
+    return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+}
 
-    auto metadata = std::make_shared<FileMetadata>();
-    for (std::size_t at = 12; at + 8 <= end;) {
-        const std::string_view type = slice(bytes, at, 4);
-        const std::string_view data = slice(bytes, at + 8, numberAt(bytes, at + 4, 4));
-        if (type == "ICCP") {
-            image.info().iccProfile.assign(data.begin(), data.end());
-        } else if (type == "EXIF") {
-            adoptExif(data, *metadata, image.info());
-        } else if (type == "XMP ") {
-            metadata->xmp = data;
-        }
-        at += 8 + data.size() + data.size() % 2;
+std::string_view asBytes(const WebPData& data) {
+    return {reinterpret_cast<const char*>(data.bytes), data.size};
+}
+
+/// With these arguments, libwebp's encoder can only run out of memory.
+void requireMemory(bool succeeded) {
+    if (!succeeded) {
+        throw std::bad_alloc();
     }
-    image.info().metadata = metadata;
-    progress.report(1);
-    return image;
+}
+
+} // namespace
+
+Image readWebP(std::string_view bytes, const Progress& progress) {
+    const WebPData file = asWebPData(bytes);
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(file.bytes, file.size, &features) != VP8_STATUS_OK) {
+        throwDamaged("its header cannot be decoded");
+    }
+    if (features.has_animation != 0) {
+        throw Error("animated WebP is not supported; save its frames as the pages of a TIFF");
+    }
+    Raster raster(features.width, features.height, features.has_alpha != 0 ? 4 : 3, SampleType::UInt8);
+    const auto decode = raster.info.alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
+    if (decode(file.bytes, file.size, raster.row(0), raster.rowBytes() * raster.height,
+               static_cast<int>(raster.rowBytes())) == nullptr) {
+        throwDamaged("its pixels cannot be decoded");
+    }
+    const Mux mux(WebPMuxCreate(&file, 0), WebPMuxDelete);
+    const auto chunk = [&](const char* name) {
+        WebPData data{};
+        return WebPMuxGetChunk(mux.get(), name, &data) == WEBP_MUX_OK ? asBytes(data) : std::string_view();
+    };
+    if (!mux) {
+        raster.metadata.lostOnReading.emplace_back(
+            "The WebP's list of chunks was damaged, so any metadata was dropped.");
+    }
+    std::ranges::copy(chunk("ICCP"), std::back_inserter(raster.info.iccProfile));
+    raster.metadata.xmp = chunk("XMP ");
+    if (!chunk("EXIF").empty()) {
+        adoptExif(chunk("EXIF"), raster.metadata, raster.info);
+    }
+    return raster.toImage(progress);
+}
+
+void writeWebP(const Image& image, const Encoding& encoding, Destination& destination, const Progress& progress) {
+    std::string pixels;
+    forEachRow(image, encoding, false, progress.silent(), [&](std::string& row) { pixels += row; });
+    WebPConfig config;
+    WebPPicture picture;
+    WebPMemoryWriter encoded;
+    constexpr int effort = 3; // Of 9. More takes several times as long, for a few per cent.
+    requireMemory(WebPConfigInit(&config) != 0 && WebPConfigLosslessPreset(&config, effort) != 0 &&
+                  WebPPictureInit(&picture) != 0);
+    WebPMemoryWriterInit(&encoded);
+    const std::unique_ptr<WebPPicture, void (*)(WebPPicture*)> pictureOwner(&picture, WebPPictureFree);
+    const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> bytesOwner(&encoded, WebPMemoryWriterClear);
+    config.exact = 1; // Keeps the colours under full transparency.
+    picture.use_argb = 1;
+    picture.width = encoding.width;
+    picture.height = encoding.height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &encoded;
+    picture.user_data = const_cast<Progress*>(&progress);
+    picture.progress_hook = [](int /*percent*/, const WebPPicture* self) {
+        return static_cast<const Progress*>(self->user_data)->stopRequested() ? 0 : 1;
+    };
+    const auto import = encoding.alpha ? WebPPictureImportRGBA : WebPPictureImportRGB;
+    const bool succeeded = import(&picture, asWebPData(pixels).bytes, encoding.width * encoding.channels()) != 0 &&
+                           WebPEncode(&config, &picture) != 0;
+    progress.throwIfStopped();
+    requireMemory(succeeded);
+
+    const WebPData bare{encoded.mem, encoded.size};
+    const Mux mux(WebPMuxCreate(&bare, 0), WebPMuxDelete);
+    const auto add = [&](const char* name, std::string_view bytes) {
+        const WebPData data = asWebPData(bytes);
+        requireMemory(bytes.empty() || WebPMuxSetChunk(mux.get(), name, &data, 1) == WEBP_MUX_OK);
+    };
+    if (const auto& profile = image.info().iccProfile; profileSuits(image, encoding, destination.warnings)) {
+        add("ICCP", asBytes({profile.data(), profile.size()}));
+    }
+    add("EXIF", exifBlock(image, destination.format, destination.warnings));
+    add("XMP ", metadataOf(image).xmp);
+    add("PLAB", destination.record);
+    WebPData whole{};
+    const std::unique_ptr<WebPData, void (*)(WebPData*)> wholeOwner(&whole, WebPDataClear);
+    requireMemory(WebPMuxAssemble(mux.get(), &whole) == WEBP_MUX_OK);
+    destination.file.append(asBytes(whole));
 }
 
 } // namespace patchlab

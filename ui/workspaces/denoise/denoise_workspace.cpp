@@ -1,5 +1,7 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
+#include "core/workflow/denoise_file.h"
+#include "core/workflow/record.h"
 #include "ui/model/paths.h"
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/file_dialogs.h"
@@ -199,16 +201,17 @@ void DenoiseWorkspace::saveImage() {
         if (source.pageCount > 1 && stack.isEmpty()) {
             shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
         }
-        shell_.saver.save(path, [=](const std::filesystem::path& file, const Progress& progress) {
+        shell_.saver.save(path, [=, stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) {
             if (!stack.isEmpty()) {
-                return transformPages(toPath(stack), file, settings.save, progress,
-                                      [&](const Image& page, int, const Progress& part) {
-                                          return denoise(page, settings.denoise, part).image;
-                                      });
+                ImageReader reader(toPath(stack), stamp);
+                ImageWriter writer(file, reader.pageCount(), settings.save,
+                                   settingsRecord(settings.denoise, settings.save));
+                return denoisePages(reader, writer, settings.denoise, progress).warnings;
             }
-            return finished
-                       ? writeImage(finished->image(), file, settings.save)
-                       : writeImage(denoise(input->image(), settings.denoise, progress).image, file, settings.save);
+            const Image made =
+                finished ? Image() : denoise(input->image(), settings.denoise, progress.part(0, 0.9)).image;
+            return saveDenoised(finished ? finished->image() : made, file, settings.denoise, settings.save,
+                                progress.part(finished ? 0 : 0.9, 1));
         });
     };
     askToSave(this, tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(), save);

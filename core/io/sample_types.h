@@ -2,12 +2,14 @@
 
 #include "core/image/image.h"
 
+#include <Eigen/Core>
+
 #include <cstdint>
 #include <limits>
 
 namespace patchlab {
 
-/// Calls `function` with a zero of the C++ type that holds such samples. Halves are held as floats.
+/// Calls `function` with a zero of the C++ type that holds such samples.
 template <typename Function>
 auto withSampleType(SampleType type, const Function& function) {
     switch (type) {
@@ -26,6 +28,7 @@ auto withSampleType(SampleType type, const Function& function) {
     case SampleType::Double:
         return function(double{});
     case SampleType::Half:
+        return function(Eigen::half{});
     case SampleType::Float:
         break;
     }
@@ -37,7 +40,7 @@ inline bool isFloatingPoint(SampleType type) {
 }
 
 inline int bitsOf(SampleType type) {
-    return type == SampleType::Half ? 16 : withSampleType(type, [](auto zero) { return 8 * int{sizeof zero}; });
+    return withSampleType(type, [](auto zero) { return 8 * int{sizeof zero}; });
 }
 
 inline double lowestOf(SampleType type) {
@@ -48,12 +51,17 @@ inline double highestOf(SampleType type) {
     return withSampleType(type, []<typename T>(T) -> double { return std::numeric_limits<T>::max(); });
 }
 
+/// TIFF's code for unsigned, signed or floating-point samples.
+inline int tiffSampleFormat(SampleType type) {
+    return isFloatingPoint(type) ? 3 : (lowestOf(type) < 0 ? 2 : 1);
+}
+
 /// A min-is-white sample and its usual counterpart add up to this. Floats have no top, and are negated.
-inline float minIsWhiteSum(const ImageInfo& info) {
-    if (isFloatingPoint(info.sampleType)) {
+inline double minIsWhiteSum(SampleType type, int bits) {
+    if (isFloatingPoint(type)) {
         return 0;
     }
-    return lowestOf(info.sampleType) < 0 ? -1 : info.peak.value_or(static_cast<float>(highestOf(info.sampleType)));
+    return lowestOf(type) < 0 ? -1 : std::exp2(bits) - 1;
 }
 
 } // namespace patchlab

@@ -4,16 +4,16 @@
 #include <cstdint>
 #include <iosfwd>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-// TIFF pages and EXIF blocks as raw tags. OpenImageIO and libtiff pass on only the tags they know, and Exiv2 handles
-// neither BigTIFF nor more than a few pages.
+// TIFF pages and EXIF blocks as raw tags. libtiff cannot pass on a tag that it does not know, or parse a bare block.
 
 namespace patchlab {
 
-enum class TiffType { Byte = 1, Ascii = 2, Short = 3, Long = 4, Rational = 5, Undefined = 7, Double = 12 };
+enum class TiffType { Byte = 1, Ascii = 2, Short = 3, Long = 4, Rational = 5, Undefined = 7, Double = 12, Long8 = 16 };
 
 struct TiffTag;
 using TiffDirectory = std::map<int, TiffTag>;
@@ -28,7 +28,8 @@ struct TiffTag {
     [[nodiscard]] double number(std::size_t index = 0) const;
 };
 
-[[nodiscard]] TiffTag shortTag(int value);
+[[nodiscard]] TiffTag shortTag(int value, int count = 1);
+[[nodiscard]] TiffTag longTag(std::span<const std::uint64_t> values, bool wide = false);
 [[nodiscard]] TiffTag rationalTag(double value);
 [[nodiscard]] TiffTag textTag(std::string_view text);
 
@@ -41,16 +42,20 @@ struct TiffTag {
 /// Reads classic TIFF and BigTIFF of either byte order.
 class TiffParser {
 public:
+    /// An EXIF block has at most two pages, and the second, its thumbnail's, is passed over if it is broken.
     /// @throws Error if the chain of pages is broken or too long.
-    explicit TiffParser(std::istream& stream, bool firstPageOnly = false);
+    explicit TiffParser(std::istream& stream, bool exif = false);
 
     [[nodiscard]] int pageCount() const { return static_cast<int>(pages_.size()); }
     [[nodiscard]] std::endian byteOrder() const { return order_; }
     /// Tags that point outside the file are left out.
     [[nodiscard]] TiffDirectory page(int index);
+    [[nodiscard]] std::uint64_t offsetOf(int page) const { return pages_.at(page); }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    /// @throws Error if the range leaves the file.
+    [[nodiscard]] std::string bytesAt(std::uint64_t offset, std::uint64_t size);
 
 private:
-    std::string bytesAt(std::uint64_t offset, std::uint64_t size);
     std::string entriesAt(std::uint64_t offset);
     TiffDirectory directoryAt(std::uint64_t offset, int depth);
 
@@ -66,8 +71,5 @@ private:
 /// Unless it is the `last`, it points to another one straight after it.
 [[nodiscard]] std::string serialiseDirectory(const TiffDirectory& tags, std::uint64_t position, bool bigTiff,
                                              bool last = true);
-
-/// Turns each group of `size` bytes round.
-void swapBytes(std::string& bytes, std::size_t size);
 
 } // namespace patchlab

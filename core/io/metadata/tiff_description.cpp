@@ -1,8 +1,10 @@
-#include "core/io/formats/tiff_description.h"
+#include "core/io/metadata/tiff_description.h"
 
 #include "core/io/bytes.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
 #include <tiff.h>
 
 #include <charconv>
@@ -48,7 +50,52 @@ std::string withoutStackLines(const std::string& description) {
     return kept;
 }
 
+/// Empty unless tifffile wrote the description.
+nlohmann::ordered_json tifffileDescription(const TiffDirectory& tags) {
+    const std::string text = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
+    const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth < 32; };
+    auto parsed = nlohmann::ordered_json::parse(text.starts_with('{') ? text : "{}", shallow, false);
+    return parsed.contains("shape") && parsed["shape"].is_array() ? parsed : nlohmann::ordered_json::object();
+}
+
+/// OME finds its planes by file name, and would show those of the old file.
+void renameOmeFile(TiffDirectory& tags, const std::string& oldName, const std::string& newName, Warnings& warnings) {
+    pugi::xml_document document;
+    document.load_string(tagText(tags, TIFFTAG_IMAGEDESCRIPTION).c_str(), pugi::parse_full | pugi::parse_ws_pcdata);
+    const std::string_view ownId = document.document_element().attribute("UUID").value();
+    for (const pugi::xpath_node& found : document.select_nodes("//*[local-name()='UUID'][@FileName]")) {
+        pugi::xml_attribute name = found.node().attribute("FileName");
+        if (name.value() == oldName || (!ownId.empty() && found.node().child_value() == ownId)) {
+            name.set_value(newName.c_str());
+        } else if (oldName != newName) {
+            warnings.emplace_back("The OME description names other files of its set, by their old names.");
+        }
+    }
+    if (document.select_node("//@FileName")) {
+        std::ostringstream text;
+        document.save(text, "", pugi::format_raw | pugi::format_no_declaration);
+        tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(text.str());
+    }
+}
+
 } // namespace
+
+std::int64_t claimedPlanes(const TiffDirectory& tags) {
+    constexpr int metaMorphPlanesTag = 33629;
+    if (tags.contains(metaMorphPlanesTag)) {
+        return static_cast<std::int64_t>(tags.at(metaMorphPlanesTag).count());
+    }
+    const int channels = tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1);
+    if (const auto description = tifffileDescription(tags); description.contains("truncated")) {
+        double planes =
+            1.0 / channels / tagNumber(tags, TIFFTAG_IMAGEWIDTH, 1) / tagNumber(tags, TIFFTAG_IMAGELENGTH, 1);
+        for (const auto& side : description["shape"]) {
+            planes *= side.is_number() ? side.get<double>() : 0;
+        }
+        return std::llround(std::clamp(planes, 0.0, 1e9));
+    }
+    return imageJCount(tags, "images");
+}
 
 bool isImageJ(const TiffDirectory& tags) {
     return tagText(tags, TIFFTAG_IMAGEDESCRIPTION).starts_with("ImageJ=");
@@ -88,7 +135,7 @@ void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const Tif
     }
     const std::string description = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
     const bool ome = description.find("<OME") != std::string::npos;
-    const bool tifffile = description.starts_with("{\"shape\":") || description.starts_with("shape=(");
+    const bool tifffile = !tifffileDescription(tags).empty() || description.starts_with("shape=(");
     if (isImageJ(tags) && (read.pageCount != written.pageCount || (!samePlanes && read.compositeAsRgb))) {
         tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(withoutStackLines(description));
         tags.erase(imageJSizesTag);
@@ -97,6 +144,10 @@ void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const Tif
     } else if (((ome || tifffile) && !sameShape) || (ome && !sameType)) {
         tags.erase(TIFFTAG_IMAGEDESCRIPTION);
         warnings.emplace_back("The description gave the old shape or sample type, so it was dropped.");
+    } else if (ome) {
+        renameOmeFile(tags, read.fileName, written.fileName, warnings);
+    } else if (auto shaped = tifffileDescription(tags); shaped.erase("truncated") > 0) {
+        tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(shaped.dump());
     }
 }
 

@@ -1,6 +1,6 @@
-#include "core/io/formats/encoding.h"
+#include "core/io/encoding.h"
 
-#include "core/io/formats/sample_types.h"
+#include "core/io/sample_types.h"
 
 #include <fmt/core.h>
 
@@ -15,12 +15,30 @@ namespace patchlab {
 
 namespace {
 
-void fitChannels(const Image& image, const Capabilities& format, Encoding& encoding, Warnings& warnings) {
+/// Upright if the format cannot record an orientation, with the values as they are and no channels yet.
+Encoding plainEncoding(const Image& image, SampleType type, const ImageFormat& format) {
+    Encoding encoding{.width = image.width(),
+                      .height = image.height(),
+                      .type = type,
+                      .offset = -image.info().offset,
+                      .lowest = lowestOf(type),
+                      .highest = highestOf(type)};
+    if (const int turn = image.info().orientation; !format.holds(Holds::Tags) && turn > 1 && turn <= 8) {
+        encoding.orientation = turn;
+        if (turn >= 5) {
+            std::swap(encoding.width, encoding.height);
+        }
+    }
+    return encoding;
+}
+
+void fitChannels(const Image& image, const ImageFormat& format, Encoding& encoding, Warnings& warnings) {
     const int count = image.pictureChannels();
-    encoding.alpha = image.info().alpha && format.alpha;
+    encoding.alpha = image.info().alpha && format.holds(Holds::Alpha);
     if (count == 1) {
-        encoding.sources.assign(format.grey && (!encoding.alpha || format.greyWithAlpha) ? 1 : 3, 0);
-    } else if (format.colour) {
+        encoding.sources.assign(
+            format.holds(Holds::Grey) && (!encoding.alpha || format.holds(Holds::GreyWithAlpha)) ? 1 : 3, 0);
+    } else if (format.holds(Holds::Colour)) {
         encoding.sources = {0, 1, count > 2 ? 2 : Encoding::black};
         if (count > 3) {
             warnings.push_back(
@@ -40,7 +58,7 @@ void fitChannels(const Image& image, const Capabilities& format, Encoding& encod
     }
 }
 
-void fitIntegers(const Image& image, const Capabilities& format, Encoding& encoding, Warnings& warnings) {
+void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encoding, Warnings& warnings) {
     const SampleType type = image.info().sampleType;
     const bool floats = isFloatingPoint(type);
     const std::optional<double> peak = knownPeak(image.info());
@@ -50,7 +68,7 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
     const bool negative = !floats && lowestOf(type) < 0 && low < 0;
     // Twelve bits of data in a 16-bit file would come out nearly black at eight.
     const bool dim = peak && *peak > ceiling && high > low && high < *peak / 8;
-    const bool stretch = !peak || negative || dim;
+    const bool stretch = !peak || negative || dim || image.info().offset != 0;
     const bool keep = !stretch && *peak == std::round(*peak) && *peak <= ceiling &&
                       (format.bits == 8 ? *peak == 255 : *peak > 1 || !floats);
 
@@ -65,7 +83,7 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
         encoding.scale = scaling.scale;
         warnings.push_back(fmt::format("{} cannot hold these samples, so the values from {:g} to {:g} were stretched "
                                        "to fill {} bits.",
-                                       format.name, low, high, bits));
+                                       format.name, low + image.info().offset, high + image.info().offset, bits));
     } else if (!keep) {
         encoding.scale = ceiling / *peak;
         warnings.push_back(fmt::format("{} cannot hold these samples, so the range 0 to {:g} was scaled to {} bits.",
@@ -79,7 +97,11 @@ void fitIntegers(const Image& image, const Capabilities& format, Encoding& encod
 }
 
 /// Denoising turns scattered photons into fractions of one, which whole numbers cannot hold.
-void warnOfRounding(const Image& image, const Encoding& encoding, Warnings& warnings) {
+void warnOfRounding(const Image& image, const ImageFormat& format, const Encoding& encoding, Warnings& warnings) {
+    if (!isFloatingPoint(encoding.type) && !format.holds(Holds::Cards) &&
+        std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
+        warnings.emplace_back("Samples that are not a number were saved as zero.");
+    }
     constexpr double noticeableShift = 0.02;
     for (int channel = 0; channel < image.pictureChannels() && !isFloatingPoint(encoding.type); ++channel) {
         double size = 0;
@@ -136,6 +158,8 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
             if constexpr (std::is_integral_v<T>) {
                 value = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
                 value += std::copysign(0.5, value);
+            } else if (std::isfinite(value)) {
+                value = std::clamp(value, encoding.lowest, encoding.highest);
             }
             const auto sample = static_cast<T>(value);
             std::memcpy(&row[(x * channels + channel) * sizeof(T)], &sample, sizeof(T));
@@ -170,38 +194,36 @@ Scaling stretching(double low, double high, double top) {
     return {high > low ? low : low - span / 2, top / span};
 }
 
-Encoding exactEncoding(const Image& image, Warnings& warnings) {
-    const ImageInfo& info = image.info();
-    Encoding encoding{.width = image.width(),
-                      .height = image.height(),
-                      .sources = std::vector<int>(image.channels()),
-                      .alpha = info.alpha,
-                      .type = info.sampleType,
-                      .lowest = lowestOf(info.sampleType),
-                      .highest = highestOf(info.sampleType)};
+Encoding exactEncoding(const Image& image, const ImageFormat& format, Warnings& warnings) {
+    Encoding encoding = plainEncoding(image, image.info().sampleType, format);
+    encoding.alpha = image.info().alpha;
+    encoding.sources.resize(image.channels());
     std::iota(encoding.sources.begin(), encoding.sources.end(), 0);
-    encoding.highest = std::min(encoding.highest, std::ceil(knownPeak(info).value_or(encoding.highest)));
-    warnOfRounding(image, encoding, warnings);
+    if (!isFloatingPoint(encoding.type)) {
+        encoding.highest = std::min(encoding.highest, std::ceil(*knownPeak(image.info())));
+    }
+    warnOfRounding(image, format, encoding, warnings);
     return encoding;
 }
 
-Encoding fitEncoding(const Image& image, const Capabilities& format, Warnings& warnings) {
-    Encoding encoding{.width = image.width(), .height = image.height(), .type = SampleType::Float};
-    if (const int orientation = image.info().orientation; !format.orientation && orientation > 1 && orientation <= 8) {
-        encoding.orientation = orientation;
-        if (orientation >= 5) {
-            std::swap(encoding.width, encoding.height);
-        }
-    }
+Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& warnings) {
+    Encoding encoding = plainEncoding(image, SampleType::Float, format);
     fitChannels(image, format, encoding, warnings);
     if (format.bits < 32) {
         fitIntegers(image, format, encoding, warnings);
-        warnOfRounding(image, encoding, warnings);
-        if (std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
-            warnings.emplace_back("Samples that are not a number were saved as zero.");
-        }
+        warnOfRounding(image, format, encoding, warnings);
     }
     return encoding;
+}
+
+void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
+                const std::function<void(std::string& row)>& put) {
+    for (int y = 0; y < encoding.height; ++y) {
+        progress.throwIfStopped();
+        std::string row = encodeRow(image, encoding, bottomUp ? encoding.height - 1 - y : y);
+        put(row);
+        progress.report((y + 1.0) / encoding.height);
+    }
 }
 
 std::string encodeRow(const Image& image, const Encoding& encoding, int y) {

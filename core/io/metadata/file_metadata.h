@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image/image.h"
-#include "core/io/formats/tiff_directory.h"
+#include "core/io/metadata/tiff_directory.h"
 
 #include <optional>
 #include <string>
@@ -25,9 +25,12 @@ struct TiffLayout {
     bool planar = false;
     int tileWidth = 0; ///< Zero for strips.
     int tileHeight = 0;
+    bool compressed = true;
     bool minIsWhite = false;
     /// ImageJ labels three fluorescence channels as RGB.
     bool compositeAsRgb = false;
+    bool falseColour = false; ///< The samples are measurements, which the tags' colour map shows.
+    std::string fileName;
 };
 
 /// The size of a pixel, as a JFIF, PNG or BMP header gives it.
@@ -36,6 +39,8 @@ struct PixelDensity {
     double y = 1;
     bool perInch = false; ///< Otherwise only the ratio has a meaning.
 };
+
+class FitsSource;
 
 struct FileMetadata {
     /// The descriptive tags of a TIFF page or of an EXIF block: description, resolution, camera, GPS, ImageJ's...
@@ -50,6 +55,9 @@ struct FileMetadata {
     std::vector<PngChunk> pngChunks;
     std::optional<PixelDensity> density;
     std::optional<TiffLayout> tiff;
+    /// The open FITS file whose cards and other units a save copies, and the page of it that this is.
+    std::shared_ptr<FitsSource> fits;
+    int fitsPage = 0;
     /// Sentences on what reading changed. Every save repeats them.
     std::vector<std::string> lostOnReading;
 };

@@ -1,4 +1,4 @@
-#include "core/io/formats/tiff_directory.h"
+#include "core/io/metadata/tiff_directory.h"
 
 #include "core/io/bytes.h"
 #include "core/io/image_format.h"
@@ -36,12 +36,6 @@ bool pointsToDirectory(int id) {
 
 } // namespace
 
-void swapBytes(std::string& bytes, std::size_t size) {
-    for (std::size_t i = 0; i + size <= bytes.size(); i += size) {
-        std::reverse(bytes.data() + i, bytes.data() + i + size);
-    }
-}
-
 std::size_t TiffTag::count() const {
     return bytes.size() / valueSize(type);
 }
@@ -57,8 +51,20 @@ double TiffTag::number(std::size_t index) const {
     return type == TiffType::Double ? std::bit_cast<double>(bits) : static_cast<double>(bits);
 }
 
-TiffTag shortTag(int value) {
-    return {TiffType::Short, numberBytes(value, 2)};
+TiffTag shortTag(int value, int count) {
+    TiffTag tag{TiffType::Short};
+    while (count-- > 0) {
+        tag.bytes += numberBytes(value, 2);
+    }
+    return tag;
+}
+
+TiffTag longTag(std::span<const std::uint64_t> values, bool wide) {
+    TiffTag tag{wide ? TiffType::Long8 : TiffType::Long};
+    for (const std::uint64_t value : values) {
+        tag.bytes += numberBytes(value, valueSize(tag.type));
+    }
+    return tag;
 }
 
 TiffTag rationalTag(double value) {
@@ -87,12 +93,12 @@ std::string tagText(const TiffDirectory& tags, int id) {
     return found == tags.end() ? std::string() : found->second.bytes.substr(0, found->second.bytes.find('\0'));
 }
 
-TiffParser::TiffParser(std::istream& stream, bool firstPageOnly)
+TiffParser::TiffParser(std::istream& stream, bool exif)
     : stream_(stream), size_(stream.seekg(0, std::ios::end).tellg()) {
     order_ = bytesAt(0, 2) == "MM" ? std::endian::big : std::endian::little;
     offsetSize_ = numberAt(bytesAt(2, 2), 0, 2, order_) == TIFF_VERSION_BIG ? 8 : 4;
     std::set<std::uint64_t> seen;
-    for (std::uint64_t link = offsetSize_; !firstPageOnly || pages_.empty();) {
+    for (std::uint64_t link = offsetSize_; !exif || pageCount() < 2;) {
         const std::uint64_t offset = numberAt(bytesAt(link, offsetSize_), 0, offsetSize_, order_);
         if (offset == 0 || !seen.insert(offset).second) {
             break;
@@ -100,8 +106,18 @@ TiffParser::TiffParser(std::istream& stream, bool firstPageOnly)
         if (pageCount() == maxImagePages) {
             throw Error(fmt::format("it has more pages than the limit of {}", maxImagePages));
         }
+        try {
+            link = offset + (offsetSize_ == 8 ? 8 : 2) + entriesAt(offset).size();
+        } catch (const Error&) {
+            if (!exif) {
+                throw;
+            }
+            break;
+        }
         pages_.push_back(offset);
-        link = offset + (offsetSize_ == 8 ? 8 : 2) + entriesAt(offset).size();
+        if (exif && link + offsetSize_ > size_) {
+            break;
+        }
     }
     if (pages_.empty()) {
         throw Error("it has no pages");
@@ -150,7 +166,8 @@ TiffDirectory TiffParser::directoryAt(std::uint64_t offset, int depth) {
             tag.bytes = size <= static_cast<std::uint64_t>(offsetSize_)
                             ? entries.substr(value, size)
                             : bytesAt(numberAt(entries, value, offsetSize_, order_), size);
-            if (order_ == std::endian::big) {
+            // IPTC is a run of bytes in any file, though Photoshop declares it as longs.
+            if (order_ == std::endian::big && id != TIFFTAG_RICHTIFFIPTC) {
                 swapBytes(tag.bytes, isFraction(tag.type) ? 4 : valueSize(tag.type));
             }
             for (std::size_t i = 0; pointsToDirectory(id) && depth < 2 && i < std::min<std::size_t>(count, 8); ++i) {
@@ -190,9 +207,6 @@ std::string serialiseDirectory(const TiffDirectory& tags, std::uint64_t position
         }
     }
     const std::uint64_t end = valuesStart + values.size();
-    if (!bigTiff && end > std::numeric_limits<std::uint32_t>::max()) {
-        throw Error("it outgrew the 4 GB of a classic TIFF");
-    }
     return entries + numberBytes(last ? 0 : end, offsetSize) + values;
 }
 

@@ -1,23 +1,12 @@
 #pragma once
 
-#include "core/io/image_file.h"
+#include "core/io/image_format.h"
 
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace patchlab {
-
-/// What a format can hold.
-struct Capabilities {
-    std::string_view name;
-    int bits = 8; ///< 8 or 16 for integers, 32 for floats.
-    bool grey = true;
-    bool colour = true;
-    bool alpha = false;
-    bool greyWithAlpha = false;
-    bool orientation = false;
-};
 
 /// How an image's floats become a file's samples: (value − offset) × scale, rounded and clipped for integers.
 struct Encoding {
@@ -39,6 +28,10 @@ struct Encoding {
     [[nodiscard]] int channels() const { return static_cast<int>(sources.size()); }
 };
 
+/// Calls `put` with each row of the file in turn, from the top or from the bottom.
+void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
+                const std::function<void(std::string& row)>& put);
+
 /// The value of white, which floats need not have.
 [[nodiscard]] std::optional<double> knownPeak(const ImageInfo& info);
 
@@ -55,12 +48,12 @@ struct Scaling {
 [[nodiscard]] Scaling stretching(double low, double high, double top);
 
 /// Keeps every channel, and the image's sample type and scale.
-[[nodiscard]] Encoding exactEncoding(const Image& image, Warnings& warnings);
+[[nodiscard]] Encoding exactEncoding(const Image& image, const ImageFormat& format, Warnings& warnings);
 
 /// Keeps as much as `format` can hold, and warns of the rest.
-[[nodiscard]] Encoding fitEncoding(const Image& image, const Capabilities& format, Warnings& warnings);
+[[nodiscard]] Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& warnings);
 
-/// Row `y` of the file, with channels interleaved and in the machine's byte order. Halves come as floats.
+/// Row `y` of the file, with channels interleaved and in the machine's byte order.
 [[nodiscard]] std::string encodeRow(const Image& image, const Encoding& encoding, int y);
 
 } // namespace patchlab

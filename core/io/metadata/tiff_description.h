@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/file_metadata.h"
 #include "core/io/image_file.h"
+#include "core/io/metadata/file_metadata.h"
 
 #include <string_view>
 
@@ -17,10 +17,14 @@ inline constexpr std::string_view peakRecordingSoftware = "PatchLab";
 /// A count such as "images" or "channels" in ImageJ's description, or 1.
 [[nodiscard]] int imageJCount(const TiffDirectory& tags, std::string_view key);
 
+/// The planes that a page claims to be the first of, as ImageJ, MetaMorph and tifffile may list no others.
+[[nodiscard]] std::int64_t claimedPlanes(const TiffDirectory& tags);
+
 /// ImageJ's labels and display ranges are opaque bytes to TIFF, yet follow the file's byte order.
 void makeImageJTagsLittleEndian(TiffDirectory& tags);
 
-/// Removes claims about pages, size and sample type that were true of the file read and are not of the one written.
+/// Removes claims about pages, size, sample type and name that were true of the file read and are not of the one
+/// written.
 void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings);
 
 } // namespace patchlab
