@@ -63,8 +63,7 @@ GroupNoise readMeters(Survey survey, const Progress& progress) {
         refineWhiteCurves(survey, channels);
     }
     for (ChannelNoise& channel : channels) {
-        roundOff(channel.curve, survey.levels().front().median,
-                 std::ranges::max(survey.levels(), {}, &Levels::spread).spread());
+        roundOff(channel.curve, survey.origin(), survey.unit());
     }
     return {std::move(channels), reading.unrelated};
 }

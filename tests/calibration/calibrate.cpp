@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::uint64_t seed = 1;
-constexpr int usualShots = 40'000;
+constexpr int usualShots = 160'000;
 
 struct Kind {
     std::string_view name;

@@ -90,8 +90,7 @@ void addQuietEnergies(std::span<const Block> blocks, Features& features) {
 } // namespace
 
 CurveMeter::CurveMeter(const Survey& survey)
-    : levels_(survey.levels().begin(), survey.levels().end()), origin_(levels_.front().median),
-      unit_(std::ranges::max(levels_, {}, &Levels::spread).spread()) {
+    : levels_(survey.levels().begin(), survey.levels().end()), origin_(survey.origin()), unit_(survey.unit()) {
     const std::vector<Pieces> planes = survey.cut(survey.image(), origin_, unit_);
     std::vector<float> atBlack;
     std::vector<float> atCeiling;

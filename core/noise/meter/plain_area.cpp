@@ -49,9 +49,9 @@ NoiseSpectrum spectrumOf(const Survey& survey, Pieces plane) {
 } // namespace
 
 std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
-    const double unit = std::ranges::max(survey.levels(), {}, &Levels::spread).spread();
+    const double unit = survey.unit();
     std::vector<ChannelNoise> channels;
-    for (const Pieces& plane : survey.cut(survey.image(), survey.levels().front().median, unit)) {
+    for (const Pieces& plane : survey.cut(survey.image(), survey.origin(), unit)) {
         const double sigma = unit * std::sqrt(pixelVariance(spectrumOf(survey, plane)));
         channels.push_back({.curve = {{survey.levels()[channels.size()].median, sigma}}});
     }

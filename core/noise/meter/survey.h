@@ -28,6 +28,9 @@ public:
     [[nodiscard]] const Image& image() const { return *image_; }
     [[nodiscard]] ChannelGroup group() const { return group_; }
     [[nodiscard]] std::span<const Levels> levels() const { return levels_; }
+    /// The meters measure (value − origin)/unit, so that the samples' scale drops out.
+    [[nodiscard]] double origin() const { return levels_.front().median; }
+    [[nodiscard]] double unit() const { return std::ranges::max(levels_, {}, &Levels::spread).spread(); }
     [[nodiscard]] std::span<const Region> regions() const { return regions_; }
     [[nodiscard]] bool empty() const { return corners_.front().empty(); }
 

@@ -5,7 +5,7 @@ namespace {
 
 /// The factor by which a deviation is off, from blocks whose energies were divided by its square.
 double correctionFrom(std::span<const Block> blocks) {
-    constexpr double regressionError = 0.12; // In the logarithm, on the simulations that were held out.
+    constexpr double regressionError = 0.12; // In the logarithm: about its loss on held-out simulations.
     constexpr double quietShare = 0.2;
     constexpr int fineCoefficients = bandSizes[3] + bandSizes[4] + bandSizes[5];
     if (blocks.empty()) {
@@ -25,8 +25,8 @@ double correctionFrom(std::span<const Block> blocks) {
 } // namespace
 
 void refineWhiteCurves(const Survey& survey, std::span<ChannelNoise> channels) {
-    const double origin = survey.levels().front().median;
-    const double unit = std::ranges::max(survey.levels(), {}, &Levels::spread).spread();
+    const double origin = survey.origin();
+    const double unit = survey.unit();
     const std::vector<Pieces> planes = survey.cut(survey.image(), origin, unit);
     // The channels of a group share the shape of their curve, and so its levels.
     const std::vector<NoisePoint>& points = channels.front().curve;
