@@ -169,6 +169,9 @@ private slots:
     }
 
     void refusesDamagedPixels() {
+        std::string lost = contents(makeTiff(folder_ / "a.tif", {{.width = 900, .samples = std::string(900, 'a')}}));
+        lost.replace(lost.rfind("\x11\1\4\0"s) + 8, 4, numberBytes(99'999, 4)); // A strip that starts past the end.
+        VERIFY_MENTIONS(refusal(folder_.put("a.tif", lost)), "truncated");
         QVERIFY(texture().save(qtPath(folder_ / "a.png")));
         VERIFY_MENTIONS(refusal(folder_.put("a.png", contents(folder_ / "a.png").replace(999, 4, "oops"))), "damaged");
         const auto deflate = [](TIFF* file) { TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE); };

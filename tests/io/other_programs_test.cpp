@@ -157,6 +157,18 @@ for unit in fits.open("clean.fits", disable_image_compression=True):
                  "");
     }
 
+    void refusesDamagedFitsTiles() {
+        QCOMPARE(python(R"(
+fits.CompImageHDU(rng.integers(0, 999, (60, 60)).astype("i2")).writeto("tiles.fits", checksum=True)
+)"),
+                 "");
+        VERIFY_MENTIONS(failureOf([&] {
+                            return readImage(
+                                folder_.put("a.fits", contents(folder_ / "tiles.fits").replace(8000, 4, "oops")));
+                        }),
+                        "checksum");
+    }
+
     void fitsIsShownWithItsFirstRowAtTheBottom() {
         QCOMPARE(python(R"(fits.writeto("up.fits", np.array([[1], [2]], "u1")))"), "");
         Image image = readImage(folder_ / "up.fits");

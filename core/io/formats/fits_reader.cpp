@@ -107,6 +107,12 @@ std::optional<FitsUnit> currentUnit(FitsFile& file, int kind) {
     unit.bottomUp = file.text("ROWORDER") != "TOP-DOWN";
     int status = 0;
     unit.compressed = fits_is_compressed_image(file.handle(), &status) != 0;
+    // CFITSIO's decompressors trust their input. Plain data often has a stale sum, as editors do not renew it.
+    if (int dataHolds = 0, headerHolds = 0; unit.compressed) {
+        if (file.call(fits_verify_chksum, &dataHolds, &headerHolds); dataHolds < 0) {
+            throwDamaged("a wrong checksum");
+        }
+    }
     unit.summed = !file.text("CHECKSUM").empty() || !file.text("DATASUM").empty();
     unit.cards = descriptiveCards(file, unit.compressed);
     fits_get_hdu_num(file.handle(), &unit.number);

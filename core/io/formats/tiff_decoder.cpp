@@ -78,6 +78,7 @@ void TiffDecoder::decodeBlock(std::uint32_t index, std::uint64_t shift, std::spa
     }
     std::string stored = parser_.bytesAt(offset, std::min(size, parser_.size() - offset));
     complaint_.clear();
+    require(!stored.empty()); // libtiff would take a size of zero for that in the tags.
     require(TIFFReadFromUserBuffer(file, index, stored.data(), std::ssize(stored), block.data(), std::ssize(block)) ==
                 1 &&
             (complaint_.empty() || complaint_.find("extraneous bytes") != std::string::npos));
