@@ -1,15 +1,5 @@
-add_executable(patchlab-cli
-    cli/add_noise.cpp
-    cli/command.cpp
-    cli/compare.cpp
-    cli/console.cpp
-    cli/decay.cpp
-    cli/denoise.cpp
-    cli/learn.cpp
-    cli/main.cpp
-    cli/noise.cpp
-    cli/noise_options.cpp
-    cli/recover.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(patchlab-cli ${cli_sources})
 target_link_libraries(patchlab-cli PRIVATE patchlab_core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(patchlab-cli PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")
 # The argument parser's header takes longer to compile than all of these files.

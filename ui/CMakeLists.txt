@@ -4,6 +4,7 @@ target_link_libraries(patchlab_ui PUBLIC patchlab_core Qt6::Widgets Qt6::Charts 
 target_compile_options(patchlab_ui PRIVATE -O1)
 target_precompile_headers(patchlab_ui PRIVATE <QtWidgets> <fmt/format.h> <filesystem> <stop_token>)
 set_target_properties(patchlab_ui PROPERTIES AUTOMOC ON)
+qt_add_resources(patchlab_ui lesson PREFIX / BASE ${PROJECT_SOURCE_DIR}/docs FILES ${PROJECT_SOURCE_DIR}/docs/lesson.md)
 
 # The samples lie at the same place relative to the program in the build folder and once installed.
 file(RELATIVE_PATH samples_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/patchlab/sample_images)

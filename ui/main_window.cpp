@@ -1,10 +1,14 @@
 #include "ui/main_window.h"
 
 #include "core/workflow/study.h"
+#include "ui/lesson_bar.h"
 #include "ui/menus.h"
 #include "ui/model/paths.h"
 #include "ui/samples_menu.h"
 #include "ui/views/controls.h"
+#include "ui/views/panel.h"
+#include "ui/views/theme.h"
+#include "ui/window_layout.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
 #include "ui/workspaces/explore/explore_workspace.h"
 #include "ui/workspaces/theory/theory_workspace.h"
@@ -20,12 +24,13 @@ namespace patchlab::ui {
 
 MainWindow::MainWindow(SampleSources samples)
     : shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar},
-      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget) {
+      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget), lesson_(new LessonBar(*this)) {
     setAcceptDrops(true);
     auto* centre = new QWidget;
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
+    column->addWidget(lesson_);
     column->addWidget(&messages());
     column->addWidget(pages_, 1);
     setCentralWidget(centre);
@@ -38,7 +43,8 @@ MainWindow::MainWindow(SampleSources samples)
     denoise_ = new DenoiseWorkspace(shell_);
     addWorkspace(explore_, tr("Explore"));
     addWorkspace(denoise_, tr("Denoise"));
-    addWorkspace(new TheoryWorkspace(shell_), tr("Theory"));
+    theory_ = new TheoryWorkspace(shell_);
+    addWorkspace(theory_, tr("Theory"));
     samples_ = new SamplesMenu(shell_, std::move(samples), this);
     tabs_->setDrawBase(false);
     menuBar()->setCornerWidget(tabs_);
@@ -60,10 +66,11 @@ MainWindow::MainWindow(SampleSources samples)
 
     const QSettings settings;
     resize(QSize(1280, 760).boundedTo(screen()->availableSize() - QSize(0, 32))); // Less the title bar.
-    restoreGeometry(settings.value("geometry").toByteArray());
-    for (QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
-        splitter->restoreState(settings.value("splitters/" + splitter->objectName()).toByteArray());
+    QVariantMap remembered;
+    for (const QString& key : settings.allKeys()) {
+        remembered[key] = settings.value(key);
     }
+    applyLayout(*this, remembered);
 }
 
 MainWindow::~MainWindow() {
@@ -84,7 +91,7 @@ Workspace& MainWindow::workspace() const {
 
 void MainWindow::open(const QString& path) {
     if (isStudy(toPath(path))) {
-        showWorkspace(pages_->indexOf(explore_));
+        showWorkspace(*explore_);
         explore_->files().openStudy(path);
     } else {
         document_.open(path);
@@ -93,6 +100,30 @@ void MainWindow::open(const QString& path) {
 
 void MainWindow::openFirstSample() {
     samples_->openFirst();
+}
+
+void MainWindow::showLesson() {
+    lesson_->show();
+}
+
+void MainWindow::setPresenting(bool presenting) {
+    for (Panel* panel : findChildren<Panel*>()) {
+        panel->shrink();
+    }
+    if (presenting) {
+        layoutBeforePresenting_ = layoutOf(*this);
+    }
+    applyPresentationType(presenting);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+    if (!presenting) {
+        // The sizes fit again only once every layout has taken in the smaller type.
+        QTimer::singleShot(0, this, [this, layout = std::exchange(layoutBeforePresenting_, {})] {
+            for (int depth = 0; depth < 8; ++depth) {
+                QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            }
+            applyLayout(*this, layout);
+        });
+    }
 }
 
 void MainWindow::showSource() {
@@ -116,12 +147,14 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-    QSettings settings;
-    settings.setValue("geometry", saveGeometry());
-    for (const QSplitter* splitter : pages_->findChildren<QSplitter*>()) {
-        if (splitter->objectName().endsWith("Split")) {
-            settings.setValue("splitters/" + splitter->objectName(), splitter->saveState());
-        }
+    if (explore_->runs().hasUnsavedPinned()) {
+        event->ignore();
+        document_.whenReplaceable([this] { QTimer::singleShot(0, this, &QWidget::close); });
+        return;
+    }
+    const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
+    for (const auto& [key, value] : layout.asKeyValueRange()) {
+        QSettings().setValue(key, value);
     }
     event->accept();
 }
@@ -139,7 +172,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
         paths << url.toLocalFile();
     }
     if (paths.size() > 1 || QFileInfo(paths.value(0)).isDir()) {
-        showWorkspace(pages_->indexOf(denoise_));
+        showWorkspace(*denoise_);
         denoise_->queue(paths);
     } else {
         open(paths.value(0));

@@ -12,7 +12,9 @@ namespace patchlab::ui {
 
 class DenoiseWorkspace;
 class ExploreWorkspace;
+class LessonBar;
 class SamplesMenu;
+class TheoryWorkspace;
 
 /// Assembles the document, the workspaces and the bars around them.
 class MainWindow : public QMainWindow {
@@ -24,15 +26,19 @@ public:
 
     /// Opens a study, or the user's own image with no noise added.
     void open(const QString& path);
-    /// Opens a sample with noise added, so that one press of Run shows everything.
     void openFirstSample();
 
     void showWorkspace(int index) { tabs_->setCurrentIndex(index); }
+    void showWorkspace(Workspace& page) { showWorkspace(pages_->indexOf(&page)); }
+    void showLesson();
+    /// Full screen with larger type. Leaving it brings the layout back as it was.
+    void setPresenting(bool presenting);
 
     [[nodiscard]] const Shell& shell() const { return shell_; }
     [[nodiscard]] SamplesMenu& samples() const { return *samples_; }
     [[nodiscard]] Workspace& workspace() const;
     [[nodiscard]] ExploreWorkspace& explore() const { return *explore_; }
+    [[nodiscard]] TheoryWorkspace& theory() const { return *theory_; }
     [[nodiscard]] MessageBar& messages() const { return shell_.messages; }
 
 signals:
@@ -58,6 +64,9 @@ private:
     QStackedWidget* pages_;
     ExploreWorkspace* explore_ = nullptr;
     DenoiseWorkspace* denoise_ = nullptr;
+    TheoryWorkspace* theory_ = nullptr;
+    LessonBar* lesson_;
+    QVariantMap layoutBeforePresenting_;
     SamplesMenu* samples_ = nullptr;
     bool closeWhenSaved_ = false;
 };

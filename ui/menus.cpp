@@ -2,6 +2,7 @@
 
 #include "ui/main_window.h"
 #include "ui/samples_menu.h"
+#include "ui/views/figure.h"
 #include "ui/views/image_view.h"
 #include "ui/views/theme.h"
 #include "ui/workspaces/explore/explore_workspace.h"
@@ -58,19 +59,37 @@ private:
     void addForRun(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
                    void (ExploreFiles::*act)()) {
         enableWhen(add(menu, name, text, shortcut, [act](MainWindow& window) { (window.explore().files().*act)(); }),
-                   [](MainWindow& window) { return window.explore().hasDictionary(); });
+                   [](MainWindow& window) {
+                       return &window.workspace() == &window.explore() && window.explore().hasResults();
+                   });
+    }
+
+    void addForResults(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
+                       void (Workspace::*act)()) {
+        enableWhen(add(menu, name, text, shortcut, [act](MainWindow& window) { (window.workspace().*act)(); }),
+                   [](MainWindow& window) { return window.workspace().hasResults(); });
     }
 
     void addExportMenu(QMenu& menu) {
-        addForRun(menu, "exportFigure", tr("&Figure: image, curves and atoms…"), tr("Ctrl+E"),
-                  &ExploreFiles::exportFigure);
+        addForResults(menu, "exportFigure", tr("&Figure…"), tr("Ctrl+E"), &Workspace::exportFigure);
         enableWhen(add(menu, "exportPlot", tr("&Plot, or its values…"), {},
-                       [](MainWindow& window) { window.workspace().exportPlot(); }),
+                       [](MainWindow& window) { window.workspace().exportPlot(*window.workspace().plot()); }),
                    [](MainWindow& window) {
                        return window.workspace().plot() != nullptr && !window.workspace().plot()->curves.empty();
                    });
         addForRun(menu, "exportMosaic", tr("&Atoms as a picture…"), {}, &ExploreFiles::exportMosaic);
         addForRun(menu, "exportAnimation", tr("&Learning as an animation…"), {}, &ExploreFiles::exportAnimation);
+        addForRun(menu, "exportRuns", tr("&Runs as a table…"), {}, &ExploreFiles::exportRuns);
+        menu.addSeparator();
+        auto* sizes = new QActionGroup(&menu);
+        for (const auto& [size, name, text] : {std::tuple(FigureSize::Page, "pageSize", tr("Sized for a pa&ge")),
+                                               {FigureSize::Slide, "slideSize", tr("Sized for a &slide")},
+                                               {FigureSize::Column, "columnSize", tr("Sized for a &column")}}) {
+            QAction* action = add(menu, name, text, {}, [chosen = size](MainWindow&) { setFigureSize(chosen); });
+            action->setCheckable(true);
+            action->setChecked(size == figureSize());
+            sizes->addAction(action);
+        }
     }
 
     void addFileMenu(QMenu& menu) {
@@ -86,14 +105,13 @@ private:
                    [](MainWindow& window) { return window.workspace().canSaveImage(); });
         menu.addSeparator();
         add(menu, "loadDictionary", tr("&Load dictionary…"), tr("Ctrl+L"), [](MainWindow& window) {
-            window.showWorkspace(0);
+            window.showWorkspace(window.explore());
             window.explore().loadDictionary();
         });
         addForRun(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"), &ExploreFiles::saveDictionary);
         addForRun(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), &ExploreFiles::saveStudy);
         addExportMenu(*menu.addMenu(tr("&Export")));
-        addForRun(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"),
-                  &ExploreFiles::copyCommandLines);
+        addForResults(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"), &Workspace::copyCommand);
         menu.addSeparator();
         add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), &QWidget::close);
     }
@@ -129,6 +147,10 @@ private:
 
     void addRunMenu(QMenu& menu) {
         add(menu, "runAction", tr("&Run"), tr("Ctrl+R"), [](MainWindow& window) { window.workspace().run(); });
+        add(menu, "sweep", tr("&Sweep a setting…"), {}, [](MainWindow& window) {
+            window.showWorkspace(window.explore());
+            window.explore().offerSweep();
+        });
         add(menu, "cancelAction", tr("&Cancel"), Qt::Key_Escape,
             [](MainWindow& window) { window.shell().activity.cancel(); });
     }
@@ -170,9 +192,7 @@ private:
         }
         addThemeMenu(*menu.addMenu(tr("&Theme")));
         add(menu, "presentation", tr("&Presentation mode"), Qt::Key_F5, [](MainWindow& window) {
-            const bool presenting = window.findChild<QAction*>("presentation")->isChecked();
-            applyPresentationType(presenting);
-            window.setWindowState(window.windowState().setFlag(Qt::WindowFullScreen, presenting));
+            window.setPresenting(window.findChild<QAction*>("presentation")->isChecked());
         })->setCheckable(true);
     }
 
@@ -194,7 +214,8 @@ private:
     }
 
     void addHelpMenu(QMenu& menu) {
-        add(menu, "about", tr("&About PatchLab"), QKeySequence::HelpContents, [](MainWindow& window) {
+        add(menu, "lessonAction", tr("&Lesson"), QKeySequence::HelpContents, &MainWindow::showLesson);
+        add(menu, "about", tr("&About PatchLab"), {}, [](MainWindow& window) {
             auto* box = new QMessageBox(
                 QMessageBox::NoIcon, tr("About PatchLab"),
                 tr("<h3>PatchLab %1</h3><p>Cuts an image into small patches and learns a <i>dictionary</i> of "

@@ -21,11 +21,11 @@ SamplesMenu::SamplesMenu(const Shell& shell, SampleSources sources, QWidget* par
     refill();
 }
 
-void SamplesMenu::openFirst() {
+void SamplesMenu::openFirst(double addedSigma) {
     const QFileInfoList samples = findSamples(sources_);
     if (!samples.isEmpty()) {
         const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
-        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), 25);
+        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), addedSigma);
     }
 }
 

@@ -14,8 +14,8 @@ class SamplesMenu : public QMenu {
 public:
     SamplesMenu(const Shell& shell, SampleSources sources, QWidget* parent);
 
-    /// Opens a sample with noise added, so that one press of Run shows everything.
-    void openFirst();
+    /// Opens the sample that the lesson uses.
+    void openFirst(double addedSigma = 0);
 
 private:
     void refill();

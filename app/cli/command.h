@@ -2,11 +2,11 @@
 
 #include "app/cli/console.h"
 #include "core/image/image.h"
+#include "core/support/parsing.h"
 #include "core/workflow/presets.h"
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <filesystem>
 #include <optional>
 
@@ -36,14 +36,7 @@ std::unique_ptr<Command> noiseCommand();
 std::unique_ptr<Command> addNoiseCommand();
 std::unique_ptr<Command> compareCommand();
 std::unique_ptr<Command> recoverCommand();
-
-/// Empty unless all of the text is the number.
-template <typename Number>
-[[nodiscard]] std::optional<Number> parseWhole(const std::string& text) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
+std::unique_ptr<Command> sweepCommand();
 
 /// Accepts whole numbers in decimal digits only. Left to itself, the parser reads 010 as eight and −1 as a huge seed.
 [[nodiscard]] CLI::Validator decimal();

@@ -1,9 +1,9 @@
-#include "app/cli/command.h"
+#include "app/cli/learning_options.h"
 
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
 #include "core/sparse/mosaic.h"
-#include "core/workflow/presets.h"
+#include "core/workflow/learning_curve.h"
 
 #include <fmt/format.h>
 
@@ -13,48 +13,24 @@ namespace {
 class LearnCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"learn", "Learn a dictionary from images by ITKrM",
+        return {"learn", "Learn a dictionary from images, by ITKrM or another learner",
                 "camera.png -o atoms.npy --sparsity 5 --mosaic atoms.png"};
     }
 
     void declare(CLI::App& app) override {
-        LearningOptions& options = recipe_.learning;
-        // Options take effect in the order of their declaration, so those after the preset override it.
-        const auto applyPreset = [this](const std::string& name) {
-            recipe_.preset = presetNames().at(name);
-            recipe_.learning = presetOptions(recipe_.preset);
-        };
         app.add_option("IMAGE", inputs_, "Images to learn from")->required();
         app.add_option("-o,--output", output_, "The dictionary file, .npy or .mat")->required();
-        app.add_option_function<std::string>("--preset", applyPreset, "denoising learns what denoise would")
-            ->check(CLI::IsMember(presetNames()))
-            ->default_str("paper");
-        declareSigma(app, recipe_.sigma, "The noise's deviation, for the denoising preset");
-        declareCount(app, "--atoms", options.atoms, "Atoms, including the constant one");
-        sparsity_ =
-            declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
-        declareCount(app, "--iterations", options.iterations, "Iterations");
-        declareCount(app, "--patch", options.patchSize, "The side of a patch, 4 to 16");
-        declareCountOrAll(app, "--patches", options.patches, "Patches per iteration (default: all, up to a million)");
-        app.add_option("--init", start_, "The start (default: random)")->type_name("random|dct|FILE");
-        declareSeed(app, options.seed);
-        declareVariants(app, options.replace, options.adaptive);
+        learning_.declare(app, "The noise's deviation, for the denoising preset");
+        app.add_option("--stop-after", stopAfter_, "End after this iteration, as a cancelled run did")
+            ->transform(decimal());
         app.add_option("--mosaic", mosaic_, "Also save a picture of the atoms");
         declarePage(app, page_);
         declareOverwrite(app, overwrite_);
     }
 
     ExitStatus run(Console& console) override {
-        if (startNames().contains(start_)) {
-            recipe_.learning.start = startNames().at(start_);
-        } else if (!start_.empty()) {
-            recipe_.learning.start = readDictionary(start_);
-        }
-        if (recipe_.learning.adaptive && sparsity_->empty()) {
-            recipe_.learning.sparsity = 1;
-        }
-        validate(recipe_.learning);
-        if (recipe_.sigma && recipe_.preset == Preset::Paper) {
+        const Recipe recipe = learning_.recipe();
+        if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");
         }
         requireWritableDictionary(output_, overwrite_);
@@ -68,12 +44,26 @@ public:
         }
 
         const Progress progress = console.progress("Learning");
-        const Stopwatch stopwatch;
-        const Iterate learned = learn(images, recipe_, {}, progress);
-        const double seconds = stopwatch.seconds();
+        std::stop_source stop;
+        std::vector<double> errors;
+        double seconds = 0;
+        const auto note = [&](const Iterate& iterate, const CurvePoint& point) {
+            errors.push_back(point.error);
+            seconds = point.seconds;
+            if (iterate.iteration == stopAfter_) {
+                stop.request_stop();
+            }
+        };
+        const Progress stoppable(stop.get_token(), [&](double fraction) {
+            progress.report(fraction);
+            if (progress.stopRequested()) {
+                stop.request_stop();
+            }
+        });
+        const Iterate learned = learnWithCurve(images, images, recipe, note, stopAfter_ ? stoppable : progress);
         progress.throwIfStopped();
 
-        if (recipe_.learning.adaptive) {
+        if (recipe.learning.adaptive) {
             warnOfFewSignals(learned.dictionary.dimension(), learned.patches, console);
         }
         writeDictionary(learned.dictionary, output_, overwrite_);
@@ -82,25 +72,25 @@ public:
         }
         const double mu = coherence(learned.dictionary);
         console.say(fmt::format("Learned {} atoms with S = {} in {} iterations of {} patches ({:.2f} s).\n"
-                                "Coherence {:.3f}. Saved as {}.",
+                                "Error {:.3f}, coherence {:.3f}. Saved as {}.",
                                 learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches,
-                                seconds, mu, output_));
+                                seconds, errors.back(), mu, output_));
         console.result({{"atoms", learned.dictionary.atomCount()},
                         {"sparsity", learned.sparsity},
                         {"iterations", learned.iteration},
                         {"patches", learned.patches},
                         {"coherence", mu},
-                        {"seconds", seconds}});
+                        {"seconds", seconds},
+                        {"errors", errors}});
         return ExitStatus::Success;
     }
 
 private:
     std::vector<std::string> inputs_;
     std::string output_;
-    std::string start_;
     std::string mosaic_;
-    Recipe recipe_;
-    const CLI::Option* sparsity_ = nullptr;
+    LearningArguments learning_;
+    std::optional<int> stopAfter_;
     std::optional<int> page_;
     bool overwrite_ = false;
 };

@@ -32,7 +32,7 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
     program.require_subcommand(0, 1);
 
     const std::array commands{learnCommand(),    decayCommand(),   denoiseCommand(), noiseCommand(),
-                              addNoiseCommand(), compareCommand(), recoverCommand()};
+                              addNoiseCommand(), compareCommand(), recoverCommand(), sweepCommand()};
     Command* chosen = nullptr;
     std::optional<int> threads;
     for (const auto& command : commands) {

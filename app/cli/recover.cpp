@@ -50,6 +50,8 @@ public:
             ->check(CLI::IsMember({"dirac-dct", "random"}))
             ->capture_default_str();
         app.add_option("--noise", options_.noise, "The deviation of the noise in each entry")->capture_default_str();
+        app.add_option("--decay", options_.decay, "Coefficients fall as βⁱ, with β from this to 0.1 more")
+            ->capture_default_str();
         app.add_option("--start", start_, "Random, or A parts truth to B parts noise")
             ->type_name("random|A:B")
             ->capture_default_str();

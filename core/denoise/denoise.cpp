@@ -30,13 +30,14 @@ void validate(const DenoiseOptions& options) {
         requireInRange("read noise", options.camera->readNoise, 0, largestSigma);
     }
     if (options.dictionary) {
-        requirePatchSize(*options.dictionary);
+        requireShape(*options.dictionary);
     }
 }
 
 DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     validate(options);
-    DenoisePlan plan{noiseOf(image, options, progress.part(0, 0.3)), options.dictionary.value_or(denoisingDct())};
+    DenoisePlan plan{noiseOf(image, options, progress.part(0, 0.3)),
+                     options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct()};
     const int patchSize = plan.dictionary.patchSize();
     const Image& channels = plan.noise.subject.channelsOf(image);
     if (std::min(channels.width(), channels.height()) < patchSize) {

@@ -22,7 +22,7 @@ struct DenoiseOptions {
     /// The deviation of white Gaussian noise in each channel, in the image's own units. Estimated if not given.
     std::optional<double> sigma;
     double strength = 1; ///< Scales the noise that is assumed. Zero changes no pixel.
-    /// Learned from the noisy image if not given.
+    /// Learned from the noisy image if not given. Of colour atoms, the brightness is used.
     std::optional<Dictionary> dictionary;
     std::uint64_t seed = 0;
     double colourStrength = 1; ///< Scales the noise of the two colour planes, on top of `strength`.

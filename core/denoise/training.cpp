@@ -4,7 +4,7 @@
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/noise/stabiliser.h"
 
 #include <numbers>
@@ -60,9 +60,9 @@ Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise
         appendStabilised(noise[i].subject.channelsOf(images[i]), noise[i], planes);
     }
     const Dictionary start = startingDictionary(options);
-    PatchSource patches(std::move(planes), start.patchSize(), options.patches, options.seed);
+    PatchSource patches(std::move(planes), {start.patchSize()}, options.patches, options.seed);
     patches.keepAbove(static_cast<float>(start.dimension()) * 1.15F * 1.15F);
-    return runItkrm(patches, start, options, observer, progress);
+    return runLearner(patches, start, options, observer, progress);
 }
 
 } // namespace patchlab

@@ -15,10 +15,6 @@
 namespace patchlab {
 namespace {
 
-bool holdsPatch(const Grid& plane, int patchSize) {
-    return plane.rows() >= patchSize && plane.columns() >= patchSize;
-}
-
 double contrastOf(const Grid& plane) {
     double lowest = 0;
     double highest = 0;
@@ -28,17 +24,16 @@ double contrastOf(const Grid& plane) {
 
 } // namespace
 
-PatchSource::PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed)
-    : planes_(std::move(planes)), patchSize_(patchSize), seed_(seed) {
-    std::erase_if(planes_, [&](const Grid& plane) { return !holdsPatch(plane, patchSize); });
+PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed)
+    : planes_(std::move(planes)), shape_(shape), seed_(seed) {
+    std::erase_if(planes_, [&](const Grid& plane) { return plane.rows() < shape.side || cornersAcross(plane) < 1; });
     if (planes_.empty()) {
-        throw NoTexture(fmt::format("the image is smaller than one {0}×{0} patch", patchSize));
+        throw NoTexture(fmt::format("the image is smaller than one {0}×{0} patch", shape.side));
     }
     double contrast = 0;
     for (const Grid& plane : planes_) {
         contrast = std::max(contrast, contrastOf(plane));
-        firstOfPlane_.push_back(total() +
-                                std::int64_t{plane.rows() - patchSize + 1} * (plane.columns() - patchSize + 1));
+        firstOfPlane_.push_back(total() + std::int64_t{plane.rows() - shape.side + 1} * cornersAcross(plane));
     }
     if (contrast == 0) {
         throw NoTexture("the image is constant: there is no texture to learn from");
@@ -84,25 +79,24 @@ void PatchSource::shuffle() {
 
 PatchSource::Position PatchSource::locate(std::int64_t index) const {
     const std::size_t plane = std::ranges::upper_bound(firstOfPlane_, index) - firstOfPlane_.begin() - 1;
-    const auto [y, x] = std::div(index - firstOfPlane_[plane], std::int64_t{planes_[plane].columns() - patchSize_ + 1});
+    const auto [y, x] = std::div(index - firstOfPlane_[plane], std::int64_t{cornersAcross(planes_[plane])});
     return {plane, static_cast<int>(x), static_cast<int>(y)};
 }
 
 PatchAt PatchSource::patchAt(const Position& position) const {
-    const Grid& plane = planes_[position.plane];
-    return {plane.row(position.y) + position.x, plane.stride()};
+    return shape_.at(planes_[position.plane], position.x, position.y);
 }
 
 void PatchSource::cutInOrder(std::int64_t first, int count, SignalBlock& block) const {
     std::array<PatchAt, blockSize> patches;
     for (int n = 0; n < count;) {
         const Position position = locate(first + n);
-        const int rowEnd = std::min(count, n + planes_[position.plane].columns() - patchSize_ + 1 - position.x);
-        for (PatchAt patch = patchAt(position); n < rowEnd; ++n, ++patch.corner) {
+        const int rowEnd = std::min(count, n + cornersAcross(planes_[position.plane]) - position.x);
+        for (PatchAt patch = patchAt(position); n < rowEnd; ++n, patch.corner += shape_.depth) {
             patches[n] = patch;
         }
     }
-    codingKernels().cutPatches(std::span(patches).first(count), patchSize_, block);
+    cutPatches(std::span(patches).first(count), shape_, block);
 }
 
 void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
@@ -123,7 +117,7 @@ void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock
         }
         patches[n] = patchAt(locate(index));
     }
-    codingKernels().cutPatches(std::span(patches).first(count), patchSize_, block);
+    cutPatches(std::span(patches).first(count), shape_, block);
 }
 
 } // namespace patchlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/patch_shape.h"
 #include "core/image/signal_source.h"
 #include "core/support/error.h"
 
@@ -18,14 +19,14 @@ class PatchSource final : public SignalSource {
 public:
     /// If there are more than `limit` patches, each iteration gets a fresh seeded sample of that many.
     /// @throws NoTexture if no plane is as large as a patch, or if all are constant.
-    PatchSource(std::vector<Grid> planes, int patchSize, std::int64_t limit, std::uint64_t seed);
+    PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed);
 
     /// From now on, samples only patches with more than this energy, or the busiest twentieth if those are fewer.
     void keepAbove(float energy);
     /// From now on, any stretch of the patches is spread over all the planes.
     void shuffle();
 
-    [[nodiscard]] int dimension() const override { return patchSize_ * patchSize_; }
+    [[nodiscard]] int dimension() const override { return shape_.dimension(); }
     [[nodiscard]] bool meanFree() const override { return true; }
     [[nodiscard]] std::int64_t count() const override { return count_; }
     void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const override;
@@ -38,12 +39,15 @@ private:
     };
 
     [[nodiscard]] std::int64_t total() const { return firstOfPlane_.back(); }
+    [[nodiscard]] int cornersAcross(const Grid& plane) const {
+        return plane.columns() / shape_.depth - shape_.side + 1;
+    }
     [[nodiscard]] Position locate(std::int64_t index) const;
     [[nodiscard]] PatchAt patchAt(const Position& position) const;
     void cutInOrder(std::int64_t first, int count, SignalBlock& block) const;
 
     std::vector<Grid> planes_;
-    int patchSize_;
+    PatchShape shape_;
     std::uint64_t seed_;
     std::vector<std::int64_t> firstOfPlane_{0};
     std::int64_t count_ = 0;

@@ -21,18 +21,30 @@ std::string textCell(std::string text) {
 
 } // namespace
 
-std::string toCsv(const std::vector<CsvColumn>& columns) {
-    std::vector<std::string> cells(columns.size());
-    std::ranges::transform(columns, cells.begin(), textCell, &CsvColumn::name);
+std::string rowsToCsv(const std::vector<CsvRow>& rows) {
     std::string table;
-    for (std::size_t row = 0; std::ranges::any_of(cells, [](const std::string& cell) { return !cell.empty(); });
-         ++row) {
-        table += fmt::format("{}\n", fmt::join(cells, ","));
-        std::ranges::transform(columns, cells.begin(), [row](const CsvColumn& column) {
-            return row < column.values.size() ? fmt::format("{:.8g}", column.values[row]) : std::string();
+    for (const CsvRow& row : rows) {
+        std::vector<std::string> cells(row.size());
+        std::ranges::transform(row, cells.begin(), [](const CsvCell& cell) {
+            const double* number = std::get_if<double>(&cell);
+            return number != nullptr ? fmt::format("{:.8g}", *number) : textCell(std::get<std::string>(cell));
         });
+        table += fmt::format("{}\n", fmt::join(cells, ","));
     }
     return table;
+}
+
+std::string toCsv(const std::vector<CsvColumn>& columns) {
+    std::vector<CsvRow> rows(1, CsvRow(columns.size()));
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const auto& [name, values] = columns[column];
+        rows.resize(std::max(rows.size(), values.size() + 1), CsvRow(columns.size()));
+        rows[0][column] = name;
+        for (std::size_t row = 0; row < values.size(); ++row) {
+            rows[row + 1][column] = values[row];
+        }
+    }
+    return rowsToCsv(rows);
 }
 
 } // namespace patchlab

@@ -1,5 +1,6 @@
 #include "core/io/dictionary_file.h"
 
+#include "core/image/patch_shape.h"
 #include "core/io/atomic_file.h"
 #include "core/io/mat.h"
 #include "core/io/npy.h"
@@ -28,9 +29,9 @@ bool isConstant(std::span<const float> atom) {
     return high - low <= 1e-5F * std::abs(high);
 }
 
-bool isPatchDimension(std::size_t dimension) {
-    const auto side = std::lround(std::sqrt(dimension));
-    return std::cmp_equal(side * side, dimension) && side >= minPatchSize && side <= maxPatchSize;
+bool isSquarePatch(std::size_t dimension) {
+    const std::optional<PatchShape> shape = shapeWith(dimension);
+    return shape && shape->depth == 1;
 }
 
 /// Most is enough: scikit-learn only bounds the norms, and leaves a few atoms shorter.
@@ -48,7 +49,7 @@ StoredMatrix withAtomsInColumns(const StoredMatrix& matrix) {
     const StoredMatrix turned = matrix.transposed();
     const bool unitColumns = hasUnitColumns(matrix);
     const bool unitRows = hasUnitColumns(turned);
-    if (!unitColumns && !unitRows && isPatchDimension(matrix.columns)) {
+    if (!unitColumns && !unitRows && isSquarePatch(matrix.columns)) {
         throw Error(fmt::format("neither the columns nor the rows of its {}×{} matrix have unit norm, so the atoms "
                                 "may be in rows, as in scikit-learn; save unit-norm atoms as columns",
                                 matrix.rows, matrix.columns));
@@ -56,7 +57,7 @@ StoredMatrix withAtomsInColumns(const StoredMatrix& matrix) {
     // An orthonormal basis has unit norms both ways, and only its constant atom tells.
     const bool inRows = unitRows && (!unitColumns || (isConstant(column(turned, 0)) && !isConstant(column(matrix, 0))));
     const StoredMatrix& atoms = inRows ? turned : matrix;
-    if (!isPatchDimension(atoms.rows)) {
+    if (!shapeWith(atoms.rows)) {
         throw Error(fmt::format("its atoms, in {0}, have {1} values, which is no patch from {2}×{2} to {3}×{3}",
                                 inRows ? "rows as in scikit-learn" : "columns", atoms.rows, minPatchSize,
                                 maxPatchSize));

@@ -78,8 +78,8 @@ struct CodingKernels {
     void (*sumResiduals)(SignalBlock& block, const SparseCodes& codes, const Grid& atoms, Grid& sums,
                          std::span<float> weights);
 
-    /// Row n of `signals` becomes Ψx_n.
-    void (*synthesise)(const SparseCodes& codes, int count, const Grid& atoms, Grid& signals);
+    /// Row n of `fits` becomes Ψx_n.
+    void (*synthesise)(const SparseCodes& codes, int count, const Grid& atoms, Grid& fits);
 
     /// Adds weights[n] times row n of `patches` to the patch of `plane` that starts at `offsets[n]`.
     void (*addPatches)(const Grid& patches, int patchSize, std::span<const std::ptrdiff_t> offsets,

@@ -1,7 +1,7 @@
 #include "core/learning/atom_pool.h"
 
 #include "core/learning/adaptivity.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/sparse/eigen_views.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "core/kernels/grid_eigen.h"
 #include "core/learning/adaptivity.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/validation.h"
 
@@ -13,12 +13,23 @@ namespace patchlab {
 
 void validate(const LearningOptions& options) {
     const auto* given = std::get_if<Dictionary>(&options.start);
-    const int patchSize = given ? requirePatchSize(*given) : options.patchSize;
+    const auto [patchSize, depth] =
+        given ? requireShape(*given) : PatchShape{options.patchSize, options.colour ? PatchShape::colours : 1};
     const int atoms = given ? given->atomCount() : options.atoms;
     requireInRange("patch size", patchSize, minPatchSize, maxPatchSize);
     requireInRange("atoms", atoms, 2, maxAtoms);
-    requireInRange("sparsity", options.sparsity, 1, std::min(atoms, patchSize * patchSize) - 1,
+    requireInRange("sparsity", options.sparsity, 1, std::min(atoms, patchSize * patchSize * depth) - 1,
                    fmt::format("for {0} atoms of {1}×{1} pixels", atoms, patchSize));
+    if (learnerOf(options.learner).orthonormal) {
+        requireInRange("atoms", atoms, 2, patchSize * patchSize * depth,
+                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
+    }
+    if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
+        throw InvalidOption("only ITKrM can replace atoms or adapt");
+    }
+    if (options.colour && depth != PatchShape::colours) {
+        throw InvalidOption("colour atoms need a starting dictionary of colour atoms");
+    }
     requireInRange("iterations", options.iterations, 0, 1'000'000);
     if (options.patches < 1) {
         throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
@@ -31,16 +42,18 @@ void validate(const LearningOptions& options) {
 Iterate learnDictionary(std::span<const Image> images, const LearningOptions& options,
                         const IterationObserver& observer, const Progress& progress) {
     validate(options);
+    const Dictionary start = startingDictionary(options);
+    const PatchShape shape = requireShape(start);
     std::vector<Grid> planes;
     for (const Image& image : images) {
-        std::ranges::move(brightnessPlanes(image, image.bounds()), std::back_inserter(planes));
+        requireDepth(image, shape.depth);
+        std::ranges::move(planesOfDepth(image, image.bounds(), shape.depth), std::back_inserter(planes));
     }
-    const Dictionary start = startingDictionary(options);
-    PatchSource patches(std::move(planes), start.patchSize(), options.patches, options.seed);
+    PatchSource patches(std::move(planes), shape, options.patches, options.seed);
     if (options.replace || options.adaptive) {
         patches.shuffle();
     }
-    return runItkrm(patches, start, options, observer, progress);
+    return runLearner(patches, start, options, observer, progress);
 }
 
 } // namespace patchlab

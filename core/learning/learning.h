@@ -13,6 +13,13 @@ namespace patchlab {
 
 enum class Start { Random, Dct };
 
+enum class Learner {
+    Itkrm, ///< Pali, Schnass and Steinicke, Table I.
+    Ksvd,  ///< Approximate K-SVD (Rubinstein, Zibulevsky and Elad 2008).
+    Mod,   ///< The method of optimal directions (Engan et al. 1999).
+    Pca,   ///< The principal axes, in one step. There are at most as many as a patch has values.
+};
+
 inline constexpr std::int64_t allPatches = std::numeric_limits<std::int64_t>::max();
 
 /// The defaults are the paper's.
@@ -30,6 +37,8 @@ struct LearningOptions {
     /// Also removes rare atoms, adds good candidates and adjusts the sparsity; `atoms` and `sparsity` are only the
     /// start.
     bool adaptive = false;
+    Learner learner = Learner::Itkrm; ///< Only ITKrM can replace or adapt.
+    bool colour = false;              ///< Atoms have 3p² values: red, green and blue for each pixel in turn.
 
     bool operator==(const LearningOptions&) const = default;
 };
@@ -62,8 +71,8 @@ using IterationObserver = std::function<void(const Iterate&)>;
 /// @throws InvalidOption naming the first option that is out of range.
 void validate(const LearningOptions& options);
 
-/// Learns a dictionary for the mean-free patches of the images' brightness by ITKrM (Pali, Schnass and Steinicke,
-/// Table I). `observer` sees every iterate. A stop request ends learning early and returns the last complete one.
+/// Learns a dictionary for the mean-free patches of the images' brightness, or colours.
+/// `observer` sees every iterate. A stop request ends learning early and returns the last complete one.
 /// @throws Error if the images are constant or smaller than a patch.
 [[nodiscard]] Iterate learnDictionary(std::span<const Image> images, const LearningOptions& options = {},
                                       const IterationObserver& observer = {}, const Progress& progress = {});

@@ -1,7 +1,7 @@
 #include "core/learning/planted.h"
 
 #include "core/kernels/grid_eigen.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/sparse/eigen_views.h"
 
 namespace patchlab {
@@ -27,8 +27,9 @@ Dictionary perturbedDictionary(const Dictionary& truth, int atoms, double truthW
     return toDictionary(matrix);
 }
 
-PlantedSignals::PlantedSignals(Dictionary truth, int sparsity, double noise, std::int64_t count, std::uint64_t seed)
-    : truth_(std::move(truth)), sparsity_(sparsity), noise_(noise), count_(count), seed_(seed) {}
+PlantedSignals::PlantedSignals(Dictionary truth, int sparsity, double noise, std::int64_t count, std::uint64_t seed,
+                               double decay)
+    : truth_(std::move(truth)), sparsity_(sparsity), noise_(noise), count_(count), seed_(seed), decay_(decay) {}
 
 void PlantedSignals::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
     block.count = count;
@@ -37,7 +38,7 @@ void PlantedSignals::fill(int iteration, std::int64_t first, int count, SignalBl
         Random random(seed_, Stream::Signals, iteration, first + n);
         auto signal = asMatrix(block.vectors).row(n);
         signal.setZero();
-        const double decay = 0.9 + 0.1 * random.uniform();
+        const double decay = std::min(1.0, decay_ + 0.1 * random.uniform());
         double coefficient = 1;
         double energy = 0;
         for (support.clear(); std::ssize(support) < sparsity_;) {

@@ -14,11 +14,13 @@ namespace patchlab {
                                              std::uint64_t seed);
 
 /// The paper's signal model (its equation 1): y = (Φx + r)/√(1 + ‖r‖²), fresh in each iteration. x has unit norm and S
-/// entries in proportion to βⁱ, β uniform in [0.9, 1], with random signs and support; r is Gaussian.
+/// entries in proportion to βⁱ, β uniform in [decay, decay + 0.1] up to 1, with random signs and support; r is
+/// Gaussian.
 class PlantedSignals final : public SignalSource {
 public:
     /// `noise` is ρ, the deviation of each entry of r.
-    PlantedSignals(Dictionary truth, int sparsity, double noise, std::int64_t count, std::uint64_t seed);
+    PlantedSignals(Dictionary truth, int sparsity, double noise, std::int64_t count, std::uint64_t seed,
+                   double decay = 0.9);
 
     [[nodiscard]] int dimension() const override { return truth_.dimension(); }
     [[nodiscard]] bool meanFree() const override { return false; }
@@ -31,6 +33,7 @@ private:
     double noise_;
     std::int64_t count_;
     std::uint64_t seed_;
+    double decay_;
 };
 
 } // namespace patchlab

@@ -1,6 +1,6 @@
 #include "core/learning/recovery.h"
 
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/learning/planted.h"
 #include "core/sparse/eigen_views.h"
 #include "core/sparse/matching.h"
@@ -13,7 +13,7 @@ namespace {
 constexpr int maxDimension = 1024;
 constexpr int maxPlantedAtoms = 2048;
 
-LearningOptions learnerOf(const RecoveryOptions& options) {
+LearningOptions learningOptionsOf(const RecoveryOptions& options) {
     return {.atoms = options.startAtoms.value_or(options.adaptive ? options.dimension : options.atoms),
             .sparsity = options.startSparsity.value_or(options.adaptive ? 1 : options.sparsity),
             .iterations = options.iterations,
@@ -67,7 +67,7 @@ StartMix startAtDistance(double distance) {
 }
 
 void validate(const RecoveryOptions& options) {
-    const LearningOptions learner = learnerOf(options);
+    const LearningOptions learner = learningOptionsOf(options);
     const bool diracDct = options.truth == Truth::DiracDct;
     requireInRange("dimension", options.dimension, 4, maxDimension);
     requireInRange("atoms", options.atoms, 2, diracDct ? 2 * options.dimension : maxPlantedAtoms,
@@ -75,6 +75,7 @@ void validate(const RecoveryOptions& options) {
     requireInRange("sparsity", options.sparsity, 1, std::min(options.atoms, options.dimension));
     requireInRange("signals", options.signalCount, 1, 100'000'000);
     requireInRange("noise", options.noise, 0, 1000);
+    requireInRange("decay", options.decay, 0.01, 1);
     requireInRange("start atoms", learner.atoms, 1, maxPlantedAtoms);
     requireInRange("start sparsity", learner.sparsity, 1, std::min(learner.atoms, options.dimension));
     requireInRange("iterations", options.iterations, 0, 100'000);
@@ -123,7 +124,7 @@ RecoveryStep assessRecovery(const Dictionary& truth, const Iterate& iterate) {
 void runRecovery(const RecoveryOptions& options, const std::function<void(const RecoveryStep&)>& observer,
                  const Progress& progress) {
     validate(options);
-    const LearningOptions learner = learnerOf(options);
+    const LearningOptions learner = learningOptionsOf(options);
     const Dictionary truth =
         options.truth == Truth::DiracDct
             ? diracDctDictionary(options.dimension, options.atoms)
@@ -140,9 +141,21 @@ void runRecovery(const RecoveryOptions& options, const std::function<void(const 
         before = step.distance;
         observer(step);
     };
-    const PlantedSignals planted(truth, options.sparsity, options.noise, options.signalCount, options.seed);
-    std::ignore = runItkrm(planted, start, learner, assess, progress);
+    const PlantedSignals planted(truth, options.sparsity, options.noise, options.signalCount, options.seed,
+                                 options.decay);
+    std::ignore = runLearner(planted, start, learner, assess, progress);
     progress.throwIfStopped();
+}
+
+double distanceFloor(RecoveryOptions options, const Progress& progress) {
+    constexpr int settling = 3;
+    options.start = StartMix{1, 0};
+    options.startAtoms = options.startSparsity = std::nullopt;
+    options.replace = options.adaptive = false;
+    options.iterations = settling;
+    double distance = 0;
+    runRecovery(options, [&](const RecoveryStep& step) { distance = step.distance; }, progress);
+    return distance;
 }
 
 } // namespace patchlab

@@ -36,6 +36,8 @@ struct RecoveryOptions {
     bool replace = false;
     bool adaptive = false;
     std::uint64_t seed = 0;
+    /// The coefficients fall as βⁱ, with β uniform from this to a tenth more, and at most 1.
+    double decay = 0.9;
 
     bool operator==(const RecoveryOptions&) const = default;
 };
@@ -78,5 +80,9 @@ void validate(const RecoveryOptions& options);
 /// @throws Cancelled
 void runRecovery(const RecoveryOptions& options, const std::function<void(const RecoveryStep&)>& observer,
                  const Progress& progress = {});
+
+/// The distance to which ITKrM drifts when it starts at the truth: the floor that the noise and the finite number of
+/// signals set.
+[[nodiscard]] double distanceFloor(RecoveryOptions options, const Progress& progress = {});
 
 } // namespace patchlab

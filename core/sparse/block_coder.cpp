@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 namespace patchlab {
 
 PackedDictionary pack(const Dictionary& dictionary, int firstAtom) {
@@ -32,13 +34,39 @@ const SparseCodes& BlockCoder::pursue(const SignalBlock& block, float targetEner
     return codes_;
 }
 
-int requirePatchSize(const Dictionary& dictionary) {
-    const int side = dictionary.patchSize();
-    if (side < minPatchSize || side > maxPatchSize) {
+PatchShape requireShape(const Dictionary& dictionary) {
+    const std::optional<PatchShape> shape = shapeWith(dictionary.dimension());
+    if (!shape) {
         throw Error(fmt::format("atoms must be square patches from {0}×{0} to {1}×{1}, but these have {2} values",
                                 minPatchSize, maxPatchSize, dictionary.dimension()));
     }
-    return side;
+    return *shape;
+}
+
+Dictionary dctOf(PatchShape shape, int atoms) {
+    const Dictionary patterns = dctDictionary(shape.side, (atoms + shape.depth - 1) / shape.depth);
+    std::vector<float> values;
+    for (int k = 0; k < atoms; ++k) {
+        for (const float value : patterns.atom(k / shape.depth)) {
+            for (int index = 0; index < shape.depth; ++index) {
+                const double angle = std::numbers::pi * (index + 0.5) * (k % shape.depth) / shape.depth;
+                values.push_back(static_cast<float>(value * std::cos(angle)));
+            }
+        }
+    }
+    return {shape.dimension(), std::move(values)};
+}
+
+Dictionary brightnessAtoms(const Dictionary& dictionary) {
+    constexpr float leastNorm = 1e-3F;
+    const auto [side, depth] = requireShape(dictionary);
+    std::vector<float> values;
+    for (int k = 0; k < dictionary.atomCount(); ++k) {
+        const Eigen::RowVectorXf sums =
+            Eigen::MatrixXf::Map(dictionary.atom(k).data(), depth, side * side).colwise().sum();
+        values.insert(values.end(), sums.begin(), sums.norm() > leastNorm ? sums.end() : sums.begin());
+    }
+    return {side * side, std::move(values)};
 }
 
 } // namespace patchlab

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/coding.h"
+#include "core/image/patch_shape.h"
 #include "core/sparse/dictionary.h"
 
 namespace patchlab {
@@ -29,6 +29,12 @@ private:
 };
 
 /// @throws Error unless the atoms are square patches of an allowed size.
-int requirePatchSize(const Dictionary& dictionary);
+PatchShape requireShape(const Dictionary& dictionary);
+
+/// `dctDictionary` times cosines across the depth. With as many atoms as a patch has values, it is orthonormal.
+[[nodiscard]] Dictionary dctOf(PatchShape shape, int atoms);
+
+/// Each atom's mean over its colours or frames, without those that have none. Plain atoms stay as they are.
+[[nodiscard]] Dictionary brightnessAtoms(const Dictionary& dictionary);
 
 } // namespace patchlab

@@ -106,8 +106,9 @@ Decay measureDecay(const Image& image, const Dictionary& dictionary, const Decay
                    const Progress& progress) {
     requireInRange("depth", options.depth, 1, std::numeric_limits<int>::max());
     requireInRange("patches", options.patches, 1, std::numeric_limits<std::int64_t>::max());
-    const PatchSource patches(brightnessPlanes(image, image.bounds(), progress), requirePatchSize(dictionary),
-                              options.patches, 0);
+    const PatchShape shape = requireShape(dictionary);
+    requireDepth(image, shape.depth);
+    const PatchSource patches(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0);
     const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
 
     DecaySums total(depth);

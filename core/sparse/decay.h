@@ -28,7 +28,8 @@ struct Decay {
     bool operator==(const Decay&) const = default;
 };
 
-/// Codes the mean-free patches of the image's brightness by OMP, as in the paper's Figures 1 and 2.
+/// Codes the mean-free patches of the image's brightness, or its colours if the atoms have those, by OMP,
+/// as in the paper's Figures 1 and 2.
 /// @throws Error if the image is constant or smaller than a patch.
 [[nodiscard]] Decay measureDecay(const Image& image, const Dictionary& dictionary, const DecayOptions& options = {},
                                  const Progress& progress = {});

@@ -31,13 +31,14 @@ template <typename Visit>
 void codeStrip(const Grid& strip, std::span<const int> columns, const PackedDictionary& dictionary, int steps,
                const Visit& visit) {
     BlockCoder coder(dictionary, steps);
-    SignalBlock block(strip.rows() * strip.rows());
+    const PatchShape shape = *shapeWith(dictionary.atoms.columns());
+    SignalBlock block(shape.dimension());
     for (std::size_t first = 0; first < columns.size(); first += blockSize) {
         std::vector<PatchAt> patches;
         for (const int x : columns.subspan(first, std::min<std::size_t>(blockSize, columns.size() - first))) {
-            patches.push_back({strip.row(0) + x, strip.stride()});
+            patches.push_back(shape.at(strip, x, 0));
         }
-        codingKernels().cutPatches(patches, strip.rows(), block);
+        cutPatches(patches, shape, block);
         visit(static_cast<int>(first), block, coder.pursue(block));
     }
 }
@@ -54,14 +55,15 @@ std::vector<int> cornersAlong(int length, int patchSize, int step, int count) {
 } // namespace
 
 PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x, int y, int steps) {
-    const int side = requirePatchSize(dictionary);
+    const PatchShape shape = requireShape(dictionary);
+    const int side = shape.side;
     const Region region{std::max(0, std::min(x - side / 2, image.width() - side)),
                         std::max(0, std::min(y - side / 2, image.height() - side)), side, side};
     const Image cut = image.cropped(region);
-    const Grid plane = brightnessPlanes(cut, cut.bounds()).front();
-    SignalBlock block(side * side);
-    codingKernels().cutPatches(std::array{PatchAt{plane.row(0), plane.stride()}}, side, block);
-    const Eigen::VectorXf patch = Eigen::Map<Eigen::VectorXf>(block.vectors.row(0), side * side);
+    const Grid plane = planesOfDepth(cut, cut.bounds(), shape.depth).front();
+    SignalBlock block(shape.dimension());
+    cutPatches(std::array{shape.at(plane, 0, 0)}, shape, block);
+    const Eigen::VectorXf patch = Eigen::Map<Eigen::VectorXf>(block.vectors.row(0), shape.dimension());
     PatchStory story{region, block.means[0], {patch.begin(), patch.end()}, patch.cwiseAbs().maxCoeff()};
 
     const Eigen::VectorXf correlations = asMatrix(dictionary).transpose() * patch;
@@ -84,11 +86,13 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
 
 AtomPortrait portrayAtom(const Dictionary& dictionary, int atom) {
     constexpr int size = 32;
-    const int side = requirePatchSize(dictionary);
+    const PatchShape shape = requireShape(dictionary);
+    const int side = shape.side;
     cv::Mat2f wave = cv::Mat2f::zeros(size, size);
-    for (int i = 0; i < side * side; ++i) {
+    for (int value = 0; value < shape.dimension(); ++value) {
+        const int i = value / shape.depth;
         // Alternating signs move frequency zero to the middle.
-        wave(i / side, i % side)[0] = dictionary.atom(atom)[i] * ((i / side + i % side) % 2 == 0 ? 1.0F : -1.0F);
+        wave(i / side, i % side)[0] += dictionary.atom(atom)[value] * ((i / side + i % side) % 2 == 0 ? 1.0F : -1.0F);
     }
     cv::dft(wave, wave);
     AtomPortrait portrait;
@@ -105,13 +109,14 @@ AtomPortrait portrayAtom(const Dictionary& dictionary, int atom) {
 AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, int sparsity,
                     const Progress& progress) {
     constexpr double mostPatches = 300'000;
-    const int side = requirePatchSize(dictionary);
+    const PatchShape shape = requireShape(dictionary);
+    const int side = shape.side;
     const auto step = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(image.pixelCount()) / mostPatches)));
     Image map((image.width() - side) / step + 1, (image.height() - side) / step + 1);
     const std::vector<int> columns = cornersAlong(image.width(), side, step, map.width());
     const PackedDictionary packed = pack(dictionary);
     parallelFor(map.height(), progress, [&](int row) {
-        const Grid strip = brightnessPlanes(image, {0, row * step, image.width(), side}).front();
+        const Grid strip = planesOfDepth(image, {0, row * step, image.width(), side}, shape.depth).front();
         codeStrip(strip, columns, packed, sparsity, [&](int first, const SignalBlock& block, const SparseCodes& codes) {
             for (int n = 0; n < block.count; ++n) {
                 for (int chosen = 0; chosen < codes.steps[n]; ++chosen) {
@@ -136,21 +141,27 @@ AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, 
 }
 
 Image rebuildImage(const Image& image, const Dictionary& dictionary, int atoms, const Progress& progress) {
-    const int side = requirePatchSize(dictionary);
+    const PatchShape shape = requireShape(dictionary);
+    const int side = shape.side;
     const std::vector<int> columns = cornersAlong(image.width(), side, side, divideRoundingUp(image.width(), side));
     const std::vector<int> rows = cornersAlong(image.height(), side, side, divideRoundingUp(image.height(), side));
     const PackedDictionary packed = pack(dictionary);
     Image rebuilt = image;
     parallelFor(static_cast<int>(rows.size()), progress, [&](int row) {
-        for (int channel = 0; channel < image.pictureChannels(); ++channel) {
-            const Grid strip = finitePlane(image, channel, {0, rows[row], image.width(), side});
+        const Region region{0, rows[row], image.width(), side};
+        for (int channel = 0; channel < (shape.depth > 1 ? 1 : image.pictureChannels()); ++channel) {
+            const Grid strip = shape.depth > 1 ? planesOfDepth(image, region, shape.depth).front()
+                                               : finitePlane(image, channel, region);
             codeStrip(strip, columns, packed, std::max(1, atoms),
                       [&](int first, SignalBlock& block, const SparseCodes& codes) {
                           codingKernels().synthesise(codes, block.count, packed.atoms, block.vectors);
                           for (int n = 0; n < block.count; ++n) {
                               for (int i = (row * side - rows[row]) * side; i < side * side; ++i) {
-                                  rebuilt.at(columns[first + n] + i % side, rows[row] + i / side, channel) =
-                                      block.means[n] + (atoms > 0 ? block.vectors.row(n)[i] : 0);
+                                  for (int layer = 0; layer < std::min(shape.depth, image.pictureChannels()); ++layer) {
+                                      rebuilt.at(columns[first + n] + i % side, rows[row] + i / side, channel + layer) =
+                                          block.means[n] +
+                                          (atoms > 0 ? block.vectors.row(n)[i * shape.depth + layer] : 0);
+                                  }
                               }
                           }
                       });

@@ -33,15 +33,17 @@ std::vector<std::uint8_t> atomGreyLevels(const Dictionary& dictionary, int atom,
 Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells, const std::vector<bool>& negated,
                   int largestSide) {
     const int count = cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
-    const int patchSize = requirePatchSize(dictionary);
-    const auto columns = static_cast<int>(std::ceil(std::sqrt(count)));
+    const auto [patchSize, depth] = requireShape(dictionary);
+    const int channels = depth == PatchShape::colours ? depth : 1;
+    const int frames = depth / channels; // They are drawn side by side.
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(1.0 * count / frames)));
     const int rows = divideRoundingUp(count, columns);
-    const int zoom = std::max(1, largestSide / (columns * patchSize));
+    const int zoom = std::max(1, largestSide / (columns * patchSize * frames));
     const int side = patchSize * zoom;
     const int gap = std::max(1, zoom / 2);
 
-    Image mosaic(columns * (side + gap) + gap, rows * (side + gap) + gap, 1,
-                 {.sampleType = SampleType::UInt8, .peak = 255});
+    Image mosaic(columns * (side * frames + gap) + gap, rows * (side + gap) + gap, channels,
+                 {.sampleType = SampleType::UInt8, .peak = 255, .rgb = channels > 1});
     for (int k = 0; k < count; ++k) {
         const int atom = cells.empty() ? k : cells[k];
         if (atom < 0) {
@@ -50,8 +52,11 @@ Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells, cons
         const std::vector<std::uint8_t> levels = atomGreyLevels(dictionary, atom, negated);
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
-                mosaic.at(gap + k % columns * (side + gap) + x, gap + k / columns * (side + gap) + y) =
-                    levels[y / zoom * patchSize + x / zoom];
+                for (int layer = 0; layer < depth; ++layer) {
+                    mosaic.at(gap + k % columns * (side * frames + gap) + layer % frames * side + x,
+                              gap + k / columns * (side + gap) + y, layer % channels) =
+                        levels[(y / zoom * patchSize + x / zoom) * depth + layer];
+                }
             }
         }
     }

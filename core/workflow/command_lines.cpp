@@ -19,12 +19,15 @@ std::string shellWord(const std::string& text) {
 std::string learningFlags(const RunRecord& run) {
     const Recipe& recipe = run.settings.recipe;
     const LearningOptions& options = recipe.learning;
+    // An adaptive run's schedule depends on how many iterations were planned.
+    const bool stopped = run.unfinished() && !run.history.empty();
     return fmt::format(
-        "--preset {} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}",
-        nameOf(recipe.preset, presetNames()), options.atoms, options.sparsity,
-        run.history.empty() ? options.iterations : run.history.latest().iteration, options.patchSize, options.patches,
-        nameOf(std::get<Start>(options.start), startNames()), options.seed, options.replace ? " --replace" : "",
-        options.adaptive ? " --adaptive" : "");
+        "--preset {} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}{}{}{}",
+        nameOf(recipe.preset, presetNames()), options.atoms, options.sparsity, options.iterations, options.patchSize,
+        options.patches, nameOf(std::get<Start>(options.start), startNames()), options.seed,
+        options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "", options.colour ? " --colour" : "",
+        options.learner == Learner::Itkrm ? "" : " --learner " + nameOf(options.learner, learnerNames()),
+        stopped ? fmt::format(" --stop-after {}", run.history.latest().iteration) : "");
 }
 
 } // namespace
@@ -36,6 +39,7 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     std::string lines;
     std::string input = shellWord(image.string());
     std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
+    const std::string clean = input + pageFlag;
     const std::string sigmaFlag = settings.addedSigma > 0 ? fmt::format(" --sigma {}", settings.addedSigma) : "";
     if (settings.addedSigma > 0) {
         lines += fmt::format("patchlab-cli add-noise {}{} -o {}{}\n", input, pageFlag, file("-noisy.tif"), sigmaFlag);
@@ -49,10 +53,24 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
         lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}\n", input, pageFlag, dictionary, learningFlags(run),
                              settings.recipe.preset == Preset::Denoising ? sigmaFlag : "");
     }
-    lines += fmt::format("patchlab-cli decay {}{} --dictionary {} --depth {} -o {}\n", input, pageFlag, dictionary,
-                         settings.depth, file("-decay.csv"));
+    lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {} -o {}\n", clean, dictionary, settings.depth,
+                         file("-decay.csv"));
     return lines + fmt::format("patchlab-cli denoise {} -o {} --dictionary {} --method {}{}\n", input,
                                file("-denoised.tif"), dictionary, nameOf(settings.method, methodNames()), sigmaFlag);
+}
+
+std::string commandLine(const RecoveryOptions& options) {
+    const auto optional = [](const char* flag, const std::optional<int>& value) {
+        return value ? fmt::format(" {} {}", flag, *value) : "";
+    };
+    return fmt::format(
+        "patchlab-cli recover --dimension {} --atoms {} --sparsity {} --signals {} --truth {} --noise {} "
+        "--decay {} --start {}{}{} --iterations {} --seed {}{}{}\n",
+        options.dimension, options.atoms, options.sparsity, options.signalCount,
+        options.truth == Truth::Random ? "random" : "dirac-dct", options.noise, options.decay,
+        options.start ? fmt::format("{}:{}", options.start->truth, options.start->noise) : "random",
+        optional("--start-atoms", options.startAtoms), optional("--start-sparsity", options.startSparsity),
+        options.iterations, options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "");
 }
 
 } // namespace patchlab

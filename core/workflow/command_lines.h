@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/learning/recovery.h"
 #include "core/workflow/run.h"
 
 #include <filesystem>
@@ -10,5 +11,8 @@ namespace patchlab {
 /// `page` counts from 0, and is given only for a stack.
 [[nodiscard]] std::string commandLines(const std::filesystem::path& image, std::optional<int> page,
                                        const RunRecord& run, const std::string& stem);
+
+/// The call that repeats a recovery experiment.
+[[nodiscard]] std::string commandLine(const RecoveryOptions& options);
 
 } // namespace patchlab

@@ -2,6 +2,7 @@
 
 #include "core/denoise/method_table.h"
 #include "core/denoise/training.h"
+#include "core/learning/learners.h"
 
 namespace patchlab {
 
@@ -12,7 +13,8 @@ LearningOptions presetOptions(Preset preset) {
 Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
               const Progress& progress) {
     validate(recipe.learning);
-    if (recipe.preset == Preset::Paper) {
+    // The denoiser itself has no colour atoms, so those are learned from all patches.
+    if (recipe.preset == Preset::Paper || startingDictionary(recipe.learning).patchSize() == 0) {
         return learnDictionary(images, recipe.learning, observer, progress);
     }
     std::vector<ImageNoise> noise;
@@ -44,6 +46,25 @@ const std::map<std::string, std::optional<SampleType>>& sampleTypeNames() {
                                                                         {"uint16", SampleType::UInt16},
                                                                         {"float", SampleType::Float}};
     return names;
+}
+
+const std::map<std::string, Learner>& learnerNames() {
+    static const auto names = [] {
+        std::map<std::string, Learner> byName;
+        for (const LearnerEntry& entry : learnerTable()) {
+            byName.emplace(entry.name, entry.learner);
+        }
+        return byName;
+    }();
+    return names;
+}
+
+std::string_view titleOf(Learner learner) {
+    return learnerOf(learner).title;
+}
+
+int iterationsOf(const Recipe& recipe) {
+    return plannedIterations(recipe.learning);
 }
 
 const std::map<std::string, Method>& methodNames() {

@@ -31,9 +31,15 @@ struct Recipe {
 /// The words for these choices on the command line and in files.
 [[nodiscard]] const std::map<std::string, Preset>& presetNames();
 [[nodiscard]] const std::map<std::string, Start>& startNames();
+[[nodiscard]] const std::map<std::string, Learner>& learnerNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
 [[nodiscard]] const std::map<std::string, Channels>& channelsNames();
 [[nodiscard]] const std::map<std::string, std::optional<SampleType>>& sampleTypeNames();
+
+/// As people write it, such as "K-SVD".
+[[nodiscard]] std::string_view titleOf(Learner learner);
+/// Those that the options ask for, or fewer if the learner needs no more.
+[[nodiscard]] int iterationsOf(const Recipe& recipe);
 
 template <typename Choice>
 [[nodiscard]] std::string nameOf(Choice choice, const std::map<std::string, Choice>& names) {

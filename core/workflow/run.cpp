@@ -2,6 +2,7 @@
 
 #include "core/image/display.h"
 #include "core/image/quality.h"
+#include "core/sparse/block_coder.h"
 
 namespace patchlab {
 namespace {
@@ -12,19 +13,44 @@ std::optional<double> knownSigma(const RunSettings& settings) {
 
 } // namespace
 
-Iterate learnForRun(const Image& input, const RunSettings& settings, const IterationObserver& observer,
+RunPicture completeRun(const Image& clean, const Image& input, const RunRecord& record, const RunObserver& observer) {
+    using enum RunObserver::Stage;
+    const Dictionary dictionary =
+        record.history.empty()
+            ? learnForRun(clean, input, record.settings, observer.iterated, observer.begin(Learning)).dictionary
+            : record.history.latest().dictionary;
+    if (!record.measurements) {
+        observer.measured(measureRun(clean, record.settings, dictionary, observer.begin(Measuring)));
+    }
+    return pictureForRun(clean, input, record.settings, dictionary, observer.begin(Denoising));
+}
+
+Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings, const CurveObserver& observer,
                     const Progress& progress) {
     Recipe recipe = settings.recipe;
     recipe.sigma = knownSigma(settings);
-    return learn({&input, 1}, recipe, observer, progress);
+    Iterate learned = learnWithCurve({&input, 1}, {&clean, 1}, recipe, observer, progress);
+    progress.throwIfStopped();
+    return learned;
 }
 
-Measurements measureRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
+Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
                         const Progress& progress) {
     const DecayOptions options{.depth = settings.depth};
-    return {measureDecay(input, dictionary, options, progress.part(0, 0.6)),
-            measureDecay(input, dctBasis(dictionary.patchSize()), options, progress.part(0.6, 1)),
-            coherence(dictionary), conditionNumber(dictionary)};
+    return {
+        measureDecay(clean, dictionary, options, progress.part(0, 0.6)),
+        measureDecay(clean, dctOf(requireShape(dictionary), dictionary.dimension()), options, progress.part(0.6, 1)),
+        coherence(dictionary), conditionNumber(dictionary)};
+}
+
+RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
+                         const Dictionary& dictionary, const Progress& progress) {
+    RunPicture picture{denoiseForRun(input, settings, dictionary, progress).image};
+    if (settings.addedSigma > 0) {
+        picture.quality = qualityOf(clean, picture.denoised, progress.silent());
+    }
+    picture.removedDeviation = typicalDifference(input, picture.denoised);
+    return picture;
 }
 
 DenoiseResult denoiseForRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,

@@ -2,7 +2,7 @@
 
 #include "core/sparse/decay.h"
 #include "core/workflow/history.h"
-#include "core/workflow/presets.h"
+#include "core/workflow/learning_curve.h"
 
 namespace patchlab {
 
@@ -11,7 +11,7 @@ struct RunSettings {
     double addedSigma = 0; ///< Noise added to the image, with seed 0. The run sees only the noisy image.
     Recipe recipe;
     int depth = DecayOptions().depth;
-    Method method = DenoiseOptions().method;
+    Method method = Method::Sparse; ///< The group filter would hide what the dictionary is worth.
 
     bool operator==(const RunSettings&) const = default;
 };
@@ -22,6 +22,7 @@ struct Measurements {
     Decay dctDecay;
     double coherence = 0;
     double conditionNumber = 0;
+    bool onNoisyImage = false; ///< As in studies of format 1. Otherwise they are of the image without added noise.
 
     bool operator==(const Measurements&) const = default;
 };
@@ -41,15 +42,44 @@ struct RunRecord {
     double learningSeconds = 0;
     std::optional<Measurements> measurements;
     std::optional<Quality> quality; ///< Only where noise was added, so that there is a reference.
+    std::vector<CurvePoint> curve;  ///< From iteration 0.
+    bool ownName = false;           ///< The name stays, whatever other runs there are.
+
+    /// Whether learning has not come to its end. Of a run that is over, that means it was cancelled.
+    [[nodiscard]] bool unfinished() const {
+        return history.empty() || history.latest().iteration < iterationsOf(settings.recipe);
+    }
 
     bool operator==(const RunRecord&) const = default;
 };
 
-/// The steps of a run. `input` is the image with the run's noise added.
-[[nodiscard]] Iterate learnForRun(const Image& input, const RunSettings& settings, const IterationObserver& observer,
-                                  const Progress& progress);
-[[nodiscard]] Measurements measureRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
+struct RunPicture {
+    Image denoised;
+    std::optional<Quality> quality;
+    double removedDeviation = 0;
+};
+
+/// Is told of a run as it goes. `begin` names a stage and gives the progress for it.
+struct RunObserver {
+    enum class Stage { Learning, Measuring, Denoising };
+
+    std::function<Progress(Stage)> begin;
+    CurveObserver iterated;
+    std::function<void(const Measurements&)> measured;
+};
+
+/// Does whatever the record lacks, and denoises. `input` is the `clean` image with the run's noise added.
+/// @throws Cancelled
+[[nodiscard]] RunPicture completeRun(const Image& clean, const Image& input, const RunRecord& record,
+                                     const RunObserver& observer);
+
+/// The steps of that.
+[[nodiscard]] Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings,
+                                  const CurveObserver& observer, const Progress& progress);
+[[nodiscard]] Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
                                       const Progress& progress);
+[[nodiscard]] RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
+                                       const Dictionary& dictionary, const Progress& progress);
 [[nodiscard]] DenoiseResult denoiseForRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
                                           const Progress& progress);
 

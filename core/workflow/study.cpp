@@ -24,7 +24,137 @@ namespace patchlab {
 
 using Json = nlohmann::json;
 
-// The names below are the file format. A member that is renamed or added needs a new version and a migration.
+// The quoted names below are the file format. A key that changes its meaning needs a new version and a migration.
+
+namespace {
+
+struct KeyWriter {
+    template <typename T>
+    void operator()(const char* key, const T& value, int /*sinceVersion*/ = 1) const {
+        object[key] = value;
+    }
+    template <typename Choice>
+    void operator()(const char* key, Choice value, const std::map<std::string, Choice>& names,
+                    int /*sinceVersion*/ = 1) const {
+        object[key] = nameOf(value, names);
+    }
+    Json& object;
+};
+
+/// A key that came with a later version may be missing, and its member then keeps its default.
+struct KeyReader {
+    template <typename T>
+    void operator()(const char* key, T& value, int sinceVersion = 1) const {
+        if (sinceVersion == 1 || object.contains(key)) {
+            value = object.at(key).get<T>();
+        }
+    }
+    template <typename Choice>
+    void operator()(const char* key, Choice& value, const std::map<std::string, Choice>& names,
+                    int sinceVersion = 1) const {
+        if (sinceVersion == 1 || object.contains(key)) {
+            value = names.at(object.at(key).get<std::string>());
+        }
+    }
+    const Json& object;
+};
+
+template <typename T, typename Struct>
+concept Is = std::same_as<std::remove_const_t<T>, Struct>;
+
+void keysOf(Is<AtomChange> auto& change, const auto& key) {
+    using enum AtomChange::Kind;
+    static const std::map<std::string, AtomChange::Kind> kinds{
+        {"added", Added}, {"merged", Merged}, {"removed", Removed}};
+    key("kind", change.kind, kinds);
+    key("place", change.place);
+}
+
+void keysOf(Is<Iterate> auto& iterate, const auto& key) {
+    key("dictionary", iterate.dictionary);
+    key("iteration", iterate.iteration);
+    key("sparsity", iterate.sparsity);
+    key("patches", iterate.patches);
+    key("places", iterate.places);
+    key("changes", iterate.changes);
+}
+
+void keysOf(Is<LearningOptions> auto& options, const auto& key) {
+    key("atoms", options.atoms);
+    key("sparsity", options.sparsity);
+    key("iterations", options.iterations);
+    key("patchSize", options.patchSize);
+    key("patches", options.patches);
+    key("start", options.start);
+    key("seed", options.seed);
+    key("replace", options.replace);
+    key("adaptive", options.adaptive);
+    key("learner", options.learner, learnerNames(), 2);
+    key("colour", options.colour, 2);
+}
+
+void keysOf(Is<Recipe> auto& recipe, const auto& key) {
+    key("preset", recipe.preset, presetNames());
+    key("learning", recipe.learning);
+    key("sigma", recipe.sigma);
+}
+
+void keysOf(Is<RunSettings> auto& settings, const auto& key) {
+    key("addedSigma", settings.addedSigma);
+    key("recipe", settings.recipe);
+    key("depth", settings.depth);
+    key("method", settings.method, methodNames());
+}
+
+void keysOf(Is<Decay> auto& decay, const auto& key) {
+    key("coefficients", decay.coefficients);
+    key("residuals", decay.residuals);
+    key("errors", decay.errors);
+}
+
+void keysOf(Is<Measurements> auto& measured, const auto& key) {
+    key("decay", measured.decay);
+    key("dctDecay", measured.dctDecay);
+    key("coherence", measured.coherence);
+    key("conditionNumber", measured.conditionNumber);
+    key("onNoisyImage", measured.onNoisyImage, 2);
+}
+
+void keysOf(Is<Quality> auto& quality, const auto& key) {
+    key("psnr", quality.psnr);
+    key("ssim", quality.ssim);
+}
+
+void keysOf(Is<CurvePoint> auto& point, const auto& key) {
+    key("error", point.error);
+    key("seconds", point.seconds);
+}
+
+void keysOf(Is<RunRecord> auto& run, const auto& key) {
+    key("name", run.name);
+    key("settings", run.settings);
+    key("history", run.history);
+    key("learningSeconds", run.learningSeconds);
+    key("measurements", run.measurements);
+    key("quality", run.quality);
+    key("curve", run.curve, 2);
+    key("ownName", run.ownName, 2);
+}
+
+template <typename T>
+concept Keyed = requires(T& value, KeyWriter writer) { keysOf(value, writer); };
+
+} // namespace
+
+template <Keyed T>
+void to_json(Json& to, const T& value) {
+    keysOf(value, KeyWriter{to});
+}
+
+template <Keyed T>
+void from_json(const Json& from, T& value) {
+    keysOf(value, KeyReader{from});
+}
 
 void to_json(Json& to, const Dictionary& dictionary) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(dictionary.values().data());
@@ -52,22 +182,6 @@ void from_json(const Json& from, std::variant<Start, Dictionary>& start) {
     }
 }
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Preset, {{Preset::Paper, "paper"}, {Preset::Denoising, "denoising"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Method,
-                             {{Method::Sparse, "sparse"}, {Method::Balanced, "balanced"}, {Method::Best, "best"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(AtomChange::Kind, {{AtomChange::Kind::Added, "added"},
-                                                {AtomChange::Kind::Merged, "merged"},
-                                                {AtomChange::Kind::Removed, "removed"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AtomChange, kind, place)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Iterate, dictionary, iteration, sparsity, patches, places, changes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LearningOptions, atoms, sparsity, iterations, patchSize, patches, start, seed,
-                                   replace, adaptive)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, preset, learning, sigma)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, addedSigma, recipe, depth, method)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Decay, coefficients, residuals, errors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, decay, dctDecay, coherence, conditionNumber)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quality, psnr, ssim)
-
 void to_json(Json& to, const History& history) {
     to = history.iterates();
 }
@@ -78,12 +192,10 @@ void from_json(const Json& from, History& history) {
     }
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, name, settings, history, learningSeconds, measurements, quality)
-
 namespace {
 
 constexpr std::string_view studyMagic = "PatchLab study ";
-constexpr int studyVersion = 1;
+constexpr int studyVersion = 2;
 constexpr std::size_t maxStudyBytes = std::size_t{1} << 30U;
 
 std::string_view takeLine(std::string_view& bytes) {
@@ -92,7 +204,7 @@ std::string_view takeLine(std::string_view& bytes) {
     return line;
 }
 
-Json parseStudy(std::string_view bytes) {
+std::pair<Json, int> parseStudy(std::string_view bytes) {
     if (!bytes.starts_with(studyMagic)) {
         throw Error("it is not a PatchLab study");
     }
@@ -107,7 +219,7 @@ Json parseStudy(std::string_view bytes) {
     if (version < 1 || expected != checksum(bytes)) {
         throw Error("it is truncated or damaged");
     }
-    return Json::from_cbor(bytes);
+    return {Json::from_cbor(bytes), version};
 }
 
 } // namespace
@@ -127,7 +239,7 @@ void writeStudy(const Study& study, const std::filesystem::path& path) {
 
 Study readStudy(const std::filesystem::path& path) {
     return namingFile("read", path, [&] {
-        const Json contents = parseStudy(readFile(path, maxStudyBytes));
+        const auto [contents, version] = parseStudy(readFile(path, maxStudyBytes));
         Study study{contents.at("image").get<std::string>(), contents.at("page"), contents.at("pixelChecksum"),
                     contents.at("runs")};
         const std::filesystem::path beside =
@@ -136,8 +248,12 @@ Study readStudy(const std::filesystem::path& path) {
         if (std::error_code unreadable; std::filesystem::exists(beside, unreadable)) {
             study.image = beside;
         }
-        for (const RunRecord& run : study.runs) {
+        for (RunRecord& run : study.runs) {
             validate(run.settings.recipe.learning);
+            run.ownName = run.ownName || version == 1;
+            if (version == 1 && run.measurements) {
+                run.measurements->onNoisyImage = run.settings.addedSigma > 0;
+            }
         }
         return study;
     });

@@ -6,9 +6,10 @@
 #include "core/image/planes.h"
 #include "core/image/quality.h"
 #include "core/kernels/instruction_sets.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/noise/add_noise.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/decay.h"
 #include "core/support/parallel.h"
 #include "tests/benchmarks/timing.h"
 
@@ -69,15 +70,15 @@ void printRow(std::string_view title, std::string_view peer, const std::function
 
 PatchSource peppers(std::int64_t limit = allPatches) {
     const Image image = readImage(dataFolder() / "classic/peppers.tiff");
-    return {brightnessPlanes(image, image.bounds()), 8, limit, 0};
+    return {brightnessPlanes(image, image.bounds()), {8}, limit, 0};
 }
 
-double iterationSeconds(const PatchSource& patches, int sparsity) {
+double iterationSeconds(const PatchSource& patches, int sparsity, Learner learner = Learner::Itkrm) {
     std::vector<double> seconds;
     Stopwatch stopwatch;
     const auto lap = [&](const Iterate&) { seconds.push_back(std::exchange(stopwatch, {}).seconds()); };
-    std::ignore =
-        runItkrm(patches, randomDictionary(64, 64, true, 0), {.sparsity = sparsity, .iterations = 60}, lap, {});
+    std::ignore = runLearner(patches, randomDictionary(64, 64, true, 0),
+                             {.sparsity = sparsity, .iterations = 60, .learner = learner}, lap, {});
     return median({seconds.begin() + 1, seconds.end()});
 }
 
@@ -97,6 +98,24 @@ double peerPursuitSeconds(const Dictionary& dictionary) {
     }
     file.close();
     return askPeer({"omp", folder.path()});
+}
+
+void benchmarkLearners() {
+    const PatchSource patches = peppers();
+    const std::array images{readImage(dataFolder() / "classic/peppers.tiff"),
+                            readImage(dataFolder() / "classic/mandrill.tiff")};
+    const double itkrm = iterationSeconds(patches, 3);
+    fmt::print("\n| Learner | Error on Peppers | On Mandrill | One iteration |\n|---|---|---|---|\n");
+    for (const LearnerEntry& entry : learnerTable()) {
+        fmt::print("| {} |", entry.title);
+        for (const Image& image : images) {
+            fmt::print(" {:.3f} |",
+                       measureDecay(image, learnDictionary(image, {.learner = entry.learner}).dictionary, {.depth = 3})
+                           .errors.back());
+        }
+        const double seconds = entry.learner == Learner::Itkrm ? itkrm : iterationSeconds(patches, 3, entry.learner);
+        fmt::print(" {:.0f} ms, {:.1f}× |\n", 1e3 * seconds, seconds / itkrm);
+    }
 }
 
 void benchmarkLearning() {
@@ -205,6 +224,7 @@ int main(int argc, char** argv) try {
     const std::set<std::string> chosen(argv + 1, argv + argc);
     cv::setNumThreads(threads);
     for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
+                                          {"learners", &benchmarkLearners},
                                           {"denoising", &benchmarkDenoising},
                                           {"meter", &benchmarkMeter},
                                           {"threads", &benchmarkThreads},

@@ -17,7 +17,7 @@ private slots:
         const Image image = greyPhoto().cropped({0, 0, 67, 53});
         for (int side = minSide; side <= maxSide; ++side) {
             const Eigen::MatrixXd expected = allPatchesOf(image, side);
-            const PatchSource source(brightnessPlanes(image, image.bounds()), side, 1'000'000, 0);
+            const PatchSource source(brightnessPlanes(image, image.bounds()), {side}, 1'000'000, 0);
             QCOMPARE(source.count(), expected.cols());
             int seen = 0;
             double worst = 0;
@@ -36,7 +36,7 @@ private slots:
 
     void samplesAreFreshEachIterationAndKeptPatchesOnly() {
         const Image image = greyPhoto();
-        PatchSource source(brightnessPlanes(image, image.bounds()), 8, 500, 1);
+        PatchSource source(brightnessPlanes(image, image.bounds()), {8}, 500, 1);
         source.keepAbove(5000);
         QCOMPARE(source.count(), 500);
         const auto energies = [&](int iteration) {

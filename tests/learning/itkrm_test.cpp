@@ -1,4 +1,5 @@
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
+#include "core/noise/add_noise.h"
 #include "core/sparse/decay.h"
 #include "core/sparse/eigen_views.h"
 #include "core/support/parallel.h"
@@ -33,6 +34,20 @@ Eigen::MatrixXd tableOne(const Eigen::MatrixXd& psi, const Eigen::MatrixXd& patc
     return updated.colwise().normalized();
 }
 
+/// X, by OMP with a fresh least-squares fit at every step.
+Eigen::MatrixXd plainCodes(const Eigen::MatrixXd& psi, const Eigen::MatrixXd& patches, int sparsity) {
+    Eigen::MatrixXd codes = Eigen::MatrixXd::Zero(psi.cols(), patches.cols());
+    for (int n = 0; n < patches.cols(); ++n) {
+        for (std::vector<int> support; std::ssize(support) < sparsity;) {
+            (psi.transpose() * (patches.col(n) - psi * codes.col(n))).cwiseAbs().maxCoeff(&support.emplace_back());
+            const Eigen::MatrixXd chosen = psi(Eigen::all, support);
+            codes(support, n) =
+                Eigen::VectorXd((chosen.transpose() * chosen).llt().solve(chosen.transpose() * patches.col(n)));
+        }
+    }
+    return codes;
+}
+
 void verifyValid(const Dictionary& dictionary) {
     const auto atoms = asMatrix(dictionary);
     QVERIFY(atoms.allFinite());
@@ -47,6 +62,61 @@ class ItkrmTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theOtherLearnersFollowTheirFormulas() {
+        const Image image = addNoise(greyPhoto(70), 3);
+        const Eigen::MatrixXd patches = allPatchesOf(image, 5);
+        const auto learned = [&](Learner learner, int iterations) -> Eigen::MatrixXd {
+            const Dictionary atoms =
+                learnDictionary(image, {.atoms = 20, .iterations = iterations, .patchSize = 5, .learner = learner})
+                    .dictionary;
+            verifyValid(atoms);
+            return asMatrix(atoms).rightCols(19).cast<double>();
+        };
+        Eigen::MatrixXd psi = learned(Learner::Mod, 0);
+        Eigen::MatrixXd x = plainCodes(psi, patches, 3);
+        const Eigen::MatrixXd mod = (x * x.transpose()).llt().solve(x * patches.transpose()).transpose();
+        QCOMPARE_LT((learned(Learner::Mod, 1) - mod.colwise().normalized()).cwiseAbs().maxCoeff(), 1e-3);
+
+        for (int k = 0; k < psi.cols(); ++k) {
+            const Eigen::MatrixXd own = patches - psi * x + psi.col(k) * x.row(k);
+            psi.col(k) = (own * x.row(k).transpose()).normalized();
+            x.row(k) = (x.row(k).array() != 0).select(psi.col(k).transpose() * own, 0);
+        }
+        QCOMPARE_LT((learned(Learner::Ksvd, 1) - psi).cwiseAbs().maxCoeff(), 1e-3);
+
+        // Principal axes are orthonormal eigenvectors of YYᵀ with falling variances, and leave out only weaker ones.
+        const Eigen::MatrixXd axes = learned(Learner::Pca, 100);
+        const Eigen::MatrixXd scatter = patches * patches.transpose();
+        const Eigen::VectorXd variances = (axes.transpose() * scatter * axes).diagonal();
+        QVERIFY((axes.transpose() * axes).isIdentity(1e-5) && std::ranges::is_sorted(variances, std::greater{}));
+        QCOMPARE_LT((scatter * axes - axes * variances.asDiagonal()).norm(), 1e-5 * scatter.norm());
+        QCOMPARE_LT(scatter.trace() - variances.sum(), 5 * variances[18]);
+    }
+
+    void everyLearnerIsRepeatableAndSurvivesUnusedAtoms() {
+        const Image bar = drawn(90, 90, [](int x, int) { return x == 40 ? 255 : 0; });
+        for (const LearnerEntry& entry : learnerTable()) {
+            const LearningOptions options{.iterations = 3, .learner = entry.learner, .colour = true};
+            std::array<Dictionary, 2> results;
+            withThreads(1, [&] { results[0] = learnDictionary(colourPhoto(), options).dictionary; });
+            withThreads(3, [&] { results[1] = learnDictionary(colourPhoto(), options).dictionary; });
+            QVERIFY(results[0] == results[1] && results[0].dimension() == 192);
+            verifyValid(learnDictionary(bar, {.iterations = 3, .learner = entry.learner}).dictionary);
+        }
+        VERIFY_CONTAINS(failureOf([] { validate({.atoms = 65, .learner = Learner::Pca}); }), "basis");
+        VERIFY_CONTAINS(failureOf([] { validate({.replace = true, .learner = Learner::Mod}); }), "only ITKrM");
+        VERIFY_CONTAINS(failureOf([&] { std::ignore = learnDictionary(bar, {.colour = true}); }), "colour image");
+    }
+
+    void leastSquaresLearnersReachTheirErrorOnPeppers() {
+        SKIP_WITHOUT_DATA();
+        const Image image = load(dataPath("classic/peppers.tiff"));
+        for (const Learner learner : {Learner::Ksvd, Learner::Mod}) {
+            const Dictionary atoms = learnDictionary(image, {.iterations = 50, .learner = learner}).dictionary;
+            QCOMPARE_LE(measureDecay(image, atoms, {.depth = 3}).errors.back(), 0.33);
+        }
+    }
+
     void oneIterationIsTableOne_data() {
         QTest::addColumn<int>("side");
         QTest::addColumn<int>("atoms");

@@ -1,5 +1,5 @@
 #include "core/image/display.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/learning/planted.h"
 #include "core/learning/recovery.h"
 #include "core/sparse/eigen_views.h"

@@ -32,24 +32,21 @@ void runToTheEnd(const WindowDriver& user) {
 
 void lecture() {
     const WindowDriver user;
-
-    user.window->openFirstSample();
-    user.type("atoms", "64");
-    user.choose("start", "Random");
-    user.click("stepForward");
-    user.waitUntilIdle();
-    user.click("stepForward");
-    user.click("stepForward");
-    photograph(user, "lesson-start.png");
-    QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_End);
-    user.clickPixel("noisyView", {69, 150});
-    photograph(user, "explore.png");
-    user.clickAtom(0, user.window->explore().inspector().story()->pursuit[1].atoms[0]);
-    photograph(user, "lesson-atom.png");
-    user.click("pin");
-    user.type("sparsity", "1");
-    runToTheEnd(user);
-    photograph(user, "lesson-compare.png");
+    user.trigger("lessonAction");
+    for (const QString name :
+         {"lesson-patches", "lesson-start", "explore", "", "lesson-compare", "lesson-race", "theory"}) {
+        user.click("lessonSetUp");
+        user.waitUntilIdle();
+        for (int step = 0; step < 2 && name == "lesson-start"; ++step) {
+            user.click("stepForward");
+        }
+        if (!name.isEmpty()) {
+            photograph(user, name + ".png");
+        }
+        if (name != "theory") {
+            user.click("lessonNext");
+        }
+    }
 }
 
 void otherWorkspaces() {
@@ -60,11 +57,6 @@ void otherWorkspaces() {
     user.open(addNoise(load(samplePath("coffee.png")), 25), "coffee.png");
     photograph(user, "denoise.png");
     user.trigger("lightTheme");
-    user.switchTo("Theory");
-    user.choose("lesson", "Stuck, and rescued");
-    user.choose("quantity", "Atoms recovered");
-    user.click("run");
-    photograph(user, "theory.png");
 }
 
 void animation() {
@@ -121,7 +113,7 @@ void papersFigures() {
         runToTheEnd(user);
         const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
         user.waitUntil([&] { return !mosaics.at(1).cells.empty(); });
-        storeBytes(exportFigure({}, user.find<PlotView>("decayPlot").plot(), mosaics, "png"),
+        storeBytes(exportFigure({}, {user.find<PlotView>("decayPlot").plot()}, mosaics, "png"),
                    "figure-" + name + ".png");
     }
 }

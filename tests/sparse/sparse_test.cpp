@@ -1,5 +1,5 @@
 #include "core/kernels/grid_eigen.h"
-#include "core/learning/itkrm.h"
+#include "core/learning/learners.h"
 #include "core/noise/add_noise.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/decay.h"

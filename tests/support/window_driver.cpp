@@ -2,6 +2,7 @@
 
 #include "ui/views/image_view.h"
 #include "ui/views/mosaic_view.h"
+#include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QAbstractSpinBox>
 #include <QAction>
@@ -99,13 +100,27 @@ void WindowDriver::answerDialog(const QString& path) const {
     static_cast<QDialog*>(*dialog)->accept();
 }
 
+void WindowDriver::answerQuestion(QMessageBox::StandardButton answer) const {
+    const QList<QMessageBox*> boxes = window->findChildren<QMessageBox*>();
+    const auto box = std::ranges::find_if(boxes, &QWidget::isVisible);
+    require(box != boxes.end(), "no question is open");
+    (*box)->button(answer)->click();
+}
+
 void WindowDriver::waitUntil(const std::function<bool()>& condition) const {
     require(QTest::qWaitFor(condition, 300'000), "waited in vain; the window says: " + message());
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 void WindowDriver::waitUntilIdle() const {
-    waitUntil([this] { return !window->shell().activity.busy() && !window->explore().inspector().busy(); });
+    waitUntil([this] { return !window->shell().activity.busy(); });
+    for (ui::Playback* playback :
+         std::initializer_list<ui::Playback*>{&window->explore().timeline(), &window->theory().experiment()}) {
+        if (playback->playing()) {
+            playback->seek(playback->length());
+        }
+    }
+    waitUntil([this] { return !window->explore().inspector().busy() && !window->explore().moment().busy(); });
 }
 
 void WindowDriver::open(const Image& image, const QString& name) const {

@@ -4,6 +4,8 @@
 #include "ui/main_window.h"
 #include "ui/workspaces/explore/explore_workspace.h"
 
+#include <QMessageBox>
+
 namespace patchlab::fixtures {
 
 /// The real main window with empty settings, worked through its widgets. Anything unexpected throws.
@@ -32,7 +34,9 @@ public:
     void switchTo(const QString& workspace) const;
     /// Types a path into the open file dialog, and accepts.
     void answerDialog(const QString& path) const;
+    void answerQuestion(QMessageBox::StandardButton answer) const;
     void waitUntil(const std::function<bool()>& condition) const;
+    /// Skips to the end of any playback.
     void waitUntilIdle() const;
     /// Stores the image under that name and opens it.
     void open(const Image& image, const QString& name = "image.tif") const;

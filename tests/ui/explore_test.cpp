@@ -1,3 +1,4 @@
+#include "core/image/quality.h"
 #include "core/io/dictionary_file.h"
 #include "core/workflow/study.h"
 #include "tests/support/window_driver.h"
@@ -11,6 +12,7 @@
 #include <QClipboard>
 #include <QImageReader>
 #include <QLabel>
+#include <QLineEdit>
 #include <QProcess>
 #include <QSlider>
 #include <QSvgRenderer>
@@ -133,7 +135,7 @@ private slots:
 
         save(user, "exportFigure", "figure.pdf");
         const QString text = shell(user, "pdftotext figure.pdf -; pdfimages -list figure.pdf");
-        for (const char* part : {"(a) Image", "cient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
+        for (const char* part : {"(a) Luma", "cient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
             VERIFY_CONTAINS(text, part);
         }
         save(user, "exportPlot", "curves.csv");
@@ -164,21 +166,21 @@ private slots:
         later.window->open(user.path("study.patchlab"));
         later.waitUntilIdle();
         QVERIFY(recordsOf(later) == recordsOf(user));
-        QVERIFY(sameBytes(later.runs()[1].denoised->image(), user.runs()[1].denoised->image()));
+        QVERIFY(sameBytes(later.runs()[1].result->denoised->image(), user.runs()[1].result->denoised->image()));
     }
 
     void theCopiedCommandsRepeatANoisyRun() {
         const WindowDriver user;
         user.open(colourPhoto(), "photo.png");
         user.type("addedSigma", "17.5");
-        user.choose("variant", "Replacing");
+        user.choose("learner", "Replacing");
         user.click("run");
         user.waitUntilIdle();
         user.trigger("copyCommand");
         shell(user, QApplication::clipboard()->text());
-        QVERIFY(readDictionary(user.path("photo-S2.npy").toStdString()) ==
+        QVERIFY(readDictionary(user.path("photo-Replacing.npy").toStdString()) ==
                 user.runs()[0].record.history.latest().dictionary);
-        QVERIFY(sameBytes(load(user.path("photo-S2-denoised.tif")), user.runs()[0].denoised->image()));
+        QVERIFY(sameBytes(load(user.path("photo-Replacing-denoised.tif")), user.runs()[0].result->denoised->image()));
     }
 
     void moreAtomsRebuildTheImageBetter() {
@@ -203,7 +205,7 @@ private slots:
         const WindowDriver user;
         user.open(greyPhoto());
         user.choose("preset", "Paper, S = 3");
-        user.choose("variant", "Adaptive");
+        user.choose("learner", "Adaptive");
         user.click("stepForward");
         user.waitUntilIdle();
         const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
@@ -249,7 +251,7 @@ private slots:
         VERIFY_CONTAINS(saidOf(whole.chopped(1)), "damaged");
         VERIFY_CONTAINS(saidOf(QByteArray(whole).replace(5000, 4, "oops")), "damaged");
         VERIFY_CONTAINS(saidOf(""), "not a PatchLab study");
-        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 1\n", "study 2\n")), "newer PatchLab");
+        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 2\n", "study 3\n")), "newer PatchLab");
         QFile::rename(user.path("photo.png"), user.path("moved.png"));
         VERIFY_CONTAINS(saidOf(whole), "has been moved");
         store(greyPhoto(65), user.path("photo.png"));
@@ -259,7 +261,149 @@ private slots:
         user.answerDialog(user.path("moved.png"));
         user.waitUntilIdle();
         QCOMPARE(user.message(), "");
-        QVERIFY(user.runs().at(0).pinned && user.runs().at(0).denoised);
+        QVERIFY(user.runs().at(0).pinned && user.runs().at(0).result);
+    }
+
+    void theTimelineShowsTheResultsOfItsIteration() {
+        const WindowDriver user;
+        user.open(greyPhoto());
+        user.choose("preset", "Paper, S = 3");
+        user.click("addNoise");
+        user.click("run");
+        user.waitUntilIdle();
+        const auto& view = user.find<ImageView>("denoisedView");
+        const std::vector<Curve>& curves = user.find<PlotView>("decayPlot").plot().curves;
+        const double last = curves.at(0).values[0];
+        user.click("stepForward"); // From the end to the start.
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(view.caption(), "iteration 0");
+        QCOMPARE_LT(curves.at(0).values[0], last - 0.1);
+        QCOMPARE_LT(psnr(greyPhoto(), view.layers().at(0).picture->image()), user.runs()[0].record.quality->psnr - 0.5);
+        user.type("sparsity", "2");
+        user.click("stepForward");
+        user.waitUntilIdle();
+        QCOMPARE(user.runs().at(0).name() + ", " + user.find<QLabel>("position").text(), "S = 2, iteration 0 of 100");
+    }
+
+    void runsAreNamedExportedAndNeverLostUnasked() {
+        const WindowDriver user;
+        user.open(colourPhoto(48));
+        user.choose("preset", "Paper, S = 3");
+        user.click("run");
+        user.waitUntilIdle();
+        user.click("pin");
+        user.choose("learner", "MOD");
+        user.click("colour");
+        user.click("run");
+        user.waitUntilIdle();
+        QCOMPARE(user.runs().at(0).name() + ", " + user.runs().at(1).name(), "ITKrM, MOD");
+        user.clickPixel("originalView", {20, 20});
+        QCOMPARE(user.find<PatchView>("patchView").story()->patch.size(), 192);
+        save(user, "exportMosaic", "atoms.png");
+        QVERIFY(!QImage(user.path("atoms.png")).allGray());
+        user.find<QTreeWidget>("runsTable").topLevelItem(0)->setText(0, "=mine, first");
+        save(user, "exportRuns", "runs.csv");
+        VERIFY_CONTAINS(bytesOf(user.path("runs.csv")), "\n\"'=mine, first\",ITKrM,3,64,grey");
+        for (const auto& [size, points] :
+             {std::pair("slideSize", "Page size: +96[0-9]"), {"columnSize", "Page size: +24[0-9]"}}) {
+            user.trigger(size);
+            save(user, "exportFigure", QString(size) + ".pdf");
+            VERIFY_CONTAINS(shell(user, QString("pdfinfo %1.pdf").arg(size)), QRegularExpression(points));
+        }
+
+        QVERIFY(!user.window->close());
+        user.answerQuestion(QMessageBox::Cancel);
+        user.open(greyPhoto(32), "other.png");
+        QCOMPARE(user.runs().size(), 2);
+        const std::vector<RunRecord> records = recordsOf(user);
+        user.answerQuestion(QMessageBox::Save);
+        user.answerDialog(user.path("kept.patchlab"));
+        user.waitUntil([&] { return user.runs().empty(); });
+        user.window->open(user.path("kept.patchlab"));
+        user.type("addedSigma", "9");
+        user.waitUntilIdle();
+        QVERIFY(recordsOf(user) == records);
+        QCOMPARE(user.window->shell().document.input().addedSigma, 9);
+        QVERIFY(user.window->close());
+    }
+
+    void aCancelledAdaptiveRunIsMarkedAndRepeatable() {
+        const WindowDriver user;
+        user.open(greyPhoto(), "photo.png");
+        user.choose("preset", "Paper, S = 3");
+        user.choose("learner", "Adaptive");
+        user.type("iterations", "10000");
+        user.click("run");
+        user.waitUntil([&] { return user.runs().at(0).record.curve.size() > 20; });
+        user.click("cancel");
+        QCOMPARE(user.runs()[0].title(), "Adaptive (cancelled)");
+        user.trigger("copyCommand");
+        shell(user, QApplication::clipboard()->text().section('\n', 0, 0));
+        QVERIFY(readDictionary(user.path("photo-Adaptive.npy").toStdString()) ==
+                user.runs()[0].record.history.latest().dictionary);
+    }
+
+    void aLoadedDictionaryOutlastsRun() {
+        const WindowDriver user;
+        user.open(greyPhoto(48));
+        writeDictionary(dctBasis(6), user.path("d.npy").toStdString());
+        save(user, "loadDictionary", "d.npy");
+        user.click("run");
+        user.waitUntilIdle();
+        const QTreeWidgetItem& row = *user.find<QTreeWidget>("runsTable").topLevelItem(0);
+        QCOMPARE(row.text(0) + row.text(1) + row.text(2), "d.npy–36");
+    }
+
+    void aSweepPlotsItsSpread() {
+        const WindowDriver user;
+        user.open(greyPhoto(48));
+        user.choose("preset", "Paper, S = 3");
+        user.type("iterations", "10");
+        user.trigger("sweep");
+        user.choose("sweepParameter", "atoms");
+        user.click("sweepRun");
+        user.waitUntilIdle();
+        const Curve& errors = user.find<PlotView>("sweepPlot0").plot().curves.at(0);
+        QVERIFY(errors.values.size() == 4 && errors.lowest[0] < errors.highest[0] &&
+                errors.values[3] < errors.values[0]);
+        shell(user, "patchlab-cli sweep image.tif --vary K=32,64,128,256 --iterations 10 -o sweep.csv");
+        const QByteArrayList rows = bytesOf(user.path("sweep.csv")).trimmed().split('\n');
+        QCOMPARE(rows.at(0), "atoms,seed,error,psnr,seconds");
+        VERIFY_NEAR((rows.at(1).split(',')[2].toDouble() + rows[2].split(',')[2].toDouble() +
+                     rows[3].split(',')[2].toDouble()) /
+                        3,
+                    errors.values[0], 1e-6);
+        user.find<QLineEdit>("sweepValues").setText("64, many");
+        user.click("sweepRun");
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(user.find<QLabel>("sweepNote").text(), "many");
+    }
+
+    void presentingLeavesTheLayoutAsItWas() {
+        const WindowDriver user;
+        const auto sizes = [&] {
+            return user.find<QSplitter>("exploreColumnsSplit").sizes() +
+                   user.find<QSplitter>("exploreResultsSplit").sizes();
+        };
+        const QList<int> before = sizes();
+        const QSize size = user.window->size();
+        user.trigger("presentation");
+        QTest::qWait(50);
+        user.find<QSplitter>("exploreColumnsSplit").setSizes({1, 1});
+        user.click("enlarge");
+        user.trigger("presentation");
+        QTRY_COMPARE(user.window->size(), size);
+        QTRY_COMPARE(sizes(), before);
+    }
+
+    void aStudyOfFormatTwoOpens() {
+        const WindowDriver user;
+        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-2.patchlab");
+        user.waitUntilIdle();
+        const RunRecord& record = user.runs().at(0).record;
+        QVERIFY(record.settings.recipe.learning.learner == Learner::Mod && record.settings.recipe.learning.colour);
+        QCOMPARE(record.curve.size(), 3);
+        QVERIFY(record.name == "mine" && !record.measurements->onNoisyImage);
     }
 
     void aStudyOfFormatOneOpens() {
@@ -278,6 +422,7 @@ private slots:
         QCOMPARE(record.history.latest().places.size(), record.history.latest().dictionary.atomCount());
         QCOMPARE(record.measurements->decay.errors.size(), 3);
         QCOMPARE_GT(record.quality->psnr, 28.0);
+        VERIFY_CONTAINS(user.find<QLabel>("caveat").text(), "noisy image");
     }
 };
 

@@ -21,6 +21,9 @@ private slots:
     void onePressOfRunFillsAllThreeDisplays() {
         const WindowDriver user;
         user.window->openFirstSample();
+        user.waitUntilIdle();
+        QCOMPARE(user.find<NumberBox>("addedSigma").value(), 0);
+        user.click("addNoise");
         user.click("run");
         user.waitUntilIdle();
         QCOMPARE(user.find<NumberBox>("addedSigma").value(), 25);
@@ -127,14 +130,14 @@ private slots:
         user.trigger("saveDictionary");
         user.answerDialog(user.path("atoms"));
         user.waitUntilIdle();
-        QVERIFY(sameBytes(load(user.path("out.tif")), learned.denoised->image()));
+        QVERIFY(sameBytes(load(user.path("out.tif")), learned.result->denoised->image()));
         QVERIFY(readDictionary(user.path("atoms.npy").toStdString()) == learned.record.history.latest().dictionary);
 
         user.trigger("loadDictionary");
         user.answerDialog(user.path("atoms.npy"));
         user.waitUntilIdle();
         QCOMPARE(user.runs().at(0).name(), "atoms.npy");
-        QVERIFY(sameBytes(user.runs().at(0).denoised->image(), learned.denoised->image()));
+        QVERIFY(sameBytes(user.runs().at(0).result->denoised->image(), learned.result->denoised->image()));
     }
 
     void badInputIsExplainedAndLosesNothing() {
@@ -145,13 +148,13 @@ private slots:
         user.window->open(storeBytes("Dear diary", user.path("text.png")));
         user.waitUntilIdle();
         VERIFY_CONTAINS(user.message(), "text.png");
-        QVERIFY(user.runs().at(0).denoised);
+        QVERIFY(user.runs().at(0).result);
 
         user.type("sparsity", "100");
         user.click("run");
         user.waitUntilIdle();
         VERIFY_CONTAINS(user.message(), "sparsity must be from 1 to 63");
-        QVERIFY(user.runs().at(0).denoised);
+        QVERIFY(user.runs().at(0).result);
 
         user.type("sparsity", "2");
         user.open(drawn(32, 32, [](int, int) { return 128; }));

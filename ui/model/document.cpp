@@ -42,11 +42,12 @@ Image fromClipboardImage(const QImage& pasted) {
 } // namespace
 
 Document::Document(QObject* parent) : QObject(parent) {
-    connect(&jobs_, &JobRunner::ended, this, [this] { loading_ = {}; });
+    connect(&jobs_, &JobRunner::ended, this, [this] { opening_ = false; });
 }
 
-Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
-    ImageReader reader(toPath(path));
+Document::Source Document::readSource(const QString& path, int page, const Progress& progress,
+                                      const std::optional<FileStamp>& stamp) {
+    ImageReader reader(toPath(path), stamp);
     Source source = sourceOf(reader.read(page, progress), QFileInfo(path).fileName(), progress);
     source.path = QFileInfo(path).absoluteFilePath();
     source.page = page;
@@ -68,34 +69,50 @@ void Document::open(const QString& path, double addedSigma, int page) {
     load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
 }
 
+void Document::turnTo(int page) {
+    load([path = source_.path, stamp = source_.stamp,
+          page](const Progress& progress) { return readSource(path, page, progress, stamp); },
+         input_.addedSigma);
+}
+
 void Document::paste(const QImage& image) {
     load(
         [image](const Progress& progress) { return sourceOf(fromClipboardImage(image), tr("Pasted image"), progress); },
         0);
 }
 
-void Document::load(Loader loader, double addedSigma) {
-    loading_ = std::move(loader);
-    jobs_.start([this, read = loading_, addedSigma](const Job& job) {
-        const Source source = read(job.progress(tr("Opening")));
+void Document::load(const Loader& loader, double addedSigma) {
+    openWith([this, loader, addedSigma](const Job& job) {
+        const Source source = loader(job.progress(tr("Opening")));
         const Input input = makeInput(source.picture, addedSigma, job.progress(tr("Adding noise")));
         job.post([this, source, input] { adopt(source, input); });
+    });
+}
+
+void Document::openWith(std::function<void(const Job&)> work) {
+    whenReplaceable([this, work = std::move(work)] {
+        opening_ = true;
+        sigmaAfterOpening_.reset();
+        jobs_.start(work);
     });
 }
 
 void Document::adopt(Source source, Input input) {
     const bool anotherPage = source.path == source_.path && source.page != source_.page;
     stretched_ = anotherPage ? stretched_ : source.needsStretch;
-    loading_ = {};
+    opening_ = false;
     source_ = std::move(source);
     input_ = std::move(input);
     emit sourceChanged();
     emit inputChanged();
+    if (sigmaAfterOpening_) {
+        setAddedSigma(*std::exchange(sigmaAfterOpening_, {}));
+    }
 }
 
 void Document::setAddedSigma(double sigma) {
-    if (loading_) {
-        load(loading_, sigma);
+    if (opening_) {
+        sigmaAfterOpening_ = sigma;
     } else if (hasImage() && (sigma != input_.addedSigma || jobs_.busy())) {
         jobs_.start([this, source = source_.picture, sigma](const Job& job) {
             job.post([this, input = makeInput(source, sigma, job.progress(tr("Adding noise")))] {

@@ -38,7 +38,14 @@ public:
 
     /// Opening runs in the background. If it fails, the document keeps what it had.
     void open(const QString& path, double addedSigma = 0, int page = 0);
+    /// Another page of the same file, which must not have changed.
+    void turnTo(int page);
     void paste(const QImage& image);
+    /// Runs `work`, which ends by posting `adopt`. Noise that is asked for meanwhile is added afterwards.
+    void openWith(std::function<void(const Job&)> work);
+    /// Before the image is replaced, the guard may ask the user. It calls `proceed` if that may go ahead.
+    void setGuard(std::function<void(const std::function<void()>& proceed)> guard) { guard_ = std::move(guard); }
+    void whenReplaceable(const std::function<void()>& proceed) const { guard_ ? guard_(proceed) : proceed(); }
     void setAddedSigma(double sigma);
     void setStretched(bool stretched);
 
@@ -52,7 +59,8 @@ public:
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 
     /// Worker-thread steps of opening.
-    [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress);
+    [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress,
+                                           const std::optional<FileStamp>& stamp = {});
     [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Progress& progress);
     /// Replaces the contents with what those steps made.
     void adopt(Source source, Input input);
@@ -65,11 +73,13 @@ signals:
 
 private:
     using Loader = std::function<Source(const Progress&)>;
-    void load(Loader loader, double addedSigma);
+    void load(const Loader& loader, double addedSigma);
 
     Source source_;
     Input input_;
-    Loader loading_; ///< Set while an image is on its way.
+    std::function<void(const std::function<void()>&)> guard_;
+    bool opening_ = false;
+    std::optional<double> sigmaAfterOpening_;
     bool stretched_ = false;
     JobRunner jobs_;
 };

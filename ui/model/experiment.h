@@ -2,26 +2,40 @@
 
 #include "core/learning/recovery.h"
 #include "ui/model/job_runner.h"
+#include "ui/model/playback.h"
 
 namespace patchlab::ui {
 
-/// Variants of ITKrM run on one planted dictionary.
-class Experiment : public QObject {
+/// Variants of ITKrM run on planted dictionaries, and their playback.
+class Experiment : public Playback {
     Q_OBJECT
 
 public:
+    static constexpr int maxTrials = 7;
+
     struct Trial {
         RecoveryOptions options;
-        std::vector<RecoveryStep> steps;
+        /// For each seed from the options' own on. Only the first keeps its cross-Gram pictures.
+        std::vector<std::vector<RecoveryStep>> seeds;
+        std::optional<double> floor;
+        bool pinned = false;
+
+        [[nodiscard]] const std::vector<RecoveryStep>& steps() const { return seeds.front(); }
     };
 
-    void start(const std::vector<RecoveryOptions>& variants);
+    Experiment();
+
+    /// Replaces the trials that are not pinned.
+    void start(const std::vector<RecoveryOptions>& variants, int seeds);
+    void setPinned(bool pinned);
 
     [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
+    [[nodiscard]] int reached() const override;
+    [[nodiscard]] int length() const override;
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 
 signals:
-    void changed();
+    void trialsChanged();
 
 private:
     std::vector<Trial> trials_;

@@ -2,7 +2,7 @@
 
 #include "core/io/dictionary_file.h"
 #include "core/support/error.h"
-#include "core/support/stopwatch.h"
+#include "core/workflow/run_names.h"
 #include "ui/model/paths.h"
 
 #include <QFileInfo>
@@ -21,7 +21,7 @@ RunList::RunList(Document& document, QObject* parent) : QObject(parent), documen
             std::exchange(whenDocumentReady_, {})();
         }
     });
-    connect(&jobs_, &JobRunner::ended, this, &RunList::dropUnstarted);
+    connect(&jobs_, &JobRunner::ended, this, &RunList::settle);
 }
 
 const Run* RunList::selected() const {
@@ -47,13 +47,54 @@ void RunList::setPinned(int id, bool pinned) {
     }
 }
 
+void RunList::rename(int id, const QString& name) {
+    if (Run* run = find(id)) {
+        run->record.name = name.simplified().toStdString();
+        run->record.ownName = !run->record.name.empty();
+        run->stored = false;
+        nameRuns();
+        emit changed();
+    }
+}
+
+void RunList::markStored(const std::vector<int>& ids) {
+    for (Run& run : runs_) {
+        run.stored = run.stored || std::ranges::count(ids, run.id) > 0;
+    }
+}
+
+std::vector<RunRecord> RunList::records() const {
+    std::vector<RunRecord> records;
+    for (const Run& run : runs_) {
+        if (!run.record.history.empty()) {
+            records.push_back(run.record);
+        }
+    }
+    return records;
+}
+
+std::vector<int> RunList::unsavedIds() const {
+    std::vector<int> ids;
+    for (const Run& run : runs_) {
+        if (!run.stored) {
+            ids.push_back(run.id);
+        }
+    }
+    return ids;
+}
+
+bool RunList::hasUnsavedPinned() const {
+    return std::ranges::any_of(runs_, [](const Run& run) { return run.pinned && !run.stored; });
+}
+
 void RunList::restore(const std::vector<RunRecord>& records) {
     runs_.clear();
     selectedId_ = nextId_;
     for (const RunRecord& record : records) {
         const bool sameNoise = record.settings.addedSigma == document_.input().addedSigma;
         append(record, sameNoise ? document_.input().picture : nullptr);
-        runs_.back().pinned = true;
+        runs_.back().pinned = runs_.back().stored = true;
+        runs_.back().cancelled = record.unfinished();
     }
     if (!runs_.empty()) {
         completeRuns();
@@ -79,25 +120,24 @@ QString RunList::obstacleTo(const std::vector<RunSettings>& settings) const {
     return {};
 }
 
-void RunList::start(std::vector<RunSettings> settings, const QString& name) {
+void RunList::start(std::vector<RunSettings> settings, const QString& file) {
     if (document_.jobs().busy()) {
-        whenDocumentReady_ = [this, settings, name] { start(settings, name); };
+        whenDocumentReady_ = [this, settings, file] { start(settings, file); };
         return;
     }
     if (const QString obstacle = obstacleTo(settings); !obstacle.isEmpty()) {
         emit jobs_.failed(obstacle);
         return;
     }
+    jobs_.cancel();
     std::erase_if(runs_, [](const Run& run) { return !run.pinned; });
     selectedId_ = nextId_;
     for (RunSettings& one : settings) {
         one.addedSigma = document_.input().addedSigma;
-        const LearningOptions& learning = one.recipe.learning;
-        const QString ownName = !name.isEmpty()     ? name
-                                : learning.adaptive ? tr("Adaptive")
-                                                    : tr("S = %1").arg(learning.sparsity);
-        append({.name = ownName.toStdString(), .settings = one}, document_.input().picture);
+        append({.name = file.toStdString(), .settings = one, .ownName = !file.isEmpty()}, document_.input().picture);
+        runs_.back().pinned = runs_.back().stored = !file.isEmpty();
     }
+    nameRuns();
     completeRuns();
     emit started();
     emit changed();
@@ -106,16 +146,16 @@ void RunList::start(std::vector<RunSettings> settings, const QString& name) {
 void RunList::startWithDictionary(const QString& path, const RunSettings& settings) {
     jobs_.start([this, path, settings](const Job& job) {
         RunSettings fixed = settings;
-        fixed.recipe = {.learning = {.sparsity = 1, .iterations = 0, .start = readDictionary(toPath(path))}};
+        const Dictionary atoms = readDictionary(toPath(path));
+        const int sparsity =
+            std::min({settings.recipe.learning.sparsity, atoms.atomCount() - 1, atoms.dimension() - 1});
+        fixed.recipe = {
+            .learning = {.atoms = atoms.atomCount(), .sparsity = sparsity, .iterations = 0, .start = atoms}};
         job.post([this, path, fixed] { start({fixed}, QFileInfo(path).fileName()); });
     });
 }
 
 void RunList::append(RunRecord record, Picture input) {
-    const std::string plainName = record.name;
-    for (int copy = 2; std::ranges::count(runs_, QString::fromStdString(record.name), &Run::name) > 0; ++copy) {
-        record.name = plainName + " (" + std::to_string(copy) + ")";
-    }
     int colour = 0;
     while (std::ranges::count(runs_, colour, &Run::colour) > 0) {
         ++colour;
@@ -123,10 +163,23 @@ void RunList::append(RunRecord record, Picture input) {
     runs_.push_back({.id = nextId_++, .colour = colour, .record = std::move(record), .input = std::move(input)});
 }
 
+void RunList::nameRuns() {
+    std::vector<RunSettings> settings;
+    for (const Run& run : runs_) {
+        if (!run.record.ownName) {
+            settings.push_back(run.record.settings);
+        }
+    }
+    const std::vector<std::string> names = distinguishingNames(settings);
+    for (auto name = names.begin(); Run & run : runs_) {
+        run.record.name = run.record.ownName ? run.record.name : *name++;
+    }
+}
+
 void RunList::completeRuns() {
     std::vector<Run> unfinished;
     for (const Run& run : runs_) {
-        if (!run.denoised) {
+        if (!run.result) {
             Run& copy = unfinished.emplace_back(Run{.id = run.id, .input = run.input});
             copy.record = {.settings = run.record.settings, .measurements = run.record.measurements};
             if (!run.record.history.empty()) {
@@ -155,44 +208,38 @@ void RunList::complete(const Job& job, Run run, const Picture& source) {
         run.input = Document::makeInput(source, settings.addedSigma, job.progress(tr("Adding noise"))).picture;
         update([input = run.input](Run& live) { live.input = input; }, &RunList::changed);
     }
-    const Image& input = run.input->image();
-
-    if (run.record.history.empty()) {
-        const Stopwatch stopwatch;
-        const auto show = [&](const Iterate& iterate) {
-            const auto record = [iterate, seconds = stopwatch.seconds()](Run& live) {
+    int iteration = run.record.history.empty() ? 0 : run.record.history.latest().iteration;
+    const RunObserver observer{
+        [&](RunObserver::Stage stage) {
+            return job.progress(
+                std::array{tr("Learning"), tr("Measuring the decay"), tr("Denoising")}.at(static_cast<int>(stage)));
+        },
+        [&](const Iterate& iterate, const CurvePoint& point) {
+            iteration = iterate.iteration;
+            const auto record = [iterate, point](Run& live) {
                 live.record.history.add(iterate);
-                live.record.learningSeconds = seconds;
+                live.record.curve.push_back(point);
+                live.record.learningSeconds = point.seconds;
             };
             update(record, &RunList::iterated);
-        };
-        const Progress progress = job.progress(tr("Learning"));
-        run.record.history.add(learnForRun(input, settings, show, progress));
-        progress.throwIfStopped();
-    }
-    const Dictionary& dictionary = run.record.history.latest().dictionary;
-
-    if (!run.record.measurements) {
-        const Measurements measured = measureRun(input, settings, dictionary, job.progress(tr("Measuring the decay")));
-        update([measured](Run& live) { live.record.measurements = measured; }, &RunList::changed);
-    }
-
-    const Progress progress = job.progress(tr("Denoising"));
-    run.denoised = makePicture(denoiseForRun(input, settings, dictionary, progress).image, progress);
-    if (settings.addedSigma > 0) {
-        run.record.quality = qualityOf(source->image(), run.denoised->image(), progress.silent());
-    }
-    const auto finish = [denoised = run.denoised, quality = run.record.quality,
-                         removed = typicalDifference(input, run.denoised->image())](Run& live) {
-        live.denoised = denoised;
-        live.record.quality = quality;
-        live.removedDeviation = removed;
+        },
+        [&](const Measurements& measured) {
+            update([measured](Run& live) { live.record.measurements = measured; }, &RunList::changed);
+        }};
+    RunPicture picture = completeRun(source->image(), run.input->image(), run.record, observer);
+    const auto finish = [result = RunResult(std::move(picture), iteration, job.progress(tr("Denoising")))](Run& live) {
+        live.result = result;
+        live.record.quality = result.quality;
     };
     update(finish, &RunList::changed);
 }
 
-void RunList::dropUnstarted() {
+void RunList::settle() {
     std::erase_if(runs_, [](const Run& run) { return run.record.history.empty(); });
+    for (Run& run : runs_) {
+        run.cancelled = run.record.unfinished();
+    }
+    nameRuns();
     emit changed();
 }
 

@@ -9,8 +9,8 @@ Saver::Saver(QObject* parent) : QObject(parent) {
     connect(&jobs_, &JobRunner::ended, this, &Saver::startNext);
 }
 
-void Saver::save(const QString& path, Writer write) {
-    waiting_.emplace_back(path, std::move(write));
+void Saver::save(const QString& path, Writer write, std::function<void()> then) {
+    waiting_.push_back({path, std::move(write), std::move(then)});
     startNext();
 }
 
@@ -25,12 +25,17 @@ void Saver::startNext() {
     if (jobs_.busy() || waiting_.empty()) {
         return;
     }
-    jobs_.start([this, path = waiting_.front().first, write = waiting_.front().second](const Job& job) {
+    jobs_.start([this, request = waiting_.front()](const Job& job) {
         QStringList warnings;
-        for (const std::string& warning : write(toPath(path), job.progress(tr("Saving")))) {
+        for (const std::string& warning : request.write(toPath(request.path), job.progress(tr("Saving")))) {
             warnings << QString::fromStdString(warning);
         }
-        job.post([this, path, warnings] { emit saved(path, warnings); });
+        job.post([this, request, warnings] {
+            emit saved(request.path, warnings);
+            if (request.then) {
+                request.then();
+            }
+        });
     });
     waiting_.pop_front();
 }

@@ -16,7 +16,8 @@ public:
 
     explicit Saver(QObject* parent = nullptr);
 
-    void save(const QString& path, Writer write);
+    /// `then` is called if the file was written.
+    void save(const QString& path, Writer write, std::function<void()> then = {});
     void saveBytes(const QString& path, const QByteArray& bytes);
 
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
@@ -27,7 +28,13 @@ signals:
 private:
     void startNext();
 
-    std::deque<std::pair<QString, Writer>> waiting_;
+    struct Request {
+        QString path;
+        Writer write;
+        std::function<void()> then;
+    };
+
+    std::deque<Request> waiting_;
     JobRunner jobs_;
 };
 

@@ -9,7 +9,7 @@
 namespace patchlab::ui {
 
 void StudyFiles::open(const QString& study, const QString& image) {
-    document_.jobs().start([this, study, image](const Job& job) {
+    document_.openWith([this, study, image](const Job& job) {
         const Progress progress = job.progress(tr("Opening"));
         const Study contents = readStudy(toPath(study));
         const QString path = image.isEmpty() ? toQString(contents.image) : image;
@@ -34,17 +34,11 @@ void StudyFiles::open(const QString& study, const QString& image) {
 }
 
 Saver::Writer StudyFiles::writer() const {
-    std::vector<RunRecord> records;
-    for (const Run& run : runs_.runs()) {
-        if (!run.record.history.empty()) {
-            records.push_back(run.record);
-        }
-    }
-    return [source = document_.source(), records = std::move(records)](const std::filesystem::path& path,
-                                                                       const Progress&) {
-        writeStudy({toPath(source.path), source.page, pixelChecksum(source.picture->image()), records}, path);
-        return Warnings();
-    };
+    return
+        [source = document_.source(), records = runs_.records()](const std::filesystem::path& path, const Progress&) {
+            writeStudy({toPath(source.path), source.page, pixelChecksum(source.picture->image()), records}, path);
+            return Warnings();
+        };
 }
 
 } // namespace patchlab::ui

@@ -1,29 +1,13 @@
 #include "ui/model/timeline.h"
 
 namespace patchlab::ui {
-namespace {
 
-constexpr int frameMilliseconds = 70;
-constexpr int slowFrameMilliseconds = 600;
-
-} // namespace
-
-Timeline::Timeline(RunList& runs, QObject* parent) : QObject(parent), runs_(runs) {
-    timer_.setInterval(frameMilliseconds);
-    connect(&timer_, &QTimer::timeout, this, &Timeline::advance);
-    connect(&runs, &RunList::started, this, [this] {
-        position_ = 0;
-        if (!std::exchange(held_, false)) {
-            timer_.start();
-        }
-    });
-    connect(&runs.jobs(), &JobRunner::failed, this, [this] { held_ = false; });
+Timeline::Timeline(RunList& runs) : runs_(runs) {
+    connect(&runs, &RunList::started, this, &Timeline::restart);
+    connect(&runs.jobs(), &JobRunner::failed, this, [this] { holdNextRun(false); });
     connect(&runs, &RunList::restored, this, [this] { seek(length()); });
     connect(&runs, &RunList::iterated, this, &Timeline::changed);
-    connect(&runs, &RunList::changed, this, [this] {
-        position_ = std::min(position_, length());
-        emit changed();
-    });
+    connect(&runs, &RunList::changed, this, &Timeline::follow);
 }
 
 int Timeline::reached() const {
@@ -38,46 +22,19 @@ int Timeline::reached() const {
 int Timeline::length() const {
     int last = reached();
     for (const Run& run : runs_.runs()) {
-        if (runs_.jobs().busy() && !run.record.measurements) {
-            last = std::max(last, run.record.settings.recipe.learning.iterations);
+        if (runs_.jobs().busy() && !run.record.measurements && !run.cancelled) {
+            last = std::max(last, iterationsOf(run.record.settings.recipe));
         }
     }
     return last;
 }
 
 const Iterate* Timeline::shownIterate(const Run& run) const {
-    return run.record.history.empty() ? nullptr : &run.record.history.at(position_);
+    return run.record.history.empty() ? nullptr : &run.record.history.at(position());
 }
 
-void Timeline::play() {
-    position_ = position_ < length() ? position_ : 0;
-    timer_.start();
-    emit changed();
-}
-
-void Timeline::pause() {
-    timer_.stop();
-    emit changed();
-}
-
-void Timeline::seek(int iteration) {
-    position_ = std::clamp(iteration, 0, length());
-    pause();
-}
-
-void Timeline::setSlow(bool slow) {
-    slow_ = slow;
-    timer_.setInterval(slow ? slowFrameMilliseconds : frameMilliseconds);
-}
-
-void Timeline::advance() {
-    // Atoms change most at first, so the steps grow: a hundred iterations take three seconds, a thousand five.
-    const int step = slow_ ? 1 : 1 + position_ / 16;
-    position_ = std::max(position_, std::min(position_ + step, reached()));
-    if (position_ >= length()) {
-        timer_.stop();
-    }
-    emit changed();
+bool Timeline::isBefore(const Run& run) const {
+    return !run.record.history.empty() && position() < run.record.history.latest().iteration;
 }
 
 } // namespace patchlab::ui

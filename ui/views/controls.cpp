@@ -29,6 +29,15 @@ public:
     [[nodiscard]] QSize sizeHint() const override {
         return minimumSizeHint().expandedTo({15 * fontMetrics().height(), 0});
     }
+
+protected:
+    /// A scroll area does not pass on that its contents have changed, as when the type gets smaller again.
+    bool viewportEvent(QEvent* event) override {
+        if (event->type() == QEvent::LayoutRequest) {
+            updateGeometry();
+        }
+        return QScrollArea::viewportEvent(event);
+    }
 };
 
 } // namespace

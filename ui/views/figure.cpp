@@ -10,6 +10,7 @@
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
 #include <QPdfWriter>
+#include <QSettings>
 #include <QSvgGenerator>
 
 namespace patchlab::ui {
@@ -21,7 +22,22 @@ QFont printFont() {
     return font;
 }
 
+/// Everything is laid out for the print font, and then scaled to the width.
+struct FigureLayout {
+    QSize plot;
+    int panelSide;
+    int columns;
+    double inches; ///< Zero for 96 pixels to the inch.
+};
+
+FigureLayout figureLayout() {
+    constexpr std::array<FigureLayout, 3> layouts{
+        {{{640, 420}, 400, 2, 0}, {{720, 405}, 300, 3, 13.333}, {{420, 315}, 230, 2, 3.45}}};
+    return layouts.at(static_cast<int>(figureSize()));
+}
+
 QByteArray render(QSize size, const QString& format, const std::function<void(QPainter&)>& paint) {
+    const double dotsPerInch = figureLayout().inches > 0 ? size.width() / figureLayout().inches : 96;
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     const auto paintOn = [&](QPaintDevice& device) {
@@ -34,21 +50,24 @@ QByteArray render(QSize size, const QString& format, const std::function<void(QP
     if (format == "pdf") {
         QPdfWriter page(&buffer);
         page.setCreator("PatchLab");
-        page.setResolution(96);
-        page.setPageSize(QPageSize(QSizeF(size) / 96, QPageSize::Inch, {}, QPageSize::ExactMatch));
+        page.setResolution(qRound(dotsPerInch));
+        page.setPageSize(QPageSize(QSizeF(size) / page.resolution(), QPageSize::Inch, {}, QPageSize::ExactMatch));
         page.setPageMargins({});
         paintOn(page);
     } else if (format == "svg") {
         QSvgGenerator drawing;
         drawing.setOutputDevice(&buffer);
-        drawing.setResolution(96);
+        drawing.setResolution(qRound(dotsPerInch));
         drawing.setSize(size);
         drawing.setViewBox(QRect({}, size));
         paintOn(drawing);
     } else {
-        QImage image(2 * size, QImage::Format_RGB32);
-        image.setDevicePixelRatio(2);
+        const int zoom = figureSize() == FigureSize::Page ? 2 : 3;
+        QImage image(zoom * size, QImage::Format_RGB32);
+        image.setDevicePixelRatio(zoom);
         paintOn(image);
+        image.setDotsPerMeterX(qRound(zoom * dotsPerInch / 0.0254));
+        image.setDotsPerMeterY(image.dotsPerMeterX());
         image.save(&buffer, "PNG");
     }
     return buffer.data();
@@ -64,43 +83,66 @@ void paintPlot(QPainter& painter, const QRectF& target, const Plot& plot) {
     scene.render(&painter, target, QRectF({}, target.size()));
 }
 
-void paintImage(QPainter& painter, const QRectF& target, const Layer& layer) {
+void paintImage(QPainter& painter, const QRectF& target, const Layer& layer, bool luma) {
     const QTransform upright = uprightTransform(layer.bounds().size(), layer.picture->image().info().orientation);
     const QSize whole = upright.mapRect(layer.bounds()).size();
     const double zoom = std::min(1.0, 1600.0 / std::max(whole.width(), whole.height()));
     QRectF fitted({}, QSizeF(whole).scaled(target.size(), Qt::KeepAspectRatio));
     fitted.moveCenter(target.center());
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::LosslessImageRendering);
-    painter.drawImage(fitted, layer.render(whole * zoom, upright * QTransform::fromScale(zoom, zoom)));
+    QImage picture = layer.render(whole * zoom, upright * QTransform::fromScale(zoom, zoom));
+    for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(picture.bits()), luma ? picture.sizeInBytes() / 4 : 0)) {
+        const int level = qRound(0.299 * qRed(pixel) + 0.587 * qGreen(pixel) + 0.114 * qBlue(pixel));
+        pixel = qRgba(level, level, level, qAlpha(pixel));
+    }
+    painter.drawImage(fitted, picture);
 }
 
 QByteArray csvOf(const Plot& plot) {
     std::vector<CsvColumn> columns{{plot.xLabel.toStdString()}};
     for (const Curve& curve : plot.curves) {
-        columns.push_back({curve.name.toStdString(), curve.values});
-        for (std::vector<double>& x = columns.front().values; x.size() < curve.values.size();) {
+        const std::string name = (curve.name.isEmpty() ? plot.yLabel : curve.name).toStdString();
+        for (const CsvColumn& column : {CsvColumn{name + " " + plot.xLabel.toStdString(), curve.xs},
+                                        {name, curve.values},
+                                        {name + " lowest", curve.lowest},
+                                        {name + " highest", curve.highest}}) {
+            if (!column.values.empty()) {
+                columns.push_back(column);
+            }
+        }
+        for (std::vector<double>& x = columns.front().values; curve.xs.empty() && x.size() < curve.values.size();) {
             x.push_back(plot.xAt(static_cast<int>(x.size())));
         }
     }
+    std::erase_if(columns, [](const CsvColumn& column) { return column.values.empty(); });
     return QByteArray::fromStdString(toCsv(columns));
 }
 
 } // namespace
 
+FigureSize figureSize() {
+    return static_cast<FigureSize>(
+        std::clamp(QSettings().value("figureSize").toInt(), 0, static_cast<int>(FigureSize::Column)));
+}
+
+void setFigureSize(FigureSize size) {
+    QSettings().setValue("figureSize", static_cast<int>(size));
+}
+
 QByteArray exportPlot(const Plot& plot, const QString& format) {
-    const QSize size(640, 420);
+    const QSize size = figureLayout().plot;
     return format == "csv" ? csvOf(plot) : render(size, format, [&](QPainter& painter) {
         paintPlot(painter, QRectF({}, size).adjusted(6, 6, -6, -6), plot);
     });
 }
 
-QByteArray exportFigure(const Layer& image, const Plot& plot, const std::vector<Mosaic>& mosaics,
+QByteArray exportFigure(const Layer& image, const std::vector<Plot>& plots, const std::vector<Mosaic>& mosaics,
                         const QString& format) {
-    constexpr int side = 400;
+    const int side = figureLayout().panelSide;
     constexpr int gap = 16;
     constexpr int caption = 30;
-    const auto panels = static_cast<int>(mosaics.size()) + (image.picture ? 2 : 1);
-    const int columns = panels == 3 ? 3 : 2;
+    const auto panels = static_cast<int>(mosaics.size() + plots.size()) + (image.picture ? 1 : 0);
+    const int columns = panels == 3 && figureSize() == FigureSize::Page ? 3 : figureLayout().columns;
     const QSize size(columns * (side + gap) + gap, (panels + columns - 1) / columns * (side + caption + gap) + gap);
     return render(size, format, [&](QPainter& painter) {
         int index = 0;
@@ -113,9 +155,14 @@ QByteArray exportFigure(const Layer& image, const Plot& plot, const std::vector<
             return area;
         };
         if (image.picture) {
-            paintImage(painter, nextPanel(QObject::tr("Image")), image);
+            const bool luma =
+                image.picture->image().info().rgb &&
+                std::ranges::all_of(mosaics, [](const Mosaic& mosaic) { return mosaic.dictionary.patchSize() > 0; });
+            paintImage(painter, nextPanel(luma ? QObject::tr("Luma") : QObject::tr("Image")), image, luma);
         }
-        paintPlot(painter, nextPanel(plot.title), plot);
+        for (const Plot& plot : plots) {
+            paintPlot(painter, nextPanel(plot.title), plot);
+        }
         for (const Mosaic& mosaic : mosaics) {
             paintMosaic(painter, mosaic, MosaicGrid(mosaic, nextPanel(mosaic.caption), 2));
         }

@@ -1,5 +1,6 @@
 #include "ui/views/mosaic.h"
 
+#include "core/image/patch_shape.h"
 #include "core/sparse/mosaic.h"
 
 #include <QPaintEngine>
@@ -15,7 +16,8 @@ MosaicGrid::MosaicGrid(const Mosaic& mosaic, const QRectF& area, double devicePi
     const int gap = std::max(1, room / columns_ / 16);
     int side = std::max(1, (room - gap) / columns_ - gap);
     // Equal pixels look cleaner, and are worth a slightly smaller mosaic.
-    if (const int spare = side % std::max(1, mosaic.dictionary.patchSize()); spare * 8 <= side) {
+    if (const int spare = side % shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).side;
+        spare * 8 <= side) {
         side -= spare;
     }
     pitch_ = (side + gap) / devicePixelRatio;
@@ -41,8 +43,15 @@ int MosaicGrid::cellAt(QPointF position) const {
 }
 
 QImage patchImage(std::span<const std::uint8_t> levels) {
-    const int side = qRound(std::sqrt(levels.size()));
-    return QImage(levels.data(), side, side, side, QImage::Format_Grayscale8).copy();
+    const auto [side, depth] = shapeWith(levels.size()).value_or(PatchShape{0});
+    if (depth == PatchShape::colours) {
+        return QImage(levels.data(), side, side, side * depth, QImage::Format_RGB888).copy();
+    }
+    QImage strip(side * depth, side, QImage::Format_Grayscale8);
+    for (int i = 0; i < side * side * depth; ++i) {
+        strip.scanLine(i / depth / side)[i % depth * side + i / depth % side] = levels[i];
+    }
+    return strip;
 }
 
 void paintHint(QPainter& painter, const QWidget& view, const QString& text) {

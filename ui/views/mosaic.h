@@ -40,7 +40,7 @@ private:
     QPointF origin_;
 };
 
-/// Of square grey levels.
+/// Of a patch's levels: grey, in colour, or its frames side by side.
 [[nodiscard]] QImage patchImage(std::span<const std::uint8_t> levels);
 
 /// Tells what a view will show, in its middle, while it has nothing.

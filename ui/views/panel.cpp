@@ -47,6 +47,10 @@ void Panel::addContents(QWidget* contents, int stretch) {
     static_cast<QVBoxLayout*>(layout())->addWidget(contents, stretch);
 }
 
+void Panel::shrink() {
+    findChild<QToolButton*>("enlarge")->setChecked(false);
+}
+
 void Panel::setOutdated(bool outdated) {
     outdated_->setVisible(outdated);
 }

@@ -24,13 +24,13 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
     }
     const QRectF row(0, 0, width(), height() / 2.0);
     paintFit(painter, row, tr("OMP"), story_->pursuit[steps_]);
-    paintFit(painter, row.translated(0, row.height()), tr("Thresh-\nolding"), story_->thresholding[steps_]);
+    paintFit(painter, row.translated(0, row.height()), tr("Thresholding"), story_->thresholding[steps_]);
 }
 
 /// Reads "patch = atom + atom + … + residual", and then shows the sum without the residual.
 void PatchView::paintFit(QPainter& painter, const QRectF& row, const QString& title, const PatchFit& fit) const {
     const double line = fontMetrics().height();
-    const double titleWidth = fontMetrics().horizontalAdvance(tr("Thresh-")) + line / 2;
+    const double titleWidth = fontMetrics().horizontalAdvance(tr("Thresholding")) + line / 2;
     const double pitch = std::min((row.width() - titleWidth) / (std::max(steps_, 3) + 3), row.height() + 2 * line);
     const double side = std::floor(std::min(pitch - 0.9 * line, row.height() - line - 3));
     painter.setPen(palette().color(QPalette::Text));

@@ -1,7 +1,10 @@
 #include "ui/views/plot.h"
 
+#include <QAreaSeries>
+#include <QCategoryAxis>
 #include <QChart>
 #include <QGraphicsLayout>
+#include <QLegendMarker>
 #include <QLineSeries>
 #include <QLogValueAxis>
 #include <QValueAxis>
@@ -29,7 +32,7 @@ QValueAxis* linearAxis(double from, double to, double step) {
 }
 
 struct Extent {
-    int points = 2;
+    double lastX = 0;
     double lowestPositive = std::numeric_limits<double>::infinity();
     double highest = 0;
 };
@@ -37,21 +40,55 @@ struct Extent {
 Extent extentOf(const Plot& plot) {
     Extent extent;
     for (const Curve& curve : plot.curves) {
-        extent.points = std::max(extent.points, static_cast<int>(curve.values.size()));
-        for (const double value : curve.values) {
-            if (value > 0 && std::isfinite(value)) {
-                extent.lowestPositive = std::min(extent.lowestPositive, value);
-                extent.highest = std::max(extent.highest, value);
+        const auto count = static_cast<int>(curve.values.size());
+        extent.lastX = std::max(extent.lastX, count > 0 ? plot.xAt(curve, count - 1) : 0);
+        for (const std::vector<double>* values : {&curve.values, &curve.lowest, &curve.highest}) {
+            for (const double value : *values) {
+                if (value > 0 && std::isfinite(value)) {
+                    extent.lowestPositive = std::min(extent.lowestPositive, value);
+                    extent.highest = std::max(extent.highest, value);
+                }
             }
         }
     }
-    return extent.highest > 0 ? extent : Extent{extent.points, 0.1, 1};
+    extent.lastX = extent.lastX > plot.firstX ? extent.lastX : plot.xAt(1);
+    return extent.highest > 0 ? extent : Extent{extent.lastX, 0.1, 1};
+}
+
+QAbstractAxis* horizontalAxis(const Plot& plot, const Extent& extent) {
+    if (plot.ticks.isEmpty()) {
+        const double leastStep = plot.curves.front().xs.empty() ? plot.stepX : 0;
+        return linearAxis(plot.firstX, extent.lastX, roundStep(std::max(leastStep, (extent.lastX - plot.firstX) / 7)));
+    }
+    auto* axis = new QCategoryAxis;
+    axis->setRange(plot.xAt(0) - plot.stepX / 4, plot.xAt(static_cast<int>(plot.ticks.size()) - 1) + plot.stepX / 4);
+    axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    for (int index = 0; index < plot.ticks.size(); ++index) {
+        axis->append(plot.ticks[index].toHtmlEscaped(), plot.xAt(index));
+    }
+    return axis;
+}
+
+QLineSeries* lineThrough(const Plot& plot, const Curve& curve, const std::vector<double>& values, QObject* parent) {
+    QList<QPointF> points;
+    for (int index = 0; index < std::ssize(values); ++index) {
+        // One zero on a logarithmic axis would blank the whole chart.
+        if (const double value = values[index]; std::isfinite(value) && (value > 0 || !plot.logarithmic)) {
+            points.append({plot.xAt(curve, index), value});
+        }
+    }
+    auto* series = new QLineSeries(parent);
+    series->replace(points);
+    series->setPointsVisible(points.size() == 1 || !plot.ticks.isEmpty());
+    return series;
 }
 
 QAbstractAxis* verticalAxis(const Plot& plot, const Extent& extent) {
     if (!plot.logarithmic) {
-        const double step = roundStep(extent.highest / 5);
-        return linearAxis(0, 1.06 * extent.highest, step);
+        const double span =
+            std::max(extent.highest - (plot.fromZero ? 0 : extent.lowestPositive), 1e-3 * extent.highest);
+        return linearAxis(plot.fromZero ? 0 : extent.lowestPositive - 0.06 * span, extent.highest + 0.06 * span,
+                          roundStep(span / 5));
     }
     const double top = std::ceil(std::log10(extent.highest) + 1e-9);
     const double decades = top - std::floor(std::log10(extent.lowestPositive));
@@ -99,29 +136,31 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
     }
 
     const Extent extent = extentOf(plot);
-    QAbstractAxis* across = linearAxis(plot.firstX, plot.xAt(extent.points - 1),
-                                       roundStep(plot.stepX * std::max(1.0, extent.points / 8.0)));
+    QAbstractAxis* across = horizontalAxis(plot, extent);
     QAbstractAxis* up = verticalAxis(plot, extent);
     addAxis(chart, across, Qt::AlignBottom, plot.xLabel, palette, font);
     addAxis(chart, up, Qt::AlignLeft, plot.yLabel, palette, font);
-    for (const Curve& curve : plot.curves) {
-        QList<QPointF> points;
-        for (int index = 0; index < std::ssize(curve.values); ++index) {
-            // One zero on a logarithmic axis would blank the whole chart.
-            if (const double value = curve.values[index]; std::isfinite(value) && (value > 0 || !plot.logarithmic)) {
-                points.append({plot.xAt(index), value});
-            }
-        }
-        auto* series = new QLineSeries;
-        series->setName(curve.name.toHtmlEscaped());
-        series->replace(points);
-        series->setPointsVisible(points.size() == 1);
-        series->setPen(QPen(curve.colour.isValid() ? curve.colour : palette.color(QPalette::PlaceholderText),
-                            QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine,
-                            Qt::FlatCap));
+    const auto add = [&](QAbstractSeries* series, const QString& name) {
+        series->setName(name.toHtmlEscaped());
         chart.addSeries(series);
         series->attachAxis(across);
         series->attachAxis(up);
+        chart.legend()->markers(series).first()->setVisible(!name.isEmpty());
+    };
+    for (const Curve& curve : plot.curves) {
+        const QColor colour = curve.colour.isValid() ? curve.colour : palette.color(QPalette::PlaceholderText);
+        if (!curve.lowest.empty()) {
+            auto* band = new QAreaSeries;
+            band->setUpperSeries(lineThrough(plot, curve, curve.highest, band));
+            band->setLowerSeries(lineThrough(plot, curve, curve.lowest, band));
+            band->setPen(Qt::NoPen);
+            band->setBrush(QColor(colour.red(), colour.green(), colour.blue(), 56));
+            add(band, {});
+        }
+        QLineSeries* line = lineThrough(plot, curve, curve.values, nullptr);
+        line->setPen(
+            QPen(colour, QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+        add(line, curve.name);
     }
 }
 

@@ -15,9 +15,12 @@ struct Curve {
     QColor colour; ///< Invalid for the neutral colour of a reference curve.
     std::vector<double> values;
     bool dashed = false;
+    std::vector<double> xs;     ///< Of the values, if they are not evenly spaced.
+    std::vector<double> lowest; ///< With `highest`, a band around the values.
+    std::vector<double> highest;
 };
 
-/// Curves over evenly spaced values.
+/// Curves without a name are left out of the legend.
 struct Plot {
     QString title; ///< For a figure's caption.
     QString xLabel;
@@ -26,8 +29,13 @@ struct Plot {
     double stepX = 1;
     bool logarithmic = false;
     std::vector<Curve> curves;
+    QStringList ticks; ///< Names for the evenly spaced values, in place of their numbers.
+    bool fromZero = true;
 
     [[nodiscard]] double xAt(int index) const { return firstX + index * stepX; }
+    [[nodiscard]] double xAt(const Curve& curve, int index) const {
+        return curve.xs.empty() ? xAt(index) : curve.xs[index];
+    }
 };
 
 /// Replaces all that the chart shows.

@@ -17,6 +17,11 @@ void PlotView::setPlot(Plot plot) {
     refill();
 }
 
+void PlotView::setMarker(std::optional<double> x) {
+    marker_ = x;
+    viewport()->update();
+}
+
 void PlotView::refill() {
     setBackgroundBrush(palette().base());
     fillChart(*chart(), plot_, palette(), font());
@@ -35,11 +40,16 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
         QToolTip::hideText();
         return;
     }
-    const int index = qRound((chart()->mapToValue(event->position()).x() - plot_.firstX) / plot_.stepX);
-    QStringList lines{QString("<b>%1 %2</b>").arg(plot_.xLabel).arg(plot_.xAt(index))};
+    const double x = chart()->mapToValue(event->position()).x();
+    const int even = qRound((x - plot_.firstX) / plot_.stepX);
+    const QString place =
+        plot_.ticks.value(even, QString::number(plot_.curves.front().xs.empty() ? plot_.xAt(even) : x, 'g', 4));
+    QStringList lines{"<b>" + (plot_.xLabel + " " + place).toHtmlEscaped() + "</b>"};
     for (const Curve& curve : plot_.curves) {
+        const auto index = curve.xs.empty() ? even : std::ranges::lower_bound(curve.xs, x) - curve.xs.begin();
         if (index >= 0 && index < std::ssize(curve.values) && !std::isnan(curve.values[index])) {
-            lines << curve.name.toHtmlEscaped() + ": " + QString::number(curve.values[index], 'g', 3);
+            lines << (curve.name.isEmpty() ? plot_.yLabel : curve.name).toHtmlEscaped() + ": " +
+                         QString::number(curve.values[index], 'g', 4);
         }
     }
     QToolTip::showText(event->globalPosition().toPoint(), lines.join("<br>"), this);
@@ -50,6 +60,10 @@ void PlotView::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
         painter->setFont(font());
         painter->setPen(palette().color(QPalette::PlaceholderText));
         painter->drawText(sceneRect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+    } else if (marker_) {
+        const double x = chart()->mapToPosition({*marker_, 1}).x();
+        painter->setPen(palette().color(QPalette::PlaceholderText));
+        painter->drawLine(QLineF(x, chart()->plotArea().top(), x, chart()->plotArea().bottom()));
     }
 }
 

@@ -4,6 +4,8 @@
 
 #include <QChartView>
 
+#include <optional>
+
 namespace patchlab::ui {
 
 /// Shows a plot, and the values under the pointer.
@@ -14,6 +16,8 @@ public:
     explicit PlotView(QString placeholder, QWidget* parent = nullptr);
 
     void setPlot(Plot plot);
+    /// A vertical line, as for the iteration that is shown.
+    void setMarker(std::optional<double> x);
     [[nodiscard]] const Plot& plot() const { return plot_; }
 
     [[nodiscard]] QSize minimumSizeHint() const override { return {160, 120}; }
@@ -29,6 +33,7 @@ private:
 
     Plot plot_;
     QString placeholder_;
+    std::optional<double> marker_;
 };
 
 } // namespace patchlab::ui

@@ -28,6 +28,16 @@ void TilesView::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
+void ColourBar::paintEvent(QPaintEvent* /*event*/) {
+    std::array<float, 64> ramp{};
+    std::ranges::generate(ramp, [&, step = 0.0F]() mutable { return step++ / (ramp.size() - 1); });
+    const int line = fontMetrics().height();
+    QPainter painter(this);
+    painter.drawImage(QRect(line, (height() - line / 2) / 2, width() - 2 * line, line / 2), heatMap(ramp, ramp.size()));
+    painter.drawText(QRect(0, 0, line, height()), Qt::AlignCenter, "0");
+    painter.drawText(QRect(width() - line, 0, line, height()), Qt::AlignCenter, "1");
+}
+
 QImage heatMap(std::span<const float> values, int width) {
     constexpr std::array<QRgb, 5> stops{0x08060f, 0x55207a, 0xbb3a5a, 0xf58c28, 0xfdf6b2};
     QImage map(width, static_cast<int>(values.size()) / width, QImage::Format_RGB32);

@@ -31,6 +31,15 @@ private:
     std::vector<Tile> tiles_;
 };
 
+/// The key to `heatMap`.
+class ColourBar : public QWidget {
+public:
+    [[nodiscard]] QSize sizeHint() const override { return {8 * fontMetrics().height(), fontMetrics().height()}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 /// Values from 0 to 1, in colours from black through purple and orange to pale yellow.
 [[nodiscard]] QImage heatMap(std::span<const float> values, int width);
 

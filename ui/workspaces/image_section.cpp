@@ -33,8 +33,11 @@ void addImageSection(Sidebar& sidebar, Document& document) {
         QObject::tr("Steps through the pages of a stack. Like opening an image, this clears the runs in Explore."));
     sidebar.form().addRow(QObject::tr("Page"), page);
     sidebar.form().setRowVisible(page, false);
-    QObject::connect(page, &QSpinBox::valueChanged, &document, [&document](int number) {
-        document.open(document.source().path, document.input().addedSigma, number - 1);
+    QObject::connect(page, &QSpinBox::valueChanged, &document, [&document, page](int number) {
+        document.turnTo(number - 1);
+        if (const QSignalBlocker quiet(page); !document.jobs().busy()) { // The user is being asked, and may decline.
+            page->setValue(document.source().page + 1);
+        }
     });
     QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, &sidebar, name, summary, page] {
         const QSignalBlocker quiet(page);

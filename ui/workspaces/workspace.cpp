@@ -68,9 +68,9 @@ void Workspace::offerToExport(const QString& title, const QString& name, const Q
     });
 }
 
-void Workspace::exportPlot() {
+void Workspace::exportPlot(const Plot& plot) {
     offerToExport(tr("Export the plot"), "plot.pdf", {"pdf", "svg", "png", "csv"},
-                  [shown = *plot()](const QString& format) { return ui::exportPlot(shown, format); });
+                  [shown = plot](const QString& format) { return ui::exportPlot(shown, format); });
 }
 
 QString Workspace::suggestedName(const QString& tag, const QString& extension) const {

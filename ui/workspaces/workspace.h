@@ -35,7 +35,11 @@ public:
     virtual void saveImage() {}
     /// The plot that can be exported, if the workspace has one.
     [[nodiscard]] virtual const Plot* plot() const { return nullptr; }
-    void exportPlot();
+    void exportPlot(const Plot& plot);
+    /// Whether there is something that a figure can show and a command can repeat.
+    [[nodiscard]] virtual bool hasResults() const { return false; }
+    virtual void exportFigure() {}
+    virtual void copyCommand() {}
 
     /// Asks for a file name, and writes in the background.
     void offerToSave(const QString& title, const QString& name, const QStringList& filters, Saver::Writer write);

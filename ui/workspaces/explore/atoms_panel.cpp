@@ -82,7 +82,7 @@ void AtomsPanel::matchRuns() {
 }
 
 Mosaic AtomsPanel::mosaicOf(const Run& run) const {
-    Mosaic mosaic{run.name(), seriesColour(run.colour)};
+    Mosaic mosaic{run.title(), seriesColour(run.colour)};
     if (const Iterate* iterate = timeline_.shownIterate(run)) {
         mosaic.dictionary = iterate->dictionary;
         mosaic.changes = iterate->changes;

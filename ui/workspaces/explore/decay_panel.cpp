@@ -6,31 +6,15 @@
 
 namespace patchlab::ui {
 
-namespace {
-
-enum Quantity { Coefficients, Residuals, AtomCount, Sparsity };
-
-std::vector<Curve> sizeCurves(const std::vector<Run>& runs, bool sparsity) {
-    std::vector<Curve> curves;
-    for (const Run& run : runs) {
-        const History& history = run.record.history;
-        Curve& curve = curves.emplace_back(Curve{run.name(), seriesColour(run.colour)});
-        for (int iteration = 0; !history.empty() && iteration <= history.latest().iteration; ++iteration) {
-            curve.values.push_back(sparsity ? history.at(iteration).sparsity
-                                            : history.at(iteration).dictionary.atomCount());
-        }
-    }
-    return curves;
-}
-
-} // namespace
-
-DecayPanel::DecayPanel(RunList& runs)
-    : Panel({}), runs_(runs),
-      quantity_(choiceBox("quantity", {tr("Coefficient decay"), tr("Residual"), tr("Atoms K"), tr("Sparsity S")},
+DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
+    : Panel({}), runs_(runs), timeline_(timeline), moment_(moment),
+      quantity_(choiceBox("quantity",
+                          {tr("Coefficient decay"), tr("Residual"), tr("Learning curve"),
+                           tr("Learning curve in seconds"), tr("Atoms K"), tr("Sparsity S")},
                           tr("The decay is the mean size of a patch's largest, second largest… coefficient. The "
-                             "residual is what remains of a patch after each atom, and the fairer way to compare. "
-                             "K and S change only in adaptive runs."))),
+                             "residual is what remains of a patch after each atom, and the fairer way to compare. The "
+                             "learning curve is the error with S atoms a patch after each iteration. K and S change "
+                             "only in adaptive runs."))),
       logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
       view_(named(new PlotView(tr("Press Run to see how few atoms a patch needs.")), "decayPlot", {})),
       caveat_(noteLabel("caveat")) {
@@ -41,57 +25,96 @@ DecayPanel::DecayPanel(RunList& runs)
     connect(quantity_, &QComboBox::currentIndexChanged, this, &DecayPanel::refresh);
     connect(logarithmic_, &QToolButton::toggled, this, &DecayPanel::refresh);
     connect(&runs, &RunList::changed, this, &DecayPanel::refresh);
+    connect(&moment, &Moment::changed, this, &DecayPanel::refresh);
+    connect(&timeline, &Timeline::changed, this, &DecayPanel::placeMarker);
     auto* redraw = new QTimer(this); // Iterations arrive faster than a chart can be drawn.
     redraw->setSingleShot(true);
     redraw->callOnTimeout(this, &DecayPanel::refresh);
     connect(&runs, &RunList::iterated, this, [this, redraw] {
-        if (quantity_->currentIndex() >= AtomCount && !redraw->isActive()) {
+        if (quantity() > Quantity::Residuals && !redraw->isActive()) {
             redraw->start(150);
         }
     });
     connect(&runs, &RunList::started, this, [this] {
-        if (runs_.selected()->record.settings.recipe.learning.adaptive && quantity_->currentIndex() < AtomCount) {
-            quantity_->setCurrentIndex(AtomCount);
+        if (runs_.selected()->record.settings.recipe.learning.adaptive && quantity() <= Quantity::Residuals) {
+            choose(Quantity::AtomCount);
         }
     });
     refresh();
 }
 
-void DecayPanel::refresh() {
-    if (const int chosen = quantity_->currentIndex(); chosen >= AtomCount) {
-        caveat_->hide();
-        view_->setPlot({.title = quantity_->currentText(),
-                        .xLabel = tr("iteration"),
-                        .yLabel = chosen == Sparsity ? "S" : "K",
-                        .firstX = 0,
-                        .logarithmic = logarithmic_->isChecked(),
-                        .curves = sizeCurves(runs_.runs(), chosen == Sparsity)});
-        return;
-    }
-    const bool residual = quantity_->currentIndex() == Residuals;
-    const auto quantity = residual ? &Decay::residuals : &Decay::coefficients;
-    Plot plot{.title = quantity_->currentText(),
-              .xLabel = residual ? tr("atoms used") : tr("rank"),
-              .yLabel = residual ? tr("‖r‖ / ‖y‖") : tr("|x| / ‖y‖"),
-              .logarithmic = logarithmic_->isChecked()};
-    const Measurements* reference = nullptr;
+Plot DecayPanel::coursePlot() const {
+    const bool timed = quantity() == Quantity::ErrorBySeconds;
+    const bool error = timed || quantity() == Quantity::ErrorByIteration;
+    const bool sparsity = quantity() == Quantity::Sparsity;
+    Plot plot{.xLabel = timed ? tr("seconds") : tr("iteration"),
+              .yLabel = error ? tr("error") : (sparsity ? "S" : "K"),
+              .firstX = 0,
+              .fromZero = !error};
     for (const Run& run : runs_.runs()) {
-        if (const auto& measured = run.record.measurements) {
-            plot.curves.push_back({run.name(), seriesColour(run.colour), measured->decay.*quantity});
-            reference = reference == nullptr || &run == runs_.selected() ? &*measured : reference;
+        const RunRecord& record = run.record;
+        Curve& curve = plot.curves.emplace_back(Curve{run.title(), seriesColour(run.colour)});
+        for (int iteration = 0; !error && !record.history.empty() && iteration <= record.history.latest().iteration;
+             ++iteration) {
+            const Iterate& iterate = record.history.at(iteration);
+            curve.values.push_back(sparsity ? iterate.sparsity : iterate.dictionary.atomCount());
+        }
+        for (const CurvePoint& point : std::span(record.curve).first(error ? record.curve.size() : 0)) {
+            curve.values.push_back(point.error);
+            curve.xs.insert(curve.xs.end(), timed ? 1 : 0, point.seconds);
         }
     }
-    const bool inflated = reference != nullptr && !residual && reference->decay.coefficientsInflated();
-    caveat_->setVisible(inflated);
-    if (inflated) {
-        caveat_->setText(tr("Condition number %1: nearly dependent atoms need huge coefficients that cancel. Compare "
-                            "the residuals instead.")
-                             .arg(reference->conditionNumber, 0, 'g', 5));
+    return plot;
+}
+
+Plot DecayPanel::decayPlot(QStringList& notes) const {
+    const bool residual = quantity() == Quantity::Residuals;
+    const auto values = residual ? &Decay::residuals : &Decay::coefficients;
+    Plot plot{.xLabel = residual ? tr("atoms used") : tr("rank"),
+              .yLabel = residual ? tr("‖r‖ / ‖y‖") : tr("|x| / ‖y‖")};
+    const Measurements* reference = nullptr;
+    for (const Run& run : runs_.runs()) {
+        if (const Decay* decay = moment_.decayOf(run)) {
+            plot.curves.push_back({run.title(), seriesColour(run.colour), decay->*values});
+            reference = reference == nullptr || &run == runs_.selected() ? &*run.record.measurements : reference;
+            notes << (timeline_.isBefore(run) ? tr("At the iteration shown.") : QString());
+        }
     }
     if (reference != nullptr) {
-        plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*quantity, true});
+        plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*values, true});
+        if (!residual && reference->decay.coefficientsInflated()) {
+            notes << tr("Condition number %1: nearly dependent atoms need huge coefficients that cancel. Compare the "
+                        "residuals instead.")
+                         .arg(reference->conditionNumber, 0, 'g', 5);
+        }
     }
+    return plot;
+}
+
+void DecayPanel::refresh() {
+    QStringList notes;
+    Plot plot = quantity() <= Quantity::Residuals ? decayPlot(notes) : coursePlot();
+    plot.title = quantity_->currentText();
+    plot.logarithmic = logarithmic_->isChecked();
+    for (const Run& run : runs_.runs()) {
+        if (run.record.settings.addedSigma > 0 && quantity() < Quantity::AtomCount && !plot.curves.empty()) {
+            const bool noisy = run.record.measurements && run.record.measurements->onNoisyImage;
+            notes << (noisy ? tr("%1 was measured on the noisy image.").arg(run.name())
+                            : tr("Measured on the clean image."));
+            plot.title = noisy ? plot.title : tr("%1, clean image").arg(quantity_->currentText());
+        }
+    }
+    notes.removeAll({});
+    notes.removeDuplicates();
+    caveat_->setText(notes.join(' '));
+    caveat_->setVisible(!notes.isEmpty());
     view_->setPlot(std::move(plot));
+    placeMarker();
+}
+
+void DecayPanel::placeMarker() {
+    const bool marked = quantity() > Quantity::Residuals && quantity() != Quantity::ErrorBySeconds;
+    view_->setMarker(marked ? std::optional<double>(timeline_.position()) : std::nullopt);
 }
 
 } // namespace patchlab::ui

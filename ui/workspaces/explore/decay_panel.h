@@ -1,25 +1,35 @@
 #pragma once
 
-#include "ui/model/run_list.h"
+#include "ui/model/moment.h"
 #include "ui/views/controls.h"
 #include "ui/views/panel.h"
 #include "ui/views/plot_view.h"
 
 namespace patchlab::ui {
 
-/// Each run's coefficient decay or residual, beside the DCT's.
+/// Each run's coefficient decay or residual beside the DCT's, or its course through the iterations.
 class DecayPanel : public Panel {
     Q_OBJECT
 
 public:
-    explicit DecayPanel(RunList& runs);
+    enum class Quantity { Coefficients, Residuals, ErrorByIteration, ErrorBySeconds, AtomCount, Sparsity };
+
+    DecayPanel(RunList& runs, Timeline& timeline, Moment& moment);
+
+    void choose(Quantity quantity) { quantity_->setCurrentIndex(static_cast<int>(quantity)); }
 
     [[nodiscard]] const Plot& plot() const { return view_->plot(); }
 
 private:
+    [[nodiscard]] Quantity quantity() const { return static_cast<Quantity>(quantity_->currentIndex()); }
+    [[nodiscard]] Plot decayPlot(QStringList& notes) const;
+    [[nodiscard]] Plot coursePlot() const;
     void refresh();
+    void placeMarker();
 
     RunList& runs_;
+    Timeline& timeline_;
+    Moment& moment_;
     QComboBox* quantity_;
     QToolButton* logarithmic_;
     PlotView* view_;

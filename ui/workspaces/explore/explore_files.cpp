@@ -3,6 +3,7 @@
 #include "core/io/dictionary_file.h"
 #include "core/sparse/mosaic.h"
 #include "core/workflow/command_lines.h"
+#include "core/workflow/run_names.h"
 #include "ui/model/paths.h"
 #include "ui/views/figure.h"
 #include "ui/workspaces/explore/atoms_panel.h"
@@ -11,6 +12,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QMessageBox>
 #include <QRegularExpression>
 
 namespace patchlab::ui {
@@ -38,12 +40,46 @@ bool ExploreFiles::imageHasFile() const {
     return !shell_.document.source().path.isEmpty();
 }
 
-void ExploreFiles::saveStudy() {
-    if (imageHasFile()) {
-        workspace_.offerToSave(tr("Save the study"),
-                               QFileInfo(shell_.document.source().name).completeBaseName() + ".patchlab",
-                               {tr("Studies (*.patchlab)")}, studies_.writer());
+void ExploreFiles::saveStudyThen(const std::function<void()>& proceed) {
+    if (!imageHasFile()) {
+        return;
     }
+    askToSave(&workspace_, tr("Save the study"),
+              QFileInfo(shell_.document.source().name).completeBaseName() + ".patchlab", {tr("Studies (*.patchlab)")},
+              [this, proceed](const QString& path) {
+                  shell_.saver.save(path, studies_.writer(), [this, proceed, ids = runs_.unsavedIds()] {
+                      runs_.markStored(ids);
+                      if (proceed) {
+                          proceed();
+                      }
+                  });
+              });
+}
+
+void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
+    if (!runs_.hasUnsavedPinned()) {
+        proceed();
+        return;
+    }
+    auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved runs"),
+                                tr("The pinned runs are in no study yet. Save them first?"),
+                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &workspace_);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(box, &QDialog::finished, this, [this, proceed](int answer) {
+        if (answer == QMessageBox::Save) {
+            saveStudyThen(proceed);
+        } else if (answer == QMessageBox::Discard) {
+            runs_.markStored(runs_.unsavedIds());
+            proceed();
+        }
+    });
+    box->open();
+}
+
+void ExploreFiles::exportRuns() {
+    workspace_.offerToExport(
+        tr("Export the runs"), workspace_.suggestedName("runs", "csv"), {"csv"},
+        [table = runsCsv(runs_.records())](const QString&) { return QByteArray::fromStdString(table); });
 }
 
 void ExploreFiles::saveDictionary() {
@@ -78,7 +114,7 @@ void ExploreFiles::exportFigure() {
     const Layer image{input ? input : shell_.document.input().picture, shell_.document.displayRanges()};
     workspace_.offerToExport(tr("Export the figure"), workspace_.suggestedName("figure", "pdf"), {"pdf", "svg", "png"},
                              [image, plot = decay_.plot(), mosaics = atoms_.mosaics()](const QString& format) {
-                                 return ui::exportFigure(image, plot, mosaics, format);
+                                 return ui::exportFigure(image, {plot}, mosaics, format);
                              });
 }
 

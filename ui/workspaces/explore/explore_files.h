@@ -8,7 +8,7 @@ namespace patchlab::ui {
 class AtomsPanel;
 class DecayPanel;
 
-/// What the Explore workspace writes to files and to the clipboard. All but `openStudy` need a run.
+/// What the Explore workspace writes to files and to the clipboard. Saving and exporting need a run.
 class ExploreFiles : public QObject {
     Q_OBJECT
 
@@ -17,7 +17,10 @@ public:
                  const DecayPanel& decay);
 
     void openStudy(const QString& path) { studies_.open(path); }
-    void saveStudy();
+    void saveStudy() { saveStudyThen({}); }
+    /// Calls `proceed` once no pinned run is unsaved, or the user has given those up.
+    void askBeforeLosingRuns(const std::function<void()>& proceed);
+    void exportRuns();
     void saveDictionary();
     void exportMosaic();
     void exportAnimation();
@@ -25,6 +28,7 @@ public:
     void copyCommandLines();
 
 private:
+    void saveStudyThen(const std::function<void()>& proceed);
     /// Such as "peppers-S3", for the selected run.
     [[nodiscard]] QString stem() const;
     /// Says so if the image has no file for a study or a command to name.

@@ -7,7 +7,23 @@ namespace patchlab::ui {
 namespace {
 
 enum PresetChoice { ForDenoising, PaperThree, PaperFive, PaperBoth };
-enum VariantChoice { PlainItkrm, Replacing, Adaptive };
+
+struct LearnerChoice {
+    QString title;
+    Learner learner = Learner::Itkrm;
+    bool replace = false;
+    bool adaptive = false;
+};
+
+std::vector<LearnerChoice> learnerChoices() {
+    std::vector<LearnerChoice> choices;
+    for (const auto& [name, learner] : learnerNames()) {
+        choices.push_back({QString::fromUtf8(titleOf(learner)), learner});
+    }
+    choices.push_back({QObject::tr("Replacing"), Learner::Itkrm, true});
+    choices.push_back({QObject::tr("Adaptive"), Learner::Itkrm, false, true});
+    return choices;
+}
 
 } // namespace
 
@@ -29,26 +45,45 @@ ExploreSettings::ExploreSettings(Document& document)
                         tr("The most patches that one iteration looks at. If the image has more, each iteration "
                            "draws a fresh sample."))),
       start_(choiceBox("start", {tr("Random"), tr("DCT")}, tr("The atoms before learning: noise, or cosine waves."))),
-      variant_(
-          choiceBox("variant", {tr("Plain"), tr("Replacing"), tr("Adaptive")},
-                    tr("Replacing merges atoms that are nearly alike (blue) and puts new ones in the gaps (green). "
-                       "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
+      learner_(choiceBox("learner", {},
+                         tr("How the atoms are updated. Replacing is ITKrM that merges atoms that are nearly alike "
+                            "(blue) and puts new ones in the gaps (green). "
+                            "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
+      colour_(checkBox("colour", tr("Colour atoms"),
+                       tr("Learns from patches of red, green and blue, and not of the luma."))),
       seed_(countBox("seed", 0, 999'999,
                      tr("Chooses the random start and samples. The same seed repeats a run exactly."))),
       depth_(countBox("depth", 1, maxPatchSize * maxPatchSize,
                       tr("How many atoms OMP uses per patch for the decay plot. The paper uses all 64, where nearly "
                          "dependent atoms make the coefficients huge."))),
-      method_(methodBox()) {
+      method_(methodBox(RunSettings().method)) {
     addImageSection(*this, document);
     addHeading(tr("Noise"));
-    form().addRow(tr("Add σ"), sigma_);
+    QToolButton* tenth =
+        toolButton("addNoise", tr("Add"), tr("Adds noise of a tenth of the image's range, or takes it away."));
+    tenth->setAutoRaise(false);
+    auto* noise = new QHBoxLayout;
+    noise->addWidget(sigma_, 1);
+    noise->addWidget(tenth);
+    form().addRow(tr("σ"), noise);
+    connect(tenth, &QToolButton::clicked, this, [this] {
+        const DisplayRange range = document_.hasImage() ? document_.displayRanges().front() : DisplayRange();
+        const double usual = QString::number((range.white - range.black) * 25 / 255, 'g', 2).toDouble();
+        sigma_->setValue(sigma_->value() > 0 ? 0 : usual);
+    });
+    connect(this, &ExploreSettings::changed, tenth,
+            [this, tenth] { tenth->setText(sigma_->value() > 0 ? tr("None") : tr("Add")); });
     addHeading(tr("Dictionary"));
     form().addRow(preset_);
     form().addRow(tr("Atoms K"), atoms_);
     form().addRow(tr("Sparsity S"), sparsity_);
     form().addRow(tr("Iterations"), iterations_);
     form().addRow(tr("Start"), start_);
-    form().addRow(tr("ITKrM"), variant_);
+    for (const LearnerChoice& choice : learnerChoices()) {
+        learner_->addItem(choice.title);
+    }
+    form().addRow(tr("Learner"), learner_);
+    form().addRow(colour_);
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);
@@ -75,8 +110,8 @@ ExploreSettings::ExploreSettings(Document& document)
     connect(&document, &Document::inputChanged, this, showAddedSigma);
     connect(&document.jobs(), &JobRunner::ended, this, showAddedSigma);
     connect(&document, &Document::sourceChanged, this, [this] { sigmaBeforePaper_ = 0; });
-    connect(variant_, &QComboBox::activated, this, [this](int variant) {
-        sparsity_->setValue(variant == Adaptive && sparsity_->isEnabled() ? 1 : sparsity_->value());
+    connect(learner_, &QComboBox::activated, this, [this](int index) {
+        sparsity_->setValue(learnerChoices().at(index).adaptive && sparsity_->isEnabled() ? 1 : sparsity_->value());
     });
     onAnyChange([this] { emit changed(); });
 }
@@ -89,7 +124,13 @@ void ExploreSettings::showLearning(const LearningOptions& options) {
     patchSize_->setValue(options.patchSize);
     patches_->setValue(static_cast<int>(options.patches));
     start_->setCurrentIndex(static_cast<int>(std::get<Start>(options.start)));
-    variant_->setCurrentIndex(options.adaptive ? Adaptive : options.replace ? Replacing : PlainItkrm);
+    const std::vector<LearnerChoice> choices = learnerChoices();
+    const auto chosen = std::ranges::find_if(choices, [&](const LearnerChoice& choice) {
+        return choice.learner == options.learner && choice.adaptive == options.adaptive &&
+               choice.replace == (options.replace && !options.adaptive);
+    });
+    learner_->setCurrentIndex(static_cast<int>(chosen - choices.begin()));
+    colour_->setChecked(options.colour);
 }
 
 void ExploreSettings::adopt(const RunSettings& run) {
@@ -123,6 +164,7 @@ void ExploreSettings::applyPreset() {
 
 std::vector<RunSettings> ExploreSettings::settings() const {
     const int choice = preset_->currentIndex();
+    const LearnerChoice learner = learnerChoices().at(learner_->currentIndex());
     const LearningOptions learning{.atoms = atoms_->value(),
                                    .sparsity = sparsity_->value(),
                                    .iterations = iterations_->value(),
@@ -130,8 +172,10 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                    .patches = patches_->value(),
                                    .start = static_cast<Start>(start_->currentIndex()),
                                    .seed = static_cast<std::uint64_t>(seed_->value()),
-                                   .replace = variant_->currentIndex() == Replacing,
-                                   .adaptive = variant_->currentIndex() == Adaptive};
+                                   .replace = learner.replace,
+                                   .adaptive = learner.adaptive,
+                                   .learner = learner.learner,
+                                   .colour = colour_->isChecked()};
     std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
                                   .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning},
                                   .depth = depth_->value(),

@@ -37,7 +37,8 @@ private:
     QSpinBox* patchSize_;
     QSpinBox* patches_;
     QComboBox* start_;
-    QComboBox* variant_;
+    QComboBox* learner_;
+    QCheckBox* colour_;
     QSpinBox* seed_;
     QSpinBox* depth_;
     QComboBox* method_;

@@ -5,20 +5,21 @@
 #include "ui/workspaces/explore/explore_settings.h"
 #include "ui/workspaces/explore/image_panes.h"
 #include "ui/workspaces/explore/inspector_panel.h"
-#include "ui/workspaces/explore/timeline_bar.h"
+#include "ui/workspaces/explore/sweep_dialog.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/timeline_bar.h"
 
 namespace patchlab::ui {
 
 ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     : Workspace(shell), runs_(shell.document), timeline_(runs_), inspector_(shell.document, runs_, timeline_),
-      settings_(new ExploreSettings(shell.document)),
-      panes_(new ImagePanes(shell.document, runs_, inspector_, shell.viewport)),
+      moment_(shell.document, runs_, timeline_), settings_(new ExploreSettings(shell.document)),
+      panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
       inspectors_(new InspectorPanel(runs_, inspector_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
-      decay_(new DecayPanel(runs_)), files_(*this, shell, runs_, *atoms_, *decay_) {
+      decay_(new DecayPanel(runs_, timeline_, moment_)), files_(*this, shell, runs_, *atoms_, *decay_) {
     QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 64}, {inspectors_, 36}});
     QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 58}, {decay_, 42}});
-    auto* bar = new TimelineBar(runs_, timeline_);
+    auto* bar = new TimelineBar(timeline_, [this] { return runs_.runs().empty() || learningDiffers(); });
     setContents(settings_, splitterOf("exploreColumnsSplit", Qt::Horizontal, {{pictures, 62}, {results, 38}}), bar);
 
     shell.activity.watch(runs_.jobs());
@@ -38,7 +39,16 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
         if (runs_.runs().size() > 1) {
             inspectors_->turnTo(InspectorPanel::RunsPage);
         }
+        if (const std::optional<Scene> scene = std::exchange(staged_, {})) {
+            startedWith_.front().addedSigma = shell_.document.input().addedSigma;
+            panes_->showPair(scene->rebuildAtoms);
+            if (scene->pixel) {
+                inspector_.choosePixel(*scene->pixel);
+                inspectors_->turnTo(InspectorPanel::PatchPage);
+            }
+        }
     });
+    shell.document.setGuard([this](const std::function<void()>& proceed) { files_.askBeforeLosingRuns(proceed); });
     connect(&runs_, &RunList::restored, this, [this] {
         settings_->adopt(runs_.selected()->record.settings);
         startedWith_ = settings_->settings();
@@ -54,33 +64,55 @@ void ExploreWorkspace::run() {
     runs_.start(settings_->settings());
 }
 
+void ExploreWorkspace::stage(const Scene& scene) {
+    staged_ = scene;
+    settings_->adopt(scene.runs.front());
+    decay_->choose(scene.plot);
+    timeline_.holdNextRun(scene.held);
+    runs_.start(scene.runs);
+}
+
+void ExploreWorkspace::offerSweep() {
+    if (sweep_ == nullptr) {
+        sweep_ = new SweepDialog(*this, shell_, [this] { return settings_->settings().front(); });
+    }
+    sweep_->show();
+    sweep_->raise();
+}
+
+template <typename Setting>
+bool ExploreWorkspace::differs(Setting setting) const {
+    return !runs_.runs().empty() && !std::ranges::equal(settings_->settings(), startedWith_, {}, setting, setting);
+}
+
+bool ExploreWorkspace::learningDiffers() const {
+    return differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma);
+}
+
 void ExploreWorkspace::markOutdated() {
-    const std::vector<RunSettings> now = settings_->settings();
-    const auto differs = [&](auto setting) {
-        return !runs_.runs().empty() && !std::ranges::equal(now, startedWith_, {}, setting, setting);
-    };
-    const bool learning = differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma);
+    const bool learning = learningDiffers();
     atoms_->setOutdated(learning);
     decay_->setOutdated(learning || differs(&RunSettings::depth));
     panes_->setOutdated(learning || differs(&RunSettings::method));
 }
 
 bool ExploreWorkspace::canSaveImage() const {
-    return runs_.selected() != nullptr && runs_.selected()->denoised;
+    return runs_.selected() != nullptr && runs_.selected()->result;
 }
 
 void ExploreWorkspace::saveImage() {
-    offerToSave(tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(),
-                [picture = runs_.selected()->denoised](const std::filesystem::path& path, const Progress&) {
-                    return writeImage(picture->image(), path, {.overwrite = true});
-                });
+    offerToSave(
+        tr("Save the denoised image"), suggestedImageName("denoised"), writableImageFilters(),
+        [picture = runs_.selected()->result->denoised](const std::filesystem::path& path, const Progress& progress) {
+            return writeImage(picture->image(), path, {.overwrite = true}, progress);
+        });
 }
 
 const Plot* ExploreWorkspace::plot() const {
     return &decay_->plot();
 }
 
-bool ExploreWorkspace::hasDictionary() const {
+bool ExploreWorkspace::hasResults() const {
     return runs_.selected() != nullptr && !runs_.selected()->record.history.empty();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/inspector.h"
+#include "ui/workspaces/explore/decay_panel.h"
 #include "ui/workspaces/explore/explore_files.h"
 
 namespace patchlab::ui {
@@ -8,6 +9,16 @@ namespace patchlab::ui {
 class ExploreSettings;
 class ImagePanes;
 class InspectorPanel;
+class SweepDialog;
+
+/// Runs, and how to show them.
+struct Scene {
+    std::vector<RunSettings> runs;
+    DecayPanel::Quantity plot = DecayPanel::Quantity::Coefficients;
+    std::optional<QPoint> pixel;
+    std::optional<int> rebuildAtoms;
+    bool held = false; ///< The timeline waits at the start.
+};
 
 /// Learns dictionaries from the document's image and shows what they do.
 class ExploreWorkspace : public Workspace {
@@ -21,20 +32,32 @@ public:
     void saveImage() override;
     [[nodiscard]] const Plot* plot() const override;
 
-    [[nodiscard]] bool hasDictionary() const;
+    [[nodiscard]] bool hasResults() const override;
+    void exportFigure() override { files_.exportFigure(); }
+    void copyCommand() override { files_.copyCommandLines(); }
+
+    void stage(const Scene& scene);
+    void offerSweep();
     void loadDictionary();
 
     [[nodiscard]] RunList& runs() { return runs_; }
-    [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+    [[nodiscard]] Timeline& timeline() { return timeline_; }
+    [[nodiscard]] const Moment& moment() const { return moment_; }
     [[nodiscard]] const Inspector& inspector() const { return inspector_; }
     [[nodiscard]] ExploreFiles& files() { return files_; }
 
 private:
+    template <typename Setting>
+    [[nodiscard]] bool differs(Setting setting) const;
+    [[nodiscard]] bool learningDiffers() const;
     void markOutdated();
 
     RunList runs_;
     Timeline timeline_;
     Inspector inspector_;
+    Moment moment_;
+    std::optional<Scene> staged_; ///< Until its runs have started.
+    SweepDialog* sweep_ = nullptr;
     std::vector<RunSettings> startedWith_;
     ExploreSettings* settings_;
     ImagePanes* panes_;

@@ -1,5 +1,6 @@
 #include "ui/workspaces/explore/image_panes.h"
 
+#include "core/image/patch_shape.h"
 #include "ui/views/controls.h"
 #include "ui/workspaces/captions.h"
 
@@ -18,8 +19,8 @@ QImage veilOf(const Image& use) {
 
 } // namespace
 
-ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, Viewport& viewport)
-    : Panel({}), document_(document), runs_(runs), inspector_(inspector), grid_(new QGridLayout),
+ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, Moment& moment, Viewport& viewport)
+    : Panel({}), document_(document), runs_(runs), inspector_(inspector), moment_(moment), grid_(new QGridLayout),
       rebuildAtoms_(sliderOf("rebuildAtoms", 0, 16, tr("How many atoms each patch of the rebuilt image may use."))) {
     const std::array<std::array<QString, 3>, KindCount> kinds{{
         {"original", tr("Original"), tr("The image as it was opened.")},
@@ -57,9 +58,18 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
     connect(&inspector, &Inspector::changed, this, &ImagePanes::showInspection);
     connect(&document, &Document::inputChanged, this, &ImagePanes::followAddedNoise);
     connect(&document, &Document::displayChanged, this, &ImagePanes::refresh);
+    connect(&moment, &Moment::changed, this, &ImagePanes::refresh);
     connect(&runs, &RunList::changed, this, &ImagePanes::refresh);
     refresh();
     arrange();
+}
+
+void ImagePanes::showPair(std::optional<int> rebuildAtoms) {
+    const Kind input = toggles_[Noisy]->isEnabled() ? Noisy : Original;
+    rebuildAtoms_->setValue(rebuildAtoms.value_or(rebuildAtoms_->value()));
+    for (int kind = 0; kind < KindCount; ++kind) {
+        toggles_[kind]->setChecked(kind == input || kind == (rebuildAtoms ? Rebuilt : Denoised));
+    }
 }
 
 /// Without added noise, the original takes the noisy image's place.
@@ -81,17 +91,24 @@ void ImagePanes::refresh() {
     views_[Noisy]->setCaption(withQuality(tr("Noisy"), document_.input().quality));
 
     const Run* run = runs_.selected();
-    const bool done = run != nullptr && run->denoised;
+    const RunResult* result = run != nullptr ? moment_.resultOf(*run) : nullptr;
+    const bool done = result != nullptr;
     QString title = done && runs_.runs().size() > 1 ? tr("Denoised, %1").arg(run->name()) : tr("Denoised");
     if (done && run->record.settings.addedSigma != document_.input().addedSigma) {
         title += tr(", from σ = %1").arg(run->record.settings.addedSigma);
     }
-    views_[Denoised]->setLayers({done ? Layer{run->denoised, ranges} : Layer{}});
-    views_[Denoised]->setCaption(withQuality(title, done ? run->record.quality : std::nullopt));
-    views_[Removed]->setLayers({done ? Layer::removed(run->input, run->denoised, run->removedDeviation) : Layer{}});
-    views_[Removed]->setCaption(done ? removedCaption(run->removedDeviation) : tr("Removed"));
+    if (done && result->iteration != run->record.history.latest().iteration) {
+        title += tr(", iteration %1").arg(result->iteration);
+    }
+    views_[Denoised]->setLayers({done ? Layer{result->denoised, ranges} : Layer{}});
+    views_[Denoised]->setCaption(withQuality(title, done ? result->quality : std::nullopt));
+    views_[Removed]->setLayers(
+        {done ? Layer::removed(run->input, result->denoised, result->removedDeviation) : Layer{}});
+    views_[Removed]->setCaption(done ? removedCaption(result->removedDeviation) : tr("Removed"));
     for (const Kind kind : {Denoised, Removed, Rebuilt}) {
-        views_[kind]->setPlaceholder(runs_.jobs().busy() ? tr("Working…") : tr("Press Run to learn and denoise."));
+        views_[kind]->setPlaceholder(runs_.jobs().busy() || (run != nullptr && run->result)
+                                         ? tr("Working…")
+                                         : tr("Press Run to learn and denoise."));
     }
     showInspection();
 }
@@ -105,7 +122,7 @@ void ImagePanes::showInspection() {
     QImage veil;
     QRectF area;
     if (const AtomUse* use = inspector_.use()) {
-        const double inset = (inspector_.dictionary().patchSize() - use->step) / 2.0;
+        const double inset = (shapeWith(inspector_.dictionary().dimension())->side - use->step) / 2.0;
         veil = veilOf(use->map);
         area = QRectF(QPointF(inset, inset), veil.size() * use->step);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/inspector.h"
+#include "ui/model/moment.h"
 #include "ui/views/image_view.h"
 #include "ui/views/panel.h"
 
@@ -17,7 +18,10 @@ class ImagePanes : public Panel {
     Q_OBJECT
 
 public:
-    ImagePanes(Document& document, RunList& runs, Inspector& inspector, Viewport& viewport);
+    ImagePanes(Document& document, RunList& runs, Inspector& inspector, Moment& moment, Viewport& viewport);
+
+    /// The input beside the image rebuilt from so many atoms a patch, or else beside the denoised one.
+    void showPair(std::optional<int> rebuildAtoms);
 
 signals:
     void pointedAt(const QString& readout);
@@ -37,6 +41,7 @@ private:
     Document& document_;
     RunList& runs_;
     Inspector& inspector_;
+    Moment& moment_;
     QGridLayout* grid_;
     QSlider* rebuildAtoms_;
     std::array<QToolButton*, KindCount> toggles_{};

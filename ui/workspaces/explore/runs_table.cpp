@@ -1,5 +1,6 @@
 #include "ui/workspaces/explore/runs_table.h"
 
+#include "core/workflow/run_names.h"
 #include "ui/views/theme.h"
 
 #include <QHeaderView>
@@ -8,28 +9,18 @@
 namespace patchlab::ui {
 namespace {
 
-/// Errors are compared at the largest S of any run, as far as all were measured.
-int sharedDepth(const std::vector<Run>& runs) {
-    int wanted = 1;
-    int measured = std::numeric_limits<int>::max();
-    for (const Run& run : runs) {
-        if (run.record.measurements) {
-            wanted = std::max(wanted, run.record.history.latest().sparsity);
-            measured = std::min(measured, static_cast<int>(run.record.measurements->decay.errors.size()));
-        }
-    }
-    return std::min(wanted, measured);
-}
-
 QStringList cellsOf(const Run& run, int depth) {
     const RunRecord& record = run.record;
     QStringList cells{run.name()};
-    if (record.measurements) {
-        cells << QString::number(record.history.latest().sparsity)
-              << QString::number(record.history.latest().dictionary.atomCount())
-              << QString::number(record.measurements->decay.errors[depth - 1], 'f', 3)
-              << QString::number(record.measurements->coherence, 'f', 3)
-              << QObject::tr("%1 s").arg(record.learningSeconds, 0, 'f', 2);
+    if (!record.history.empty()) {
+        const Iterate& latest = record.history.latest();
+        const auto figure = [](double value) { return QString::number(value, 'f', 3); };
+        const bool learned = iterationsOf(record.settings.recipe) > 0;
+        cells << (learned ? QString::number(latest.sparsity) : "–") << QString::number(latest.dictionary.atomCount())
+              << (record.measurements ? figure(record.measurements->decay.errors[depth - 1]) : "")
+              << (record.measurements ? figure(record.measurements->coherence) : "")
+              << (run.cancelled ? QObject::tr("cancelled at %1").arg(latest.iteration)
+                                : QObject::tr("%1 s").arg(record.learningSeconds, 0, 'f', 2));
     }
     if (record.quality) {
         cells << QObject::tr("%1 dB").arg(record.quality->psnr, 0, 'f', 2);
@@ -55,9 +46,13 @@ RunsTable::RunsTable(RunList& runs) : runs_(runs) {
     setFrameShape(QFrame::NoFrame);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     connect(&runs, &RunList::changed, this, &RunsTable::refresh);
-    connect(this, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
-        runs_.setPinned(item->data(0, Qt::UserRole).toInt(), item->checkState(0) == Qt::Checked);
+    connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+        const Run& run = runs_.runs().at(indexOfTopLevelItem(item));
+        item->text(0) != run.name() ? runs_.rename(run.id, item->text(0))
+                                    : runs_.setPinned(run.id, item->checkState(0) == Qt::Checked);
     });
+    setEditTriggers(NoEditTriggers);
+    connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) { editItem(item, 0); });
     connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr) {
             runs_.select(item->data(0, Qt::UserRole).toInt());
@@ -69,8 +64,11 @@ RunsTable::RunsTable(RunList& runs) : runs_(runs) {
 void RunsTable::refresh() {
     const QSignalBlocker quiet(this);
     const std::vector<Run>& runs = runs_.runs();
-    const int depth = sharedDepth(runs);
+    std::vector<const RunRecord*> records(runs.size());
+    std::ranges::transform(runs, records.begin(), [](const Run& run) { return &run.record; });
+    const int depth = sharedDepth(records);
     setHeaderLabels({tr("Pinned"), "S", "K", tr("Error at %1").arg(depth), tr("Coherence"), tr("Time"), "PSNR"});
+    headerItem()->setToolTip(0, tr("Double-click a run, or press Enter, to rename it."));
     headerItem()->setToolTip(3, tr("‖Y − ΨX‖/‖Y‖ with this many atoms per patch, the same for all runs."));
     while (topLevelItemCount() > std::ssize(runs)) {
         delete takeTopLevelItem(topLevelItemCount() - 1);
@@ -82,6 +80,7 @@ void RunsTable::refresh() {
             item->setText(column, cells.value(column));
         }
         item->setData(0, Qt::UserRole, runs[row].id);
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
         item->setIcon(0, swatchOf(seriesColour(runs[row].colour)));
         item->setCheckState(0, runs[row].pinned ? Qt::Checked : Qt::Unchecked);
         if (&runs[row] == runs_.selected()) {

@@ -3,6 +3,8 @@
 namespace patchlab::ui {
 namespace {
 
+constexpr std::array coefficientDecays{1.0, 0.9, 0.5};
+
 struct Lesson {
     QString title;
     QString point;
@@ -48,7 +50,13 @@ TheorySettings::TheorySettings()
                        tr("The planted atoms: spikes and then cosines, or random directions."))),
       startAtoms_(countBox("startAtoms", 0, 1024, tr("The number of atoms that the learner starts with."))),
       seed_(
-          countBox("seed", 0, 999'999, tr("Chooses the signals and the start. The same seed repeats a run exactly."))) {
+          countBox("seed", 0, 999'999, tr("Chooses the signals and the start. The same seed repeats a run exactly."))),
+      seeds_(countBox(
+          "seeds", 1, 20,
+          tr("Runs with further seeds. The curves show their mean, in a band from the lowest to the highest."))),
+      decay_(choiceBox("decay", {tr("Equal"), tr("Mild"), tr("Steep")},
+                       tr("How a signal's coefficients fall from one to the next: not at all, by 0.9 to 1, or by 0.5 "
+                          "to 0.6. Thresholding finds small ones badly."))) {
     for (const Lesson& lesson : lessons()) {
         preset_->addItem(lesson.title);
     }
@@ -61,10 +69,12 @@ TheorySettings::TheorySettings()
     form().addRow(tr("Sparsity S"), sparsity_);
     form().addRow(tr("Signals N"), signalCount_);
     form().addRow(tr("Noise ρ"), noise_);
+    form().addRow(tr("Coefficients"), decay_);
     addHeading(tr("Learner"));
     form().addRow(tr("Start distance"), distance_);
     form().addRow(tr("Assumed S"), startSparsity_);
     form().addRow(tr("Iterations"), iterations_);
+    form().addRow(tr("Seeds"), seeds_);
     for (QCheckBox* variant : {plain_, replace_, adaptive_}) {
         form().addRow(variant);
     }
@@ -87,6 +97,13 @@ TheorySettings::TheorySettings()
     onAnyChange([this] { emit changed(); });
 }
 
+void TheorySettings::chooseContraction() {
+    preset_->setCurrentIndex(1);
+    applyPreset();
+    seed_->setValue(0);
+    seeds_->setValue(3);
+}
+
 void TheorySettings::applyPreset() {
     const auto [title, point, options] = lessons().at(preset_->currentIndex());
     point_->setText(point);
@@ -100,6 +117,8 @@ void TheorySettings::applyPreset() {
     startAtoms_->setValue(options.startAtoms.value_or(0));
     iterations_->setValue(options.iterations);
     truth_->setCurrentIndex(static_cast<int>(options.truth));
+    decay_->setCurrentIndex(
+        static_cast<int>(std::ranges::find(coefficientDecays, options.decay) - coefficientDecays.begin()));
     plain_->setChecked(true);
     replace_->setChecked(options.replace);
     adaptive_->setChecked(options.adaptive);
@@ -120,7 +139,8 @@ std::vector<RecoveryOptions> TheorySettings::variants() const {
                             .startAtoms = assumed(startAtoms_, atoms_),
                             .startSparsity = assumed(startSparsity_, sparsity_),
                             .iterations = iterations_->value(),
-                            .seed = static_cast<std::uint64_t>(seed_->value())};
+                            .seed = static_cast<std::uint64_t>(seed_->value()),
+                            .decay = coefficientDecays.at(decay_->currentIndex())};
     std::vector<RecoveryOptions> chosen;
     for (const QCheckBox* variant : {plain_, replace_, adaptive_}) {
         options.replace = variant == replace_;

@@ -14,6 +14,10 @@ public:
 
     /// One entry for each chosen variant of ITKrM. All have the same signals and the same start.
     [[nodiscard]] std::vector<RecoveryOptions> variants() const;
+    [[nodiscard]] int seeds() const { return seeds_->value(); }
+
+    /// Shows the settings of the preset that starts far away.
+    void chooseContraction();
 
 signals:
     void changed();
@@ -38,6 +42,8 @@ private:
     QComboBox* truth_;
     QSpinBox* startAtoms_;
     QSpinBox* seed_;
+    QSpinBox* seeds_;
+    QComboBox* decay_;
 };
 
 } // namespace patchlab::ui

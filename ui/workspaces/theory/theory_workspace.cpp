@@ -1,30 +1,17 @@
 #include "ui/workspaces/theory/theory_workspace.h"
 
+#include "core/workflow/command_lines.h"
+#include "ui/views/figure.h"
 #include "ui/views/panel.h"
-#include "ui/views/theme.h"
+#include "ui/workspaces/theory/trial_plots.h"
+#include "ui/workspaces/timeline_bar.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QHeaderView>
 
 namespace patchlab::ui {
 namespace {
-
-int variantOf(const RecoveryOptions& options) {
-    return options.adaptive ? 2 : options.replace ? 1 : 0;
-}
-
-QString variantName(const RecoveryOptions& options) {
-    return std::array{QObject::tr("Plain"), QObject::tr("Replacing"), QObject::tr("Adaptive")}.at(variantOf(options));
-}
-
-Plot plotOf(const Experiment& experiment, const QString& label, double (*quantity)(const RecoveryStep&)) {
-    Plot plot{.xLabel = QObject::tr("iteration"), .yLabel = label, .firstX = 0};
-    for (const auto& [options, steps] : experiment.trials()) {
-        Curve& curve = plot.curves.emplace_back(Curve{variantName(options), seriesColour(variantOf(options))});
-        std::ranges::transform(steps, std::back_inserter(curve.values), quantity);
-        curve.values.resize(options.iterations + 1, qQNaN());
-    }
-    return plot;
-}
 
 struct Condition {
     const char* statement;
@@ -69,9 +56,10 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
       grams_(named(new TilesView(tr("True atoms against learned ones. Recovery is a bright diagonal.")), "crossGrams",
                    {})),
       conditions_(named(new QTreeWidget, "conditions", {})),
-      iteration_(sliderOf("iteration", 0, 0, tr("The iteration that the heat maps and the table show."))),
-      position_(plainLabel()) {
+      pinned_(toggleButton("pin", tr("Pin"), tr("Keeps these runs for comparison when you run again."))),
+      lastUsed_(distance_) {
     Panel* distance = panelWith(tr("Distance to the truth"), distance_);
+    distance->addTool(pinned_);
     distance->addTool(logarithmic_);
     logarithmic_->setChecked(true);
     Panel* other = panelWith({}, other_);
@@ -83,22 +71,24 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     conditions_->setRootIsDecorated(false);
     conditions_->setFrameShape(QFrame::NoFrame);
     conditions_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    auto* footer = new QWidget;
-    auto* row = new QHBoxLayout(footer);
-    row->setContentsMargins(0, 2, 0, 0);
-    row->addWidget(iteration_, 1);
-    row->addWidget(position_);
-    position_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("iteration 1000")));
+    for (const auto& [panel, view] : {std::pair(distance, distance_), {other, other_}}) {
+        QToolButton* save =
+            toolButton(view->objectName() + "Export", tr("Export…"), tr("Saves this plot, or its values."));
+        panel->addTool(save);
+        connect(save, &QToolButton::clicked, this, [this, shown = view] { exportPlot(shown->plot()); });
+    }
+    Panel* grams = panelWith(tr("Cross-Gram matrix |ΦᵀΨ|"), grams_);
+    grams->addTool(new ColourBar);
+    auto* footer = new TimelineBar(experiment_, [this] { return experiment_.trials().empty() || outdated(); });
     QSplitter* plots = splitterOf("theoryPlotsSplit", Qt::Horizontal, {{distance, 52}, {other, 48}});
-    QSplitter* state = splitterOf("theoryStateSplit", Qt::Horizontal,
-                                  {{panelWith(tr("Cross-Gram matrix |ΦᵀΨ|"), grams_), 52}, {theorem, 48}});
+    QSplitter* state = splitterOf("theoryStateSplit", Qt::Horizontal, {{grams, 52}, {theorem, 48}});
     setContents(settings_, splitterOf("theoryRowsSplit", Qt::Vertical, {{plots, 52}, {state, 48}}), footer);
 
     shell.activity.watch(experiment_.jobs());
     redraw_.setSingleShot(true);
     redraw_.setInterval(80); // Iterations arrive faster than a chart can be drawn.
     connect(&redraw_, &QTimer::timeout, this, &TheoryWorkspace::showCurves);
-    connect(&experiment_, &Experiment::changed, this, [this] {
+    connect(&experiment_, &Experiment::trialsChanged, this, [this] {
         if (!redraw_.isActive()) {
             redraw_.start();
         }
@@ -106,9 +96,17 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     connect(&experiment_.jobs(), &JobRunner::ended, this, &TheoryWorkspace::showCurves);
     connect(settings_, &TheorySettings::runRequested, this, &TheoryWorkspace::run);
     connect(settings_, &TheorySettings::changed, this, &TheoryWorkspace::markOutdated);
-    connect(logarithmic_, &QToolButton::toggled, this, &TheoryWorkspace::showCurves);
-    connect(quantity_, &QComboBox::currentIndexChanged, this, &TheoryWorkspace::showCurves);
-    connect(iteration_, &QSlider::valueChanged, this, &TheoryWorkspace::showIteration);
+    connect(footer, &TimelineBar::runRequested, this, &TheoryWorkspace::run);
+    const auto redrawAfter = [this](const PlotView* view) {
+        return [this, view] {
+            lastUsed_ = view;
+            showCurves();
+        };
+    };
+    connect(logarithmic_, &QToolButton::toggled, this, redrawAfter(distance_));
+    connect(quantity_, &QComboBox::currentIndexChanged, this, redrawAfter(other_));
+    connect(pinned_, &QToolButton::clicked, &experiment_, &Experiment::setPinned);
+    connect(&experiment_, &Experiment::changed, this, &TheoryWorkspace::showIteration);
     showCurves();
 }
 
@@ -118,22 +116,62 @@ void TheoryWorkspace::run() {
         return;
     }
     shell_.messages.hide();
-    iteration_->setValue(iteration_->maximum());
-    experiment_.start(settings_->variants());
+    startedWith_ = {settings_->variants(), settings_->seeds()};
+    experiment_.start(startedWith_.first, startedWith_.second);
+}
+
+void TheoryWorkspace::showContraction() {
+    settings_->chooseContraction();
+    logarithmic_->setChecked(true);
+    quantity_->setCurrentIndex(0);
+    run();
+}
+
+const Plot* TheoryWorkspace::plot() const {
+    return &(lastUsed_->isVisible() ? lastUsed_ : (other_->isVisible() ? other_ : distance_))->plot();
+}
+
+void TheoryWorkspace::exportFigure() {
+    offerToExport(tr("Export the figure"), "recovery.pdf", {"pdf", "svg", "png"},
+                  [plots = std::vector{distance_->plot(), other_->plot()}](const QString& format) {
+                      return ui::exportFigure({}, plots, {}, format);
+                  });
+}
+
+void TheoryWorkspace::copyCommand() {
+    std::string lines;
+    for (const Experiment::Trial& trial : experiment_.trials()) {
+        for (RecoveryOptions options = trial.options; options.seed < trial.options.seed + trial.seeds.size();
+             ++options.seed) {
+            lines += commandLine(options);
+        }
+    }
+    QApplication::clipboard()->setText(QString::fromStdString(lines));
+    emit told(tr("Copied the commands that repeat these runs."));
+}
+
+bool TheoryWorkspace::outdated() const {
+    return !experiment_.trials().empty() && startedWith_ != std::pair(settings_->variants(), settings_->seeds());
 }
 
 void TheoryWorkspace::markOutdated() {
-    const std::vector<Experiment::Trial>& trials = experiment_.trials();
-    const bool outdated =
-        !trials.empty() && !std::ranges::equal(trials, settings_->variants(), {}, &Experiment::Trial::options);
     for (Panel* panel : findChildren<Panel*>()) {
-        panel->setOutdated(outdated);
+        panel->setOutdated(outdated());
     }
 }
 
 void TheoryWorkspace::showCurves() {
-    Plot distance = plotOf(experiment_, tr("max ‖φ − ψ‖²"), [](const RecoveryStep& step) { return step.distance; });
+    const std::vector<Experiment::Trial>& trials = experiment_.trials();
+    Plot distance = trialPlot(trials, [](const RecoveryStep& step) { return step.distance; });
+    distance.title = tr("Distance to the truth");
+    distance.yLabel = tr("max ‖φ − ψ‖²");
     distance.logarithmic = logarithmic_->isChecked();
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+        if (const std::optional<double> floor = trials[index].floor) {
+            distance.curves.push_back({index == 0 ? tr("noise floor") : QString(), distance.curves[index].colour,
+                                       std::vector(distance.curves[index].values.size(), *floor), true});
+        }
+    }
     distance_->setPlot(std::move(distance));
     constexpr std::array<double (*)(const RecoveryStep&), 4> quantities{
         [](const RecoveryStep& step) { return step.contraction.value_or(qQNaN()); },
@@ -141,15 +179,12 @@ void TheoryWorkspace::showCurves() {
         [](const RecoveryStep& step) -> double { return step.atoms; },
         [](const RecoveryStep& step) -> double { return step.sparsity; }};
     const int chosen = quantity_->currentIndex();
-    other_->setPlot(plotOf(experiment_, QStringList{"κ", tr("recovered"), "K", "S"}[chosen], quantities.at(chosen)));
-
-    int last = 0;
-    for (const Experiment::Trial& trial : experiment_.trials()) {
-        last = std::max(last, static_cast<int>(trial.steps.size()) - 1);
-    }
-    const bool following = iteration_->value() == iteration_->maximum();
-    iteration_->setMaximum(last);
-    iteration_->setValue(following ? last : iteration_->value());
+    Plot other = trialPlot(trials, quantities.at(chosen));
+    other.title = quantity_->currentText();
+    other.yLabel = QStringList{"κ", tr("recovered"), "K", "S"}[chosen];
+    other_->setPlot(std::move(other));
+    pinned_->setEnabled(!trials.empty());
+    pinned_->setChecked(!trials.empty() && trials.back().pinned);
     showIteration();
     markOutdated();
     emit resultsChanged();
@@ -159,17 +194,21 @@ void TheoryWorkspace::showIteration() {
     std::vector<TilesView::Tile> tiles;
     std::vector<const RecoveryStep*> shown;
     QStringList headers{tr("Condition")};
-    for (const auto& [options, steps] : experiment_.trials()) {
-        if (!steps.empty()) {
+    const QStringList names = trialNames(experiment_.trials());
+    for (int index = 0; const Experiment::Trial& trial : experiment_.trials()) {
+        if (const std::vector<RecoveryStep>& steps = trial.steps(); !steps.empty()) {
             const RecoveryStep* step =
-                shown.emplace_back(&steps[std::min<std::size_t>(iteration_->value(), steps.size() - 1)]);
-            headers << variantName(options);
-            tiles.push_back({heatMap(step->crossGram.samples(), step->crossGram.width()),
-                             tr("%1\n%2 of %3 recovered").arg(headers.last()).arg(step->recovered).arg(options.atoms)});
+                shown.emplace_back(&steps[std::min<std::size_t>(experiment_.position(), steps.size() - 1)]);
+            headers << names[index];
+            tiles.push_back(
+                {heatMap(step->crossGram.samples(), step->crossGram.width()),
+                 tr("%1\n%2 of %3 recovered").arg(headers.last()).arg(step->recovered).arg(trial.options.atoms)});
         }
+        ++index;
     }
     grams_->setTiles(std::move(tiles));
-    position_->setText(tr("iteration %1").arg(iteration_->value()));
+    distance_->setMarker(experiment_.position());
+    other_->setMarker(experiment_.position());
     if (shown.size() == 1) {
         headers << tr("Sides");
     }
@@ -188,6 +227,11 @@ void TheoryWorkspace::showIteration() {
             item->setToolTip(column++, sidesOf(quantity));
         }
     }
+    QStringList contraction{tr("κ of this iteration")};
+    for (const RecoveryStep* step : shown) {
+        contraction << (step->contraction ? QString::number(*step->contraction, 'g', 2) : "–");
+    }
+    conditions_->addTopLevelItem(new QTreeWidgetItem(contraction));
 }
 
 } // namespace patchlab::ui

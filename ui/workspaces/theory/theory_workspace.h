@@ -19,13 +19,21 @@ public:
     explicit TheoryWorkspace(const Shell& shell);
 
     void run() override;
-    [[nodiscard]] const Plot* plot() const override { return &distance_->plot(); }
+    /// The one that is enlarged, or else the one whose controls were used last.
+    [[nodiscard]] const Plot* plot() const override;
+    [[nodiscard]] bool hasResults() const override { return experiment_.reached() > 0; }
+    void exportFigure() override;
+    void copyCommand() override;
 
-    [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+    /// Runs the preset that starts far from the truth.
+    void showContraction();
+
+    [[nodiscard]] Experiment& experiment() { return experiment_; }
 
 private:
     void showCurves();
     void showIteration();
+    [[nodiscard]] bool outdated() const;
     void markOutdated();
 
     Experiment experiment_;
@@ -37,8 +45,9 @@ private:
     PlotView* other_;
     TilesView* grams_;
     QTreeWidget* conditions_;
-    QSlider* iteration_;
-    QLabel* position_;
+    QToolButton* pinned_;
+    const PlotView* lastUsed_;
+    std::pair<std::vector<RecoveryOptions>, int> startedWith_;
 };
 
 } // namespace patchlab::ui

@@ -1,19 +1,18 @@
-#include "ui/workspaces/explore/timeline_bar.h"
+#include "ui/workspaces/timeline_bar.h"
 
 #include "ui/views/symbols.h"
 
 namespace patchlab::ui {
 
-TimelineBar::TimelineBar(RunList& runs, Timeline& timeline)
-    : runs_(runs), timeline_(timeline),
-      play_(toolButton("play", tr("Play"), tr("Plays or pauses the learning (Ctrl+Space)."))),
+TimelineBar::TimelineBar(Playback& timeline, const std::function<bool()>& needsRun)
+    : timeline_(timeline), play_(toolButton("play", tr("Play"), tr("Plays or pauses the learning (Ctrl+Space)."))),
       slider_(sliderOf("timeline", 0, 0, tr("Drag to see the atoms at any iteration."))),
       position_(named(plainLabel(), "position", {})) {
     QToolButton* rewind = toolButton("rewind", tr("Start"), tr("Goes to the atoms before learning (Ctrl+Home)."));
     QToolButton* back = toolButton("stepBack", tr("Back"), tr("Goes one iteration back (Ctrl+Left)."));
-    QToolButton* forward =
-        toolButton("stepForward", tr("Step"),
-                   tr("Goes one iteration on (Ctrl+Right). Without a run, starts one and waits at its first atoms."));
+    QToolButton* forward = toolButton("stepForward", tr("Step"),
+                                      tr("Goes one iteration on (Ctrl+Right). From the end it goes to the start. With "
+                                         "new settings it starts a run, and waits at its first atoms."));
     QToolButton* slow = toggleButton("slow", tr("Slow"), tr("Plays every iteration, slowly enough to talk about."));
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 2, 0, 0);
@@ -31,26 +30,26 @@ TimelineBar::TimelineBar(RunList& runs, Timeline& timeline)
 
     connect(rewind, &QToolButton::clicked, this, [this] { timeline_.seek(0); });
     connect(back, &QToolButton::clicked, this, [this] { timeline_.seek(timeline_.position() - 1); });
-    connect(forward, &QToolButton::clicked, this, [this] {
-        if (runs_.runs().empty()) {
+    connect(forward, &QToolButton::clicked, this, [this, needsRun] {
+        if (needsRun()) {
             timeline_.holdNextRun();
             emit runRequested();
         } else {
-            timeline_.seek(timeline_.position() + 1);
+            timeline_.seek(timeline_.position() < timeline_.length() ? timeline_.position() + 1 : 0);
         }
     });
-    connect(play_, &QToolButton::clicked, this, [this] {
-        if (runs_.runs().empty()) {
-            emit runRequested();
-        } else if (timeline_.playing()) {
+    connect(play_, &QToolButton::clicked, this, [this, needsRun] {
+        if (timeline_.playing()) {
             timeline_.pause();
+        } else if (needsRun()) {
+            emit runRequested();
         } else {
             timeline_.play();
         }
     });
-    connect(slow, &QToolButton::toggled, &timeline, &Timeline::setSlow);
-    connect(slider_, &QSlider::valueChanged, &timeline, &Timeline::seek);
-    connect(&timeline, &Timeline::changed, this, &TimelineBar::refresh);
+    connect(slow, &QToolButton::toggled, &timeline, &Playback::setSlow);
+    connect(slider_, &QSlider::valueChanged, &timeline, &Playback::seek);
+    connect(&timeline, &Playback::changed, this, &TimelineBar::refresh);
     refresh();
 }
 

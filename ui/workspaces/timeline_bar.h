@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/timeline.h"
+#include "ui/model/playback.h"
 #include "ui/views/controls.h"
 
 namespace patchlab::ui {
@@ -10,17 +10,17 @@ class TimelineBar : public QWidget {
     Q_OBJECT
 
 public:
-    TimelineBar(RunList& runs, Timeline& timeline);
+    /// `needsRun` says whether there is no run with the settings on screen.
+    TimelineBar(Playback& timeline, const std::function<bool()>& needsRun);
 
 signals:
-    /// There is nothing to play yet.
+    /// There is nothing to play yet, or it is outdated.
     void runRequested();
 
 private:
     void refresh();
 
-    RunList& runs_;
-    Timeline& timeline_;
+    Playback& timeline_;
     QToolButton* play_;
     QSlider* slider_;
     QLabel* position_;

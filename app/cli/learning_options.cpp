@@ -1,0 +1,45 @@
+#include "app/cli/learning_options.h"
+
+#include "core/io/dictionary_file.h"
+
+namespace patchlab::cli {
+
+void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescription) {
+    LearningOptions& options = recipe_.learning;
+    // Options take effect in the order of their declaration, so those after the preset override it.
+    const auto applyPreset = [this](const std::string& name) {
+        recipe_.preset = presetNames().at(name);
+        recipe_.learning = presetOptions(recipe_.preset);
+    };
+    app.add_option_function<std::string>("--preset", applyPreset, "denoising learns what denoise would")
+        ->check(CLI::IsMember(presetNames()))
+        ->default_str("paper");
+    declareSigma(app, recipe_.sigma, sigmaDescription);
+    declareCount(app, "--atoms", options.atoms, "Atoms, including the constant one");
+    sparsity_ =
+        declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
+    declareCount(app, "--iterations", options.iterations, "Iterations");
+    declareCount(app, "--patch", options.patchSize, "The side of a patch, 4 to 16");
+    declareCountOrAll(app, "--patches", options.patches, "Patches per iteration (default: all, up to a million)");
+    app.add_option("--init", start_, "The start (default: random)")->type_name("random|dct|FILE");
+    declareSeed(app, options.seed);
+    declareVariants(app, options.replace, options.adaptive);
+    declareChoice(app, "--learner", options.learner, learnerNames(), "How the atoms are updated");
+    app.add_flag("--colour", options.colour, "Learn colour atoms, not those of the brightness");
+}
+
+Recipe LearningArguments::recipe() const {
+    Recipe recipe = recipe_;
+    if (startNames().contains(start_)) {
+        recipe.learning.start = startNames().at(start_);
+    } else if (!start_.empty()) {
+        recipe.learning.start = readDictionary(start_);
+    }
+    if (recipe.learning.adaptive && sparsity_->empty()) {
+        recipe.learning.sparsity = 1;
+    }
+    validate(recipe.learning);
+    return recipe;
+}
+
+} // namespace patchlab::cli

@@ -1,0 +1,69 @@
+#include "core/workflow/learning_curve.h"
+
+#include "core/image/patch_source.h"
+#include "core/image/sampling.h"
+#include "core/sparse/block_coder.h"
+#include "core/support/parallel.h"
+#include "core/support/stopwatch.h"
+
+namespace patchlab {
+namespace {
+
+/// Empty if the references are flat, as a blank picture with added noise is.
+std::optional<PatchSource> probeOf(std::span<const Image> references, PatchShape shape) {
+    constexpr int patches = 20'000; // The error of so many lies within about 0.005 of that of all.
+    std::vector<Grid> planes;
+    for (const Image& image : references) {
+        for (const Region& region : sampleRegions(image)) {
+            std::ranges::move(planesOfDepth(image, region, shape.depth), std::back_inserter(planes));
+        }
+    }
+    try {
+        return PatchSource(std::move(planes), shape, patches, 0);
+    } catch (const NoTexture&) {
+        return std::nullopt;
+    }
+}
+
+double errorOn(const SignalSource& probe, const Iterate& iterate) {
+    const PackedDictionary packed = pack(iterate.dictionary);
+    double left = 0;
+    double whole = 0;
+    parallelReduce(probe.chunkCount(), {}, [&](int chunk) -> Merge {
+        std::pair<double, double> sums;
+        BlockCoder coder(packed, iterate.sparsity);
+        probe.forEachBlock(0, chunk, [&](const SignalBlock& block) {
+            const SparseCodes& codes = coder.pursue(block);
+            for (int n = 0; n < block.count; ++n) {
+                sums.first +=
+                    codes.steps[n] > 0 ? codes.residualEnergies.row(codes.steps[n] - 1)[n] : block.energies[n];
+                sums.second += block.energies[n];
+            }
+        });
+        return [&, sums] {
+            left += sums.first;
+            whole += sums.second;
+        };
+    });
+    return whole > 0 ? std::sqrt(left / whole) : 0;
+}
+
+} // namespace
+
+Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> references, const Recipe& recipe,
+                       const CurveObserver& observer, const Progress& progress) {
+    std::optional<PatchSource> probe;
+    double seconds = 0;
+    Stopwatch stopwatch;
+    const auto measure = [&](const Iterate& iterate) {
+        seconds += stopwatch.seconds();
+        if (iterate.iteration == 0) {
+            probe = probeOf(references, requireShape(iterate.dictionary));
+        }
+        observer(iterate, {probe ? errorOn(*probe, iterate) : 0, seconds});
+        stopwatch = {};
+    };
+    return learn(images, recipe, measure, progress);
+}
+
+} // namespace patchlab

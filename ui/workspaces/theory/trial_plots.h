@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/model/experiment.h"
+#include "ui/views/plot.h"
+
+namespace patchlab::ui {
+
+/// For each trial, the settings in which it differs from the others.
+[[nodiscard]] QStringList trialNames(const std::vector<Experiment::Trial>& trials);
+
+/// One curve for each trial: the mean over its seeds, in a band from the lowest to the highest.
+[[nodiscard]] Plot trialPlot(const std::vector<Experiment::Trial>& trials, double (*quantity)(const RecoveryStep&));
+
+} // namespace patchlab::ui
