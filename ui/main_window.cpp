@@ -131,6 +131,9 @@ void MainWindow::showSource() {
     viewport_.setImage({image.width(), image.height()}, image.info().orientation);
     setWindowTitle(QString(document_.source().name).replace("[*]", "[*][*]")); // Qt's placeholder, escaped.
     messages().hide();
+    if (const Document::Source& source = document_.source(); !source.turned && !source.warnings.empty()) {
+        messages().showWarning(QString::fromStdString(source.warnings.front()));
+    }
 }
 
 void MainWindow::showSaved(const QString& path, const QStringList& warnings) {

@@ -4,6 +4,7 @@
 #include "core/learning/adaptivity.h"
 #include "core/noise/sigma.h"
 #include "core/support/validation.h"
+#include "core/workflow/denoise_file.h"
 
 namespace patchlab::cli {
 
@@ -61,6 +62,17 @@ Image readPage(const std::filesystem::path& path, std::optional<int> page, Conso
         console.warn(fmt::format("{} has {} pages; using the first (see --page)", path.string(), reader.pageCount()));
     }
     return reader.read(page.value_or(1) - 1, console.progress("Reading").silent());
+}
+
+Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime, Console& console) {
+    if (!spaceTime) {
+        return readPage(path, page, console);
+    }
+    Warnings warnings;
+    const Stack stack = openStack(path, warnings);
+    std::ranges::for_each(warnings, [&](const std::string& warning) { console.warn(warning); });
+    requireInRange("page", page.value_or(1), 1, stack.pageCount, "for " + path.string());
+    return spaceTimeVolume(stack, page.value_or(1) - 1, console.progress("Reading"));
 }
 
 } // namespace patchlab::cli

@@ -77,4 +77,8 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 /// Reads the page, counted from 1, or the first with a warning if the file has more.
 [[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
 
+/// What atoms learn from or code: that page, or the five frames around it.
+[[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,
+                                   Console& console);
+
 } // namespace patchlab::cli

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "core/image/patch_shape.h"
 #include "core/io/atomic_file.h"
 #include "core/io/dictionary_file.h"
 #include "core/support/validation.h"
@@ -29,7 +30,8 @@ public:
 
     ExitStatus run(Console& console) override {
         const Dictionary dictionary = dictionary_ == "dct" ? dctBasis(8) : readDictionary(dictionary_);
-        const Image image = readPage(input_, page_, console);
+        const Image image =
+            readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames, console);
         const Stopwatch stopwatch;
         const Decay decay = measureDecay(image, dictionary, options_, console.progress("Coding"));
         const double seconds = stopwatch.seconds();

@@ -50,6 +50,8 @@ public:
         app.add_option("--noise-profile", profile_, "The noise as saved by the noise command")->type_name("JSON");
         declareMeasuring(app, denoise.noiseRegion, denoise.channels);
         declareCamera(app, denoise.camera);
+        declareChoice(app, "--across", denoise.across, acrossNames(),
+                      "Whether neighbouring frames of a stack help; pages forces it, also for numbered files");
         app.add_option("--strength", denoise.strength, "Scales the noise; 0 changes no pixel")->capture_default_str();
         app.add_option("--colour-strength", denoise.colourStrength, "Scales the colour noise, on top of that")
             ->capture_default_str();

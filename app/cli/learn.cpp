@@ -40,7 +40,7 @@ public:
         std::vector<Image> images;
         images.reserve(inputs_.size());
         for (const std::string& input : inputs_) {
-            images.push_back(readPage(input, page_, console));
+            images.push_back(readPatchImage(input, page_, recipe.spaceTime, console));
         }
 
         const Progress progress = console.progress("Learning");

@@ -25,7 +25,9 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
     declareSeed(app, options.seed);
     declareVariants(app, options.replace, options.adaptive);
     declareChoice(app, "--learner", options.learner, learnerNames(), "How the atoms are updated");
-    app.add_flag("--colour", options.colour, "Learn colour atoms, not those of the brightness");
+    CLI::Option* colour = app.add_flag("--colour", options.colour, "Learn colour atoms, not those of the brightness");
+    app.add_flag("--space-time", recipe_.spaceTime, "Learn atoms that span the five frames around the page")
+        ->excludes(colour);
 }
 
 Recipe LearningArguments::recipe() const {

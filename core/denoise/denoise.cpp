@@ -36,8 +36,12 @@ void validate(const DenoiseOptions& options) {
 
 DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     validate(options);
-    DenoisePlan plan{noiseOf(image, options, progress.part(0, 0.3)),
-                     options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct()};
+    return planWithNoise(image, noiseOf(image, options, progress.part(0, 0.3)), options, progress.part(0.3, 1));
+}
+
+DenoisePlan planWithNoise(const Image& image, ImageNoise noise, const DenoiseOptions& options,
+                          const Progress& progress) {
+    DenoisePlan plan{std::move(noise), options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct()};
     const int patchSize = plan.dictionary.patchSize();
     const Image& channels = plan.noise.subject.channelsOf(image);
     if (std::min(channels.width(), channels.height()) < patchSize) {
@@ -48,8 +52,7 @@ DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, con
         LearningOptions learning = denoisingLearningOptions();
         learning.seed = options.seed;
         try {
-            plan.dictionary =
-                learnFromNoisy({&image, 1}, {&plan.noise, 1}, learning, {}, progress.part(0.3, 1)).dictionary;
+            plan.dictionary = learnFromNoisy({&image, 1}, {&plan.noise, 1}, learning, {}, progress).dictionary;
         } catch (const NoTexture&) {
             return plan; // The DCT serves a flat picture as well as any dictionary.
         }
@@ -58,14 +61,23 @@ DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, con
     return plan;
 }
 
+double planningShare(const Image& image) {
+    constexpr double samplesInThatTime = 2e5;
+    return samplesInThatTime / (samplesInThatTime + static_cast<double>(image.samples().size()));
+}
+
 DenoiseResult denoise(const Image& image, const DenoiseOptions& options, const Progress& progress) {
-    // Planning takes about as long as a fifth of a megapixel.
-    const double planning = 2e5 / (2e5 + static_cast<double>(image.samples().size()));
-    DenoisePlan plan = planDenoising(image, options, progress.part(0, planning));
-    Image denoised = denoiseRegion(image, image.bounds(), plan, options, progress.part(planning, 1));
+    const double planning = planningShare(image);
+    return denoiseAsPlanned(image, planDenoising(image, options, progress.part(0, planning)), options,
+                            progress.part(planning, 1));
+}
+
+DenoiseResult denoiseAsPlanned(const Image& image, const DenoisePlan& plan, const DenoiseOptions& options,
+                               const Progress& progress) {
+    Image denoised = denoiseRegion(image, image.bounds(), plan, options, progress);
     progress.report(1);
-    return {std::move(denoised), std::move(plan.dictionary), plan.noise.sigma, describe(plan.noise.model), plan.notice,
-            plan.noise.model};
+    return {std::move(denoised),        plan.dictionary, plan.noise.sigma,
+            describe(plan.noise.model), plan.notice,     plan.noise.model};
 }
 
 } // namespace patchlab

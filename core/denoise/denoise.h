@@ -17,6 +17,13 @@ enum class Method {
     Best,     ///< Repeats the group filter, removing a little of the noise each time.
 };
 
+/// Whether the frames of a stack help each other.
+enum class Across {
+    Auto,  ///< If the file names an axis of time or depth.
+    None,  ///< Each page is measured and denoised alone.
+    Pages, ///< Also if the meaning of the pages is unknown.
+};
+
 struct DenoiseOptions {
     Method method = Method::Balanced;
     /// The deviation of white Gaussian noise in each channel, in the image's own units. Estimated if not given.
@@ -32,6 +39,7 @@ struct DenoiseOptions {
     std::optional<NoiseModel> noiseProfile; ///< As measured on another image with the same channels and range.
     std::optional<Region> noiseRegion;      ///< A plain area of the upright picture to measure it in.
     std::optional<CameraNoise> camera;
+    Across across = Across::Auto; ///< For stacks only.
 
     bool operator==(const DenoiseOptions&) const = default;
 };

@@ -91,6 +91,12 @@ Stabiliser ImageNoise::stabiliser(ChannelGroup group) const {
     return {group, group.of(model.channels), group.of(subject.levels())};
 }
 
+ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progress) {
+    NoiseSubject subject(image, model.mosaic, progress);
+    const double sigma = overallSigma(model, image);
+    return {std::move(subject), std::move(model), sigma};
+}
+
 ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     const bool toldMosaic = options.noiseProfile && options.noiseProfile->mosaic && image.channels() == 1;
     NoiseSubject subject(image, toldMosaic || isMosaic(image), progress);

@@ -23,4 +23,7 @@ struct ImageNoise {
 /// @throws Error if a profile, a region or the choice of channels does not suit the image.
 [[nodiscard]] ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress = {});
 
+/// With a model that is known to suit the image.
+[[nodiscard]] ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progress);
+
 } // namespace patchlab

@@ -10,26 +10,39 @@
 namespace patchlab {
 namespace {
 
+/// The mean of the shares over the patch at each corner; empty if there are none.
+Grid sharesAtCorners(const NoisyPlanes& noisy, int patchSize) {
+    Grid shares = noisy.shares != nullptr ? *noisy.shares : Grid();
+    if (noisy.shares != nullptr) {
+        cv::blur(asMat(*noisy.shares), asMat(shares), {patchSize, patchSize}, {0, 0});
+    }
+    return shares;
+}
+
 std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup, const Progress& progress) {
     const std::size_t count = noisy.planes.size();
+    const Grid shares = sharesAtCorners(noisy, setup.patchSize);
     std::vector<Grid> coded(count);
     for (std::size_t i = 0; i < count; ++i) {
-        coded[i] =
-            sparsePass(noisy.planes[i], noisy.sigmas[i], setup.dictionary, setup.patchSize, progress.step(i, count));
+        coded[i] = sparsePass(noisy.planes[i], noisy.sigmas[i], setup.dictionary, setup.patchSize,
+                              progress.step(i, count), noisy.shares != nullptr ? &shares : nullptr);
     }
     return coded;
 }
 
 /// The share of σ that is left at each patch: what has not yet been taken from the noisy plane, and a tenth for the
 /// part of the noise that was mistaken for detail.
-Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, int patchSize, float expected) {
+Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid& shares, int patchSize,
+                 float expected) {
     Grid left(current.rows(), current.columns());
     cv::Mat1f values = asMat(left);
     cv::subtract(asMat(noisy), asMat(current), values);
     cv::sqrBoxFilter(values.clone(), values, CV_32F, {patchSize, patchSize}, {0, 0});
     for (int y = 0; y < left.rows(); ++y) {
-        for (float& value : std::span(left.row(y), left.columns())) {
-            value = std::max(1.1F - std::sqrt(std::max(value, 0.0F)) / sigma, (expected + 0.1F) / 5);
+        for (int x = 0; x < left.columns(); ++x) {
+            const float share = shares.rows() > 0 ? shares.row(y)[x] : 1;
+            values(y, x) =
+                std::max(1.1F * share - std::sqrt(std::max(values(y, x), 0.0F)) / sigma, share * (expected + 0.1F) / 5);
         }
     }
     return left;
@@ -50,12 +63,14 @@ std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilot
         const Pass& pass = passes[index];
         const bool first = index == 0;
         const float noiseBefore = first ? 1 : passes[index - 1].noiseLeft;
+        const Grid shares = sharesAtCorners(noisy, pass.patchSize);
         parallelFor(count, progress.silent(), [&](int i) {
             if (!first) {
-                factors[i] = noiseLeftIn(current[i], noisy.planes[i], noisy.sigmas[i], pass.patchSize, noiseBefore);
+                factors[i] =
+                    noiseLeftIn(current[i], noisy.planes[i], noisy.sigmas[i], shares, pass.patchSize, noiseBefore);
             }
             inputs[i] = {first ? &noisy.planes[i] : &current[i], &pilots[i], pass.gain * noisy.sigmas[i],
-                         first ? nullptr : &factors[i]};
+                         first ? (noisy.shares != nullptr ? &shares : nullptr) : &factors[i]};
         });
         const GroupOptions options{.patchSize = std::min(pass.patchSize, largestPatch),
                                    .groupSize = method.groupSize,

@@ -11,7 +11,8 @@ namespace patchlab {
 struct NoisyPlanes {
     std::vector<Grid> planes;
     std::vector<float> sigmas;
-    cv::Point origin; ///< Where the planes lie in the whole image.
+    cv::Point origin;             ///< Where the planes lie in the whole image.
+    const Grid* shares = nullptr; ///< If given, scales the deviations at each pixel. It changes slowly.
 };
 
 /// What stays the same for all tiles and scales of an image.

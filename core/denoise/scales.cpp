@@ -18,9 +18,9 @@ void takeLowFrequencies(const Grid& half, bool correlated, Grid& full) {
 }
 
 std::vector<Grid> removeAtScale(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
-                                int scale, const MethodSetup& setup, const Progress& progress) {
+                                const Grid& shares, int scale, const MethodSetup& setup, const Progress& progress) {
     constexpr float negligibleSigma = 1e-3F;
-    NoisyPlanes flat{{}, {}, origin / (1 << scale)};
+    NoisyPlanes flat{{}, {}, origin / (1 << scale), shares.rows() > 0 ? &shares : nullptr};
     std::vector<Flattening> flattenings;
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const Flattening& flattening = flattenings.emplace_back(noise[i].spectrum, scale);
@@ -46,7 +46,7 @@ int scalesFor(std::span<const PlaneNoise> noise, const MethodSettings& method) {
 }
 
 std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
-                              const MethodSetup& setup, const Progress& progress) {
+                              const MethodSetup& setup, const Progress& progress, Grid shares) {
     const int scales = scalesFor(noise, setup.method);
     std::vector<std::vector<Grid>> denoised;
     for (int scale = 0; scale < scales && std::min(planes[0].rows(), planes[0].columns()) >= setup.patchSize; ++scale) {
@@ -55,8 +55,9 @@ std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::s
             std::ranges::transform(planes, halves.begin(), halved);
         }
         const auto pixelsBefore = [&](int end) { return (1 - std::pow(0.25, end)) / (1 - std::pow(0.25, scales)); };
-        denoised.push_back(removeAtScale(std::exchange(planes, std::move(halves)), origin, noise, scale, setup,
+        denoised.push_back(removeAtScale(std::exchange(planes, std::move(halves)), origin, noise, shares, scale, setup,
                                          progress.part(pixelsBefore(scale), pixelsBefore(scale + 1))));
+        shares = shares.rows() > 0 ? halved(shares) : Grid();
     }
     for (std::size_t scale = denoised.size() - 1; scale > 0; --scale) {
         for (std::size_t i = 0; i < noise.size(); ++i) {

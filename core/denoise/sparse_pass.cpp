@@ -14,8 +14,9 @@ constexpr int maxAtomsPerPatch = 32;
 /// Codes the patches whose corners lie in one cell of the plane.
 class CellCoder {
 public:
-    CellCoder(const Grid& noisy, float sigma, const PackedDictionary& dictionary, int patchSize, cv::Rect corners)
-        : noisy_(noisy), dictionary_(dictionary), patchSize_(patchSize), corners_(corners),
+    CellCoder(const Grid& noisy, float sigma, const PackedDictionary& dictionary, int patchSize, cv::Rect corners,
+              const Grid* sigmaFactors)
+        : noisy_(noisy), sigmaFactors_(sigmaFactors), dictionary_(dictionary), patchSize_(patchSize), corners_(corners),
           targetEnergy_(std::pow(static_cast<float>(patchSize) * residualGain * sigma, 2.0F)),
           block_(patchSize * patchSize), coder_(dictionary, maxAtomsPerPatch),
           sums_(corners + cv::Size(patchSize - 1, patchSize - 1)), cornerSums_(sums_.area) {}
@@ -39,6 +40,11 @@ private:
         codingKernels().cutPatches(std::span(patches).first(corners.size()), patchSize_, block_);
     }
 
+    [[nodiscard]] float squaredFactorAt(cv::Point corner) const {
+        const float factor = sigmaFactors_ != nullptr ? sigmaFactors_->row(corner.y)[corner.x] : 1;
+        return factor * factor;
+    }
+
     void setMean(cv::Point corner, float mean, float weight) {
         const std::ptrdiff_t offset = cornerSums_.offsetOf(corner.x, corner.y);
         cornerSums_.values.row(0)[offset] = weight * mean;
@@ -58,7 +64,7 @@ private:
                 cut(std::span(corners).first(count));
                 for (int n = 0; n < count; ++n) {
                     setMean(corners[n], block_.means[n], 1);
-                    if (block_.energies[n] > targetEnergy_) {
+                    if (block_.energies[n] > targetEnergy_ * squaredFactorAt(corners[n])) {
                         busy.push_back(corners[n]);
                     }
                 }
@@ -69,6 +75,10 @@ private:
 
     void code(std::span<const cv::Point> corners) {
         cut(corners);
+        // The pursuit has one target for all, so a patch with less noise claims that much more energy.
+        for (int n = 0; n < block_.count && sigmaFactors_ != nullptr; ++n) {
+            block_.energies[n] += targetEnergy_ * (1 - squaredFactorAt(corners[n]));
+        }
         const SparseCodes& codes = coder_.pursue(block_, targetEnergy_);
         std::array<std::ptrdiff_t, blockSize> offsets{};
         std::array<float, blockSize> weights{};
@@ -83,6 +93,7 @@ private:
     }
 
     const Grid& noisy_;
+    const Grid* sigmaFactors_;
     const PackedDictionary& dictionary_;
     int patchSize_;
     cv::Rect corners_;
@@ -96,7 +107,7 @@ private:
 } // namespace
 
 Grid sparsePass(const Grid& noisy, float sigma, const PackedDictionary& dictionary, int patchSize,
-                const Progress& progress) {
+                const Progress& progress, const Grid* sigmaFactors) {
     const cv::Rect corners(0, 0, noisy.columns() - patchSize + 1, noisy.rows() - patchSize + 1);
     const cv::Size cell(3 * blockSize, 48);
     const int across = divideRoundingUp(corners.width, cell.width);
@@ -104,7 +115,7 @@ Grid sparsePass(const Grid& noisy, float sigma, const PackedDictionary& dictiona
     std::vector<Grid> result = averageOverlaps(asMat(noisy).size(), 1, cells, progress, [&](int index) {
         const cv::Rect area = cv::Rect({index % across * cell.width, index / across * cell.height}, cell) & corners;
         std::vector<PatchSums> sums;
-        sums.push_back(CellCoder(noisy, sigma, dictionary, patchSize, area).run());
+        sums.push_back(CellCoder(noisy, sigma, dictionary, patchSize, area, sigmaFactors).run());
         return sums;
     });
     return std::move(result.front());

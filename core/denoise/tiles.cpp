@@ -1,6 +1,6 @@
 #include "core/denoise/plan.h"
 
-#include "core/denoise/scales.h"
+#include "core/denoise/across_frames.h"
 #include "core/image/planes.h"
 #include "core/noise/bayer.h"
 #include "core/noise/spectrum.h"
@@ -44,9 +44,9 @@ std::vector<PlaneNoise> planeNoise(std::span<const ChannelNoise> channels, const
     return planes;
 }
 
-/// `image` has the channels of the plan's noise model.
-Image denoiseChannels(const Image& image, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
-                      const Progress& progress, int tileSide) {
+/// `image` and `neighbours` have the channels of the plan's noise model.
+Image denoiseChannels(const Image& image, const std::array<std::vector<Image>, 2>& neighbours, const Region& region,
+                      const DenoisePlan& plan, const DenoiseOptions& options, const Progress& progress, int tileSide) {
     Image result = image.cropped(region, progress);
     const MethodSetup setup{settingsOf(options.method), pack(plan.dictionary), plan.dictionary.patchSize()};
     const double removedShare = std::min(1.0, options.strength) * (1 - options.keepGrain);
@@ -60,7 +60,14 @@ Image denoiseChannels(const Image& image, const Region& region, const DenoisePla
             const Region padded = withMargin(tiles[tile], image, scalesFor(noise, setup.method));
             StableRegion stable = stabiliser.stabilise(image, padded, step);
             const Grid grainy = options.keepGrain > 0 ? stable.planes.front() : Grid();
-            stable.planes = removeNoise(std::move(stable.planes), {padded.x, padded.y}, noise, setup, step);
+            const FrameSides sides{{static_cast<int>(neighbours[0].size()), static_cast<int>(neighbours[1].size())},
+                                   [&](int side, int index) {
+                                       return stabiliser.stabilise(neighbours.at(side)[index], padded, step).planes;
+                                   }};
+            stable.planes =
+                sides.counts == std::array{0, 0}
+                    ? removeNoise(std::move(stable.planes), {padded.x, padded.y}, noise, setup, step)
+                    : removeNoiseAcross(std::move(stable.planes), sides, {padded.x, padded.y}, noise, setup, step);
             if (options.keepGrain > 0) {
                 const cv::Mat1f brightness = asMat(stable.planes.front());
                 cv::addWeighted(brightness, 1 - options.keepGrain, asMat(grainy), options.keepGrain, 0, brightness);
@@ -83,11 +90,16 @@ Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan&
         return image.cropped(region, progress);
     }
     if (!plan.noise.subject.mosaic()) {
-        return denoiseChannels(image, region, plan, options, progress, tileSide);
+        return denoiseChannels(image, plan.neighbours, region, plan, options, progress, tileSide);
     }
     Image result = image.cropped(region, progress);
     const Image& sites = plan.noise.subject.channelsOf(image);
-    joinMosaic(denoiseChannels(sites, cellsOf(region), plan, options, progress, tileSide), region, result);
+    std::array<std::vector<Image>, 2> neighbours;
+    for (std::size_t side = 0; side < neighbours.size(); ++side) {
+        std::ranges::transform(plan.neighbours.at(side), std::back_inserter(neighbours.at(side)),
+                               [&](const Image& frame) { return splitMosaic(frame, progress.silent()); });
+    }
+    joinMosaic(denoiseChannels(sites, neighbours, cellsOf(region), plan, options, progress, tileSide), region, result);
     return result;
 }
 

@@ -95,11 +95,17 @@ Pyramid::Pyramid(Image image, const Progress& progress) {
 
 void renderRegion(const Image& image, const Image* subtracted, const Region& region, const DisplayRanges& ranges,
                   std::span<std::uint32_t> pixels) {
-    constexpr int red = 4;
-    constexpr int green = 2;
-    constexpr int blue = 1;
-    constexpr std::array tints{red, green, blue, red | green | blue, green | blue, red | blue, red | green};
-    const int shownChannels = std::min<int>(image.pictureChannels(), image.info().rgb ? 3 : tints.size());
+    const int shownChannels = image.info().rgb ? 3 : image.pictureChannels();
+    std::vector<cv::Vec3f> tints;
+    cv::Vec3f total;
+    for (int channel = 0; channel < shownChannels; ++channel) {
+        constexpr std::array<std::uint32_t, 6> usual{0xff0000, 0x00ff00, 0x0000ff, 0x00ffff, 0xff00ff, 0xffff00};
+        const std::uint32_t own =
+            ranges[channel].tint != 0 && !image.info().rgb ? ranges[channel].tint : usual.at(channel % usual.size());
+        const std::uint32_t tint = shownChannels == 1 ? 0xffffff : own;
+        total += tints.emplace_back(cv::Vec3f(cv::Vec3b(tint & 255U, tint >> 8U & 255U, tint >> 16U & 255U)) / 255);
+    }
+    const float dimming = std::max({1.0F, total[0], total[1], total[2]});
 
     const cv::Size size(region.width, region.height);
     std::array<cv::Mat1b, 4> bgra{cv::Mat1b(size, 0), cv::Mat1b(size, 0), cv::Mat1b(size, 0), cv::Mat1b(size, 255)};
@@ -113,10 +119,9 @@ void renderRegion(const Image& image, const Image* subtracted, const Region& reg
         }
         const double gain = 255 / (double{ranges[channel].white} - ranges[channel].black);
         values.convertTo(levels, CV_8U, gain, -gain * ranges[channel].black);
-        const int tint = shownChannels == 1 ? red | green | blue : tints[channel];
         for (int primary = 0; primary < 3; ++primary) {
-            if ((tint & (1 << primary)) != 0) {
-                bgra[primary] += levels;
+            if (const float share = tints[channel][primary] / dimming; share > 0) {
+                bgra[primary] += share == 1 ? levels : cv::Mat1b(levels * share);
             }
         }
     }

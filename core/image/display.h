@@ -12,6 +12,8 @@ namespace patchlab {
 struct DisplayRange {
     float black = 0;
     float white = 1;
+    std::uint32_t tint =
+        0; ///< The colour, as 0xRRGGBB, of a channel that is overlaid with others; zero for the usual one.
 
     bool operator==(const DisplayRange&) const = default;
 };
@@ -42,7 +44,7 @@ private:
 };
 
 /// Writes `region` of `image`, minus `subtracted` if given, as rows of 0xAARRGGBB.
-/// Channels that are not colours are overlaid in red, green, blue, grey, cyan, magenta and yellow.
+/// Channels that are not colours are overlaid in their tints, and dimmed so that together they reach white at most.
 void renderRegion(const Image& image, const Image* subtracted, const Region& region, const DisplayRanges& ranges,
                   std::span<std::uint32_t> pixels);
 

@@ -37,6 +37,9 @@ void requireDepth(const Image& image, int depth) {
     if (depth == PatchShape::colours && image.pictureChannels() < depth) {
         throw Error("colour atoms need a colour image");
     }
+    if (depth == PatchShape::frames && image.pictureChannels() != depth) {
+        throw Error("space-time atoms need five frames of a stack");
+    }
 }
 
 void cutPatches(std::span<const PatchAt> patches, PatchShape shape, SignalBlock& block) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/stack_axes.h"
 #include "core/io/atomic_file.h"
 #include "core/io/image_file.h"
 
@@ -21,6 +22,8 @@ class PageReader {
 public:
     virtual ~PageReader() = default;
     [[nodiscard]] virtual int pageCount() const { return 1; }
+    /// As the file claims them, the fastest first; they need not fit the pages.
+    [[nodiscard]] virtual std::vector<StackAxis> axes() { return {}; }
     [[nodiscard]] virtual Image read(int page, const Progress& progress) = 0;
     /// Whether `record` is the latest that was saved with the file. Decodes no pixels.
     [[nodiscard]] virtual bool hasRecord(std::string_view record) = 0;

@@ -12,6 +12,8 @@ public:
 
     [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
     [[nodiscard]] int pageCount() const { return pages_->pageCount(); }
+    /// Empty if the file names none, or such as do not fit its pages; a warning is added then.
+    [[nodiscard]] StackAxes axes(Warnings& warnings);
     /// Wide samples may come with an offset.
     /// @throws Cancelled
     [[nodiscard]] Image read(int page = 0, const Progress& progress = {});
@@ -48,6 +50,9 @@ private:
     int pagesWritten_ = 0;
     bool failed_ = false;
 };
+
+/// The colour that the file gives each channel, as 0xRRGGBB; empty if it gives none. `firstPage` is that of the file.
+[[nodiscard]] std::vector<std::uint32_t> channelColours(const Image& firstPage);
 
 /// Fails before long work where saving an image would fail after it.
 /// @throws FileExists, or Error for an unknown extension or a missing or read-only folder.

@@ -1,5 +1,8 @@
 #include "core/io/image_pages.h"
 
+#include "core/io/metadata/file_metadata.h"
+#include "core/io/metadata/page_axes.h"
+
 #include <utility>
 
 namespace patchlab {
@@ -19,6 +22,16 @@ void ImageReader::requireUnchanged() const {
     }
 }
 
+StackAxes ImageReader::axes(Warnings& warnings) {
+    const std::vector<StackAxis> claimed = namingFile("read", path_, [&] { return pages_->axes(); });
+    StackAxes axes(claimed, pageCount());
+    if (axes.list().empty() && !claimed.empty() && pageCount() > 1) {
+        warnings.push_back(
+            fmt::format("The axes in its description do not fit its {} pages, so the pages stay apart.", pageCount()));
+    }
+    return axes;
+}
+
 Image ImageReader::read(int page, const Progress& progress) {
     return namingFile("read", path_, [&] {
         if (page < 0 || page >= pageCount()) {
@@ -31,6 +44,10 @@ Image ImageReader::read(int page, const Progress& progress) {
 
 bool ImageReader::mayHaveRecord(std::string_view record) {
     return !format_->holds(Holds::Record) || namingFile("read", path_, [&] { return pages_->hasRecord(record); });
+}
+
+std::vector<std::uint32_t> channelColours(const Image& firstPage) {
+    return describedColours(metadataOf(firstPage).tags);
 }
 
 Image readImage(const std::filesystem::path& path, int page, const Progress& progress) {

@@ -167,6 +167,11 @@ Image rebuildImage(const Image& image, const Dictionary& dictionary, int atoms, 
                       });
         }
     });
+    if (shape.depth == PatchShape::frames) {
+        Image middle(image.width(), image.height(), 1, image.info());
+        std::ranges::copy(rebuilt.plane(shape.depth / 2), middle.plane(0).begin());
+        return middle;
+    }
     return rebuilt;
 }
 

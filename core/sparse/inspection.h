@@ -49,6 +49,7 @@ struct AtomUse {
                                   const Progress& progress = {});
 
 /// The image cut into patches side by side, each replaced by its mean and its best `atoms` atoms.
+/// Of a volume, only the middle frame is returned.
 [[nodiscard]] Image rebuildImage(const Image& image, const Dictionary& dictionary, int atoms,
                                  const Progress& progress = {});
 

@@ -7,6 +7,7 @@
 #include "core/io/image_pages.h"
 #include "core/support/validation.h"
 #include "core/workflow/denoise_file.h"
+#include "core/workflow/frame_files.h"
 #include "core/workflow/record.h"
 
 #include <algorithm>
@@ -20,7 +21,11 @@ class BatchRun {
 public:
     BatchRun(BatchOptions options, const BatchPlan& plan)
         : options_(std::move(options)), plan_(plan),
-          record_(settingsRecord(options_.denoise, options_.save, options_.oneDictionary)) {}
+          record_(settingsRecord(options_.denoise, options_.save, options_.oneDictionary)) {
+        if (options_.denoise.across == Across::Pages) {
+            findSequences();
+        }
+    }
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
@@ -50,7 +55,7 @@ public:
                 }
             }
             learnForSeries(progress);
-            denoiseFile(report, progress);
+            denoiseInto(report, progress);
             report.status = FileStatus::Done;
         } catch (const Cancelled&) {
             throw;
@@ -90,10 +95,42 @@ private:
         options_.oneDictionary = false;
     }
 
-    void denoiseFile(FileReport& report, const Progress& progress) {
-        ImageReader reader(report.input);
-        ImageWriter writer(report.output, reader.pageCount(), options_.save, record_);
-        FileOutcome outcome = denoisePages(reader, writer, options_.denoise, progress);
+    /// Under `Across::Pages`, numbered files of one page each are the frames of a stack.
+    void findSequences() {
+        std::vector<fs::path> inputs(plan_.items.size());
+        std::ranges::transform(plan_.items, inputs.begin(), &BatchItem::input);
+        for (const std::vector<std::size_t>& members : numberedSequences(inputs)) {
+            std::vector<fs::path> files(members.size());
+            std::ranges::transform(members, files.begin(), [&](std::size_t index) { return inputs[index]; });
+            const auto count = static_cast<int>(files.size());
+            const auto read = [files](int frame, const Progress& progress) {
+                return ImageReader(files[frame]).read(0, progress.silent());
+            };
+            const auto sequence = std::make_shared<Sequence>(Sequence{{count, {}, read}});
+            for (int frame = 0; frame < count && count > 1; ++frame) {
+                frames_[files[frame]] = {sequence, frame};
+            }
+        }
+    }
+
+    FileOutcome denoiseItem(const FileReport& report, const Progress& progress) {
+        if (!frames_.contains(report.input) || ImageReader(report.input).pageCount() > 1) {
+            return denoiseFile(report.input, report.output, options_.denoise, options_.save, record_, progress);
+        }
+        if (std::error_code absent; fs::equivalent(report.input, report.output, absent)) {
+            throw Error(
+                fmt::format("{} cannot be replaced, as the frames beside it need it as it is", report.input.string()));
+        }
+        const auto& [sequence, frame] = frames_.at(report.input);
+        if (!sequence->denoiser) {
+            sequence->denoiser = std::make_unique<StackDenoiser>(sequence->stack, options_.denoise);
+        }
+        ImageWriter writer(report.output, 1, options_.save, record_);
+        return denoisePages(sequence->stack, *sequence->denoiser, frame, 1, writer, options_.denoise, progress);
+    }
+
+    void denoiseInto(FileReport& report, const Progress& progress) {
+        FileOutcome outcome = denoiseItem(report, progress);
         report.sigma = outcome.sigma;
         report.noise = outcome.noise;
         report.seconds = outcome.seconds;
@@ -101,6 +138,12 @@ private:
         lastDictionary = std::move(outcome.dictionary);
     }
 
+    struct Sequence {
+        Stack stack;
+        std::unique_ptr<StackDenoiser> denoiser;
+    };
+
+    std::map<fs::path, std::pair<std::shared_ptr<Sequence>, int>> frames_;
     BatchOptions options_;
     const BatchPlan& plan_;
     std::string record_;

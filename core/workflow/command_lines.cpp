@@ -25,7 +25,8 @@ std::string learningFlags(const RunRecord& run) {
         "--preset {} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}{}{}{}",
         nameOf(recipe.preset, presetNames()), options.atoms, options.sparsity, options.iterations, options.patchSize,
         options.patches, nameOf(std::get<Start>(options.start), startNames()), options.seed,
-        options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "", options.colour ? " --colour" : "",
+        options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "",
+        recipe.spaceTime ? " --space-time" : (options.colour ? " --colour" : ""),
         options.learner == Learner::Itkrm ? "" : " --learner " + nameOf(options.learner, learnerNames()),
         stopped ? fmt::format(" --stop-after {}", run.history.latest().iteration) : "");
 }
@@ -41,6 +42,9 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
     const std::string clean = input + pageFlag;
     const std::string sigmaFlag = settings.addedSigma > 0 ? fmt::format(" --sigma {}", settings.addedSigma) : "";
+    if (settings.addedSigma > 0 && settings.recipe.spaceTime) {
+        return "# No command adds the noise that these space-time atoms were learned from. Run again without noise.\n";
+    }
     if (settings.addedSigma > 0) {
         lines += fmt::format("patchlab-cli add-noise {}{} -o {}{}\n", input, pageFlag, file("-noisy.tif"), sigmaFlag);
         input = file("-noisy.tif");
@@ -55,8 +59,9 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     }
     lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {} -o {}\n", clean, dictionary, settings.depth,
                          file("-decay.csv"));
-    return lines + fmt::format("patchlab-cli denoise {} -o {} --dictionary {} --method {}{}\n", input,
-                               file("-denoised.tif"), dictionary, nameOf(settings.method, methodNames()), sigmaFlag);
+    return lines + fmt::format("patchlab-cli denoise {} -o {} --dictionary {} --method {}{}{}\n", input,
+                               file("-denoised.tif"), dictionary, nameOf(settings.method, methodNames()), sigmaFlag,
+                               pageFlag.empty() ? "" : " --across none");
 }
 
 std::string commandLine(const RecoveryOptions& options) {

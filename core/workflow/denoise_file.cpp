@@ -7,13 +7,41 @@
 
 namespace patchlab {
 
-FileOutcome denoisePages(ImageReader& reader, ImageWriter& writer, const DenoiseOptions& options,
-                         const Progress& progress) {
+Stack openStack(const std::filesystem::path& path, Warnings& warnings, const std::optional<FileStamp>& stamp) {
+    const auto reader = std::make_shared<ImageReader>(path, stamp);
+    const std::size_t known = warnings.size();
+    const StackAxes axes = reader->axes(warnings);
+    // Pages that were described wrongly may be channels, so not even `Across::Pages` mixes them.
+    const int count = reader->pageCount();
+    return {count, warnings.size() == known ? axes : StackAxes({{AxisKind::Channel, count}}, count),
+            [reader, mutex = std::make_shared<std::mutex>()](int page, const Progress& progress) {
+                const std::scoped_lock lock(*mutex);
+                return reader->read(page, progress.silent());
+            }};
+}
+
+FileOutcome denoiseFile(const std::filesystem::path& input, const std::filesystem::path& output,
+                        const DenoiseOptions& options, const SaveOptions& save, const std::string& record,
+                        const Progress& progress, const std::optional<FileStamp>& stamp) {
+    Warnings misfit;
+    const Stack stack = openStack(input, misfit, stamp);
+    ImageWriter writer(output, stack.pageCount, save, record);
+    StackDenoiser denoiser(stack, options);
+    FileOutcome outcome = denoisePages(stack, denoiser, 0, stack.pageCount, writer, options, progress);
+    outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
+    return outcome;
+}
+
+FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first, int count, ImageWriter& writer,
+                         const DenoiseOptions& options, const Progress& progress) {
     FileOutcome outcome;
-    for (int index = 0; index < reader.pageCount(); ++index) {
-        const Image page = reader.read(index, progress.silent());
+    for (int index = 0; index < count; ++index) {
+        const Image page = stack.read(first + index, progress);
         const Stopwatch stopwatch;
-        DenoiseResult result = denoise(page, options, progress.step(index, reader.pageCount()));
+        const Progress step = progress.step(index, count);
+        const double planning = planningShare(page);
+        DenoiseResult result = denoiseAsPlanned(page, denoiser.plan(first + index, page, step.part(0, planning)),
+                                                options, step.part(planning, 1));
         outcome.seconds += stopwatch.seconds();
         outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
         outcome.noise = result.noise;

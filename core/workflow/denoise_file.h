@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/denoise/denoise.h"
+#include "core/denoise/stack.h"
 #include "core/io/image_pages.h"
 
 namespace patchlab {
@@ -13,9 +13,18 @@ struct FileOutcome {
     std::optional<Dictionary> dictionary; ///< The last one used.
 };
 
-/// Denoises every page, holding few at a time, and commits the file.
-FileOutcome denoisePages(ImageReader& reader, ImageWriter& writer, const DenoiseOptions& options,
-                         const Progress& progress);
+/// The pages of a file, which threads may read in turn. It must have the `stamp`, if one is given.
+[[nodiscard]] Stack openStack(const std::filesystem::path& path, Warnings& warnings,
+                              const std::optional<FileStamp>& stamp = {});
+
+/// Denoises `count` pages from `first` on, holding few at a time, and commits them as one file.
+FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first, int count, ImageWriter& writer,
+                         const DenoiseOptions& options, const Progress& progress);
+
+/// The same for all pages of a file, with the record of what made them.
+FileOutcome denoiseFile(const std::filesystem::path& input, const std::filesystem::path& output,
+                        const DenoiseOptions& options, const SaveOptions& save, const std::string& record,
+                        const Progress& progress, const std::optional<FileStamp>& stamp = {});
 
 /// Saves a result with the record of what made it, as a batch would.
 Warnings saveDenoised(const Image& denoised, const std::filesystem::path& path, const DenoiseOptions& options,

@@ -2,6 +2,7 @@
 
 #include "core/denoise/method_table.h"
 #include "core/denoise/training.h"
+#include "core/image/patch_shape.h"
 #include "core/learning/learners.h"
 
 namespace patchlab {
@@ -13,6 +14,12 @@ LearningOptions presetOptions(Preset preset) {
 Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
               const Progress& progress) {
     validate(recipe.learning);
+    if (recipe.spaceTime) {
+        LearningOptions options = recipe.learning;
+        options.colour = false;
+        options.start = startingDictionary(options, PatchShape::frames);
+        return learnDictionary(images, options, observer, progress);
+    }
     // The denoiser itself has no colour atoms, so those are learned from all patches.
     if (recipe.preset == Preset::Paper || startingDictionary(recipe.learning).patchSize() == 0) {
         return learnDictionary(images, recipe.learning, observer, progress);
@@ -31,6 +38,12 @@ const std::map<std::string, Preset>& presetNames() {
 
 const std::map<std::string, Start>& startNames() {
     static const std::map<std::string, Start> names{{"random", Start::Random}, {"dct", Start::Dct}};
+    return names;
+}
+
+const std::map<std::string, Across>& acrossNames() {
+    static const std::map<std::string, Across> names{
+        {"auto", Across::Auto}, {"none", Across::None}, {"pages", Across::Pages}};
     return names;
 }
 

@@ -21,6 +21,7 @@ struct Recipe {
     Preset preset = Preset::Paper;
     LearningOptions learning;
     std::optional<double> sigma; ///< For the denoising preset; estimated if not given.
+    bool spaceTime = false;      ///< The images are volumes of five frames, and the atoms span them.
 
     bool operator==(const Recipe&) const = default;
 };
@@ -33,6 +34,7 @@ struct Recipe {
 [[nodiscard]] const std::map<std::string, Start>& startNames();
 [[nodiscard]] const std::map<std::string, Learner>& learnerNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
+[[nodiscard]] const std::map<std::string, Across>& acrossNames();
 [[nodiscard]] const std::map<std::string, Channels>& channelsNames();
 [[nodiscard]] const std::map<std::string, std::optional<SampleType>>& sampleTypeNames();
 

@@ -46,6 +46,7 @@ std::string settingsFlags(const DenoiseOptions& denoise, const SaveOptions& save
         flags += fmt::format(" --gain {} --offset {} --read-noise {}", camera->gain, camera->offset, camera->readNoise);
     }
     add("channels", nameOf(denoise.channels, channelsNames()), "auto");
+    add("across", nameOf(denoise.across, acrossNames()), "auto");
     add("strength", denoise.strength, usual.strength);
     add("colour-strength", denoise.colourStrength, usual.colourStrength);
     add("keep-grain", denoise.keepGrain, usual.keepGrain);

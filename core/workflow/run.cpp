@@ -13,16 +13,17 @@ std::optional<double> knownSigma(const RunSettings& settings) {
 
 } // namespace
 
-RunPicture completeRun(const Image& clean, const Image& input, const RunRecord& record, const RunObserver& observer) {
+RunPicture completeRun(CleanAndNoisy patches, CleanAndNoisy picture, const RunRecord& record,
+                       const RunObserver& observer) {
     using enum RunObserver::Stage;
-    const Dictionary dictionary =
-        record.history.empty()
-            ? learnForRun(clean, input, record.settings, observer.iterated, observer.begin(Learning)).dictionary
-            : record.history.latest().dictionary;
+    const Dictionary dictionary = record.history.empty() ? learnForRun(patches.clean, patches.noisy, record.settings,
+                                                                       observer.iterated, observer.begin(Learning))
+                                                               .dictionary
+                                                         : record.history.latest().dictionary;
     if (!record.measurements) {
-        observer.measured(measureRun(clean, record.settings, dictionary, observer.begin(Measuring)));
+        observer.measured(measureRun(patches.clean, record.settings, dictionary, observer.begin(Measuring)));
     }
-    return pictureForRun(clean, input, record.settings, dictionary, observer.begin(Denoising));
+    return pictureForRun(picture.clean, picture.noisy, record.settings, dictionary, observer.begin(Denoising));
 }
 
 Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings, const CurveObserver& observer,

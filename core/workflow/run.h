@@ -68,9 +68,16 @@ struct RunObserver {
     std::function<void(const Measurements&)> measured;
 };
 
-/// Does whatever the record lacks, and denoises. `input` is the `clean` image with the run's noise added.
+/// An image, and the same with a run's noise added.
+struct CleanAndNoisy {
+    const Image& clean;
+    const Image& noisy;
+};
+
+/// Does whatever the record lacks with the `patches`, and denoises the `picture`. They differ only for space-time
+/// atoms, whose patches come from a volume.
 /// @throws Cancelled
-[[nodiscard]] RunPicture completeRun(const Image& clean, const Image& input, const RunRecord& record,
+[[nodiscard]] RunPicture completeRun(CleanAndNoisy patches, CleanAndNoisy picture, const RunRecord& record,
                                      const RunObserver& observer);
 
 /// The steps of that.

@@ -33,7 +33,7 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
                                                                   : std::string(learnerOf(options.learner).title)),
             number("sparsity", "S = {}", options.sparsity),
             number("atoms", "K = {}", options.atoms),
-            word("atom kind", options.colour ? "colour" : "grey"),
+            word("atom kind", run.recipe.spaceTime ? "space-time" : (options.colour ? "colour" : "grey")),
             number("sigma", "σ = {}", run.addedSigma),
             number("patch", "{0}×{0}", options.patchSize),
             word("start", from, " start"),

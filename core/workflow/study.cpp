@@ -97,6 +97,7 @@ void keysOf(Is<Recipe> auto& recipe, const auto& key) {
     key("preset", recipe.preset, presetNames());
     key("learning", recipe.learning);
     key("sigma", recipe.sigma);
+    key("spaceTime", recipe.spaceTime, 2);
 }
 
 void keysOf(Is<RunSettings> auto& settings, const auto& key) {

@@ -83,6 +83,9 @@ std::vector<SweepPoint> runSweep(const Image& clean, const Sweep& sweep,
                                  const std::function<void(const SweepPoint&)>& observer, const Progress& progress) {
     const SweepParameter& parameter = sweepParameter(sweep.parameter);
     requireInRange("the number of values", std::ssize(sweep.values), 1, 1000);
+    if (sweep.base.recipe.spaceTime) {
+        throw InvalidOption("a sweep cannot use space-time atoms");
+    }
     requireInRange("seeds", sweep.seeds, 1, 1000);
     std::vector<RunSettings> runs(sweep.values.size(), sweep.base);
     for (std::size_t i = 0; i < runs.size(); ++i) {

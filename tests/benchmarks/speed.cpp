@@ -11,6 +11,7 @@
 #include "core/sparse/block_coder.h"
 #include "core/sparse/decay.h"
 #include "core/support/parallel.h"
+#include "core/workflow/denoise_file.h"
 #include "tests/benchmarks/timing.h"
 
 #include <QFile>
@@ -218,6 +219,26 @@ void benchmarkSizes() {
     }
 }
 
+void benchmarkStacks() {
+    const QTemporaryDir folder;
+    const std::filesystem::path path = folder.filePath("stack.tif").toStdString();
+    const Image scene = readImage(dataFolder() / "set12/08.png");
+    fmt::print("\n| Frames of 512×512 | A frame, against one alone | Peak memory |\n|---|---|---|\n");
+    for (const int frames : {6, 60}) {
+        ImageWriter writer(path, frames, {.overwrite = true});
+        for (int frame = 0; frame < frames; ++frame) {
+            writer.write(addNoise(scene, 20, frame));
+        }
+        writer.commit();
+        const double alone =
+            medianSeconds(5, {[noisy = addNoise(scene, 20)] { std::ignore = denoise(noisy); }}).front();
+        takePeakMemory();
+        const double seconds =
+            denoiseFile(path, path, {.across = Across::Pages}, {.overwrite = true}, {}, {}).seconds / frames;
+        fmt::print("| {} | {:.2f} s, {:.2f}× | {:.3f} GB |\n", frames, seconds, seconds / alone, takePeakMemory());
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -226,6 +247,7 @@ int main(int argc, char** argv) try {
     for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
                                           {"learners", &benchmarkLearners},
                                           {"denoising", &benchmarkDenoising},
+                                          {"stacks", &benchmarkStacks},
                                           {"meter", &benchmarkMeter},
                                           {"threads", &benchmarkThreads},
                                           {"sizes", &benchmarkSizes}}) {

@@ -1,7 +1,9 @@
 #include "core/image/quality.h"
 #include "core/io/image_pages.h"
+#include "core/io/metadata/file_metadata.h"
 #include "core/noise/add_noise.h"
 #include "tests/support/window_driver.h"
+#include "ui/views/plot_view.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
 #include <QApplication>
@@ -107,13 +109,59 @@ private slots:
         user.window->open(user.path("stack.tif"));
         user.waitUntilIdle();
         QCOMPARE_GT(shownAt(user.find<SplitView>("splitView"), {40, 24}).red(), 220);
-        user.type("page", "3");
+        user.find<QSlider>("pageSlider").setValue(2);
         user.waitUntilIdle();
         VERIFY_NEAR(denoiserOf(user).whole().denoised->image().at(40, 24), 3800, 30);
         user.click("save");
         user.answerDialog(user.path("saved.tif"));
         user.waitUntilIdle();
         VERIFY_NEAR(load(user.path("saved.tif"), 1).at(40, 24), 3400, 30);
+    }
+
+    void aHyperstackHasSlidersACompositeAndATrace() {
+        const WindowDriver user;
+        ImageWriter writer(user.path("film.tif").toStdString(), 12);
+        for (int page = 0; page < 12; ++page) {
+            Image image = addNoise(
+                mapped(greyPhoto(48), [page](double value) { return page % 2 == 0 ? value : 20 * page; }), 10, page);
+            image.info().metadata = std::make_shared<FileMetadata>(
+                FileMetadata{.tags = {{270, textTag("ImageJ=1\nchannels=2\nframes=6\n")}}});
+            writer.write(image);
+        }
+        writer.commit();
+        user.switchTo("Denoise");
+        user.window->open(user.path("film.tif"));
+        user.waitUntilIdle();
+        const Document& document = user.window->shell().document;
+        user.click("playStack");
+        user.waitUntil([&] { return document.source().page == 4; });
+        user.click("playStack");
+        user.waitUntilIdle();
+        const int page = document.source().page;
+        user.click("composite");
+        user.waitUntilIdle();
+        const Image shown = denoiserOf(user).whole().denoised->image();
+        QCOMPARE(shown.channels(), 2);
+        QCOMPARE(shownAt(user.find<SplitView>("splitView"), {40, 24}).blue(), 0);
+
+        auto& view = user.find<SplitView>("splitView");
+        QTest::mouseMove(user.window->windowHandle(),
+                         view.mapTo(user.window.get(), view.toWidget().map(QPointF(40.5, 24.5)).toPoint()));
+        const std::vector<Curve>& curves = user.find<PlotView>("tracePlot").plot().curves;
+        user.waitUntil([&] { return curves.size() == 2 && curves[1].values.size() == 6; });
+        VERIFY_NEAR(curves[1].values[page / 2], shown.at(40, 24), 0.01);
+
+        user.click("save");
+        user.answerDialog(user.path("saved.tif"));
+        user.waitUntilIdle();
+        QVERIFY(std::ranges::equal(load(user.path("saved.tif"), page + 1).plane(0), shown.plane(1)));
+
+        user.switchTo("Explore");
+        user.click("spaceTime");
+        user.click("run");
+        user.waitUntilIdle();
+        QCOMPARE(user.runs().at(0).record.history.latest().dictionary.dimension(), 5 * 64);
+        QVERIFY(user.runs()[0].result);
     }
 
     void orientationAndProfileAreAppliedOnScreen() {

@@ -6,12 +6,12 @@ namespace {
 /// Up to about this size a preview comes within seconds, and an image needs none.
 constexpr QSize largestPreview(1400, 900);
 
-Denoiser::Result denoisePart(const Picture& input, const QRect& part, const DenoisePlan& plan,
+Denoiser::Result denoisePart(const Picture& input, const QRect& part, const PageDenoiser& plan,
                              const DenoiseOptions& options, const Progress& progress) {
     const Region region{part.x(), part.y(), part.width(), part.height()};
     const Picture noisy =
         region == input->image().bounds() ? input : makePicture(input->image().cropped(region), progress);
-    const Picture denoised = makePicture(denoiseRegion(input->image(), region, plan, options, progress), progress);
+    const Picture denoised = makePicture(plan.denoise(region, options, progress), progress);
     return {noisy, denoised, part.topLeft(), options.method, typicalDifference(noisy->image(), denoised->image())};
 }
 
@@ -33,8 +33,13 @@ Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), docum
         }
     });
     connect(&document, &Document::inputChanged, this, [this] {
-        plan_.reset();
-        preview_ = whole_ = {};
+        // The frame before stays in view until this one is ready, so that a film does not flash.
+        const bool turned = document_.source().turned && frames_ && whole_.denoised &&
+                            whole_.denoised->levels().size() < 5 &&
+                            whole_.denoised->image().channels() == document_.input().picture->image().channels();
+        forgetPlan(document_.source().turned);
+        preview_ = {};
+        whole_ = turned ? whole_ : Result();
         restart();
     });
     for (JobRunner* jobs : {&previewJobs_, &wholeJobs_}) {
@@ -54,10 +59,9 @@ void Denoiser::setActive(bool active) {
 
 void Denoiser::setOptions(const DenoiseOptions& options) {
     if (options != options_) {
-        if (options.sigma != options_.sigma) {
-            plan_.reset();
+        if (planningOptions(std::exchange(options_, options)) != planningOptions(options)) {
+            forgetPlan(false);
         }
-        options_ = options;
         restart();
     }
 }
@@ -65,6 +69,16 @@ void Denoiser::setOptions(const DenoiseOptions& options) {
 void Denoiser::setVisibleRegion(const QRect& region) {
     visible_ = region;
     settled_.start();
+}
+
+void Denoiser::forgetPlan(bool sameStack) {
+    const Document::Source& source = document_.source();
+    plan_.reset();
+    if (!source.stack || document_.input().addedSigma > 0) {
+        frames_.reset();
+    } else if (!sameStack || !frames_) {
+        frames_ = std::make_shared<StackDenoiser>(*source.stack, planningOptions(options_));
+    }
 }
 
 void Denoiser::restart() {
@@ -103,24 +117,27 @@ void Denoiser::adopt(Result result, Result Denoiser::* slot) {
 void Denoiser::startPreview() {
     DenoiseOptions options = options_;
     options.method = std::min(options.method, Method::Balanced);
-    previewJobs_.start(
-        [this, input = document_.input().picture, known = plan_, options, region = regionToPreview()](const Job& job) {
-            const auto plan = known ? known
-                                    : std::make_shared<const DenoisePlan>(planDenoising(
-                                          input->image(), {.sigma = options.sigma}, job.progress(tr("Learning"))));
-            job.post([this, plan] {
-                plan_ = plan;
-                emit changed();
-            });
-            if (!region.isEmpty()) {
-                job.post([this, result = denoisePart(input, region, *plan, options, job.progress(tr("Previewing")))] {
-                    if (!finished()) {
-                        adopt(result, &Denoiser::preview_);
-                    }
-                });
-            }
-            job.post([this] { startWhole(); });
+    previewJobs_.start([this, input = document_.input().picture, source = document_.source(), frames = frames_,
+                        known = plan_, options, region = regionToPreview()](const Job& job) {
+        const std::shared_ptr<const Image> image(input, &input->image());
+        const auto plan = known    ? known
+                          : frames ? std::make_shared<const PageDenoiser>(image, *source.stack, *frames, source.pages,
+                                                                          job.progress(tr("Learning")))
+                                   : std::make_shared<const PageDenoiser>(image, planningOptions(options),
+                                                                          job.progress(tr("Learning")));
+        job.post([this, plan] {
+            plan_ = plan;
+            emit changed();
         });
+        if (!region.isEmpty()) {
+            job.post([this, result = denoisePart(input, region, *plan, options, job.progress(tr("Previewing")))] {
+                if (!finished()) {
+                    adopt(result, &Denoiser::preview_);
+                }
+            });
+        }
+        job.post([this] { startWhole(); });
+    });
 }
 
 void Denoiser::startWhole() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/denoise/plan.h"
+#include "core/workflow/page_denoiser.h"
 #include "ui/model/document.h"
 
 #include <QRect>
@@ -33,7 +33,9 @@ public:
     void resume();
 
     [[nodiscard]] const DenoiseOptions& options() const { return options_; }
-    [[nodiscard]] const DenoisePlan* plan() const { return plan_.get(); }
+    [[nodiscard]] const DenoisePlan* plan() const { return plan_ ? &plan_->plan() : nullptr; }
+    /// Null unless the image is a page of a stack, with no noise added.
+    [[nodiscard]] const std::shared_ptr<StackDenoiser>& stackDenoiser() const { return frames_; }
     [[nodiscard]] const Result& preview() const { return preview_; }
     [[nodiscard]] const Result& whole() const { return whole_; }
     /// Whether the results stem from earlier options.
@@ -46,6 +48,7 @@ signals:
     void changed();
 
 private:
+    void forgetPlan(bool sameStack);
     void restart();
     void startPreview();
     void startWhole();
@@ -58,7 +61,8 @@ private:
     bool outdated_ = false;
     QRect visible_;
     QTimer settled_;
-    std::shared_ptr<const DenoisePlan> plan_;
+    std::shared_ptr<StackDenoiser> frames_;
+    std::shared_ptr<const PageDenoiser> plan_;
     Result preview_;
     Result whole_;
     JobRunner previewJobs_;

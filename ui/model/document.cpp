@@ -2,6 +2,7 @@
 
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
+#include "core/workflow/page_denoiser.h"
 #include "ui/model/paths.h"
 
 #include <QColorSpace>
@@ -10,11 +11,13 @@
 namespace patchlab::ui {
 namespace {
 
-Document::Source sourceOf(Image image, const QString& name, const Progress& progress) {
-    Document::Source source{.name = name,
-                            .fullRanges = fullRanges(image),
-                            .stretchedRanges = stretchedRanges(image),
-                            .needsStretch = needsStretch(image)};
+Document::Source showing(Document::Source source, Image image, const Progress& progress) {
+    source.fullRanges = fullRanges(image);
+    source.stretchedRanges = stretchedRanges(image);
+    source.needsStretch = needsStretch(image);
+    for (std::size_t channel = 0; channel < std::min(source.tints.size(), source.fullRanges.size()); ++channel) {
+        source.fullRanges[channel].tint = source.stretchedRanges[channel].tint = source.tints[channel];
+    }
     source.picture = makePicture(std::move(image), progress);
     return source;
 }
@@ -45,15 +48,18 @@ Document::Document(QObject* parent) : QObject(parent) {
     connect(&jobs_, &JobRunner::ended, this, [this] { opening_ = false; });
 }
 
-Document::Source Document::readSource(const QString& path, int page, const Progress& progress,
-                                      const std::optional<FileStamp>& stamp) {
-    ImageReader reader(toPath(path), stamp);
-    Source source = sourceOf(reader.read(page, progress), QFileInfo(path).fileName(), progress);
-    source.path = QFileInfo(path).absoluteFilePath();
-    source.page = page;
-    source.stamp = reader.stamp();
-    source.pageCount = reader.pageCount();
-    return source;
+Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
+    Source source{.path = QFileInfo(path).absoluteFilePath(),
+                  .name = QFileInfo(path).fileName(),
+                  .page = page,
+                  .stamp = stampOf(toPath(path)),
+                  .pages = {page}};
+    const auto stack = std::make_shared<const Stack>(openStack(toPath(path), source.warnings, source.stamp));
+    Image image = stack->read(page, progress);
+    source.pageCount = stack->pageCount;
+    source.stack = stack->pageCount > 1 ? stack : nullptr;
+    source.tints = page == 0 ? channelColours(image) : channelColours(stack->read(0, progress));
+    return showing(source, std::move(image), progress);
 }
 
 Document::Input Document::makeInput(const Picture& source, double addedSigma, const Progress& progress) {
@@ -69,15 +75,30 @@ void Document::open(const QString& path, double addedSigma, int page) {
     load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
 }
 
-void Document::turnTo(int page) {
-    load([path = source_.path, stamp = source_.stamp,
-          page](const Progress& progress) { return readSource(path, page, progress, stamp); },
-         input_.addedSigma);
+void Document::turnTo(int page, bool composite) {
+    const auto turn = [before = source_, page, composite](const Progress& progress) {
+        Source source = before;
+        source.page = page;
+        source.pages = composite ? source.stack->axes.pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
+        source.turned = true;
+        source = showing(source, readPages(*source.stack, source.pages, progress), progress);
+        // The frames of one channel share their contrast, or a film would flicker.
+        if (source.fullRanges.size() == before.fullRanges.size() && source.pages.size() == before.pages.size() &&
+            std::ranges::count(source.stack->axes.pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
+                               source.pages.front()) > 0) {
+            source.fullRanges = before.fullRanges;
+            source.stretchedRanges = before.stretchedRanges;
+        }
+        return source;
+    };
+    load(turn, input_.addedSigma);
 }
 
 void Document::paste(const QImage& image) {
     load(
-        [image](const Progress& progress) { return sourceOf(fromClipboardImage(image), tr("Pasted image"), progress); },
+        [image](const Progress& progress) {
+            return showing({.name = tr("Pasted image")}, fromClipboardImage(image), progress);
+        },
         0);
 }
 
@@ -98,8 +119,7 @@ void Document::openWith(std::function<void(const Job&)> work) {
 }
 
 void Document::adopt(Source source, Input input) {
-    const bool anotherPage = source.path == source_.path && source.page != source_.page;
-    stretched_ = anotherPage ? stretched_ : source.needsStretch;
+    stretched_ = source.turned ? stretched_ : source.needsStretch;
     opening_ = false;
     source_ = std::move(source);
     input_ = std::move(input);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/atomic_file.h"
+#include "core/workflow/denoise_file.h"
 #include "core/workflow/run.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/picture.h"
@@ -24,7 +24,12 @@ public:
         DisplayRanges fullRanges;
         DisplayRanges stretchedRanges;
         bool needsStretch = false;
-        FileStamp stamp; ///< The other pages must come from the same file.
+        FileStamp stamp;                    ///< The other pages must come from the same file.
+        std::shared_ptr<const Stack> stack; ///< Null for a single page.
+        std::vector<int> pages;             ///< Those that the picture shows: `page`, or all channels of a composite.
+        std::vector<std::uint32_t> tints;   ///< Of the channels.
+        Warnings warnings;
+        bool turned = false; ///< It is another page of the source before it.
     };
 
     /// What the algorithms see.
@@ -39,7 +44,7 @@ public:
     /// Opening runs in the background. If it fails, the document keeps what it had.
     void open(const QString& path, double addedSigma = 0, int page = 0);
     /// Another page of the same file, which must not have changed.
-    void turnTo(int page);
+    void turnTo(int page, bool composite = false);
     void paste(const QImage& image);
     /// Runs `work`, which ends by posting `adopt`. Noise that is asked for meanwhile is added afterwards.
     void openWith(std::function<void(const Job&)> work);
@@ -59,8 +64,7 @@ public:
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 
     /// Worker-thread steps of opening.
-    [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress,
-                                           const std::optional<FileStamp>& stamp = {});
+    [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress);
     [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Progress& progress);
     /// Replaces the contents with what those steps made.
     void adopt(Source source, Input input);

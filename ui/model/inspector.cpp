@@ -15,12 +15,12 @@ Inspector::Inspector(Document& document, RunList& runs, Timeline& timeline) : ru
 
 void Inspector::follow() {
     const Run* run = runs_.selected();
-    const Iterate* iterate = run != nullptr && run->input ? timeline_.shownIterate(*run) : nullptr;
-    if (iterate == nullptr ? input_ == nullptr : *iterate == shown_ && run->input == input_) {
+    const Iterate* iterate = run != nullptr && run->noisyPatches ? timeline_.shownIterate(*run) : nullptr;
+    if (iterate == nullptr ? input_ == nullptr : *iterate == shown_ && run->noisyPatches == input_) {
         return;
     }
     shown_ = iterate != nullptr ? *iterate : Iterate();
-    input_ = iterate != nullptr ? run->input : nullptr;
+    input_ = iterate != nullptr ? run->noisyPatches : nullptr;
     explain();
     portray();
     rebuild();

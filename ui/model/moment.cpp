@@ -28,12 +28,13 @@ void Moment::follow() {
         RunSettings settings;
         Iterate iterate;
         Picture input;
+        Picture patches;
     };
     std::vector<Shown> earlier;
     Question question{runs_.selected() != nullptr ? runs_.selected()->id : 0, {}};
     for (const Run& run : runs_.runs()) {
         if (run.result && timeline_.isBefore(run)) {
-            earlier.push_back({run.id, run.record.settings, *timeline_.shownIterate(run), run.input});
+            earlier.push_back({run.id, run.record.settings, *timeline_.shownIterate(run), run.input, run.cleanPatches});
             question.second[run.id] = earlier.back().iterate.iteration;
         }
     }
@@ -56,7 +57,7 @@ void Moment::follow() {
         for (const Shown& run : earlier) {
             constexpr int quickSample = 50'000;
             decays[run.id] =
-                measureDecay(clean->image(), run.iterate.dictionary, {run.settings.depth, quickSample}, progress);
+                measureDecay(run.patches->image(), run.iterate.dictionary, {run.settings.depth, quickSample}, progress);
         }
         job.post([this, decays] {
             decays_ = decays;

@@ -1,5 +1,6 @@
 #include "ui/model/run_list.h"
 
+#include "core/image/patch_shape.h"
 #include "core/io/dictionary_file.h"
 #include "core/support/error.h"
 #include "core/workflow/run_names.h"
@@ -149,8 +150,8 @@ void RunList::startWithDictionary(const QString& path, const RunSettings& settin
         const Dictionary atoms = readDictionary(toPath(path));
         const int sparsity =
             std::min({settings.recipe.learning.sparsity, atoms.atomCount() - 1, atoms.dimension() - 1});
-        fixed.recipe = {
-            .learning = {.atoms = atoms.atomCount(), .sparsity = sparsity, .iterations = 0, .start = atoms}};
+        fixed.recipe = {.learning = {.atoms = atoms.atomCount(), .sparsity = sparsity, .iterations = 0, .start = atoms},
+                        .spaceTime = shapeWith(atoms.dimension())->depth == PatchShape::frames};
         job.post([this, path, fixed] { start({fixed}, QFileInfo(path).fileName()); });
     });
 }
@@ -187,14 +188,14 @@ void RunList::completeRuns() {
             }
         }
     }
-    jobs_.start([this, unfinished, source = document_.source().picture](const Job& job) {
+    jobs_.start([this, unfinished, source = document_.source()](const Job& job) {
         for (const Run& run : unfinished) {
             complete(job, run, source);
         }
     });
 }
 
-void RunList::complete(const Job& job, Run run, const Picture& source) {
+void RunList::complete(const Job& job, Run run, const Document::Source& source) {
     const auto update = [this, &job, id = run.id](std::function<void(Run&)> change, void (RunList::*signal)()) {
         job.post([this, id, change = std::move(change), signal] {
             if (Run* live = find(id)) {
@@ -204,10 +205,20 @@ void RunList::complete(const Job& job, Run run, const Picture& source) {
         });
     };
     const RunSettings& settings = run.record.settings;
-    if (!run.input) {
-        run.input = Document::makeInput(source, settings.addedSigma, job.progress(tr("Adding noise"))).picture;
-        update([input = run.input](Run& live) { live.input = input; }, &RunList::changed);
+    const auto noisy = [&](const Picture& clean) {
+        return Document::makeInput(clean, settings.addedSigma, job.progress(tr("Adding noise"))).picture;
+    };
+    run.input = run.input ? run.input : noisy(source.picture);
+    run.cleanPatches = source.picture;
+    run.noisyPatches = run.input;
+    if (settings.recipe.spaceTime && source.stack) {
+        const Progress progress = job.progress(tr("Reading frames"));
+        run.cleanPatches = makePicture(spaceTimeVolume(*source.stack, source.page, progress), progress);
+        run.noisyPatches = noisy(run.cleanPatches);
     }
+    update([pictures = std::tuple(run.input, run.cleanPatches, run.noisyPatches)](
+               Run& live) { std::tie(live.input, live.cleanPatches, live.noisyPatches) = pictures; },
+           &RunList::changed);
     int iteration = run.record.history.empty() ? 0 : run.record.history.latest().iteration;
     const RunObserver observer{
         [&](RunObserver::Stage stage) {
@@ -226,7 +237,8 @@ void RunList::complete(const Job& job, Run run, const Picture& source) {
         [&](const Measurements& measured) {
             update([measured](Run& live) { live.record.measurements = measured; }, &RunList::changed);
         }};
-    RunPicture picture = completeRun(source->image(), run.input->image(), run.record, observer);
+    RunPicture picture = completeRun({run.cleanPatches->image(), run.noisyPatches->image()},
+                                     {source.picture->image(), run.input->image()}, run.record, observer);
     const auto finish = [result = RunResult(std::move(picture), iteration, job.progress(tr("Denoising")))](Run& live) {
         live.result = result;
         live.record.quality = result.quality;

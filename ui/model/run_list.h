@@ -23,6 +23,9 @@ struct Run {
     bool pinned = false;
     RunRecord record;
     Picture input; ///< The noisy image that the run saw.
+    /// What its patches come from, without and with the noise: the image, or a volume for space-time atoms.
+    Picture cleanPatches;
+    Picture noisyPatches;
     std::optional<RunResult> result;
     bool cancelled = false; ///< Before its last iteration.
     bool stored = false;    ///< A file has it as it is.
@@ -76,7 +79,7 @@ private:
     void append(RunRecord record, Picture input);
     void nameRuns();
     void completeRuns();
-    void complete(const Job& job, Run run, const Picture& source);
+    void complete(const Job& job, Run run, const Document::Source& source);
     void settle();
 
     Document& document_;

@@ -174,6 +174,9 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
         }
     }
     emit pointedAt(readout);
+    if (!readout.isEmpty()) {
+        emit hovered(pixel);
+    }
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {

@@ -38,6 +38,7 @@ public:
 signals:
     /// The position and values under the pointer; empty when it leaves the picture.
     void pointedAt(const QString& readout);
+    void hovered(QPoint storedPixel);
     void clicked(QPoint storedPixel);
     void visibleRegionChanged(const QRect& storedPixels);
 

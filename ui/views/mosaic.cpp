@@ -59,8 +59,9 @@ void paintHint(QPainter& painter, const QWidget& view, const QString& text) {
     painter.drawText(view.rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
 }
 
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels) {
+void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame) {
     QImage patch = patchImage(levels);
+    patch = patch.copy(frame * patch.height() % patch.width(), 0, patch.height(), patch.height());
     if (painter.paintEngine()->type() != QPaintEngine::Raster) {
         patch = patch.scaled(16 * patch.size()); // PDF and SVG viewers would blur so few pixels.
     }
@@ -68,14 +69,14 @@ void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::ui
     painter.drawImage(target, patch);
 }
 
-void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid) {
+void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame) {
     if (mosaic.cellCount() == 0) {
         return;
     }
     painter.fillRect(grid.bounds(), QColor(0x20242a));
     for (int cell = 0; cell < mosaic.cellCount(); ++cell) {
         if (const int atom = mosaic.atomIn(cell); atom >= 0) {
-            paintPatch(painter, grid.cellRect(cell), atomGreyLevels(mosaic.dictionary, atom, mosaic.negated));
+            paintPatch(painter, grid.cellRect(cell), atomGreyLevels(mosaic.dictionary, atom, mosaic.negated), frame);
         }
     }
     for (const AtomChange& change : mosaic.changes) {

@@ -6,6 +6,8 @@
 
 namespace patchlab::ui {
 
+inline constexpr int middleFrame = 2;
+
 /// A dictionary laid out for drawing.
 struct Mosaic {
     QString caption;
@@ -46,8 +48,8 @@ private:
 /// Tells what a view will show, in its middle, while it has nothing.
 void paintHint(QPainter& painter, const QWidget& view, const QString& text);
 
-/// Draws square grey levels without smoothing.
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels);
-void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid);
+/// Draws a patch without smoothing. Of one that spans frames, it draws the given one.
+void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame = middleFrame);
+void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame = middleFrame);
 
 } // namespace patchlab::ui

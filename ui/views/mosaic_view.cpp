@@ -1,5 +1,7 @@
 #include "ui/views/mosaic_view.h"
 
+#include "core/image/patch_shape.h"
+
 #include <QMouseEvent>
 
 namespace patchlab::ui {
@@ -7,10 +9,21 @@ namespace patchlab::ui {
 MosaicView::MosaicView(QWidget* parent) : QWidget(parent) {
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    loop_.setInterval(220);
+    connect(&loop_, &QTimer::timeout, this, [this] {
+        frame_ = (frame_ + 1) % PatchShape::frames;
+        update();
+    });
 }
 
 void MosaicView::setMosaics(std::vector<Mosaic> mosaics) {
     mosaics_ = std::move(mosaics);
+    const bool moving = std::ranges::any_of(mosaics_, [](const Mosaic& mosaic) {
+        return shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).depth == PatchShape::frames;
+    });
+    if (moving != loop_.isActive()) {
+        moving ? loop_.start() : loop_.stop();
+    }
     update();
 }
 
@@ -62,7 +75,7 @@ void MosaicView::paintEvent(QPaintEvent* /*event*/) {
     for (int index = 0; index < std::ssize(mosaics_); ++index) {
         const Mosaic& mosaic = mosaics_[index];
         const MosaicGrid grid = gridOf(index);
-        paintMosaic(painter, mosaic, grid);
+        paintMosaic(painter, mosaic, grid, frame_);
         if (captionHeight() > 0) {
             QRectF line(grid.bounds().topLeft() - QPointF(0, captionHeight()),
                         QSizeF(grid.bounds().width(), captionHeight()));

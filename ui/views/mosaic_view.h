@@ -2,6 +2,7 @@
 
 #include "ui/views/mosaic.h"
 
+#include <QTimer>
 #include <QWidget>
 
 namespace patchlab::ui {
@@ -39,6 +40,8 @@ private:
     void choose(int mosaic, int cell);
 
     std::vector<Mosaic> mosaics_;
+    QTimer loop_; ///< Plays atoms that span frames.
+    int frame_ = 0;
     Choice choice_;
 };
 

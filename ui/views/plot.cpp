@@ -35,6 +35,7 @@ struct Extent {
     double lastX = 0;
     double lowestPositive = std::numeric_limits<double>::infinity();
     double highest = 0;
+    double lowest = std::numeric_limits<double>::infinity();
 };
 
 Extent extentOf(const Plot& plot) {
@@ -44,6 +45,7 @@ Extent extentOf(const Plot& plot) {
         extent.lastX = std::max(extent.lastX, count > 0 ? plot.xAt(curve, count - 1) : 0);
         for (const std::vector<double>* values : {&curve.values, &curve.lowest, &curve.highest}) {
             for (const double value : *values) {
+                extent.lowest = std::isfinite(value) ? std::min(extent.lowest, value) : extent.lowest;
                 if (value > 0 && std::isfinite(value)) {
                     extent.lowestPositive = std::min(extent.lowestPositive, value);
                     extent.highest = std::max(extent.highest, value);
@@ -52,7 +54,7 @@ Extent extentOf(const Plot& plot) {
         }
     }
     extent.lastX = extent.lastX > plot.firstX ? extent.lastX : plot.xAt(1);
-    return extent.highest > 0 ? extent : Extent{extent.lastX, 0.1, 1};
+    return extent.highest > 0 ? extent : Extent{extent.lastX, 0.1, 1, std::min(0.0, extent.lowest)};
 }
 
 QAbstractAxis* horizontalAxis(const Plot& plot, const Extent& extent) {
@@ -85,9 +87,8 @@ QLineSeries* lineThrough(const Plot& plot, const Curve& curve, const std::vector
 
 QAbstractAxis* verticalAxis(const Plot& plot, const Extent& extent) {
     if (!plot.logarithmic) {
-        const double span =
-            std::max(extent.highest - (plot.fromZero ? 0 : extent.lowestPositive), 1e-3 * extent.highest);
-        return linearAxis(plot.fromZero ? 0 : extent.lowestPositive - 0.06 * span, extent.highest + 0.06 * span,
+        const double span = std::max(extent.highest - (plot.fromZero ? 0 : extent.lowest), 1e-3 * extent.highest);
+        return linearAxis(plot.fromZero ? 0 : extent.lowest - 0.06 * span, extent.highest + 0.06 * span,
                           roundStep(span / 5));
     }
     const double top = std::ceil(std::log10(extent.highest) + 1e-9);

@@ -1,6 +1,7 @@
 #include "ui/workspaces/image_section.h"
 
 #include "ui/views/viewport.h"
+#include "ui/workspaces/stack_controls.h"
 
 namespace patchlab::ui {
 namespace {
@@ -21,30 +22,15 @@ QString summaryOf(const Image& image) {
 
 } // namespace
 
-void addImageSection(Sidebar& sidebar, Document& document) {
+void addImageSection(Sidebar& sidebar, Document& document, std::function<bool()> busy) {
     QLabel* name = noteLabel("imageName", QObject::tr("None yet"));
     name->setForegroundRole(QPalette::WindowText);
     QLabel* summary = noteLabel("imageSummary");
     sidebar.addHeading(QObject::tr("Image"));
     sidebar.form().addRow(name);
     sidebar.form().addRow(summary);
-    QSpinBox* page = countBox(
-        "page", 1, 1,
-        QObject::tr("Steps through the pages of a stack. Like opening an image, this clears the runs in Explore."));
-    sidebar.form().addRow(QObject::tr("Page"), page);
-    sidebar.form().setRowVisible(page, false);
-    QObject::connect(page, &QSpinBox::valueChanged, &document, [&document, page](int number) {
-        document.turnTo(number - 1);
-        if (const QSignalBlocker quiet(page); !document.jobs().busy()) { // The user is being asked, and may decline.
-            page->setValue(document.source().page + 1);
-        }
-    });
-    QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, &sidebar, name, summary, page] {
-        const QSignalBlocker quiet(page);
-        page->setMaximum(document.source().pageCount);
-        page->setValue(document.source().page + 1);
-        page->setSuffix(QObject::tr(" of %1").arg(page->maximum()));
-        sidebar.form().setRowVisible(page, page->maximum() > 1);
+    sidebar.form().addRow(new StackControls(document, std::move(busy)));
+    QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, name, summary] {
         name->setText(document.source().name);
         summary->setText(summaryOf(document.source().picture->image()));
     });

@@ -6,6 +6,6 @@
 namespace patchlab::ui {
 
 /// Adds the document's name and size to a sidebar, and keeps them current.
-void addImageSection(Sidebar& sidebar, Document& document);
+void addImageSection(Sidebar& sidebar, Document& document, std::function<bool()> busy);
 
 } // namespace patchlab::ui

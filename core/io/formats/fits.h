@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/image/stack_axes.h"
 
 #include <filesystem>
 #include <mutex>
@@ -49,6 +50,7 @@ struct FitsUnit {
     int channels = 1;
     int bitpix = 0;
     std::vector<LONGLONG> axes;
+    std::vector<StackAxis> pageAxes;
     SampleType sampleType = SampleType::Float;
     double zero = 0;
     double scale = 1;

@@ -59,6 +59,16 @@ bool isAuxiliary(const FitsFile& file) {
     return std::regex_match(file.text("EXTNAME"), names) || std::regex_match(file.text("HDUCLAS2"), names);
 }
 
+/// By the names of the standard's time scales and spectral coordinates. A spectrum's steps are alike as slices are.
+AxisKind fitsAxisKind(const std::string& type) {
+    static const std::array<std::regex, 3> names{std::regex("(TIME|UTC|UT1|TAI|TT|TDB|GPS|MJD|JD)([- ].*)?"),
+                                                 std::regex("(FREQ|ENER|WAV|AWAV|VELO|VOPT|VRAD|ZOPT|FELO|DEPTH).*"),
+                                                 std::regex("STOKES|CHANNEL")};
+    return static_cast<AxisKind>(
+        std::ranges::find_if(names, [&](const std::regex& name) { return std::regex_match(type, name); }) -
+        names.begin());
+}
+
 std::vector<std::string> descriptiveCards(FitsFile& file, bool compressed) {
     constexpr std::array remade{"BZERO   ", "BSCALE  ", "BLANK   ", "ZHECKSUM", "ZDATASUM"};
     int count = 0;
@@ -94,6 +104,10 @@ std::optional<FitsUnit> currentUnit(FitsFile& file, int kind) {
     requireWithinLimits(unit.axes[0], unit.axes[1], unit.channels);
     const double planes = std::accumulate(unit.axes.begin() + 2, unit.axes.end(), 1.0, std::multiplies());
     unit.pageCount = static_cast<int>(std::min(planes / unit.channels, maxImagePages + 1.0));
+    for (int axis = unit.channels == 3 ? 3 : 2; axis < count; ++axis) {
+        unit.pageAxes.push_back({fitsAxisKind(file.text(fmt::format("CTYPE{}", axis + 1).c_str())),
+                                 static_cast<int>(std::min<LONGLONG>(unit.axes[axis], maxImagePages + 1))});
+    }
     unit.zero = file.number("BZERO").value_or(0);
     unit.scale = file.number("BSCALE").value_or(1);
     unit.blank = unit.bitpix > 0 ? (file.number("BLANK") ? file.number("BLANK") : file.number("ZBLANK")) : std::nullopt;
@@ -124,6 +138,15 @@ public:
     explicit FitsReader(const std::filesystem::path& path) : source_(std::make_shared<FitsSource>(path)) {}
 
     [[nodiscard]] int pageCount() const override { return source_->pageCount(); }
+
+    /// Units of one shape, such as a camera's chips, are one more axis.
+    std::vector<StackAxis> axes() override {
+        const std::vector<FitsUnit>& units = source_->units;
+        std::vector<StackAxis> axes = units.front().pageAxes;
+        const bool alike = std::ranges::all_of(units, [&](const FitsUnit& unit) { return unit.pageAxes == axes; });
+        axes.push_back({AxisKind::Other, static_cast<int>(units.size())});
+        return alike ? axes : std::vector<StackAxis>();
+    }
 
     bool hasRecord(std::string_view record) override {
         // Cards break the line anywhere, and are padded.

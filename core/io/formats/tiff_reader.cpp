@@ -1,6 +1,7 @@
 #include "core/io/formats/formats.h"
 #include "core/io/formats/tiff_decoder.h"
 #include "core/io/metadata/exif.h"
+#include "core/io/metadata/page_axes.h"
 #include "core/io/metadata/tiff_description.h"
 #include "core/io/sample_types.h"
 
@@ -177,6 +178,8 @@ public:
     }
 
     [[nodiscard]] int pageCount() const override { return pageCount_; }
+
+    std::vector<StackAxis> axes() override { return describedAxes(parser_.page(0)); }
 
     bool hasRecord(std::string_view record) override {
         return tagText(parser_.page(0), imageHistoryTag).ends_with(record);

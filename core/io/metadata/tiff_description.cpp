@@ -50,14 +50,6 @@ std::string withoutStackLines(const std::string& description) {
     return kept;
 }
 
-/// Empty unless tifffile wrote the description.
-nlohmann::ordered_json tifffileDescription(const TiffDirectory& tags) {
-    const std::string text = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
-    const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth < 32; };
-    auto parsed = nlohmann::ordered_json::parse(text.starts_with('{') ? text : "{}", shallow, false);
-    return parsed.contains("shape") && parsed["shape"].is_array() ? parsed : nlohmann::ordered_json::object();
-}
-
 /// OME finds its planes by file name, and would show those of the old file.
 void renameOmeFile(TiffDirectory& tags, const std::string& oldName, const std::string& newName, Warnings& warnings) {
     pugi::xml_document document;
@@ -79,6 +71,39 @@ void renameOmeFile(TiffDirectory& tags, const std::string& oldName, const std::s
 }
 
 } // namespace
+
+nlohmann::ordered_json tifffileDescription(const TiffDirectory& tags) {
+    const std::string text = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
+    const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth < 32; };
+    auto parsed = nlohmann::ordered_json::parse(text.starts_with('{') ? text : "{}", shallow, false);
+    return parsed.contains("shape") && parsed["shape"].is_array() ? parsed : nlohmann::ordered_json::object();
+}
+
+std::vector<std::string_view> imageJEntries(const TiffDirectory& tags, std::string_view kind) {
+    std::vector<std::string_view> entries;
+    if (!tags.contains(imageJSizesTag) || !tags.contains(imageJDataTag)) {
+        return entries;
+    }
+    const TiffTag& sizes = tags.at(imageJSizesTag);
+    std::string_view rest = tags.at(imageJDataTag).bytes;
+    std::size_t index = 0;
+    const auto take = [&] {
+        const std::string_view entry =
+            rest.substr(0, index < sizes.count() ? static_cast<std::size_t>(std::abs(sizes.number(index++))) : 0);
+        rest.remove_prefix(entry.size());
+        return entry;
+    };
+    const std::string_view header = take();
+    for (std::size_t at = 4; at + 8 <= header.size(); at += 8) {
+        for (std::uint64_t left = numberAt(header, at + 4, 4); left > 0 && index < sizes.count(); --left) {
+            const std::string_view entry = take();
+            if (numberAt(header, at, 4) == numberAt(kind, 0, 4, std::endian::big)) {
+                entries.push_back(entry);
+            }
+        }
+    }
+    return entries;
+}
 
 std::int64_t claimedPlanes(const TiffDirectory& tags) {
     constexpr int metaMorphPlanesTag = 33629;

@@ -3,6 +3,8 @@
 #include "core/io/image_file.h"
 #include "core/io/metadata/file_metadata.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <string_view>
 
 // What ImageJ, OME and tifffile keep in a TIFF's description and private tags.
@@ -16,6 +18,12 @@ inline constexpr std::string_view peakRecordingSoftware = "PatchLab";
 
 /// A count such as "images" or "channels" in ImageJ's description, or 1.
 [[nodiscard]] int imageJCount(const TiffDirectory& tags, std::string_view key);
+
+/// ImageJ's entries of a kind such as "luts", from little-endian tags.
+[[nodiscard]] std::vector<std::string_view> imageJEntries(const TiffDirectory& tags, std::string_view kind);
+
+/// Empty unless tifffile wrote the description.
+[[nodiscard]] nlohmann::ordered_json tifffileDescription(const TiffDirectory& tags);
 
 /// The planes that a page claims to be the first of, as ImageJ, MetaMorph and tifffile may list no others.
 [[nodiscard]] std::int64_t claimedPlanes(const TiffDirectory& tags);

@@ -4,6 +4,7 @@
 #include "core/workflow/record.h"
 #include "ui/model/paths.h"
 #include "ui/workspaces/captions.h"
+#include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/image_section.h"
 #include "ui/workspaces/method_box.h"
@@ -58,7 +59,15 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     }
     viewPanel_->addContents(view_);
     view_->setPlaceholder(tr("Open an image, or drop one here."));
-    setContents(makeSidebar(), splitterOf("denoiseSplit", Qt::Vertical, {{viewPanel_, 68}, {batch_, 32}}));
+    auto* trace = new TracePanel(shell.document, denoiser_);
+    auto* tracePanel = new Panel(tr("Through the frames"));
+    tracePanel->addContents(trace);
+    setContents(makeSidebar(),
+                splitterOf("denoiseSplit", Qt::Vertical, {{viewPanel_, 68}, {tracePanel, 32}, {batch_, 32}}));
+    tracePanel->hide();
+    connect(view_, &ImageView::hovered, trace, &TracePanel::follow);
+    connect(&shell.document, &Document::sourceChanged, tracePanel,
+            [this, tracePanel] { tracePanel->setVisible(shell_.document.source().stack != nullptr); });
     batch_->hide();
 
     for (JobRunner* jobs : {&denoiser_.wholeJobs(), &denoiser_.previewJobs(), &batch_->queue().jobs()}) {
@@ -79,7 +88,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(&shell.saver, &Saver::saved, this, [&document = shell.document](const QString& path) {
         // A stack's other pages are read from its file, so the page in view must follow if that is replaced.
         if (document.source().pageCount > 1 && QFileInfo(path) == QFileInfo(document.source().path)) {
-            document.open(path);
+            document.open(path, 0, document.source().page);
         }
     });
     refresh();
@@ -91,7 +100,7 @@ DenoiseWorkspace::~DenoiseWorkspace() {
 
 QWidget* DenoiseWorkspace::makeSidebar() {
     auto* sidebar = new Sidebar;
-    addImageSection(*sidebar, shell_.document);
+    addImageSection(*sidebar, shell_.document, [this] { return shell_.activity.busy(); });
     sidebar->addHeading(tr("Noise"));
     sidebar->form().addRow(noise_);
     sidebar->form().addRow(overridden_, sigma_);
@@ -170,7 +179,7 @@ void DenoiseWorkspace::refresh() {
     Layer after = removed && result.denoised ? Layer::removed(result.noisy, result.denoised, result.removedDeviation)
                                              : Layer{result.denoised, document.displayRanges()};
     after.origin = result.origin;
-    view_->setLayers({{document.input().picture, document.displayRanges()}, after});
+    view_->setLayers({{whole ? result.noisy : document.input().picture, document.displayRanges()}, after});
     view_->setDivided(modes_->checkedId() == SplitMode);
 
     const QString title =
@@ -203,10 +212,9 @@ void DenoiseWorkspace::saveImage() {
         }
         shell_.saver.save(path, [=, stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) {
             if (!stack.isEmpty()) {
-                ImageReader reader(toPath(stack), stamp);
-                ImageWriter writer(file, reader.pageCount(), settings.save,
-                                   settingsRecord(settings.denoise, settings.save));
-                return denoisePages(reader, writer, settings.denoise, progress).warnings;
+                return denoiseFile(toPath(stack), file, settings.denoise, settings.save,
+                                   settingsRecord(settings.denoise, settings.save), progress, stamp)
+                    .warnings;
             }
             const Image made =
                 finished ? Image() : denoise(input->image(), settings.denoise, progress.part(0, 0.9)).image;

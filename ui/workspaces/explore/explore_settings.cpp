@@ -51,13 +51,16 @@ ExploreSettings::ExploreSettings(Document& document)
                             "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
       colour_(checkBox("colour", tr("Colour atoms"),
                        tr("Learns from patches of red, green and blue, and not of the luma."))),
+      spaceTime_(
+          checkBox("spaceTime", tr("Space-time atoms"),
+                   tr("Learns from patches that span the five frames around this one. Each atom plays as a loop."))),
       seed_(countBox("seed", 0, 999'999,
                      tr("Chooses the random start and samples. The same seed repeats a run exactly."))),
       depth_(countBox("depth", 1, maxPatchSize * maxPatchSize,
                       tr("How many atoms OMP uses per patch for the decay plot. The paper uses all 64, where nearly "
                          "dependent atoms make the coefficients huge."))),
       method_(methodBox(RunSettings().method)) {
-    addImageSection(*this, document);
+    addImageSection(*this, document, [&document] { return document.jobs().busy(); });
     addHeading(tr("Noise"));
     QToolButton* tenth =
         toolButton("addNoise", tr("Add"), tr("Adds noise of a tenth of the image's range, or takes it away."));
@@ -84,6 +87,8 @@ ExploreSettings::ExploreSettings(Document& document)
     }
     form().addRow(tr("Learner"), learner_);
     form().addRow(colour_);
+    form().addRow(spaceTime_);
+    form().setRowVisible(spaceTime_, false);
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);
@@ -109,7 +114,11 @@ ExploreSettings::ExploreSettings(Document& document)
     };
     connect(&document, &Document::inputChanged, this, showAddedSigma);
     connect(&document.jobs(), &JobRunner::ended, this, showAddedSigma);
-    connect(&document, &Document::sourceChanged, this, [this] { sigmaBeforePaper_ = 0; });
+    connect(&document, &Document::sourceChanged, this, [this] {
+        sigmaBeforePaper_ = 0;
+        form().setRowVisible(spaceTime_, document_.source().stack != nullptr);
+        spaceTime_->setChecked(spaceTime_->isChecked() && document_.source().stack);
+    });
     connect(learner_, &QComboBox::activated, this, [this](int index) {
         sparsity_->setValue(learnerChoices().at(index).adaptive && sparsity_->isEnabled() ? 1 : sparsity_->value());
     });
@@ -142,6 +151,7 @@ void ExploreSettings::adopt(const RunSettings& run) {
         showLearning(options);
         seed_->setValue(static_cast<int>(options.seed));
     }
+    spaceTime_->setChecked(run.recipe.spaceTime);
     depth_->setValue(run.depth);
     method_->setCurrentIndex(static_cast<int>(run.method));
 }
@@ -176,10 +186,11 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                    .adaptive = learner.adaptive,
                                    .learner = learner.learner,
                                    .colour = colour_->isChecked()};
-    std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
-                                  .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning},
-                                  .depth = depth_->value(),
-                                  .method = static_cast<Method>(method_->currentIndex())}};
+    std::vector<RunSettings> all{
+        {.addedSigma = sigma_->value(),
+         .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning, {}, spaceTime_->isChecked()},
+         .depth = depth_->value(),
+         .method = static_cast<Method>(method_->currentIndex())}};
     if (choice == PaperBoth) {
         all.push_back(all.front());
         all.back().recipe.learning.sparsity = 5;

@@ -39,6 +39,7 @@ private:
     QComboBox* start_;
     QComboBox* learner_;
     QCheckBox* colour_;
+    QCheckBox* spaceTime_;
     QSpinBox* seed_;
     QSpinBox* depth_;
     QComboBox* method_;

@@ -1,0 +1,169 @@
+#include "core/denoise/across_frames.h"
+
+#include "core/denoise/flattening.h"
+#include "core/denoise/motion.h"
+#include "core/image/planes.h"
+#include "core/support/parallel.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace patchlab {
+namespace {
+
+/// The frequencies between two Gaussian blurs, and the window over which their energy is averaged.
+struct DetailBand {
+    double fine;
+    double coarse;
+    double window;
+    /// A neighbour's weight falls to 1/e at a mismatch of these shares of the frame's own detail and of its noise.
+    double detailShare;
+    double noiseShare;
+
+    /// The variance that white noise of deviation 1 has in it.
+    [[nodiscard]] double noise() const {
+        return (1 / (fine * fine) + 1 / (coarse * coarse) - 4 / (fine * fine + coarse * coarse)) /
+               (4 * std::numbers::pi);
+    }
+    [[nodiscard]] cv::Mat1f energyOf(const cv::Mat1f& plane) const {
+        const cv::Mat1f band = widelyBlurred(plane, fine) - widelyBlurred(plane, coarse);
+        return widelyBlurred(band.mul(band), window);
+    }
+};
+
+/// The first finds edges that are out of place, and the second, over a wide area, faint things that do not belong.
+/// The finest frequencies hold mostly noise, and a change in the coarsest, such as flicker or bleaching, does no harm.
+constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.15, 0.8}, {2, 10, 16, 0.3, 0.7}}};
+
+/// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
+constexpr double frameReach = 3.8;
+
+/// Sums of weighted neighbours.
+struct FrameSums {
+    std::vector<cv::Mat1f> differences; ///< From the frame, for each plane.
+    cv::Mat1f weights;
+    cv::Mat1f squaredWeights;
+};
+
+class FrameMerger {
+public:
+    FrameMerger(const std::vector<Grid>& planes, const NoiseSpectrum& spectrum)
+        : planes_(planes), flattening_(spectrum, 0), guide_(guideOf(planes.front())), motion_(guide_) {
+        for (std::size_t i = 0; i < tolerances_.size(); ++i) {
+            const DetailBand band = detailBands[i];
+            tolerances_[i] =
+                band.detailShare * cv::max(band.energyOf(guide_) - band.noise(), 0) + band.noiseShare * band.noise();
+        }
+    }
+
+    [[nodiscard]] FrameSums sumSide(const FrameSides& sides, int side, const Progress& progress) const {
+        const auto zeros = [&] { return cv::Mat1f(guide_.size(), 0); };
+        FrameSums sums{std::vector<cv::Mat1f>(planes_.size()), zeros(), zeros()};
+        std::ranges::generate(sums.differences, zeros);
+        constexpr double clearGain = 0.01; // Of the misfit, whose noise is about 0.2.
+        constexpr double clearShare = 0.8;
+        cv::Mat2f flow;
+        cv::Mat2f drift = cv::Mat2f::zeros(guide_.size());
+        for (int index = 0; index < sides.counts.at(side); ++index) {
+            progress.throwIfStopped();
+            const std::vector<Grid> others = sides.planesOf(side, index);
+            const cv::Mat1f other = guideOf(others.front());
+            const double further = index == 0 ? 1 : (index + 1.0) / index;
+            flow = motion_.motionTo(other, index == 0 ? flow : cv::Mat2f(further * flow));
+            // The scene goes on as it went, unless most of it fits the commonest motion better.
+            drift = further * drift;
+            if (const cv::Mat2f jump = commonest(flow, guide_.size());
+                medianOf(misfitOf(other, jump) - misfitOf(other, drift)) < -clearGain) {
+                drift = jump;
+            }
+            drift = motion_.driftTo(other, drift);
+            // The motion has more freedom and would also fit the noise, so it must be clearly better.
+            cv::Mat2f sources = sourcesOf(drift, guide_.size());
+            sourcesOf(flow, guide_.size()).copyTo(sources, misfitOf(other, flow) < clearShare * misfitOf(other, drift));
+            add(others, sources, std::exp(-std::pow((index + 1) / frameReach, 2)), sums);
+        }
+        return sums;
+    }
+
+private:
+    /// With white noise of deviation 1.
+    [[nodiscard]] cv::Mat1f guideOf(const Grid& plane) const {
+        return asMat(flattening_.flattened(plane)) / flattening_.sigma();
+    }
+
+    [[nodiscard]] cv::Mat1f misfitOf(const cv::Mat1f& other, const cv::Mat2f& flow) const {
+        cv::Mat1f moved;
+        cv::remap(other, moved, sourcesOf(flow, guide_.size()), {}, cv::INTER_CUBIC, cv::BORDER_REFLECT);
+        return detailBands[0].energyOf(moved - guide_);
+    }
+
+    void add(const std::vector<Grid>& others, const cv::Mat2f& sources, double nearness, FrameSums& sums) const {
+        std::vector<Grid> differences = others;
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            cv::remap(asMat(others[i]), asMat(differences[i]), sources, {}, cv::INTER_LANCZOS4, cv::BORDER_REFLECT);
+            asMat(differences[i]) -= asMat(planes_[i]);
+        }
+        const cv::Mat1f difference = guideOf(differences.front());
+        cv::Mat1f weights(guide_.size(), 0);
+        for (std::size_t i = 0; i < tolerances_.size(); ++i) {
+            const DetailBand band = detailBands[i];
+            cv::accumulateSquare(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i], weights);
+        }
+        cv::exp(-weights, weights);
+        weights *= nearness;
+        constexpr double feather = 2;
+        cv::Mat1b inside;
+        cv::inRange(sources, cv::Scalar(-0.5, -0.5), cv::Scalar(guide_.cols - 0.5, guide_.rows - 0.5), inside);
+        weights.setTo(0, ~inside);
+        cv::GaussianBlur(weights, weights, {}, feather);
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            cv::accumulateProduct(weights, asMat(differences[i]), sums.differences[i]);
+        }
+        sums.weights += weights;
+        cv::accumulateSquare(weights, sums.squaredWeights);
+    }
+
+    const std::vector<Grid>& planes_;
+    Flattening flattening_;
+    cv::Mat1f guide_;
+    MotionFinder motion_;
+    std::array<cv::Mat1f, 2>
+        tolerances_; ///< In each band, the mismatch at which a neighbour's weight has fallen to 1/e.
+};
+
+Grid deviationFrom(const cv::Mat1f& variance) {
+    constexpr float least = 1e-4F;
+    cv::Mat1f deviation;
+    cv::sqrt(cv::Mat1f(cv::max(variance, least)), deviation);
+    return toGrid(deviation);
+}
+
+} // namespace
+
+std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& sides, cv::Point origin,
+                                    std::span<const PlaneNoise> noise, const MethodSetup& setup,
+                                    const Progress& progress) {
+    std::array<FrameSums, 2> sums;
+    const FrameMerger merger(planes, noise.front().spectrum);
+    parallelFor(2, progress.part(0, 0.2), [&](int side) { sums.at(side) = merger.sumSide(sides, side, progress); });
+    const cv::Mat1f others = sums[0].weights + sums[1].weights;
+    const cv::Mat1f squares = sums[0].squaredWeights + sums[1].squaredWeights;
+    const cv::Mat1f total = others + 1;
+    std::vector<Grid> own(planes.size());
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        own[i] = toGrid(-(sums[0].differences[i] + sums[1].differences[i]) / total);
+        asMat(planes[i]) -= asMat(own[i]);
+    }
+    sums = {};
+    const cv::Mat1f totalSquared = total.mul(total);
+    planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6),
+                         deviationFrom((1 + squares) / totalSquared));
+    constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
+    own = removeNoise(std::move(own), origin, noise, setup, progress.part(0.6, 1),
+                      deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        asMat(planes[i]) += asMat(own[i]);
+    }
+    return planes;
+}
+
+} // namespace patchlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/denoise/scales.h"
+
+namespace patchlab {
+
+/// The stabilised planes of the frames on each side of one, the nearest first, made when they are asked for.
+struct FrameSides {
+    std::array<int, 2> counts{};
+    std::function<std::vector<Grid>(int side, int index)> planesOf;
+};
+
+/// Splits a frame into two parts with all but independent noise, and denoises each. One is the mean of the frame and of
+/// its neighbours, which are moved onto it and weighted by how well they match at each place: it has little noise. The
+/// other is what the frame alone shows: it has little signal, but holds any event of this one frame. Where no
+/// neighbour matches, the first part is the frame and the second is nothing.
+[[nodiscard]] std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& sides, cv::Point origin,
+                                                  std::span<const PlaneNoise> noise, const MethodSetup& setup,
+                                                  const Progress& progress);
+
+} // namespace patchlab
