@@ -3,7 +3,9 @@
 // All that PatchLab offers to other programs.
 
 #include "core/denoise/denoise.h"
+#include "core/denoise/inpaint.h"
 #include "core/image/image.h"
+#include "core/image/mask.h"
 #include "core/image/quality.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_file.h"

@@ -34,6 +34,11 @@ std::map<QString, Scene> lessonScenes() {
             {"Thresholding and OMP", {{learned}, Residuals, legOfTripod, 3}},
             {"Decay", {{learned, paperRun({.iterations = 0})}, Residuals}},
             {"Denoising", {{denoising, unlearned}, Residuals}},
+            {"Missing pixels",
+             {.runs = {paperRun({.iterations = 40, .patches = 20'000})},
+              .plot = ErrorByIteration,
+              .pixel = legOfTripod,
+              .erasedShare = 0.5}},
             {"The race", {race, ErrorBySeconds}}};
 }
 
@@ -88,7 +93,7 @@ void LessonBar::setUp() {
     }
     window_.shell().document.whenReplaceable([this, scene = found->second] {
         window_.showWorkspace(window_.explore());
-        window_.samples().openFirst(scene.runs.front().addedSigma);
+        window_.samples().openFirst(scene.runs.front().addedSigma, scene.erasedShare);
         window_.explore().stage(scene);
     });
 }

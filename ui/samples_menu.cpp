@@ -21,11 +21,12 @@ SamplesMenu::SamplesMenu(const Shell& shell, SampleSources sources, QWidget* par
     refill();
 }
 
-void SamplesMenu::openFirst(double addedSigma) {
+void SamplesMenu::openFirst(double addedSigma, double erasedShare) {
     const QFileInfoList samples = findSamples(sources_);
     if (!samples.isEmpty()) {
         const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
-        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), addedSigma);
+        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), addedSigma, 0,
+                             erasedShare);
     }
 }
 

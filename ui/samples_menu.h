@@ -15,7 +15,7 @@ public:
     SamplesMenu(const Shell& shell, SampleSources sources, QWidget* parent);
 
     /// Opens the sample that the lesson uses.
-    void openFirst(double addedSigma = 0);
+    void openFirst(double addedSigma = 0, double erasedShare = 0);
 
 private:
     void refill();

@@ -32,6 +32,14 @@ void declareVariants(CLI::App& app, bool& replace, bool& adaptive) {
     app.add_flag("--adaptive", adaptive, "Find the number of atoms and the sparsity");
 }
 
+CLI::Option* declareMask(CLI::App& app, std::string& path) {
+    return app.add_option("--mask", path, "A picture that is white where pixels are missing")->type_name("FILE");
+}
+
+Mask readMask(const std::filesystem::path& path, const std::filesystem::path& image) {
+    return maskFrom(ImageReader(path).read(0), ImageReader(image).read(0));
+}
+
 void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description) {
     const auto parse = [&sigma](const std::string& text) {
         sigma = parseWhole<double>(text);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/console.h"
-#include "core/image/image.h"
+#include "core/image/mask.h"
 #include "core/support/parsing.h"
 #include "core/workflow/presets.h"
 
@@ -32,6 +32,7 @@ public:
 std::unique_ptr<Command> learnCommand();
 std::unique_ptr<Command> decayCommand();
 std::unique_ptr<Command> denoiseCommand();
+std::unique_ptr<Command> inpaintCommand();
 std::unique_ptr<Command> noiseCommand();
 std::unique_ptr<Command> addNoiseCommand();
 std::unique_ptr<Command> compareCommand();
@@ -60,6 +61,7 @@ void declareVariants(CLI::App& app, bool& replace, bool& adaptive);
 void declareSeed(CLI::App& app, std::uint64_t& seed);
 void declareOverwrite(CLI::App& app, bool& overwrite);
 void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description);
+CLI::Option* declareMask(CLI::App& app, std::string& path);
 void declarePage(CLI::App& app, std::optional<int>& page);
 
 /// An option that takes a whole number, or "all" for the type's largest value.
@@ -76,6 +78,9 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 
 /// Reads the page, counted from 1, or the first with a warning if the file has more.
 [[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
+
+/// The mask for the image in that file.
+[[nodiscard]] Mask readMask(const std::filesystem::path& path, const std::filesystem::path& image);
 
 /// What atoms learn from or code: that page, or the five frames around it.
 [[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,

@@ -20,7 +20,8 @@ Json toJson(const FileReport& file) {
             {"sigma", file.sigma ? Json(*file.sigma) : Json()},
             {"seconds", file.seconds},
             {"error", file.error.empty() ? Json() : Json(file.error)},
-            {"warnings", file.warnings}};
+            {"warnings", file.warnings},
+            {"hot_pixels", file.hotPixels ? Json(*file.hotPixels) : Json()}};
 }
 
 void tell(Console& console, const FileReport& file) {
@@ -52,6 +53,8 @@ public:
         declareCamera(app, denoise.camera);
         declareChoice(app, "--across", denoise.across, acrossNames(),
                       "Whether neighbouring frames of a stack help; pages forces it, also for numbered files");
+        declareMask(app, mask_);
+        app.add_flag("--hot-pixels", denoise.hotPixels, "Find and fill stuck, dead and salt-and-pepper pixels");
         app.add_option("--strength", denoise.strength, "Scales the noise; 0 changes no pixel")->capture_default_str();
         app.add_option("--colour-strength", denoise.colourStrength, "Scales the colour noise, on top of that")
             ->capture_default_str();
@@ -109,12 +112,17 @@ private:
         layout_.inputs.assign(inputs_.begin(), inputs_.end());
         layout_.output = output_;
         layout_.overwrite = options_.save.overwrite;
-        return planBatch(layout_);
+        BatchPlan plan = planBatch(layout_);
+        if (!mask_.empty() && !plan.items.empty()) {
+            options_.denoise.mask = readMask(mask_, plan.items.front().input);
+        }
+        return plan;
     }
 
     std::vector<std::string> inputs_;
     std::string output_;
     std::optional<std::string> profile_;
+    std::string mask_;
     std::string dictionary_;
     std::string savedDictionary_;
     BatchLayout layout_;

@@ -1,5 +1,6 @@
 #include "app/cli/learning_options.h"
 
+#include "core/image/mask_editing.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
 #include "core/sparse/mosaic.h"
@@ -24,6 +25,7 @@ public:
         app.add_option("--stop-after", stopAfter_, "End after this iteration, as a cancelled run did")
             ->transform(decimal());
         app.add_option("--mosaic", mosaic_, "Also save a picture of the atoms");
+        declareMask(app, mask_);
         declarePage(app, page_);
         declareOverwrite(app, overwrite_);
     }
@@ -33,6 +35,10 @@ public:
         if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");
         }
+        if (!mask_.empty() && !learnsAroundGaps(recipe)) {
+            console.warn("only plain ITKrM with the paper's preset leaves masked pixels out; this run sees them filled "
+                         "smoothly");
+        }
         requireWritableDictionary(output_, overwrite_);
         if (!mosaic_.empty()) {
             requireWritable(mosaic_, overwrite_);
@@ -41,6 +47,9 @@ public:
         images.reserve(inputs_.size());
         for (const std::string& input : inputs_) {
             images.push_back(readPatchImage(input, page_, recipe.spaceTime, console));
+            if (!mask_.empty()) {
+                images.back() = withGaps(images.back(), maskFrom(readImage(mask_), images.back()));
+            }
         }
 
         const Progress progress = console.progress("Learning");
@@ -89,6 +98,7 @@ private:
     std::vector<std::string> inputs_;
     std::string output_;
     std::string mosaic_;
+    std::string mask_;
     LearningArguments learning_;
     std::optional<int> stopAfter_;
     std::optional<int> page_;

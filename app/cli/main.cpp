@@ -31,7 +31,7 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
     program.set_version_flag("--version", "patchlab-cli " PATCHLAB_VERSION);
     program.require_subcommand(0, 1);
 
-    const std::array commands{learnCommand(),    decayCommand(),   denoiseCommand(), noiseCommand(),
+    const std::array commands{learnCommand(),    decayCommand(),   denoiseCommand(), inpaintCommand(), noiseCommand(),
                               addNoiseCommand(), compareCommand(), recoverCommand(), sweepCommand()};
     Command* chosen = nullptr;
     std::optional<int> threads;

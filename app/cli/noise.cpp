@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/cli/noise_options.h"
+#include "core/noise/hot_pixels.h"
 #include "core/workflow/noise_profile.h"
 #include "core/workflow/noise_report.h"
 
@@ -34,7 +35,11 @@ public:
         if (sigma > 0) {
             console.say(noiseAsText(model));
         }
-        Json result{{"sigma", sigma}, {"model", describe(model)}};
+        const std::size_t hot = hotMask(image, findHotSamples(image, model)).missingCount();
+        if (hot > 0) {
+            console.say(fmt::format("Hot or dead pixels: {}. denoise --hot-pixels fills them.", hot));
+        }
+        Json result{{"sigma", sigma}, {"model", describe(model)}, {"hot_pixels", hot}};
         result.update(noiseAsJson(model));
         console.result(result);
         return ExitStatus::Success;

@@ -1,14 +1,37 @@
 #include "core/denoise/denoise.h"
 
+#include "core/denoise/inpaint.h"
 #include "core/denoise/method_table.h"
 #include "core/denoise/plan.h"
 #include "core/denoise/training.h"
+#include "core/image/gaps.h"
+#include "core/image/mask_editing.h"
 #include "core/image/patch_source.h"
+#include "core/noise/hot_pixels.h"
 #include "core/noise/sigma.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/validation.h"
 
 namespace patchlab {
+namespace {
+
+void repair(const Image& original, DenoisePlan& plan, const DenoiseOptions& options, const Progress& progress) {
+    Image image = withGaps(original, options.mask);
+    if (options.hotPixels) {
+        std::vector<Image*> frames{&image};
+        for (std::vector<Image>& side : plan.neighbours) {
+            std::ranges::transform(side, std::back_inserter(frames), [](Image& frame) { return &frame; });
+        }
+        plan.hotPixels = mendHotPixels(frames, plan.noise.model, progress);
+    }
+    if (options.mask.any()) {
+        image = inpaint(image, options.mask, {options.method, options.dictionary, options.seed}, progress);
+    }
+    plan.noise.subject = NoiseSubject(image, plan.noise.subject.mosaic(), progress.silent());
+    plan.repaired = std::move(image);
+}
+
+} // namespace
 
 void validate(const DenoiseOptions& options) {
     requireValidSigma(options.sigma.value_or(0));
@@ -36,12 +59,24 @@ void validate(const DenoiseOptions& options) {
 
 DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     validate(options);
-    return planWithNoise(image, noiseOf(image, options, progress.part(0, 0.3)), options, progress.part(0.3, 1));
+    return completePlan(image, {noiseAroundMask(image, options, progress.part(0, 0.3))}, options,
+                        progress.part(0.3, 1));
 }
 
-DenoisePlan planWithNoise(const Image& image, ImageNoise noise, const DenoiseOptions& options,
-                          const Progress& progress) {
-    DenoisePlan plan{std::move(noise), options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct()};
+ImageNoise noiseAroundMask(const Image& image, const DenoiseOptions& options, const Progress& progress) {
+    requireSuitable(options.mask, image);
+    return options.mask.any() ? noiseOf(withGaps(image, options.mask), options, progress)
+                              : noiseOf(image, options, progress);
+}
+
+DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseOptions& options,
+                         const Progress& progress) {
+    const double repairing = options.mask.any() ? 0.8 : 0;
+    if (options.mask.any() || options.hotPixels) {
+        repair(original, plan, options, progress.part(0, repairing));
+    }
+    const Image& image = plan.repaired ? *plan.repaired : original;
+    plan.dictionary = options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct();
     const int patchSize = plan.dictionary.patchSize();
     const Image& channels = plan.noise.subject.channelsOf(image);
     if (std::min(channels.width(), channels.height()) < patchSize) {
@@ -52,7 +87,8 @@ DenoisePlan planWithNoise(const Image& image, ImageNoise noise, const DenoiseOpt
         LearningOptions learning = denoisingLearningOptions();
         learning.seed = options.seed;
         try {
-            plan.dictionary = learnFromNoisy({&image, 1}, {&plan.noise, 1}, learning, {}, progress).dictionary;
+            plan.dictionary =
+                learnFromNoisy({&image, 1}, {&plan.noise, 1}, learning, {}, progress.part(repairing, 1)).dictionary;
         } catch (const NoTexture&) {
             return plan; // The DCT serves a flat picture as well as any dictionary.
         }
@@ -76,8 +112,8 @@ DenoiseResult denoiseAsPlanned(const Image& image, const DenoisePlan& plan, cons
                                const Progress& progress) {
     Image denoised = denoiseRegion(image, image.bounds(), plan, options, progress);
     progress.report(1);
-    return {std::move(denoised),        plan.dictionary, plan.noise.sigma,
-            describe(plan.noise.model), plan.notice,     plan.noise.model};
+    return {std::move(denoised), plan.dictionary,  plan.noise.sigma, describe(plan.noise.model),
+            plan.notice,         plan.noise.model, plan.hotPixels};
 }
 
 } // namespace patchlab

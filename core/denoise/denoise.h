@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/image.h"
+#include "core/image/mask.h"
 #include "core/noise/noise_model.h"
 #include "core/sparse/dictionary.h"
 #include "core/support/progress.h"
@@ -40,6 +40,8 @@ struct DenoiseOptions {
     std::optional<Region> noiseRegion;      ///< A plain area of the upright picture to measure it in.
     std::optional<CameraNoise> camera;
     Across across = Across::Auto; ///< For stacks only.
+    Mask mask;                    ///< These pixels are filled first, as `inpaint` does.
+    bool hotPixels = false;       ///< Stuck, dead and salt-and-pepper pixels are found and filled first.
 
     bool operator==(const DenoiseOptions&) const = default;
 };
@@ -51,12 +53,14 @@ struct DenoiseResult {
     std::string noise;     ///< Its kind, in plain words.
     std::string notice;    ///< Why the image was left as it is, if it was.
     NoiseModel model;      ///< The noise in full, given or estimated.
+    Mask hotPixels;        ///< Those that were mended.
 };
 
 /// @throws InvalidOption naming the first option that is out of range.
 void validate(const DenoiseOptions& options);
 
-/// Removes noise from every channel but alpha. Pixels that are not finite stay as they are.
+/// Removes noise from every channel but alpha. Pixels without data stay as they are: those that are not finite,
+/// have the no-data value, or are fully transparent.
 [[nodiscard]] DenoiseResult denoise(const Image& image, const DenoiseOptions& options = {},
                                     const Progress& progress = {});
 

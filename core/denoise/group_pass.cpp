@@ -36,6 +36,9 @@ public:
         std::vector<PatchSums> sums(planes_.size(), PatchSums(area));
         for (const int y : rows) {
             for (const int x : columns) {
+                if (options_.wanted != nullptr && (*options_.wanted)(y, x) == 0) {
+                    continue;
+                }
                 match({x, y}, sums.front());
                 for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
                     filter(planes_[plane], sums[plane]);

@@ -3,7 +3,7 @@
 #include "core/kernels/grid.h"
 #include "core/support/progress.h"
 
-#include <opencv2/core/types.hpp>
+#include <opencv2/core/mat.hpp>
 
 #include <span>
 
@@ -20,6 +20,7 @@ struct GroupOptions {
     /// Applies the filter's noise share twice, which spares strong components more.
     bool gentle = false;
     cv::Point origin; ///< Where the planes lie in the whole image. Tiles agree because they share its reference grid.
+    const cv::Mat1b* wanted = nullptr; ///< If given, only corners at which it is not zero are references.
 };
 
 /// One plane to be filtered.

@@ -11,15 +11,22 @@ struct DenoisePlan {
     std::string notice; ///< Why the image will be left as it is, if it will.
     /// The frames before and those after the image, the nearest first, if it is one of a stack.
     std::array<std::vector<Image>, 2> neighbours;
+    /// The image with its mask and hot pixels filled, if the options ask for either. It is what gets denoised.
+    std::optional<Image> repaired;
+    Mask hotPixels;
 };
 
-/// Estimates the noise and learns the dictionary, unless the options give them. Neither depends on the method or on a
-/// strength above zero.
+/// Estimates the noise, repairs the image and learns the dictionary, as far as the options leave that open. Nothing
+/// depends on a strength above zero, and only the filling of a mask on the method.
 [[nodiscard]] DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options,
                                         const Progress& progress = {});
 
-[[nodiscard]] DenoisePlan planWithNoise(const Image& image, ImageNoise noise, const DenoiseOptions& options,
-                                        const Progress& progress);
+/// The noise of the pixels that the mask leaves.
+[[nodiscard]] ImageNoise noiseAroundMask(const Image& image, const DenoiseOptions& options, const Progress& progress);
+
+/// The rest of planning, for a plan that has its noise and any neighbours.
+[[nodiscard]] DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseOptions& options,
+                                       const Progress& progress);
 
 /// About the share of the time that planning takes.
 [[nodiscard]] double planningShare(const Image& image);

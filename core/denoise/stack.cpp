@@ -1,5 +1,6 @@
 #include "core/denoise/stack.h"
 
+#include "core/image/mask_editing.h"
 #include "core/image/patch_shape.h"
 #include "core/image/planes.h"
 #include "core/noise/frame_differences.h"
@@ -100,6 +101,11 @@ std::array<Image, 2> collagesOf(const Stack& stack, std::span<const int> series,
 StackDenoiser::StackDenoiser(Stack stack, DenoiseOptions options)
     : stack_(std::move(stack)), options_(std::move(options)) {
     stack_.axes = axesFor(stack_, options_.across);
+    if (options_.mask.any()) {
+        stack_.read = [read = stack_.read, mask = options_.mask](int page, const Progress& progress) {
+            return withGaps(read(page, progress), mask);
+        };
+    }
 }
 
 DenoiseOptions StackDenoiser::sharedOptions(int page, const Image& image, const Progress& progress) {
@@ -114,6 +120,7 @@ DenoiseOptions StackDenoiser::sharedOptions(int page, const Image& image, const 
     if (!shared_.contains(series.front())) {
         const auto [frames, next] = collagesOf(stack_, series, first, options.noiseRegion.has_value(), progress);
         DenoiseOptions planning = options;
+        planning.mask = {};
         if (measured && !options.noiseRegion) {
             const ImageNoise noise = noiseOf(frames, options, progress.part(0, 0.3));
             planning.noiseProfile = boundedByDifferences(noise.model, noise.subject, frames, next);
@@ -137,10 +144,9 @@ DenoisePlan StackDenoiser::plan(int page, const Image& image, const Progress& pr
     }
     const DenoiseOptions shared = sharedOptions(page, image, progress);
     // The shared model is not checked against this frame's range, as a profile would be: a frame may be dark.
-    DenoisePlan plan = shared.noiseProfile == options_.noiseProfile
-                           ? planDenoising(image, shared, progress.silent())
-                           : planWithNoise(image, noiseWith(image, *shared.noiseProfile, progress.silent()), shared,
-                                           progress.silent());
+    DenoisePlan plan{shared.noiseProfile == options_.noiseProfile
+                         ? noiseAroundMask(image, shared, progress.silent())
+                         : noiseWith(image, *shared.noiseProfile, progress.silent())};
     const auto own = std::ranges::find(window, page);
     for (const int& other : window) {
         progress.throwIfStopped();
@@ -155,7 +161,7 @@ DenoisePlan StackDenoiser::plan(int page, const Image& image, const Progress& pr
             }
         }
     }
-    return plan;
+    return completePlan(image, std::move(plan), shared, progress.silent());
 }
 
 std::vector<int> lineThrough(const Stack& stack, int page) {

@@ -84,8 +84,9 @@ Image denoiseChannels(const Image& image, const std::array<std::vector<Image>, 2
 
 } // namespace
 
-Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
+Image denoiseRegion(const Image& original, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
                     const Progress& progress, int tileSide) {
+    const Image& image = plan.repaired ? *plan.repaired : original;
     if (!plan.notice.empty() || options.strength == 0) {
         return image.cropped(region, progress);
     }

@@ -84,7 +84,8 @@ Pyramid::Pyramid(Image image, const Progress& progress) {
                     const float* lower = asMat(fine, channel)[std::min(2 * y + 1, fine.height() - 1)];
                     for (int x = 0; x < coarse.width(); ++x) {
                         const int right = std::min(2 * x + 1, fine.width() - 1);
-                        coarse.at(x, y, channel) = (upper[2 * x] + upper[right] + lower[2 * x] + lower[right]) / 4;
+                        const float mean = (upper[2 * x] + upper[right] + lower[2 * x] + lower[right]) / 4;
+                        coarse.at(x, y, channel) = std::isnan(mean) ? upper[2 * x] : mean; // Or gaps would spread.
                     }
                 }
             }

@@ -31,6 +31,8 @@ struct ImageInfo {
     std::shared_ptr<const FileMetadata> metadata;
     /// Was subtracted from all but alpha, so that floats keep the detail of wider samples. Saving adds it again.
     double offset = 0;
+    /// The value that the file keeps for pixels without data, in the file's units.
+    std::optional<double> noData;
 };
 
 /// A rectangle of pixels.

@@ -26,7 +26,7 @@ double contrastOf(const Grid& plane) {
 
 PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed)
     : planes_(std::move(planes)), shape_(shape), seed_(seed) {
-    std::erase_if(planes_, [&](const Grid& plane) { return plane.rows() < shape.side || cornersAcross(plane) < 1; });
+    dropSmall(planes_);
     if (planes_.empty()) {
         throw NoTexture(fmt::format("the image is smaller than one {0}×{0} patch", shape.side));
     }
@@ -47,6 +47,15 @@ PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_
             asMat(plane) *= scale_;
         }
     }
+}
+
+void PatchSource::dropSmall(std::vector<Grid>& planes) const {
+    std::erase_if(planes, [this](const Grid& plane) { return plane.rows() < shape_.side || cornersAcross(plane) < 1; });
+}
+
+void PatchSource::mask(std::vector<Grid> known) {
+    dropSmall(known);
+    known_ = std::move(known);
 }
 
 void PatchSource::keepAbove(float energy) {
@@ -101,7 +110,7 @@ void PatchSource::cutInOrder(std::int64_t first, int count, SignalBlock& block) 
 
 void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
     const bool all = count_ == total() && kept_.empty();
-    if (all && leap_ == 1) {
+    if (all && leap_ == 1 && !masked()) {
         cutInOrder(first, count, block);
         return;
     }
@@ -115,7 +124,12 @@ void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock
         while (!kept_.empty() && !kept_[index]) {
             index = random.below(total());
         }
-        patches[n] = patchAt(locate(index));
+        const Position position = locate(index);
+        patches[n] = patchAt(position);
+        for (int y = 0, width = shape_.side * shape_.depth; masked() && y < shape_.side; ++y) {
+            std::copy_n(known_[position.plane].row(position.y + y) + position.x * shape_.depth, width,
+                        block.weights.row(n) + y * width);
+        }
     }
     cutPatches(std::span(patches).first(count), shape_, block);
 }

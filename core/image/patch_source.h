@@ -25,9 +25,12 @@ public:
     void keepAbove(float energy);
     /// From now on, any stretch of the patches is spread over all the planes.
     void shuffle();
+    /// From now on, the patches are masked. For each plane, `known` has one that is 1 where it has data and else 0.
+    void mask(std::vector<Grid> known);
 
     [[nodiscard]] int dimension() const override { return shape_.dimension(); }
     [[nodiscard]] bool meanFree() const override { return true; }
+    [[nodiscard]] bool masked() const override { return !known_.empty(); }
     [[nodiscard]] std::int64_t count() const override { return count_; }
     void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const override;
 
@@ -42,11 +45,13 @@ private:
     [[nodiscard]] int cornersAcross(const Grid& plane) const {
         return plane.columns() / shape_.depth - shape_.side + 1;
     }
+    void dropSmall(std::vector<Grid>& planes) const;
     [[nodiscard]] Position locate(std::int64_t index) const;
     [[nodiscard]] PatchAt patchAt(const Position& position) const;
     void cutInOrder(std::int64_t first, int count, SignalBlock& block) const;
 
     std::vector<Grid> planes_;
+    std::vector<Grid> known_;
     PatchShape shape_;
     std::uint64_t seed_;
     std::vector<std::int64_t> firstOfPlane_{0};

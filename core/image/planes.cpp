@@ -1,4 +1,5 @@
 #include "core/image/planes.h"
+#include "core/image/gaps.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
@@ -12,33 +13,9 @@ Grid toGrid(const cv::Mat1f& plane) {
     return grid;
 }
 
-void fillGaps(cv::Mat1f plane, const cv::Mat1b& gaps, float fallback) {
-    for (int y = 0; y < plane.rows; ++y) {
-        for (int x = 0; x < plane.cols; ++x) {
-            if (gaps(y, x) == 0) {
-                continue;
-            }
-            const cv::Rect around = cv::Rect(x - 2, y - 2, 5, 5) & cv::Rect({}, plane.size());
-            double sum = 0;
-            int count = 0;
-            for (int row = around.y; row < around.br().y; ++row) {
-                for (int column = around.x; column < around.br().x; ++column) {
-                    sum += gaps(row, column) == 0 ? plane(row, column) : 0;
-                    count += gaps(row, column) == 0 ? 1 : 0;
-                }
-            }
-            plane(y, x) = count == 0 ? fallback : static_cast<float>(sum / count);
-        }
-    }
-}
-
 Grid finitePlane(const Image& image, int channel, const Region& region) {
-    const cv::Mat1f source = asMat(image, channel)(asRect(region));
-    Grid plane = toGrid(source);
-    if (!(cv::norm(source, cv::NORM_L1) <= largestMeasurement)) {
-        const cv::Mat1b finite = cv::abs(source) <= largestMeasurement;
-        fillGaps(asMat(plane), ~finite, static_cast<float>(cv::mean(source, finite)[0]));
-    }
+    Grid plane = toGrid(asMat(image, channel)(asRect(region)));
+    fillGaps(asMat(plane), gapsOf(image, channel, region));
     return plane;
 }
 

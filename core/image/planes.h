@@ -8,9 +8,6 @@
 
 namespace patchlab {
 
-/// Beyond this, a value marks a pixel without data, as NaN does. Maps and models use such values.
-inline constexpr float largestMeasurement = 1e35F;
-
 /// Views that share the pixels. OpenCV has no read-only matrix, so constness is the caller's to keep.
 [[nodiscard]] inline cv::Mat1f asMat(const Grid& grid) {
     return {grid.rows(), grid.columns(), const_cast<float*>(grid.row(0)), grid.stride() * sizeof(float)};
@@ -30,10 +27,7 @@ inline constexpr float largestMeasurement = 1e35F;
 
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 
-/// Replaces each pixel in `gaps` by the mean of the others around it, or by `fallback` if there is none.
-void fillGaps(cv::Mat1f plane, const cv::Mat1b& gaps, float fallback);
-
-/// Part of one channel, with each pixel without data replaced by the mean of those around it.
+/// Part of one channel, with the pixels without data filled smoothly from those around them.
 [[nodiscard]] Grid finitePlane(const Image& image, int channel, const Region& region);
 
 /// What the paper learns from: BT.601 luma for colour, and otherwise every channel but alpha.

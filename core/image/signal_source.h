@@ -15,6 +15,8 @@ public:
     [[nodiscard]] virtual int dimension() const = 0;
     /// Whether all signals are orthogonal to the constant atom.
     [[nodiscard]] virtual bool meanFree() const = 0;
+    /// Whether some entries are missing, as the blocks' `weights` then tell.
+    [[nodiscard]] virtual bool masked() const { return false; }
     /// Signals per iteration.
     [[nodiscard]] virtual std::int64_t count() const = 0;
     /// Makes `count` signals from number `first` on. Equal arguments give equal signals, on any thread.
@@ -28,6 +30,9 @@ public:
 
     void forEachBlock(int iteration, std::int64_t begin, std::int64_t end, const Visitor& visit) const {
         SignalBlock block(dimension());
+        if (masked()) {
+            block.weights = block.vectors;
+        }
         for (std::int64_t first = begin; first < end; first += blockSize) {
             fill(iteration, first, static_cast<int>(std::min<std::int64_t>(blockSize, end - first)), block);
             visit(block);

@@ -30,6 +30,7 @@ struct SignalBlock {
     Grid vectors; ///< One signal per row.
     std::array<float, blockSize> means{};
     std::array<float, blockSize> energies{}; ///< ‖y‖², after the mean is removed.
+    Grid weights; ///< Only of masked signals: like `vectors`, with 0 for a missing entry and 1 for a known one.
 };
 
 /// A dictionary in the three layouts that the kernels read.

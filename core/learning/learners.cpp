@@ -30,6 +30,10 @@ int plannedIterations(const LearningOptions& options) {
     return learnerOf(options.learner).orthonormal ? std::min(1, options.iterations) : options.iterations;
 }
 
+bool learnsAroundGaps(const LearningOptions& options) {
+    return options.learner == Learner::Itkrm && !options.replace && !options.adaptive;
+}
+
 Iterate withLearnedAtoms(Iterate current, const Eigen::MatrixXd& atoms) {
     Eigen::MatrixXd all = asMatrix(current.dictionary).cast<double>();
     const Eigen::Index fixed = all.cols() - atoms.cols();
@@ -56,7 +60,8 @@ Eigen::VectorXd randomAtom(int dimension, bool meanFree, Random random) {
 Iterate runLearner(const SignalSource& source, const Dictionary& start, const LearningOptions& options,
                    const IterationObserver& observer, const Progress& progress) {
     Iterate current{start, 0, options.sparsity, source.count()};
-    const LearningStep step = learnerOf(options.learner).makeStep(source, start, options);
+    const LearningStep step =
+        (source.masked() ? itkrmmStep : learnerOf(options.learner).makeStep)(source, start, options);
     const int iterations = plannedIterations(options);
     while (true) {
         if (observer) {

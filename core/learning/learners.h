@@ -17,6 +17,8 @@ using LearningStep = std::function<Iterate(const Iterate& current, const Progres
 using StepFactory = LearningStep(const SignalSource& source, const Dictionary& start, const LearningOptions& options);
 
 StepFactory itkrmStep, ksvdStep, modStep, pcaStep;
+/// ITKrM for masked signals (Naumova and Schnass 2018).
+StepFactory itkrmmStep;
 
 struct LearnerEntry {
     Learner learner = Learner::Itkrm;
@@ -30,6 +32,8 @@ struct LearnerEntry {
 /// @throws InvalidOption for a value that is no learner.
 [[nodiscard]] const LearnerEntry& learnerOf(Learner learner);
 [[nodiscard]] int plannedIterations(const LearningOptions& options);
+/// Plain ITKrM leaves pixels without data out. The other learners see them filled smoothly.
+[[nodiscard]] bool learnsAroundGaps(const LearningOptions& options);
 
 /// Learns from any signals. For mean-free ones, atom 0 is the fixed constant atom and the rest stay orthogonal to it.
 /// Of the options, those that describe patches are ignored.

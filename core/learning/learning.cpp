@@ -1,5 +1,6 @@
 #include "core/learning/learning.h"
 
+#include "core/image/gaps.h"
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/learning/learners.h"
@@ -45,11 +46,23 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
     const Dictionary start = startingDictionary(options);
     const PatchShape shape = requireShape(start);
     std::vector<Grid> planes;
+    std::vector<cv::Mat1b> gaps; // Of each plane.
     for (const Image& image : images) {
         requireDepth(image, shape.depth);
         std::ranges::move(planesOfDepth(image, image.bounds(), shape.depth), std::back_inserter(planes));
+        gaps.resize(planes.size(), gapsOf(image, image.bounds()));
     }
     PatchSource patches(std::move(planes), shape, options.patches, options.seed);
+    if (learnsAroundGaps(options) &&
+        std::ranges::any_of(gaps, [](const cv::Mat1b& flags) { return cv::countNonZero(flags) > 0; })) {
+        std::vector<Grid> known(gaps.size());
+        std::ranges::transform(gaps, known.begin(), [&](const cv::Mat1b& flags) {
+            cv::Mat values;
+            cv::merge(std::vector<cv::Mat>(shape.depth, cv::Mat1f((flags == 0) / 255)), values);
+            return toGrid(values.reshape(1));
+        });
+        patches.mask(std::move(known));
+    }
     if (options.replace || options.adaptive) {
         patches.shuffle();
     }

@@ -1,6 +1,6 @@
 #include "core/noise/levels.h"
 
-#include "core/image/planes.h"
+#include "core/image/gaps.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
@@ -12,10 +12,11 @@ namespace {
 Levels levelsOfChannel(const Image& image, int channel, const Progress& progress) {
     float lowest = largestMeasurement;
     float highest = -largestMeasurement;
-    for (int y = 0; y < image.height(); ++y) {
+    const DataTest hasData(image, channel);
+    for (std::size_t y = 0, pixel = 0; std::cmp_less(y, image.height()); ++y) {
         progress.throwIfStopped();
-        for (const float value : std::span(asMat(image, channel)[y], image.width())) {
-            if (std::abs(value) <= largestMeasurement) {
+        for (const float value : image.plane(channel).subspan(pixel, image.width())) {
+            if (hasData(pixel++)) {
                 lowest = std::min(lowest, value);
                 highest = std::max(highest, value);
             }
@@ -46,10 +47,10 @@ std::vector<float> sampleValues(const Image& image, int channel) {
         ++stride; // Or only some of the columns would be met.
     }
     const std::span<const float> plane = image.plane(channel);
-    const std::span<const float> opacity = image.plane(image.channels() - 1);
+    const DataTest hasData(image, channel);
     std::vector<float> values;
     for (std::size_t i = 0; i < plane.size(); i += stride) {
-        if (std::abs(plane[i]) <= largestMeasurement && !(image.info().alpha && opacity[i] <= 0)) {
+        if (hasData(i)) {
             values.push_back(plane[i]);
         }
     }

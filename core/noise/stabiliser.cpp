@@ -1,5 +1,6 @@
 #include "core/noise/stabiliser.h"
 
+#include "core/image/gaps.h"
 #include "core/noise/spectrum.h"
 #include "core/support/parallel.h"
 
@@ -132,11 +133,12 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
     StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count)};
     parallelFor(group_.count, progress.silent(), [&](int i) {
         const cv::Mat1f plane = asMat(result.planes[i] = stableChannel(image, i, region, progress));
-        const cv::Mat1b hasData = cv::abs(asMat(image, group_.first + i)(asRect(region))) <= largestMeasurement;
         const cv::Mat1b usual = (plane >= curves_[i].stabilise(levels_[i].usualLow) - extremeDistance) &
                                 (plane <= curves_[i].stabilise(levels_[i].usualHigh) + extremeDistance);
-        result.setAside[i] = ~(hasData & usual) | spikesOf(plane, largestChange_);
-        fillGaps(plane, result.setAside[i], 0);
+        const cv::Mat1b gaps = gapsOf(image, group_.first + i, region);
+        result.setAside[i] = gaps | ~usual | spikesOf(plane, largestChange_);
+        fillGaps(plane, result.setAside[i]);
+        mirrorIntoGaps(plane, gaps);
     });
     rotatePlanes(result.planes, rotation_, progress);
     return result;

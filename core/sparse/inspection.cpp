@@ -1,5 +1,6 @@
 #include "core/sparse/inspection.h"
 
+#include "core/image/gaps.h"
 #include "core/image/planes.h"
 #include "core/kernels/plain_pursuit.h"
 #include "core/sparse/block_coder.h"
@@ -12,10 +13,11 @@
 namespace patchlab {
 namespace {
 
-PatchFit fitOf(const GrowingFit<float>& fit, const Dictionary& dictionary, const Eigen::VectorXf& patch) {
+PatchFit fitOf(const GrowingFit<float>& fit, const Eigen::MatrixXf& atoms, const Eigen::VectorXf& patch,
+               const Eigen::VectorXf& known) {
     const Eigen::VectorXf x = fit.coefficients();
-    const Eigen::VectorXf approximation = asMatrix(dictionary)(Eigen::all, fit.atoms()) * x;
-    const Eigen::VectorXf residual = patch - approximation;
+    const Eigen::VectorXf approximation = atoms(Eigen::all, fit.atoms()) * x;
+    const Eigen::VectorXf residual = known.cwiseProduct(patch - approximation);
     const double norm = std::max<double>(patch.stableNorm(), DBL_MIN);
     const Eigen::VectorXd relative = x.cast<double>() / norm;
     return {fit.atoms(),
@@ -63,19 +65,35 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
     const Grid plane = planesOfDepth(cut, cut.bounds(), shape.depth).front();
     SignalBlock block(shape.dimension());
     cutPatches(std::array{shape.at(plane, 0, 0)}, shape, block);
-    const Eigen::VectorXf patch = Eigen::Map<Eigen::VectorXf>(block.vectors.row(0), shape.dimension());
+    Eigen::VectorXf patch = Eigen::Map<Eigen::VectorXf>(block.vectors.row(0), shape.dimension());
+    Eigen::MatrixXf atoms = asMatrix(dictionary);
+    const cv::Mat1b gaps = gapsOf(cut, cut.bounds());
+    const Eigen::VectorXf known = Eigen::VectorXf::NullaryExpr(
+        shape.dimension(), [&](Eigen::Index i) { return gaps(static_cast<int>(i) / shape.depth) == 0 ? 1.0F : 0.0F; });
+    if (known.minCoeff() == 0) {
+        // The mean and the atoms' norms are those of the known pixels, and the fit extends to the others.
+        const Eigen::VectorXf averaging = known / std::max(1.0F, known.sum());
+        const float shift = averaging.dot(patch);
+        patch = known.array() * (patch.array() - shift);
+        block.means[0] += shift;
+        block.energies[0] = patch.squaredNorm();
+        atoms.rowwise() -= (averaging.transpose() * atoms).eval();
+        atoms.array().rowwise() *=
+            (known.transpose() * atoms.cwiseAbs2()).cwiseMax(dependenceThreshold).array().rsqrt().eval();
+    }
     PatchStory story{region, block.means[0], {patch.begin(), patch.end()}, patch.cwiseAbs().maxCoeff()};
 
-    const Eigen::VectorXf correlations = asMatrix(dictionary).transpose() * patch;
+    const Eigen::MatrixXf seen = known.asDiagonal() * atoms;
+    const Eigen::VectorXf correlations = seen.transpose() * patch;
     std::vector<int> strongest(dictionary.atomCount());
     std::iota(strongest.begin(), strongest.end(), 0);
     std::ranges::stable_sort(strongest, std::greater{}, [&](int k) { return std::abs(correlations[k]); });
-    const auto gram = asMatrix(dictionary).transpose().lazyProduct(asMatrix(dictionary));
+    const auto gram = seen.transpose().lazyProduct(seen);
     GrowingFit<float> pursuit(correlations, block.energies[0], steps + 1);
     GrowingFit<float> thresholding = pursuit;
     for (int step = 0; step <= steps; ++step) {
-        story.pursuit.push_back(fitOf(pursuit, dictionary, patch));
-        story.thresholding.push_back(fitOf(thresholding, dictionary, patch));
+        story.pursuit.push_back(fitOf(pursuit, atoms, patch, known));
+        story.thresholding.push_back(fitOf(thresholding, atoms, patch, known));
         if (step < dictionary.atomCount() && pursuit.residualEnergy() > negligibleEnergy * block.energies[0]) {
             pursuit.add(pursuit.bestAtom(), gram, dependenceThreshold);
             thresholding.add(strongest[step], gram, dependenceThreshold);

@@ -135,6 +135,7 @@ private:
         report.noise = outcome.noise;
         report.seconds = outcome.seconds;
         report.warnings = outcome.warnings;
+        report.hotPixels = options_.denoise.hotPixels ? std::optional(outcome.hotPixels) : std::nullopt;
         lastDictionary = std::move(outcome.dictionary);
     }
 
@@ -183,7 +184,8 @@ BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const B
 
 std::string outcomeOf(const FileReport& file) {
     if (file.status == FileStatus::Done) {
-        return fmt::format("σ = {:.4g}, {}; {:.2f} s", file.sigma.value_or(0), file.noise, file.seconds);
+        return fmt::format("σ = {:.4g}, {}{}; {:.2f} s", file.sigma.value_or(0), file.noise,
+                           file.hotPixels ? fmt::format("; {} hot pixels mended", *file.hotPixels) : "", file.seconds);
     }
     return file.status == FileStatus::Failed ? file.error : file.skipReason;
 }

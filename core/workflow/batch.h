@@ -20,6 +20,7 @@ struct FileReport {
     std::string error;
     std::string skipReason = "already done";
     Warnings warnings;
+    std::optional<std::size_t> hotPixels; ///< How many were mended, if they were looked for.
 };
 
 struct BatchOptions {

@@ -44,6 +44,7 @@ FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first,
                                                 options, step.part(planning, 1));
         outcome.seconds += stopwatch.seconds();
         outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
+        outcome.hotPixels += result.hotPixels.missingCount();
         outcome.noise = result.noise;
         outcome.dictionary = std::move(result.dictionary);
         if (!result.notice.empty() && std::ranges::count(outcome.warnings, result.notice) == 0) {

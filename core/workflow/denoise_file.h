@@ -11,6 +11,7 @@ struct FileOutcome {
     double seconds = 0; ///< Without reading and writing.
     Warnings warnings;
     std::optional<Dictionary> dictionary; ///< The last one used.
+    std::size_t hotPixels = 0;            ///< Mended, in all pages.
 };
 
 /// The pages of a file, which threads may read in turn. It must have the `stamp`, if one is given.

@@ -1,6 +1,8 @@
 #include "core/workflow/page_denoiser.h"
 
+#include "core/image/gaps.h"
 #include "core/image/planes.h"
+#include "core/noise/hot_pixels.h"
 #include "core/support/error.h"
 
 namespace patchlab {
@@ -34,6 +36,7 @@ PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const DenoiseOpti
                            const Progress& progress) {
     DenoisePlan plan = planDenoising(*image, options, progress);
     parts_.emplace_back(std::move(image), std::move(plan));
+    noteHotPixels(progress);
 }
 
 PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const Stack& stack, StackDenoiser& denoiser,
@@ -42,6 +45,17 @@ PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const Stack& stac
         image = pages.size() > 1 ? std::make_shared<const Image>(stack.read(page, progress)) : image;
         parts_.emplace_back(image, denoiser.plan(page, *image, progress.step(parts_.size(), pages.size())));
     }
+    noteHotPixels(progress);
+}
+
+void PageDenoiser::noteHotPixels(const Progress& progress) {
+    const auto& [image, plan] = parts_.front();
+    const Mask found = plan.hotPixels.any()
+                           ? plan.hotPixels
+                           : hotMask(*image, findHotSamples(*image, plan.noise.model, 1, progress.silent()));
+    std::vector<cv::Point> points;
+    cv::findNonZero(asMat(found), points);
+    std::ranges::transform(points, std::back_inserter(hotPixels_), [](cv::Point at) { return std::pair(at.x, at.y); });
 }
 
 Image PageDenoiser::denoise(const Region& region, const DenoiseOptions& options, const Progress& progress) const {
@@ -55,7 +69,7 @@ Image PageDenoiser::denoise(const Region& region, const DenoiseOptions& options,
 
 DenoiseOptions planningOptions(DenoiseOptions options) {
     const DenoiseOptions usual;
-    options.method = usual.method;
+    options.method = options.mask.any() && options.method == Method::Sparse ? Method::Sparse : usual.method;
     options.strength = usual.strength;
     options.colourStrength = usual.colourStrength;
     options.keepGrain = usual.keepGrain;

@@ -20,7 +20,13 @@ public:
     [[nodiscard]] const DenoisePlan& plan() const { return parts_.front().second; }
     [[nodiscard]] Image denoise(const Region& region, const DenoiseOptions& options, const Progress& progress) const;
 
+    /// Where the first part has hot pixels, as x and y, whether or not they are mended.
+    [[nodiscard]] const std::vector<std::pair<int, int>>& hotPixels() const { return hotPixels_; }
+
 private:
+    void noteHotPixels(const Progress& progress);
+
+    std::vector<std::pair<int, int>> hotPixels_;
     std::vector<std::pair<std::shared_ptr<const Image>, DenoisePlan>> parts_;
 };
 

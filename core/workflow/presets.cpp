@@ -91,4 +91,8 @@ const std::map<std::string, Method>& methodNames() {
     return names;
 }
 
+bool learnsAroundGaps(const Recipe& recipe) {
+    return recipe.preset == Preset::Paper && learnsAroundGaps(recipe.learning);
+}
+
 } // namespace patchlab

@@ -48,4 +48,7 @@ template <typename Choice>
     return std::ranges::find(names, choice, &std::pair<const std::string, Choice>::second)->first;
 }
 
+/// Whether pixels without data are left out, and not just filled smoothly.
+[[nodiscard]] bool learnsAroundGaps(const Recipe& recipe);
+
 } // namespace patchlab

@@ -18,6 +18,10 @@ std::string fingerprint(const Dictionary& dictionary) {
     return fingerprint({reinterpret_cast<const char*>(dictionary.values().data()), dictionary.values().size_bytes()});
 }
 
+std::string fingerprint(const Mask& mask) {
+    return fingerprint({reinterpret_cast<const char*>(mask.flags().data()), mask.flags().size()});
+}
+
 std::string fingerprint(const NoiseModel& model) {
     std::string text = fmt::format("{} {}", model.colour, model.mosaic);
     for (const ChannelNoise& channel : model.channels) {
@@ -47,6 +51,7 @@ std::string settingsFlags(const DenoiseOptions& denoise, const SaveOptions& save
     }
     add("channels", nameOf(denoise.channels, channelsNames()), "auto");
     add("across", nameOf(denoise.across, acrossNames()), "auto");
+    flags += denoise.hotPixels ? " --hot-pixels" : "";
     add("strength", denoise.strength, usual.strength);
     add("colour-strength", denoise.colourStrength, usual.colourStrength);
     add("keep-grain", denoise.keepGrain, usual.keepGrain);
@@ -57,9 +62,10 @@ std::string settingsFlags(const DenoiseOptions& denoise, const SaveOptions& save
 }
 
 std::string settingsRecord(const DenoiseOptions& denoise, const SaveOptions& save, bool oneDictionary) {
-    return fmt::format("{}{} with {}{}{}{}.", recordStart, PATCHLAB_VERSION, settingsFlags(denoise, save),
+    return fmt::format("{}{} with {}{}{}{}{}.", recordStart, PATCHLAB_VERSION, settingsFlags(denoise, save),
                        denoise.noiseProfile ? " --noise-profile " + fingerprint(*denoise.noiseProfile) : "",
                        denoise.dictionary ? " --dictionary " + fingerprint(*denoise.dictionary) : "",
+                       denoise.mask.any() ? " --mask " + fingerprint(denoise.mask) : "",
                        oneDictionary ? " --one-dictionary" : "");
 }
 

@@ -47,7 +47,7 @@ Measurements measureRun(const Image& clean, const RunSettings& settings, const D
 RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
                          const Dictionary& dictionary, const Progress& progress) {
     RunPicture picture{denoiseForRun(input, settings, dictionary, progress).image};
-    if (settings.addedSigma > 0) {
+    if (settings.addedSigma > 0 || settings.mask.any()) {
         picture.quality = qualityOf(clean, picture.denoised, progress.silent());
     }
     picture.removedDeviation = typicalDifference(input, picture.denoised);
@@ -56,8 +56,10 @@ RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettin
 
 DenoiseResult denoiseForRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
                             const Progress& progress) {
-    return denoise(input, {.method = settings.method, .sigma = knownSigma(settings), .dictionary = dictionary},
-                   progress);
+    return denoise(
+        input,
+        {.method = settings.method, .sigma = knownSigma(settings), .dictionary = dictionary, .mask = settings.mask},
+        progress);
 }
 
 Quality qualityOf(const Image& reference, const Image& image, const Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/mask.h"
 #include "core/sparse/decay.h"
 #include "core/workflow/history.h"
 #include "core/workflow/learning_curve.h"
@@ -12,6 +13,7 @@ struct RunSettings {
     Recipe recipe;
     int depth = DecayOptions().depth;
     Method method = Method::Sparse; ///< The group filter would hide what the dictionary is worth.
+    Mask mask;                      ///< The pixels that the run does not see, and fills.
 
     bool operator==(const RunSettings&) const = default;
 };
@@ -41,7 +43,7 @@ struct RunRecord {
     History history;
     double learningSeconds = 0;
     std::optional<Measurements> measurements;
-    std::optional<Quality> quality; ///< Only where noise was added, so that there is a reference.
+    std::optional<Quality> quality; ///< Only where noise was added or pixels erased, so that there is a reference.
     std::vector<CurvePoint> curve;  ///< From iteration 0.
     bool ownName = false;           ///< The name stays, whatever other runs there are.
 

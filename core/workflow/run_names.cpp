@@ -35,6 +35,7 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
             number("atoms", "K = {}", options.atoms),
             word("atom kind", run.recipe.spaceTime ? "space-time" : (options.colour ? "colour" : "grey")),
             number("sigma", "σ = {}", run.addedSigma),
+            number("missing pixels", "{} missing", run.mask.missingCount()),
             number("patch", "{0}×{0}", options.patchSize),
             word("start", from, " start"),
             word("preset", nameOf(run.recipe.preset, presetNames()), " preset"),

@@ -105,6 +105,7 @@ void keysOf(Is<RunSettings> auto& settings, const auto& key) {
     key("recipe", settings.recipe);
     key("depth", settings.depth);
     key("method", settings.method, methodNames());
+    key("mask", settings.mask, 2);
 }
 
 void keysOf(Is<Decay> auto& decay, const auto& key) {
@@ -181,6 +182,26 @@ void from_json(const Json& from, std::variant<Start, Dictionary>& start) {
     } else {
         start = from.get<Dictionary>();
     }
+}
+
+/// Eight pixels to a byte, the first in its lowest bit.
+void to_json(Json& to, const Mask& mask) {
+    std::vector<std::uint8_t> bits((mask.flags().size() + 7) / 8);
+    for (std::size_t pixel = 0; pixel < mask.flags().size(); ++pixel) {
+        bits[pixel / 8] |= mask.flags()[pixel] & (1U << pixel % 8);
+    }
+    to = {{"width", mask.width()}, {"height", mask.height()}, {"bits", Json::binary(std::move(bits))}};
+}
+
+void from_json(const Json& from, Mask& mask) {
+    const Json::binary_t& bits = from.at("bits").get_binary();
+    const int width = from.at("width");
+    const int height = from.at("height");
+    std::vector<std::uint8_t> flags(std::min(8 * bits.size(), std::size_t{1} * width * height));
+    for (std::size_t pixel = 0; pixel < flags.size(); ++pixel) {
+        flags[pixel] = bits[pixel / 8] & (1U << pixel % 8);
+    }
+    mask = {width, height, std::move(flags)};
 }
 
 void to_json(Json& to, const History& history) {

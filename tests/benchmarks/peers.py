@@ -1,6 +1,6 @@
 """Times the peers that live in Python, and prints the result as one number.
 
-Usage: peers.py flops | peers.py omp FOLDER
+Usage: peers.py flops | peers.py omp FOLDER | peers.py inpaint TIFF
 """
 
 import statistics
@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import tifffile
+from skimage.restoration import inpaint_biharmonic
 from sklearn.linear_model import orthogonal_mp_gram
 from threadpoolctl import threadpool_info
 
@@ -41,5 +43,16 @@ def omp_seconds_per_patch(folder: Path) -> float:
     return seconds / len(patches)
 
 
+def inpaint_seconds(path: Path) -> float:
+    """Fills the file's NaN pixels."""
+    image = tifffile.imread(path)
+    start = time.perf_counter()
+    filled = inpaint_biharmonic(np.nan_to_num(image), np.isnan(image))
+    seconds = time.perf_counter() - start
+    tifffile.imwrite(path, filled)
+    return seconds
+
+
 if __name__ == "__main__":
-    print(flops() if sys.argv[1] == "flops" else omp_seconds_per_patch(Path(sys.argv[2])))
+    with_path = {"omp": omp_seconds_per_patch, "inpaint": inpaint_seconds}
+    print(flops() if sys.argv[1] == "flops" else with_path[sys.argv[1]](Path(sys.argv[2])))

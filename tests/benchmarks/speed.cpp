@@ -1,7 +1,10 @@
 // Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
-// Usage: speed_benchmark [learning] [denoising] [meter] [threads] [sizes]; all of them by default.
+// Usage: speed_benchmark [learning] [learners] [denoising] [stacks] [inpainting] [meter] [threads] [sizes]
+// All of them are the default.
 
-#include "core/denoise/denoise.h"
+#include "core/denoise/inpaint.h"
+#include "core/image/gaps.h"
+#include "core/image/mask_editing.h"
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/image/quality.h"
@@ -239,6 +242,65 @@ void benchmarkStacks() {
     }
 }
 
+/// Each fills the image in place, and returns the seconds that this took.
+std::array<std::function<double(Image&, const Mask&)>, 4> fillers() {
+    const auto own = [](Method method) {
+        return [method](Image& image, const Mask& mask) {
+            return medianSeconds(1, {[&] { image = inpaint(image, mask, {method}); }}).front();
+        };
+    };
+    const auto openCv = [](Image& image, const Mask& mask) {
+        cv::Mat1b bytes = asMat(image, 0);
+        const double seconds =
+            medianSeconds(1, {[&] { cv::inpaint(bytes.clone(), asMat(mask), bytes, 3, cv::INPAINT_NS); }}).front();
+        bytes.convertTo(asMat(image, 0), CV_32F);
+        return seconds;
+    };
+    const auto scikitImage = [](Image& image, const Mask& mask) {
+        const QTemporaryDir folder;
+        const QString file = folder.filePath("image.tif");
+        writeImage(withGaps(image, mask), file.toStdString(), {.sampleType = SampleType::Float});
+        const double seconds = askPeer({"inpaint", file});
+        asMat(readImage(file.toStdString()), 0).copyTo(asMat(image, 0));
+        return seconds;
+    };
+    return {openCv, scikitImage, own(Method::Sparse), own(Method::Balanced)};
+}
+
+void benchmarkInpainting() {
+    constexpr int pictures = 7;
+    fmt::print("\n| Erased | OpenCV | scikit-image | `sparse` | `balanced` |\n|---|---|---|---|---|\n");
+    for (const double share : {0.5, 0.8}) {
+        fmt::print("| {:.0f}% |", 100 * share);
+        for (const auto& fill : fillers()) {
+            double decibels = 0;
+            double seconds = 0;
+            for (int index = 1; index <= pictures; ++index) {
+                const Image clean = readImage(dataFolder() / fmt::format("set12/{:02}.png", index));
+                Image filled = clean;
+                seconds += fill(filled, erasedAtRandom({}, clean, share, index)) / pictures;
+                decibels += psnr(clean, filled) / pictures;
+            }
+            fmt::print(" {:.2f} dB, {:.2f} s |", decibels, seconds);
+        }
+        fmt::print("\n");
+    }
+    fmt::print("\n| Filling | Time | Against denoising 512×512 grey pixels |\n|---|---|---|\n");
+    const Image noisy = addNoise(collage(512, 512, false), 25);
+    const auto report = [&](std::string_view title, const Image& image, const Mask& mask) {
+        const std::vector<double> seconds =
+            medianSeconds(3, {[&] { std::ignore = inpaint(image, mask); }, [&] { std::ignore = denoise(noisy); }});
+        fmt::print("| {} | {:.2f} s | {:.1f}× |\n", title, seconds[0], seconds[0] / seconds[1]);
+    };
+    report("Half of 512×512 grey pixels", collage(512, 512, false), erasedAtRandom({}, noisy, 0.5, 0));
+    const Image large = collage(6000, 4000, true);
+    Mask scratches;
+    for (const int at : {500, 2000, 3300}) {
+        scratches = painted(scratches, large, std::array{std::pair(at, at), std::pair(at + 400, at + 100)}, 4);
+    }
+    report("Three scratches in 24 MP of colour", large, scratches);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -248,6 +310,7 @@ int main(int argc, char** argv) try {
                                           {"learners", &benchmarkLearners},
                                           {"denoising", &benchmarkDenoising},
                                           {"stacks", &benchmarkStacks},
+                                          {"inpainting", &benchmarkInpainting},
                                           {"meter", &benchmarkMeter},
                                           {"threads", &benchmarkThreads},
                                           {"sizes", &benchmarkSizes}}) {

@@ -33,8 +33,8 @@ void runToTheEnd(const WindowDriver& user) {
 void lecture() {
     const WindowDriver user;
     user.trigger("lessonAction");
-    for (const QString name :
-         {"lesson-patches", "lesson-start", "explore", "", "lesson-compare", "lesson-race", "theory"}) {
+    for (const QString name : {"lesson-patches", "lesson-start", "explore", "", "lesson-compare", "lesson-missing",
+                               "lesson-race", "theory"}) {
         user.click("lessonSetUp");
         user.waitUntilIdle();
         for (int step = 0; step < 2 && name == "lesson-start"; ++step) {

@@ -164,6 +164,31 @@ private slots:
         QVERIFY(user.runs()[0].result);
     }
 
+    void hotPixelsAndBrushedScratchesAreMended() {
+        const WindowDriver user;
+        Image image =
+            addNoise(drawn(96, 96, [](int x, int y) { return x / 2 == 10 && y > 30 && y < 60 ? 160 : 100; }), 3);
+        image.at(70, 70) = 255;
+        user.switchTo("Denoise");
+        user.open(image);
+        const auto shown = [&](int x, int y) { return denoiserOf(user).whole().denoised->image().at(x, y); };
+        QCOMPARE(user.find<QCheckBox>("showHotPixels").text(), "Show the 1 found");
+        QCOMPARE(shown(70, 70), 255);
+        user.click("hotPixels");
+        user.click("denoiseBrush");
+        auto& view = user.find<SplitView>("splitView");
+        QTest::mousePress(&view, Qt::LeftButton, {}, view.toWidget().map(QPoint(20, 28)));
+        QTest::mouseMove(&view, view.toWidget().map(QPoint(20, 62)));
+        QTest::mouseRelease(&view, Qt::LeftButton, {}, view.toWidget().map(QPoint(20, 62)));
+        user.waitUntilIdle();
+        VERIFY_NEAR(shown(70, 70), 100, 5);
+        VERIFY_NEAR(shown(20, 45), 100, 5);
+        user.click("denoiseUndoMask");
+        user.waitUntilIdle();
+        VERIFY_NEAR(shown(20, 45), 160, 5);
+        QVERIFY(!user.find<QToolButton>("denoiseUndoMask").isEnabled());
+    }
+
     void orientationAndProfileAreAppliedOnScreen() {
         const WindowDriver user;
         Image image =

@@ -98,6 +98,16 @@ private slots:
         VERIFY_CONTAINS(user_.find<QLabel>("caveat").text(), "clean image");
     }
 
+    void missingPixels() {
+        setUp("Missing pixels");
+        const Mask& mask = user_.runs().at(0).record.settings.mask;
+        CLAIM("Half of the pixels", std::abs(2.0 * mask.missingCount() / mask.flags().size() - 1) < 0.01);
+        CLAIM("ends below 0.53", curve("S = 3").back() < 0.53);
+        CLAIM("fitted where it is known",
+              std::ranges::count(story().pursuit[3].residual, 0) > 20 && story().pursuit[3].error < 0.7);
+        CLAIM("over 31 dB", decibelsIn("denoisedView") > 31);
+    }
+
     void race() {
         setUp("The race");
         CLAIM("from the same atoms",

@@ -37,9 +37,10 @@ Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), docum
         const bool turned = document_.source().turned && frames_ && whole_.denoised &&
                             whole_.denoised->levels().size() < 5 &&
                             whole_.denoised->image().channels() == document_.input().picture->image().channels();
-        forgetPlan(document_.source().turned);
+        const bool sameMask = std::exchange(options_.mask, document_.input().mask) == document_.input().mask;
+        forgetPlan(document_.source().turned && sameMask);
         preview_ = {};
-        whole_ = turned ? whole_ : Result();
+        whole_ = turned && sameMask ? whole_ : Result();
         restart();
     });
     for (JobRunner* jobs : {&previewJobs_, &wholeJobs_}) {
@@ -57,13 +58,24 @@ void Denoiser::setActive(bool active) {
     }
 }
 
-void Denoiser::setOptions(const DenoiseOptions& options) {
+void Denoiser::setOptions(DenoiseOptions options) {
+    options.mask = options_.mask;
     if (options != options_) {
         if (planningOptions(std::exchange(options_, options)) != planningOptions(options)) {
             forgetPlan(false);
         }
         restart();
     }
+}
+
+QPolygon Denoiser::hotPixels() const {
+    QPolygon pixels;
+    if (plan_) {
+        for (const auto& [x, y] : plan_->hotPixels()) {
+            pixels.append({x, y});
+        }
+    }
+    return pixels;
 }
 
 void Denoiser::setVisibleRegion(const QRect& region) {
@@ -145,10 +157,10 @@ void Denoiser::startWhole() {
         return;
     }
     wholeJobs_.start([this, source = document_.source().picture, input = document_.input().picture, plan = plan_,
-                      options = options_](const Job& job) {
+                      options = options_, measured = document_.input().addedSigma > 0](const Job& job) {
         const Progress progress = job.progress(tr("Denoising"));
         Result result = denoisePart(input, boundsOf(input), *plan, options, progress);
-        if (input != source) {
+        if (measured) {
             result.quality = qualityOf(source->image(), result.denoised->image(), progress.silent());
         }
         job.post([this, result] { adopt(result, &Denoiser::whole_); });

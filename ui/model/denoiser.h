@@ -3,6 +3,7 @@
 #include "core/workflow/page_denoiser.h"
 #include "ui/model/document.h"
 
+#include <QPolygon>
 #include <QRect>
 #include <QTimer>
 
@@ -26,7 +27,8 @@ public:
 
     /// Nothing is computed until this is set, so that other workspaces have the processor to themselves.
     void setActive(bool active);
-    void setOptions(const DenoiseOptions& options);
+    /// The mask is always the document's.
+    void setOptions(DenoiseOptions options);
     /// In stored pixels.
     void setVisibleRegion(const QRect& region);
     /// Carries on after Cancel.
@@ -34,6 +36,7 @@ public:
 
     [[nodiscard]] const DenoiseOptions& options() const { return options_; }
     [[nodiscard]] const DenoisePlan* plan() const { return plan_ ? &plan_->plan() : nullptr; }
+    [[nodiscard]] QPolygon hotPixels() const;
     /// Null unless the image is a page of a stack, with no noise added.
     [[nodiscard]] const std::shared_ptr<StackDenoiser>& stackDenoiser() const { return frames_; }
     [[nodiscard]] const Result& preview() const { return preview_; }

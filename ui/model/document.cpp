@@ -1,5 +1,6 @@
 #include "ui/model/document.h"
 
+#include "core/image/mask_editing.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
 #include "core/workflow/page_denoiser.h"
@@ -45,7 +46,13 @@ Image fromClipboardImage(const QImage& pasted) {
 } // namespace
 
 Document::Document(QObject* parent) : QObject(parent) {
-    connect(&jobs_, &JobRunner::ended, this, [this] { opening_ = false; });
+    connect(&jobs_, &JobRunner::ended, this, [this] {
+        opening_ = false;
+        if (!jobs_.busy()) {
+            pendingEdits_.clear();
+            wantedSigma_ = input_.addedSigma;
+        }
+    });
 }
 
 Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
@@ -62,17 +69,22 @@ Document::Source Document::readSource(const QString& path, int page, const Progr
     return showing(source, std::move(image), progress);
 }
 
-Document::Input Document::makeInput(const Picture& source, double addedSigma, const Progress& progress) {
-    if (addedSigma == 0) {
+Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,
+                                    const Progress& progress) {
+    if (addedSigma == 0 && !mask.any()) {
         return {.picture = source};
     }
-    Picture noisy = makePicture(addNoise(source->image(), addedSigma, 0, progress.part(0, 0.5)), progress);
-    const Quality quality = qualityOf(source->image(), noisy->image(), progress.part(0.5, 1));
-    return {addedSigma, std::move(noisy), quality};
+    Image noisy = addNoise(source->image(), addedSigma, 0, progress.part(0, 0.5));
+    const std::optional<Quality> quality =
+        addedSigma > 0 ? std::optional(qualityOf(source->image(), noisy, progress.part(0.5, 1))) : std::nullopt;
+    return {addedSigma, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
 }
 
-void Document::open(const QString& path, double addedSigma, int page) {
-    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
+void Document::open(const QString& path, double addedSigma, int page, double erasedShare) {
+    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma,
+         [erasedShare](const Mask& none, const Image& image) {
+             return erasedShare > 0 ? erasedAtRandom(none, image, erasedShare, 0) : none;
+         });
 }
 
 void Document::turnTo(int page, bool composite) {
@@ -91,7 +103,10 @@ void Document::turnTo(int page, bool composite) {
         }
         return source;
     };
-    load(turn, input_.addedSigma);
+    // Dust lies on the sensor, so the mask stays.
+    load(turn, input_.addedSigma, [mask = input_.mask](const Mask& none, const Image& image) {
+        return mask.width() == image.width() && mask.height() == image.height() ? mask : none;
+    });
 }
 
 void Document::paste(const QImage& image) {
@@ -102,10 +117,11 @@ void Document::paste(const QImage& image) {
         0);
 }
 
-void Document::load(const Loader& loader, double addedSigma) {
-    openWith([this, loader, addedSigma](const Job& job) {
+void Document::load(const Loader& loader, double addedSigma, const MaskEdit& masking) {
+    openWith([this, loader, addedSigma, masking](const Job& job) {
         const Source source = loader(job.progress(tr("Opening")));
-        const Input input = makeInput(source.picture, addedSigma, job.progress(tr("Adding noise")));
+        const Mask mask = masking ? masking({}, source.picture->image()) : Mask();
+        const Input input = makeInput(source.picture, addedSigma, mask, job.progress(tr("Adding noise")));
         job.post([this, source, input] { adopt(source, input); });
     });
 }
@@ -123,6 +139,9 @@ void Document::adopt(Source source, Input input) {
     opening_ = false;
     source_ = std::move(source);
     input_ = std::move(input);
+    wantedSigma_ = input_.addedSigma;
+    pendingEdits_.clear();
+    earlierMasks_.clear();
     emit sourceChanged();
     emit inputChanged();
     if (sigmaAfterOpening_) {
@@ -134,13 +153,50 @@ void Document::setAddedSigma(double sigma) {
     if (opening_) {
         sigmaAfterOpening_ = sigma;
     } else if (hasImage() && (sigma != input_.addedSigma || jobs_.busy())) {
-        jobs_.start([this, source = source_.picture, sigma](const Job& job) {
-            job.post([this, input = makeInput(source, sigma, job.progress(tr("Adding noise")))] {
-                input_ = input;
-                emit inputChanged();
-            });
-        });
+        wantedSigma_ = sigma;
+        remakeInput();
     }
+}
+
+void Document::editMask(const MaskEdit& edit) {
+    if (hasImage() && !opening_) {
+        pendingEdits_.push_back(edit);
+        remakeInput();
+    }
+}
+
+void Document::loadMask(const QString& path) {
+    editMask([file = toPath(path)](const Mask&, const Image& image) { return maskFrom(readImage(file), image); });
+}
+
+void Document::undoMask() {
+    if (canUndoMask()) {
+        editMask([earlier = earlierMasks_.back()](const Mask&, const Image&) { return earlier; });
+    }
+}
+
+void Document::remakeInput() {
+    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = input_.mask,
+                 edits = pendingEdits_](const Job& job) {
+        const Progress progress = job.progress(edits.empty() ? tr("Adding noise") : tr("Masking"));
+        Mask mask = before;
+        for (const MaskEdit& edit : edits) {
+            mask = edit(mask, source->image());
+        }
+        job.post([this, input = makeInput(source, sigma, mask, progress)] {
+            constexpr std::size_t mostUndos = 30;
+            if (canUndoMask() && input.mask == earlierMasks_.back()) {
+                earlierMasks_.pop_back();
+            } else if (input.mask != input_.mask) {
+                earlierMasks_.erase(earlierMasks_.begin(),
+                                    earlierMasks_.begin() + (earlierMasks_.size() == mostUndos ? 1 : 0));
+                earlierMasks_.push_back(input_.mask);
+            }
+            pendingEdits_.clear();
+            input_ = input;
+            emit inputChanged();
+        });
+    });
 }
 
 void Document::setStretched(bool stretched) {

@@ -9,7 +9,7 @@
 
 namespace patchlab::ui {
 
-/// The image that the workspaces share, and the noise added to it.
+/// The image that the workspaces share, and the noise and the mask added to it.
 class Document : public QObject {
     Q_OBJECT
 
@@ -37,12 +37,15 @@ public:
         double addedSigma = 0;
         Picture picture;
         std::optional<Quality> quality; ///< Against the source, if noise was added.
+        Mask mask;                      ///< Where the picture has been given gaps.
     };
+
+    using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
 
     explicit Document(QObject* parent = nullptr);
 
     /// Opening runs in the background. If it fails, the document keeps what it had.
-    void open(const QString& path, double addedSigma = 0, int page = 0);
+    void open(const QString& path, double addedSigma = 0, int page = 0, double erasedShare = 0);
     /// Another page of the same file, which must not have changed.
     void turnTo(int page, bool composite = false);
     void paste(const QImage& image);
@@ -52,11 +55,16 @@ public:
     void setGuard(std::function<void(const std::function<void()>& proceed)> guard) { guard_ = std::move(guard); }
     void whenReplaceable(const std::function<void()>& proceed) const { guard_ ? guard_(proceed) : proceed(); }
     void setAddedSigma(double sigma);
+    /// Edits run in the background, in order. One that would leave no pixel fails.
+    void editMask(const MaskEdit& edit);
+    void loadMask(const QString& path);
+    void undoMask();
     void setStretched(bool stretched);
 
     [[nodiscard]] bool hasImage() const { return source_.picture != nullptr; }
     [[nodiscard]] const Source& source() const { return source_; }
     [[nodiscard]] const Input& input() const { return input_; }
+    [[nodiscard]] bool canUndoMask() const { return !earlierMasks_.empty(); }
     [[nodiscard]] bool stretched() const { return stretched_; }
     [[nodiscard]] const DisplayRanges& displayRanges() const {
         return stretched_ ? source_.stretchedRanges : source_.fullRanges;
@@ -65,7 +73,8 @@ public:
 
     /// Worker-thread steps of opening.
     [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress);
-    [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Progress& progress);
+    [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Mask& mask,
+                                         const Progress& progress);
     /// Replaces the contents with what those steps made.
     void adopt(Source source, Input input);
 
@@ -77,10 +86,14 @@ signals:
 
 private:
     using Loader = std::function<Source(const Progress&)>;
-    void load(const Loader& loader, double addedSigma);
+    void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {});
+    void remakeInput();
 
     Source source_;
     Input input_;
+    double wantedSigma_ = 0;
+    std::vector<MaskEdit> pendingEdits_;
+    std::vector<Mask> earlierMasks_;
     std::function<void(const std::function<void()>&)> guard_;
     bool opening_ = false;
     std::optional<double> sigmaAfterOpening_;

@@ -92,8 +92,9 @@ void RunList::restore(const std::vector<RunRecord>& records) {
     runs_.clear();
     selectedId_ = nextId_;
     for (const RunRecord& record : records) {
-        const bool sameNoise = record.settings.addedSigma == document_.input().addedSigma;
-        append(record, sameNoise ? document_.input().picture : nullptr);
+        const bool sameInput = record.settings.addedSigma == document_.input().addedSigma &&
+                               record.settings.mask == document_.input().mask;
+        append(record, sameInput ? document_.input().picture : nullptr);
         runs_.back().pinned = runs_.back().stored = true;
         runs_.back().cancelled = record.unfinished();
     }
@@ -135,6 +136,7 @@ void RunList::start(std::vector<RunSettings> settings, const QString& file) {
     selectedId_ = nextId_;
     for (RunSettings& one : settings) {
         one.addedSigma = document_.input().addedSigma;
+        one.mask = document_.input().mask;
         append({.name = file.toStdString(), .settings = one, .ownName = !file.isEmpty()}, document_.input().picture);
         runs_.back().pinned = runs_.back().stored = !file.isEmpty();
     }
@@ -206,7 +208,7 @@ void RunList::complete(const Job& job, Run run, const Document::Source& source) 
     };
     const RunSettings& settings = run.record.settings;
     const auto noisy = [&](const Picture& clean) {
-        return Document::makeInput(clean, settings.addedSigma, job.progress(tr("Adding noise"))).picture;
+        return Document::makeInput(clean, settings.addedSigma, settings.mask, job.progress(tr("Adding noise"))).picture;
     };
     run.input = run.input ? run.input : noisy(source.picture);
     run.cleanPatches = source.picture;

@@ -25,8 +25,9 @@ void StudyFiles::open(const QString& study, const QString& image) {
             refuse(tr("%1 is not the picture that the study was made from: its pixels have changed.").arg(path));
             return;
         }
-        const double sigma = contents.runs.empty() ? 0 : contents.runs.front().settings.addedSigma;
-        job.post([this, source, input = Document::makeInput(source.picture, sigma, progress), records = contents.runs] {
+        const RunSettings first = contents.runs.empty() ? RunSettings() : contents.runs.front().settings;
+        job.post([this, source, input = Document::makeInput(source.picture, first.addedSigma, first.mask, progress),
+                  records = contents.runs] {
             document_.adopt(source, input);
             runs_.restore(records);
         });

@@ -32,6 +32,11 @@ void ImageView::setMarker(const QRect& marker) {
     update();
 }
 
+void ImageView::setSpots(const QPolygon& spots) {
+    spots_ = spots;
+    update();
+}
+
 void ImageView::setVeil(const QImage& veil, const QRectF& area) {
     veil_ = veil;
     veilArea_ = area;
@@ -49,7 +54,15 @@ void ImageView::paintMarks(QPainter& painter) const {
         painter.fillPath(rim, QColor(0, 0, 0, 130));
         painter.drawImage(veilArea_, veil_);
     }
+    painter.translate(0.5, 0.5);
+    painter.setPen(QPen(QColor(255, 176, 0, 170), viewport_.brush(), Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    stroke_.size() == 1 ? painter.drawPoints(stroke_) : painter.drawPolyline(stroke_);
     painter.restore();
+    painter.setPen(QPen(QColor(0xffb000), 1.5));
+    const double radius = 4 + zoom();
+    for (const QPointF centre : toWidget().map(QPolygonF(spots_).translated(0.5, 0.5))) {
+        painter.drawEllipse(centre, radius, radius);
+    }
     if (!marker_.isEmpty()) {
         for (const QPen& pen : {QPen(Qt::black, 5), QPen(QColor(0xffb000), 2.5)}) {
             painter.setPen(pen);
@@ -154,12 +167,19 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 void ImageView::mousePressEvent(QMouseEvent* event) {
     lastPosition_ = event->position();
     dragged_ = false;
+    if (viewport_.brush() > 0 && event->button() == Qt::LeftButton && !layers_.empty()) {
+        stroke_ = {storedPixelAt(event->position())};
+        update();
+    }
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF moved = event->position() - lastPosition_;
-    if (event->buttons() != Qt::NoButton &&
-        (dragged_ || moved.manhattanLength() >= QApplication::startDragDistance())) {
+    if (!stroke_.isEmpty()) {
+        stroke_.append(storedPixelAt(event->position()));
+        update();
+    } else if (event->buttons() != Qt::NoButton &&
+               (dragged_ || moved.manhattanLength() >= QApplication::startDragDistance())) {
         dragged_ = true;
         lastPosition_ = event->position();
         viewport_.pan(moved * devicePixelRatioF(), paneSize());
@@ -181,8 +201,11 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
     const QPoint pixel = storedPixelAt(event->position());
-    if (!dragged_ && event->button() == Qt::LeftButton && !layers_.empty() &&
-        layers_.front().bounds().contains(pixel)) {
+    if (!stroke_.isEmpty()) {
+        emit viewport_.stroked(std::exchange(stroke_, {}));
+        update();
+    } else if (!dragged_ && event->button() == Qt::LeftButton && !layers_.empty() &&
+               layers_.front().bounds().contains(pixel)) {
         emit clicked(pixel);
     }
 }

@@ -19,6 +19,8 @@ public:
     void setCaption(const QString& caption);
     /// Outlines some stored pixels; an empty rectangle outlines none.
     void setMarker(const QRect& marker);
+    /// Rings some stored pixels.
+    void setSpots(const QPolygon& spots);
     /// Lays a translucent picture over the stored pixels of `area`, and dims the rest. A null one does neither.
     void setVeil(const QImage& veil, const QRectF& area);
     /// Shown while there is no picture.
@@ -68,6 +70,8 @@ private:
     std::vector<Layer> layers_;
     std::vector<QImage> rendered_;
     QRect marker_;
+    QPolygon spots_;
+    QPolygon stroke_; ///< Of the brush, while it is down.
     QImage veil_;
     QRectF veilArea_;
     QString caption_;

@@ -21,13 +21,17 @@ public:
     /// `zoom` is in screen pixels per image pixel. What lies under `anchor` stays there.
     void zoomTo(double zoom, QSizeF pane, QPointF anchor);
     void pan(QPointF screenPixels, QSizeF pane);
+    /// While the diameter is above zero, dragging paints in place of panning.
+    void setBrush(int diameter) { brush_ = diameter; }
 
+    [[nodiscard]] int brush() const { return brush_; }
     [[nodiscard]] double zoom(QSizeF pane) const;
     /// From stored pixels to the screen pixels of a pane, on whose grid they land at whole zooms.
     [[nodiscard]] QTransform toPane(QSizeF pane) const;
 
 signals:
     void changed();
+    void stroked(const QPolygon& storedPixels);
 
 private:
     [[nodiscard]] double fittingZoom(QSizeF pane) const;
@@ -37,6 +41,7 @@ private:
     QSizeF size_; ///< Upright.
     std::optional<double> zoom_;
     QPointF centre_;
+    int brush_ = 0;
 };
 
 /// From the stored pixels of an image to the upright ones.

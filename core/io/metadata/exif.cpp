@@ -2,6 +2,7 @@
 
 #include "core/io/bytes.h"
 #include "core/io/metadata/embedded_pictures.h"
+#include "core/support/parsing.h"
 
 #include <fmt/core.h>
 #include <tiff.h>
@@ -103,6 +104,7 @@ bool isPagingTag(int id) {
 void adoptTags(TiffDirectory tags, FileMetadata& metadata, ImageInfo& info) {
     const int orientation = tagInteger(tags, TIFFTAG_ORIENTATION, 1);
     info.orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
+    info.noData = parseWhole<double>(tagText(tags, TIFFTAG_GDAL_NODATA));
     for (const auto& [first, last, what] : unkeptTags) {
         if (tags.lower_bound(first) != tags.upper_bound(last)) {
             tags.erase(tags.lower_bound(first), tags.upper_bound(last));

@@ -1,4 +1,5 @@
 #include "core/noise/meter/survey.h"
+#include "core/image/gaps.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -49,9 +50,6 @@ Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> l
     std::vector<cv::Mat1b> deadInAny;
     for (const Region& region : regions_) {
         cv::Mat1b unusable = cv::Mat1b::zeros(asRect(region).size());
-        if (image.info().alpha) {
-            unusable = asMat(image, image.channels() - 1)(asRect(region)) <= 0;
-        }
         cv::Mat1b constantInAll(unusable.size(), 255);
         cv::Mat1b constantInAny(unusable.size(), 0);
         for (int i = 0; i < group.count; ++i) {
@@ -59,7 +57,7 @@ Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> l
             const cv::Mat1b constant = constantAreas(plane);
             constantInAll &= constant;
             constantInAny |= constant;
-            unusable |= unusualPixels(plane, levels[i]);
+            unusable |= gapsOf(image, group.first + i, region) | unusualPixels(plane, levels[i]);
         }
         dead_.emplace_back(unusable | constantInAll);
         deadInAny.emplace_back(unusable | constantInAny);

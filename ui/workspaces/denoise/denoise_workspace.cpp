@@ -7,6 +7,7 @@
 #include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/image_section.h"
+#include "ui/workspaces/mask_controls.h"
 #include "ui/workspaces/method_box.h"
 
 #include <QShowEvent>
@@ -24,7 +25,9 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
           checkBox("overrideSigma", tr("Set σ"),
                    tr("Assumes white noise of this deviation, in the image's own units, instead of the estimate."))),
       sigma_(named(new NumberBox, "sigma", tr("The noise's standard deviation, in the image's own units."))),
-      method_(methodBox()),
+      hotPixels_(checkBox("hotPixels", tr("Mend hot pixels"),
+                          tr("Fills stuck, dead and salt-and-pepper pixels. Stars and other real spots stay."))),
+      showHot_(checkBox("showHotPixels", {}, tr("Rings the hot pixels that were found."))), method_(methodBox()),
       strength_(named(
           new QDoubleSpinBox, "strength",
           tr("Scales the noise that is assumed. Less keeps more grain, more smooths more, and 0 changes nothing."))),
@@ -107,6 +110,10 @@ QWidget* DenoiseWorkspace::makeSidebar() {
     sidebar->addHeading(tr("Denoising"));
     sidebar->form().addRow(tr("Method"), method_);
     sidebar->form().addRow(tr("Strength"), strength_);
+    sidebar->addHeading(tr("Repair"));
+    sidebar->form().addRow(hotPixels_);
+    sidebar->form().addRow(showHot_);
+    sidebar->form().addRow(new MaskControls(shell_, "denoise", false));
     sidebar->addAdvanced().addRow(tr("JPEG quality"), quality_);
     sidebar->addFooter(resume_);
     sidebar->addFooter(save_);
@@ -119,6 +126,8 @@ QWidget* DenoiseWorkspace::makeSidebar() {
     quality_->setValue(SaveOptions().quality);
     connect(overridden_, &QCheckBox::toggled, sigma_, &QWidget::setEnabled);
     connect(overridden_, &QCheckBox::toggled, this, &DenoiseWorkspace::applySettings);
+    connect(hotPixels_, &QCheckBox::toggled, this, &DenoiseWorkspace::applySettings);
+    connect(showHot_, &QCheckBox::toggled, this, &DenoiseWorkspace::refresh);
     connect(method_, &QComboBox::currentIndexChanged, this, &DenoiseWorkspace::applySettings);
     for (QDoubleSpinBox* box : {static_cast<QDoubleSpinBox*>(sigma_), strength_}) {
         connect(box, &QDoubleSpinBox::valueChanged, this, &DenoiseWorkspace::applySettings);
@@ -131,7 +140,8 @@ QWidget* DenoiseWorkspace::makeSidebar() {
 BatchOptions DenoiseWorkspace::options() const {
     return {.denoise = {.method = static_cast<Method>(method_->currentIndex()),
                         .sigma = overridden_->isChecked() ? std::optional(sigma_->value()) : std::nullopt,
-                        .strength = strength_->value()},
+                        .strength = strength_->value(),
+                        .hotPixels = hotPixels_->isChecked()},
             .save = {.quality = quality_->value()}};
 }
 
@@ -193,17 +203,22 @@ void DenoiseWorkspace::refresh() {
     resume_->setVisible(document.hasImage() && !denoiser_.finished() && !denoiser_.previewJobs().busy() &&
                         !denoiser_.wholeJobs().busy());
     save_->setEnabled(canSaveImage());
+    const QPolygon hot = denoiser_.hotPixels();
+    showHot_->setText(tr("Show the %1 found").arg(hot.size()));
+    showHot_->setVisible(!hot.isEmpty());
+    view_->setSpots(showHot_->isChecked() ? hot : QPolygon());
     showNoise();
 }
 
 void DenoiseWorkspace::saveImage() {
     const auto save = [this](const QString& path) {
         BatchOptions settings = options();
+        settings.denoise.mask = shell_.document.input().mask;
         settings.save.overwrite = true; // The dialog has asked.
         const Document::Source& source = shell_.document.source();
         const Picture input = shell_.document.input().picture;
         const Picture finished = denoiser_.finished() ? denoiser_.whole().denoised : nullptr;
-        const QString stack = source.pageCount > 1 && input == source.picture ? source.path : QString();
+        const QString stack = source.pageCount > 1 && shell_.document.input().addedSigma == 0 ? source.path : QString();
         if (!finished) {
             denoiser_.wholeJobs().cancel();
         }

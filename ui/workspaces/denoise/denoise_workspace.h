@@ -40,6 +40,8 @@ private:
     QLabel* noise_;
     QCheckBox* overridden_;
     NumberBox* sigma_;
+    QCheckBox* hotPixels_;
+    QCheckBox* showHot_;
     QComboBox* method_;
     QDoubleSpinBox* strength_;
     QSpinBox* quality_;

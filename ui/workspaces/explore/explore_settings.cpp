@@ -27,7 +27,7 @@ std::vector<LearnerChoice> learnerChoices() {
 
 } // namespace
 
-ExploreSettings::ExploreSettings(Document& document)
+ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     : document_(document),
       sigma_(named(new NumberBox, "addedSigma",
                    tr("Adds white Gaussian noise with this standard deviation, in the image's own units: 25 is a tenth "
@@ -89,6 +89,8 @@ ExploreSettings::ExploreSettings(Document& document)
     form().addRow(colour_);
     form().addRow(spaceTime_);
     form().setRowVisible(spaceTime_, false);
+    addHeading(tr("Missing pixels"));
+    form().addRow(maskControls);
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);

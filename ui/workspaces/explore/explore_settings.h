@@ -10,7 +10,7 @@ class ExploreSettings : public Sidebar {
     Q_OBJECT
 
 public:
-    explicit ExploreSettings(Document& document);
+    ExploreSettings(Document& document, QWidget* maskControls);
 
     /// One entry for each run that Run would start.
     [[nodiscard]] std::vector<RunSettings> settings() const;

@@ -7,13 +7,15 @@
 #include "ui/workspaces/explore/inspector_panel.h"
 #include "ui/workspaces/explore/sweep_dialog.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/mask_controls.h"
 #include "ui/workspaces/timeline_bar.h"
 
 namespace patchlab::ui {
 
 ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     : Workspace(shell), runs_(shell.document), timeline_(runs_), inspector_(shell.document, runs_, timeline_),
-      moment_(shell.document, runs_, timeline_), settings_(new ExploreSettings(shell.document)),
+      moment_(shell.document, runs_, timeline_),
+      settings_(new ExploreSettings(shell.document, new MaskControls(shell, "explore", true))),
       panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
       inspectors_(new InspectorPanel(runs_, inspector_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
       decay_(new DecayPanel(runs_, timeline_, moment_)), files_(*this, shell, runs_, *atoms_, *decay_) {
@@ -26,6 +28,7 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     connect(settings_, &ExploreSettings::runRequested, this, &ExploreWorkspace::run);
     connect(bar, &TimelineBar::runRequested, this, &ExploreWorkspace::run);
     connect(settings_, &ExploreSettings::changed, this, &ExploreWorkspace::markOutdated);
+    connect(&shell.document, &Document::inputChanged, this, &ExploreWorkspace::markOutdated);
     connect(panes_, &ImagePanes::pointedAt, this, &Workspace::told);
     connect(panes_, &ImagePanes::clicked, this, [this](QPoint pixel) {
         inspector_.choosePixel(pixel);
@@ -86,7 +89,8 @@ bool ExploreWorkspace::differs(Setting setting) const {
 }
 
 bool ExploreWorkspace::learningDiffers() const {
-    return differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma);
+    return differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma) ||
+           (!runs_.runs().empty() && runs_.runs().back().record.settings.mask != shell_.document.input().mask);
 }
 
 void ExploreWorkspace::markOutdated() {

@@ -18,6 +18,7 @@ struct Scene {
     std::optional<QPoint> pixel;
     std::optional<int> rebuildAtoms;
     bool held = false; ///< The timeline waits at the start.
+    double erasedShare = 0;
 };
 
 /// Learns dictionaries from the document's image and shows what they do.

@@ -24,7 +24,7 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
       rebuildAtoms_(sliderOf("rebuildAtoms", 0, 16, tr("How many atoms each patch of the rebuilt image may use."))) {
     const std::array<std::array<QString, 3>, KindCount> kinds{{
         {"original", tr("Original"), tr("The image as it was opened.")},
-        {"noisy", tr("Noisy"), tr("The image with the added noise.")},
+        {"noisy", tr("Noisy"), tr("The image with the added noise and the missing pixels.")},
         {"denoised", tr("Denoised"), tr("The image denoised with the selected run's dictionary.")},
         {"removed", tr("Removed"),
          tr("What denoising took away, amplified. Ideally it shows no trace of the picture.")},
@@ -72,9 +72,9 @@ void ImagePanes::showPair(std::optional<int> rebuildAtoms) {
     }
 }
 
-/// Without added noise, the original takes the noisy image's place.
+/// Without added noise or a mask, the original takes the noisy image's place.
 void ImagePanes::followAddedNoise() {
-    const bool noisy = document_.input().addedSigma > 0;
+    const bool noisy = document_.input().picture != document_.source().picture;
     if (noisy != toggles_[Noisy]->isEnabled()) {
         toggles_[Noisy]->setEnabled(noisy);
         toggles_[noisy ? Noisy : Original]->setChecked(true);
@@ -88,7 +88,8 @@ void ImagePanes::refresh() {
     views_[Original]->setLayers({{document_.source().picture, ranges}});
     views_[Original]->setCaption(tr("Original"));
     views_[Noisy]->setLayers({{document_.input().picture, ranges}});
-    views_[Noisy]->setCaption(withQuality(tr("Noisy"), document_.input().quality));
+    views_[Noisy]->setCaption(document_.input().mask.any() ? tr("Damaged")
+                                                           : withQuality(tr("Noisy"), document_.input().quality));
 
     const Run* run = runs_.selected();
     const RunResult* result = run != nullptr ? moment_.resultOf(*run) : nullptr;

@@ -1,0 +1,85 @@
+#include "core/image/gaps.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace patchlab {
+
+cv::Mat1b gapsOf(const Image& image, int channel, const Region& region) {
+    const DataTest hasData(image, channel);
+    cv::Mat1b gaps(region.height, region.width);
+    for (int y = 0; y < region.height; ++y) {
+        const std::size_t first = std::size_t{1} * (region.y + y) * image.width() + region.x;
+        std::uint8_t* row = gaps[y];
+        for (int x = 0; x < region.width; ++x) {
+            row[x] = hasData(first + x) ? 0 : 255;
+        }
+    }
+    return gaps;
+}
+
+cv::Mat1b gapsOf(const Image& image, const Region& region) {
+    cv::Mat1b gaps = gapsOf(image, 0, region);
+    for (int channel = 1; channel < image.pictureChannels(); ++channel) {
+        gaps |= gapsOf(image, channel, region);
+    }
+    return gaps;
+}
+
+cv::Mat1f halvedAround(const cv::Mat1f& plane, cv::Mat1b& gaps) {
+    cv::Mat1f half((plane.rows + 1) / 2, (plane.cols + 1) / 2, 0.0F);
+    cv::Mat1b counts(half.size(), 0);
+    for (int y = 0; y < plane.rows; ++y) {
+        for (int x = 0; x < plane.cols; ++x) {
+            if (gaps(y, x) == 0) {
+                half(y / 2, x / 2) += (plane(y, x) - half(y / 2, x / 2)) / static_cast<float>(++counts(y / 2, x / 2));
+            }
+        }
+    }
+    gaps = cv::Mat1b(counts == 0);
+    return half;
+}
+
+void mirrorIntoGaps(cv::Mat1f plane, const cv::Mat1b& gaps) {
+    std::vector<cv::Point> points;
+    cv::findNonZero(gaps, points);
+    if (points.empty() || points.size() == gaps.total()) {
+        return;
+    }
+    std::vector<cv::Point> known;
+    cv::findNonZero(gaps == 0, known);
+    cv::Mat1f distances;
+    cv::Mat1i nearest; // Counts the known pixels from 1, row by row.
+    cv::distanceTransform(gaps, distances, nearest, cv::DIST_L2, cv::DIST_MASK_5, cv::DIST_LABEL_PIXEL);
+    for (const cv::Point point : points) {
+        const cv::Point source = 2 * known.at(nearest(point) - 1) - point;
+        if (source.inside({{}, gaps.size()}) && gaps(source) == 0) {
+            plane(point) = plane(source);
+        }
+    }
+}
+
+void fillGaps(cv::Mat1f plane, const cv::Mat1b& gaps) {
+    std::vector<cv::Point> points;
+    cv::findNonZero(gaps, points);
+    if (points.empty()) {
+        return;
+    }
+    cv::Mat1b halfGaps = gaps;
+    const cv::Mat1f half = halvedAround(plane, halfGaps);
+    if (half.total() > 1) {
+        fillGaps(half, halfGaps);
+    }
+    for (const cv::Point point : points) {
+        plane(point) = half(point.y / 2, point.x / 2);
+    }
+    // A few sweeps of Laplace's equation smooth the cells away.
+    constexpr int sweeps = 4;
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+        for (const auto [x, y] : points) {
+            plane(y, x) = plane(std::max(y - 1, 0), x) / 4 + plane(std::min(y + 1, plane.rows - 1), x) / 4 +
+                          plane(y, std::max(x - 1, 0)) / 4 + plane(y, std::min(x + 1, plane.cols - 1)) / 4;
+        }
+    }
+}
+
+} // namespace patchlab

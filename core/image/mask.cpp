@@ -1,0 +1,107 @@
+#include "core/image/gaps.h"
+#include "core/image/mask_editing.h"
+#include "core/image/planes.h"
+#include "core/support/random.h"
+#include "core/support/validation.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace patchlab {
+namespace {
+
+cv::Mat1b flagsToEdit(const Mask& mask, const Image& image) {
+    return mask.any() ? asMat(mask).clone() : cv::Mat1b(image.height(), image.width(), std::uint8_t{0});
+}
+
+/// From the stored pixels to the upright ones, or back.
+cv::Mat1b turned(cv::Mat1b flags, int orientation, bool back) {
+    constexpr std::array<std::optional<int>, 8> flips{{{}, 1, -1, 0, {}, 1, -1, 0}}; // After any transposing.
+    const int index = std::clamp(orientation, 1, 8) - 1;
+    flags = index >= 4 && !back ? cv::Mat1b(flags.t()) : flags;
+    if (flips.at(index)) {
+        cv::flip(flags.clone(), flags, *flips.at(index));
+    }
+    return index >= 4 && back ? cv::Mat1b(flags.t()) : flags;
+}
+
+} // namespace
+
+Mask::Mask(int width, int height, std::vector<std::uint8_t> flags) : width_(width), height_(height) {
+    if (width < 0 || height < 0 || flags.size() != std::size_t{1} * width * height) {
+        throw InvalidOption(fmt::format("a {}×{} mask cannot have {} flags", width, height, flags.size()));
+    }
+    std::ranges::transform(flags, flags.begin(), [](std::uint8_t flag) { return flag != 0 ? 255 : 0; });
+    missingCount_ = std::ranges::count(flags, 255);
+    flags_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(flags));
+}
+
+bool Mask::operator==(const Mask& other) const {
+    return missingCount_ == other.missingCount_ &&
+           (!any() || flags_ == other.flags_ || (width_ == other.width_ && *flags_ == *other.flags_));
+}
+
+cv::Mat1b asMat(const Mask& mask) {
+    return {mask.height(), mask.width(), const_cast<std::uint8_t*>(mask.flags().data())};
+}
+
+Mask toMask(const cv::Mat1b& flags) {
+    const cv::Mat1b whole = flags.isContinuous() ? flags : flags.clone();
+    return {flags.cols, flags.rows, {whole.data, whole.data + whole.total()}};
+}
+
+void requireSuitable(const Mask& mask, const Image& image) {
+    if (!mask.flags().empty() && (mask.width() != image.width() || mask.height() != image.height())) {
+        throw Error(fmt::format("the mask's size is {}×{}, and the image's {}×{}", mask.width(), mask.height(),
+                                image.width(), image.height()));
+    }
+    if (mask.missingCount() == image.pixelCount()) {
+        throw Error("the mask covers everything; white means missing, and some pixels must be known");
+    }
+}
+
+Mask maskFrom(const Image& picture, const Image& image) {
+    const Grid brightness = brightnessPlanes(picture, picture.bounds()).front();
+    // Programs also save true as 1, whatever the type.
+    const double brightest = cv::norm(asMat(brightness), cv::NORM_INF);
+    const double white =
+        brightest <= 1 ? 1 : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
+    const cv::Mat1b flags = (asMat(brightness) > white / 2) & ~gapsOf(picture, picture.bounds());
+    Mask mask = toMask(turned(turned(flags, picture.info().orientation, false), image.info().orientation, true));
+    requireSuitable(mask, image);
+    return mask;
+}
+
+Image pictureOf(const Mask& mask, const Image& image) {
+    Image picture(image.width(), image.height(), 1,
+                  {.sampleType = SampleType::UInt8, .peak = 255, .orientation = image.info().orientation});
+    std::ranges::copy(mask.flags(), picture.samples().begin());
+    return picture;
+}
+
+Image withGaps(Image image, const Mask& mask) {
+    requireSuitable(mask, image);
+    for (int channel = 0; channel < image.pictureChannels() && mask.any(); ++channel) {
+        asMat(image, channel).setTo(NAN, asMat(mask));
+    }
+    return image;
+}
+
+Mask erasedAtRandom(const Mask& mask, const Image& image, double share, std::uint64_t seed) {
+    cv::Mat1b flags = flagsToEdit(mask, image);
+    Random random(seed, Stream::Erasure);
+    for (std::uint8_t& flag : std::span(flags.data, flags.total())) {
+        flag = random.uniform() < share ? 255 : flag;
+    }
+    return toMask(flags);
+}
+
+Mask painted(const Mask& mask, const Image& image, std::span<const std::pair<int, int>> stroke, int diameter) {
+    cv::Mat1b flags = flagsToEdit(mask, image);
+    for (std::size_t i = 0; i < stroke.size(); ++i) {
+        const auto [x, y] = stroke[i > 0 ? i - 1 : 0];
+        cv::line(flags, {x, y}, {stroke[i].first, stroke[i].second}, 255, std::max(1, diameter - 1));
+    }
+    return toMask(flags);
+}
+
+} // namespace patchlab

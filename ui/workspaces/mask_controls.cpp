@@ -1,0 +1,107 @@
+#include "ui/workspaces/mask_controls.h"
+
+#include "core/image/mask_editing.h"
+#include "ui/workspaces/file_dialogs.h"
+
+#include <QFileInfo>
+#include <QMenu>
+
+namespace patchlab::ui {
+
+MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasing)
+    : shell_(shell),
+      brush_(toggleButton(prefix + "Brush", tr("Brush"),
+                          tr("Drag over dust or scratches, and they are filled. The right button then pans."))),
+      diameter_(countBox(prefix + "BrushSize", 1, 200, tr("The brush's diameter, in the image's pixels."))) {
+    QToolButton* undo =
+        toolButton(prefix + "UndoMask", tr("Undo"), tr("Takes back the last change of the mask (Ctrl+Z)."));
+    QToolButton* menu = makeMenuButton(prefix + "MaskMenu");
+    undo->setShortcut(QKeySequence::Undo);
+    diameter_->setValue(7);
+    diameter_->setSuffix(tr(" px"));
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(0, 0, 0, 0);
+    if (erasing) {
+        grid->addLayout(makeErasingRow(), 0, 0, 1, 2);
+    }
+    for (int cell = 2; QWidget * control : std::initializer_list<QWidget*>{diameter_, brush_, menu, undo}) {
+        control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        grid->addWidget(control, cell / 2, cell % 2);
+        ++cell;
+    }
+    for (QToolButton* button : findChildren<QToolButton*>()) {
+        button->setAutoRaise(false);
+    }
+    connect(brush_, &QToolButton::toggled, this, &MaskControls::applyBrush);
+    connect(diameter_, &QSpinBox::valueChanged, this, &MaskControls::applyBrush);
+    connect(undo, &QToolButton::clicked, &shell.document, &Document::undoMask);
+    connect(&shell.viewport, &Viewport::stroked, this, [this](const QPolygon& stroke) {
+        std::vector<std::pair<int, int>> pixels;
+        std::ranges::transform(stroke, std::back_inserter(pixels), [](QPoint at) { return std::pair(at.x(), at.y()); });
+        if (brush_->isChecked()) {
+            shell_.document.editMask([pixels, diameter = diameter_->value()](const Mask& mask, const Image& image) {
+                return painted(mask, image, pixels, diameter);
+            });
+        }
+    });
+    const auto refresh = [this, undo] {
+        setEnabled(shell_.document.hasImage());
+        undo->setEnabled(shell_.document.canUndoMask());
+    };
+    connect(&shell.document, &Document::inputChanged, this, refresh);
+    refresh();
+}
+
+QLayout* MaskControls::makeErasingRow() {
+    QSpinBox* share = countBox("erasedShare", 1, 99, tr("The share of the pixels to erase."));
+    QToolButton* erase = toolButton("erase", tr("Erase"), tr("Erases that share of the pixels, at random."));
+    share->setValue(50);
+    share->setSuffix(tr("%"));
+    connect(erase, &QToolButton::clicked, this, [this, share] {
+        shell_.document.editMask([part = share->value() / 100.0](const Mask& mask, const Image& image) {
+            return erasedAtRandom(mask, image, part, mask.missingCount()); // Another seed, or nothing more would go.
+        });
+    });
+    auto* row = new QHBoxLayout;
+    for (QWidget* control : std::initializer_list<QWidget*>{share, erase}) {
+        control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        row->addWidget(control, 1);
+    }
+    return row;
+}
+
+QToolButton* MaskControls::makeMenuButton(const QString& name) {
+    QToolButton* button =
+        toolButton(name, tr("Mask…"), tr("Loads, saves or clears the mask. In its file, white means missing."));
+    auto* menu = new QMenu(button);
+    menu->addAction(tr("Load…"), this, [this] {
+        askToOpen(this, tr("Load a mask"), {readableImagesFilter()},
+                  [this](const QString& path) { shell_.document.loadMask(path); });
+    });
+    menu->addAction(tr("Save…"), this, &MaskControls::save);
+    menu->addAction(tr("Clear"), this,
+                    [this] { shell_.document.editMask([](const Mask&, const Image&) { return Mask(); }); });
+    connect(button, &QToolButton::clicked, menu,
+            [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    return button;
+}
+
+void MaskControls::save() {
+    const QString name = QFileInfo(shell_.document.source().name).completeBaseName() + "-mask.png";
+    askToSave(this, tr("Save the mask"), name, {tr("PNG (*.png)")}, [this](const QString& path) {
+        shell_.saver.save(
+            path, [input = shell_.document.input()](const std::filesystem::path& file, const Progress& progress) {
+                return writeImage(pictureOf(input.mask, input.picture->image()), file, {.overwrite = true}, progress);
+            });
+    });
+}
+
+void MaskControls::applyBrush() {
+    shell_.viewport.setBrush(brush_->isChecked() ? diameter_->value() : 0);
+}
+
+void MaskControls::hideEvent(QHideEvent* /*event*/) {
+    brush_->setChecked(false);
+}
+
+} // namespace patchlab::ui
