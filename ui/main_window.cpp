@@ -14,6 +14,7 @@
 #include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QCloseEvent>
+#include <QCoreApplication>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -51,6 +52,13 @@ MainWindow::MainWindow(SampleSources samples)
 
     connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
     connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::stateChanged);
+    const auto noteUse = [this] {
+        if (&workspace() != theory_) {
+            QSettings().setValue("exploring", &workspace() == explore_);
+        }
+    };
+    connect(pages_, &QStackedWidget::currentChanged, this, noteUse);
+    connect(&explore_->runs(), &RunList::started, this, noteUse);
     connect(&shell_.activity, &ActivityBar::failed, &messages(), &MessageBar::showError);
     connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
@@ -96,6 +104,12 @@ void MainWindow::open(const QString& path) {
     } else {
         document_.open(path);
     }
+}
+
+void MainWindow::openAsAsked(const QString& path) {
+    showWorkspace(
+        pages_->indexOf(QSettings().value("exploring").toBool() ? static_cast<Workspace*>(explore_) : denoise_));
+    open(path);
 }
 
 void MainWindow::openFirstSample() {
@@ -178,7 +192,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
         showWorkspace(*denoise_);
         denoise_->queue(paths);
     } else {
-        open(paths.value(0));
+        openAsAsked(paths.value(0));
     }
     event->acceptProposedAction();
 }

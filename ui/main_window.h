@@ -26,6 +26,8 @@ public:
 
     /// Opens a study, or the user's own image with no noise added.
     void open(const QString& path);
+    /// The same in Explore or Denoise, whichever was used last; the first time, in Denoise.
+    void openAsAsked(const QString& path);
     void openFirstSample();
 
     void showWorkspace(int index) { tabs_->setCurrentIndex(index); }

@@ -64,14 +64,10 @@ private:
                    });
     }
 
-    void addForResults(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
-                       void (Workspace::*act)()) {
-        enableWhen(add(menu, name, text, shortcut, [act](MainWindow& window) { (window.workspace().*act)(); }),
-                   [](MainWindow& window) { return window.workspace().hasResults(); });
-    }
-
     void addExportMenu(QMenu& menu) {
-        addForResults(menu, "exportFigure", tr("&Figure…"), tr("Ctrl+E"), &Workspace::exportFigure);
+        enableWhen(add(menu, "exportFigure", tr("&Figure…"), tr("Ctrl+E"),
+                       [](MainWindow& window) { window.workspace().exportFigure(); }),
+                   [](MainWindow& window) { return window.workspace().hasResults(); });
         enableWhen(add(menu, "exportPlot", tr("&Plot, or its values…"), {},
                        [](MainWindow& window) { window.workspace().exportPlot(*window.workspace().plot()); }),
                    [](MainWindow& window) {
@@ -95,7 +91,7 @@ private:
     void addFileMenu(QMenu& menu) {
         add(menu, "open", tr("&Open…"), QKeySequence::Open, [](MainWindow& window) {
             askToOpen(&window, tr("Open"), {readableImagesFilter().replace(")", " *.patchlab)"), tr("All files (*)")},
-                      [&window](const QString& path) { window.open(path); });
+                      [&window](const QString& path) { window.openAsAsked(path); });
         });
         addRecentMenu(*menu.addMenu(tr("Open &recent")));
         add(menu, "paste", tr("&Paste image"), QKeySequence::Paste, paste);
@@ -111,7 +107,9 @@ private:
         addForRun(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"), &ExploreFiles::saveDictionary);
         addForRun(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), &ExploreFiles::saveStudy);
         addExportMenu(*menu.addMenu(tr("&Export")));
-        addForResults(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"), &Workspace::copyCommand);
+        enableWhen(add(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"),
+                       [](MainWindow& window) { window.workspace().copyCommand(); }),
+                   [](MainWindow& window) { return window.workspace().hasCommand(); });
         menu.addSeparator();
         add(menu, "quit", tr("&Quit"), tr("Ctrl+Q"), &QWidget::close);
     }
@@ -119,7 +117,7 @@ private:
     static void paste(MainWindow& window) {
         const QMimeData* contents = QApplication::clipboard()->mimeData();
         if (contents != nullptr && contents->urls().value(0).isLocalFile()) {
-            window.open(contents->urls().first().toLocalFile());
+            window.openAsAsked(contents->urls().first().toLocalFile());
         } else if (const QImage image = QApplication::clipboard()->image(); !image.isNull()) {
             window.shell().document.paste(image);
         } else {
@@ -131,7 +129,7 @@ private:
         const auto refill = [&menu, &window = window_] {
             menu.clear();
             for (const QString& path : QSettings().value("recent").toStringList()) {
-                menu.addAction(asMenuText(path), &window, [&window, path] { window.open(path); });
+                menu.addAction(asMenuText(path), &window, [&window, path] { window.openAsAsked(path); });
             }
             menu.setEnabled(!menu.isEmpty());
         };

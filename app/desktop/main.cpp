@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
     if (arguments.positionalArguments().isEmpty()) {
         window.openFirstSample();
     } else {
-        window.open(arguments.positionalArguments().first());
+        window.openAsAsked(arguments.positionalArguments().first());
     }
     window.show();
     return QApplication::exec();

@@ -33,9 +33,9 @@ struct Tally {
     double signals = 0;
 };
 
-class Pass {
+class EvidencePass {
 public:
-    Pass(const SignalSource& source, const Iterate& current, const LearningOptions& options)
+    EvidencePass(const SignalSource& source, const Iterate& current, const LearningOptions& options)
         : source_(source), current_(current), adaptive_(options.adaptive),
           dictionary_(pack(current.dictionary, source.meanFree() ? 1 : 0)),
           batches_(options.replace || options.adaptive ? logDimension(source.dimension()) : 0),
@@ -155,7 +155,7 @@ private:
 
 Evidence gatherEvidence(const SignalSource& source, const Iterate& current, const LearningOptions& options,
                         const Progress& progress) {
-    return Pass(source, current, options).run(progress);
+    return EvidencePass(source, current, options).run(progress);
 }
 
 } // namespace patchlab

@@ -1,5 +1,7 @@
 #include "core/workflow/command_lines.h"
 
+#include "core/workflow/record.h"
+
 #include <fmt/format.h>
 
 namespace patchlab {
@@ -76,6 +78,13 @@ std::string commandLine(const RecoveryOptions& options) {
         options.start ? fmt::format("{}:{}", options.start->truth, options.start->noise) : "random",
         optional("--start-atoms", options.startAtoms), optional("--start-sparsity", options.startSparsity),
         options.iterations, options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "");
+}
+
+std::string commandLine(const DenoisePaths& paths, const DenoiseOptions& denoise, const SaveOptions& save) {
+    return fmt::format("patchlab-cli denoise {} -o {} {}{}{}", shellWord(paths.input.string()),
+                       shellWord(paths.output.string()), settingsFlags(denoise, save),
+                       denoise.noiseProfile ? " --noise-profile " + shellWord(paths.profile.string()) : "",
+                       denoise.mask.any() ? " --mask " + shellWord(("." / paths.mask).string()) : "");
 }
 
 } // namespace patchlab

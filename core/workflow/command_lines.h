@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/image_file.h"
 #include "core/learning/recovery.h"
 #include "core/workflow/run.h"
 
@@ -14,5 +15,16 @@ namespace patchlab {
 
 /// The call that repeats a recovery experiment.
 [[nodiscard]] std::string commandLine(const RecoveryOptions& options);
+
+/// The files that a call of `denoise` names. The last two count only if the options have a profile or a mask.
+struct DenoisePaths {
+    std::filesystem::path input;
+    std::filesystem::path output;
+    std::filesystem::path profile;
+    std::filesystem::path mask;
+};
+
+[[nodiscard]] std::string commandLine(const DenoisePaths& paths, const DenoiseOptions& denoise,
+                                      const SaveOptions& save);
 
 } // namespace patchlab

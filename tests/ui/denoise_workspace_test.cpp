@@ -48,7 +48,7 @@ private slots:
         QVERIFY(sameBytes(load(user.path("saved.tif")), denoise(noisy).image));
 
         user.choose("method", "Sparse");
-        user.click("overrideSigma");
+        user.choose("noiseSource", "White, with given σ");
         user.type("sigma", "12");
         user.type("strength", "1.5");
         user.trigger("saveImage"); // Before the view has caught up.

@@ -36,9 +36,14 @@ void BatchQueue::start(BatchLayout layout, const BatchOptions& options) {
     std::ranges::transform(inputs_, std::back_inserter(layout.inputs), toPath);
     jobs_.start([this, layout, options](const Job& job) {
         const Progress progress = job.progress(tr("Denoising the batch"));
-        const BatchPlan plan = planBatch(layout);
+        BatchPlan plan = planBatch(layout);
         QStringList files;
-        for (const BatchItem& item : plan.items) {
+        for (BatchItem& item : plan.items) {
+            if (std::error_code absent;
+                layout.overwrite && std::filesystem::equivalent(item.input, item.output, absent)) {
+                item.refusal =
+                    tr("The result would replace the input; choose another folder or a suffix.").toStdString();
+            }
             files << toQString(item.input);
         }
         job.post([this, files] { showRows(files); });

@@ -136,6 +136,9 @@ void Document::openWith(std::function<void(const Job&)> work) {
 
 void Document::adopt(Source source, Input input) {
     stretched_ = source.turned ? stretched_ : source.needsStretch;
+    if (!source.turned || source.fullRanges != source_.fullRanges) {
+        ownRanges_.clear();
+    }
     opening_ = false;
     source_ = std::move(source);
     input_ = std::move(input);
@@ -201,8 +204,27 @@ void Document::remakeInput() {
 
 void Document::setStretched(bool stretched) {
     if (std::exchange(stretched_, stretched) != stretched) {
+        ownRanges_.clear();
         emit displayChanged();
     }
+}
+
+void Document::setContrast(DisplayRange range) {
+    if (range.white > range.black) {
+        ownRanges_ = source_.fullRanges;
+        for (DisplayRange& own : ownRanges_) {
+            own = {range.black, range.white, own.tint};
+        }
+    }
+    emit displayChanged();
+}
+
+void Document::fitContrast() {
+    ownRanges_ = stretchedRanges(source_.picture->image());
+    for (std::size_t channel = 0; channel < ownRanges_.size(); ++channel) {
+        ownRanges_[channel].tint = source_.fullRanges[channel].tint;
+    }
+    emit displayChanged();
 }
 
 } // namespace patchlab::ui

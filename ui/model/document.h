@@ -60,6 +60,9 @@ public:
     void loadMask(const QString& path);
     void undoMask();
     void setStretched(bool stretched);
+    /// Both last until another image is opened, or stretching is switched.
+    void setContrast(DisplayRange range);
+    void fitContrast();
 
     [[nodiscard]] bool hasImage() const { return source_.picture != nullptr; }
     [[nodiscard]] const Source& source() const { return source_; }
@@ -67,7 +70,7 @@ public:
     [[nodiscard]] bool canUndoMask() const { return !earlierMasks_.empty(); }
     [[nodiscard]] bool stretched() const { return stretched_; }
     [[nodiscard]] const DisplayRanges& displayRanges() const {
-        return stretched_ ? source_.stretchedRanges : source_.fullRanges;
+        return !ownRanges_.empty() ? ownRanges_ : stretched_ ? source_.stretchedRanges : source_.fullRanges;
     }
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 
@@ -98,6 +101,7 @@ private:
     bool opening_ = false;
     std::optional<double> sigmaAfterOpening_;
     bool stretched_ = false;
+    DisplayRanges ownRanges_;
     JobRunner jobs_;
 };
 

@@ -20,6 +20,7 @@ ImageView::ImageView(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
 void ImageView::followViewport() {
     rendered_.clear();
     update();
+    readOut();
     emit visibleRegionChanged(toWidget().inverted().mapRect(QRectF(rect())).toAlignedRect());
 }
 
@@ -43,6 +44,32 @@ void ImageView::setVeil(const QImage& veil, const QRectF& area) {
     update();
 }
 
+void ImageView::setLine(const QLine& storedPixels) {
+    line_ = storedPixels;
+    update();
+}
+
+void ImageView::paintDrawing(QPainter& painter) const {
+    const QTransform toCentres = QTransform::fromTranslate(0.5, 0.5) * toWidget();
+    const QPolygonF points = toCentres.map(QPolygonF(stroke_));
+    painter.setPen(QPen(QColor(0xffb000), 2));
+    if (!line_.isNull()) {
+        painter.drawLine(toCentres.map(QLineF(line_)));
+    }
+    if (points.isEmpty()) {
+        return;
+    }
+    if (viewport_.shape() == Viewport::Shape::Box) {
+        painter.drawRect(QRectF(points.front(), points.back()).normalized());
+    } else if (viewport_.shape() == Viewport::Shape::Line) {
+        painter.drawLine(points.front(), points.back());
+    } else {
+        painter.setPen(QPen(QColor(255, 176, 0, 170), viewport_.brush() * zoom() / devicePixelRatioF(), Qt::SolidLine,
+                            Qt::RoundCap, Qt::RoundJoin));
+        points.size() == 1 ? painter.drawPoints(points) : painter.drawPolyline(points);
+    }
+}
+
 void ImageView::paintMarks(QPainter& painter) const {
     painter.save();
     painter.setTransform(toWidget());
@@ -54,10 +81,8 @@ void ImageView::paintMarks(QPainter& painter) const {
         painter.fillPath(rim, QColor(0, 0, 0, 130));
         painter.drawImage(veilArea_, veil_);
     }
-    painter.translate(0.5, 0.5);
-    painter.setPen(QPen(QColor(255, 176, 0, 170), viewport_.brush(), Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    stroke_.size() == 1 ? painter.drawPoints(stroke_) : painter.drawPolyline(stroke_);
     painter.restore();
+    paintDrawing(painter);
     painter.setPen(QPen(QColor(0xffb000), 1.5));
     const double radius = 4 + zoom();
     for (const QPointF centre : toWidget().map(QPolygonF(spots_).translated(0.5, 0.5))) {
@@ -75,6 +100,7 @@ void ImageView::setLayers(std::vector<Layer> layers) {
     std::erase_if(layers, [](const Layer& layer) { return !layer.picture; });
     if (layers != layers_) {
         layers_ = std::move(layers);
+        readOut();
         rendered_.clear();
         update();
     }
@@ -114,7 +140,7 @@ void ImageView::zoomTo(double zoom) {
 
 void ImageView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(rect(), palette().alternateBase());
+    painter.fillRect(rect(), surround());
     if (layers_.empty()) {
         paintHint(painter, *this, placeholder_);
     }
@@ -167,7 +193,7 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 void ImageView::mousePressEvent(QMouseEvent* event) {
     lastPosition_ = event->position();
     dragged_ = false;
-    if (viewport_.brush() > 0 && event->button() == Qt::LeftButton && !layers_.empty()) {
+    if (drawing() && event->button() == Qt::LeftButton && !layers_.empty()) {
         stroke_ = {storedPixelAt(event->position())};
         update();
     }
@@ -184,25 +210,34 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
         lastPosition_ = event->position();
         viewport_.pan(moved * devicePixelRatioF(), paneSize());
     }
-    const QPoint pixel = storedPixelAt(event->position());
+    pointer_ = event->position();
+    readOut();
+    if (const QPoint pixel = storedPixelAt(event->position());
+        !layers_.empty() && layers_.front().bounds().contains(pixel)) {
+        emit hovered(pixel);
+    }
+}
+
+void ImageView::readOut() {
+    if (!pointer_) {
+        return;
+    }
+    const QPoint pixel = storedPixelAt(*pointer_);
     QString readout;
     for (std::size_t index = 0; index < layers_.size(); ++index) {
         const QString values = layers_[index].valuesAt(pixel);
-        if (!values.isEmpty() && clipOf(index).contains(event->position())) {
+        if (!values.isEmpty() && clipOf(index).contains(*pointer_)) {
             readout =
                 tr("x %1, y %2:  %3     zoom %4%").arg(pixel.x()).arg(pixel.y()).arg(values).arg(qRound(100 * zoom()));
         }
     }
     emit pointedAt(readout);
-    if (!readout.isEmpty()) {
-        emit hovered(pixel);
-    }
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
     const QPoint pixel = storedPixelAt(event->position());
     if (!stroke_.isEmpty()) {
-        emit viewport_.stroked(std::exchange(stroke_, {}));
+        viewport_.finishDrawing(std::exchange(stroke_, {}));
         update();
     } else if (!dragged_ && event->button() == Qt::LeftButton && !layers_.empty() &&
                layers_.front().bounds().contains(pixel)) {
@@ -224,6 +259,7 @@ void ImageView::keyPressEvent(QKeyEvent* event) {
 }
 
 void ImageView::leaveEvent(QEvent* /*event*/) {
+    pointer_.reset();
     emit pointedAt({});
 }
 

@@ -19,6 +19,8 @@ public:
     void setCaption(const QString& caption);
     /// Outlines some stored pixels; an empty rectangle outlines none.
     void setMarker(const QRect& marker);
+    /// A null one draws none.
+    void setLine(const QLine& storedPixels);
     /// Rings some stored pixels.
     void setSpots(const QPolygon& spots);
     /// Lays a translucent picture over the stored pixels of `area`, and dims the rest. A null one does neither.
@@ -54,6 +56,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
+    [[nodiscard]] virtual QBrush surround() const { return palette().alternateBase(); }
+    [[nodiscard]] bool drawing() const { return viewport_.drawing(); }
     /// Draws over the layers and under the caption.
     virtual void paintOverlay(QPainter& /*painter*/) {}
     /// The part of the widget in which a layer shows.
@@ -64,6 +68,8 @@ protected:
 private:
     [[nodiscard]] QSize paneSize() const;
     void followViewport();
+    void readOut();
+    void paintDrawing(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
 
     Viewport& viewport_;
@@ -71,7 +77,9 @@ private:
     std::vector<QImage> rendered_;
     QRect marker_;
     QPolygon spots_;
-    QPolygon stroke_; ///< Of the brush, while it is down.
+    QLine line_;
+    std::optional<QPointF> pointer_;
+    QPolygon stroke_; ///< While something is being drawn.
     QImage veil_;
     QRectF veilArea_;
     QString caption_;

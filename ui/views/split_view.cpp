@@ -31,7 +31,7 @@ QRectF SplitView::clipOf(std::size_t layer) const {
 }
 
 bool SplitView::onDivider(QPointF position) const {
-    return showsDivider() && std::abs(position.x() - boundary()) <= 14;
+    return showsDivider() && !drawing() && std::abs(position.x() - boundary()) <= 14;
 }
 
 void SplitView::moveDivider(double share) {
@@ -48,7 +48,7 @@ void SplitView::mouseMoveEvent(QMouseEvent* event) {
     if (holdingDivider_ && event->buttons() != Qt::NoButton) {
         moveDivider(event->position().x() / width());
     } else {
-        setCursor(onDivider(event->position()) ? Qt::SplitHCursor : Qt::ArrowCursor);
+        setCursor(onDivider(event->position()) ? Qt::SplitHCursor : (drawing() ? Qt::CrossCursor : Qt::ArrowCursor));
         ImageView::mouseMoveEvent(event);
     }
 }

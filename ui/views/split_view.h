@@ -25,6 +25,10 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void keyReleaseEvent(QKeyEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
+    /// Mid-grey, which sways the eye least.
+    [[nodiscard]] QBrush surround() const override {
+        return layers().empty() ? ImageView::surround() : QColor(119, 119, 119);
+    }
     void paintOverlay(QPainter& painter) override;
     [[nodiscard]] QRectF clipOf(std::size_t layer) const override;
 

@@ -74,4 +74,18 @@ QTransform Viewport::toPane(QSizeF pane) const {
     return upright_ * QTransform(scale, 0, 0, scale, std::round(origin.x()), std::round(origin.y()));
 }
 
+void Viewport::askFor(Shape shape, std::function<void(const QLine&)> drawn) {
+    shape_ = shape;
+    drawn_ = std::move(drawn);
+}
+
+void Viewport::finishDrawing(const QPolygon& storedPixels) {
+    shape_ = Shape::Stroke;
+    if (const auto drawn = std::exchange(drawn_, {})) {
+        drawn({storedPixels.front(), storedPixels.back()});
+    } else {
+        emit stroked(storedPixels);
+    }
+}
+
 } // namespace patchlab::ui

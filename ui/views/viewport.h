@@ -13,6 +13,8 @@ class Viewport : public QObject {
     Q_OBJECT
 
 public:
+    enum class Shape { Stroke, Box, Line };
+
     using QObject::QObject;
 
     /// Fits the image unless it has the size and orientation of the one before.
@@ -23,7 +25,12 @@ public:
     void pan(QPointF screenPixels, QSizeF pane);
     /// While the diameter is above zero, dragging paints in place of panning.
     void setBrush(int diameter) { brush_ = diameter; }
+    /// The next drag in any pane draws that shape, and `drawn` gets its ends in stored pixels.
+    void askFor(Shape shape, std::function<void(const QLine&)> drawn);
+    void finishDrawing(const QPolygon& storedPixels);
 
+    [[nodiscard]] bool drawing() const { return brush_ > 0 || drawn_; }
+    [[nodiscard]] Shape shape() const { return shape_; }
     [[nodiscard]] int brush() const { return brush_; }
     [[nodiscard]] double zoom(QSizeF pane) const;
     /// From stored pixels to the screen pixels of a pane, on whose grid they land at whole zooms.
@@ -42,6 +49,8 @@ private:
     std::optional<double> zoom_;
     QPointF centre_;
     int brush_ = 0;
+    Shape shape_ = Shape::Stroke;
+    std::function<void(const QLine&)> drawn_;
 };
 
 /// From the stored pixels of an image to the upright ones.

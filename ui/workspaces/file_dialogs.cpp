@@ -2,6 +2,7 @@
 
 #include "core/io/image_format.h"
 
+#include <QCollator>
 #include <QRegularExpression>
 #include <QSettings>
 
@@ -39,6 +40,14 @@ QStringList patternsOf(const ImageFormat& format) {
     return patterns;
 }
 
+QStringList readablePatterns() {
+    QStringList patterns;
+    for (const ImageFormat& format : imageFormats()) {
+        patterns << (format.open != nullptr ? patternsOf(format) : QStringList());
+    }
+    return patterns;
+}
+
 } // namespace
 
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters, PathHandler chosen) {
@@ -50,9 +59,12 @@ void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& 
     openDialog(parent, title, filters, QFileDialog::ExistingFiles, std::move(chosen))->open();
 }
 
-void askForFolder(QWidget* parent, const QString& title, PathHandler chosen) {
+void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, const QString& start) {
     QFileDialog* dialog = openDialog(parent, title, {}, QFileDialog::Directory, firstOnly(std::move(chosen)));
     dialog->setOption(QFileDialog::ShowDirsOnly);
+    if (!start.isEmpty()) {
+        dialog->setDirectory(start);
+    }
     dialog->open();
 }
 
@@ -71,11 +83,17 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 }
 
 QString readableImagesFilter() {
-    QStringList patterns;
-    for (const ImageFormat& format : imageFormats()) {
-        patterns << (format.open != nullptr ? patternsOf(format) : QStringList());
-    }
-    return QObject::tr("Images (%1)").arg(patterns.join(' '));
+    return QObject::tr("Images (%1)").arg(readablePatterns().join(' '));
+}
+
+QString pictureBeside(const QString& path, int steps) {
+    const QDir folder = QFileInfo(path).dir();
+    QStringList names = folder.entryList(readablePatterns(), QDir::Files);
+    QCollator order(QLocale::English); // The C locale knows no numeric order.
+    order.setNumericMode(true);
+    std::sort(names.begin(), names.end(), order);
+    const qsizetype index = names.indexOf(QFileInfo(path).fileName());
+    return index < 0 || names.value(index + steps).isEmpty() ? QString() : folder.filePath(names[index + steps]);
 }
 
 QStringList writableImageFilters() {

@@ -13,7 +13,7 @@ using PathHandler = std::function<void(const QString&)>;
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters, PathHandler chosen);
 void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& filters,
                       std::function<void(const QStringList&)> chosen);
-void askForFolder(QWidget* parent, const QString& title, PathHandler chosen);
+void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, const QString& start = {});
 
 /// Asks before replacing a file. A name without an extension gets the chosen filter's.
 void askToSave(QWidget* parent, const QString& title, const QString& suggestedName, const QStringList& filters,
@@ -21,5 +21,8 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 
 [[nodiscard]] QString readableImagesFilter();
 [[nodiscard]] QStringList writableImageFilters();
+
+/// The picture so many places on in the folder, by name and with numbers in order. Empty if there is none.
+[[nodiscard]] QString pictureBeside(const QString& path, int steps);
 
 } // namespace patchlab::ui

@@ -13,10 +13,9 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
       brush_(toggleButton(prefix + "Brush", tr("Brush"),
                           tr("Drag over dust or scratches, and they are filled. The right button then pans."))),
       diameter_(countBox(prefix + "BrushSize", 1, 200, tr("The brush's diameter, in the image's pixels."))) {
-    QToolButton* undo =
-        toolButton(prefix + "UndoMask", tr("Undo"), tr("Takes back the last change of the mask (Ctrl+Z)."));
+    QToolButton* undo = toolButton(prefix + "UndoMask", tr("Undo"), tr("Takes back the last change of the mask."));
     QToolButton* menu = makeMenuButton(prefix + "MaskMenu");
-    undo->setShortcut(QKeySequence::Undo);
+    undo->setShortcut(erasing ? QKeySequence::Undo : QKeySequence()); // In Denoise, that is the settings' key.
     diameter_->setValue(7);
     diameter_->setSuffix(tr(" px"));
     auto* grid = new QGridLayout(this);

@@ -39,6 +39,7 @@ public:
     /// Whether there is something that a figure can show and a command can repeat.
     [[nodiscard]] virtual bool hasResults() const { return false; }
     virtual void exportFigure() {}
+    [[nodiscard]] virtual bool hasCommand() const { return hasResults(); }
     virtual void copyCommand() {}
 
     /// Asks for a file name, and writes in the background.

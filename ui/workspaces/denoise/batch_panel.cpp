@@ -8,15 +8,17 @@
 
 namespace patchlab::ui {
 
-BatchPanel::BatchPanel(std::function<BatchOptions()> options)
-    : Panel(tr("Batch")), options_(std::move(options)),
+BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& output)
+    : Panel(tr("Batch")), settings_(settings),
       format_(choiceBox("batchFormat", {tr("Same format"), "PNG", "TIF", "JPG"}, tr("The format of the results."))),
       recursive_(checkBox("recursive", tr("Subfolders"), tr("Also denoises the folders inside the added folders."))),
       oneDictionary_(checkBox("oneDictionary", tr("One dictionary"),
                               tr("Learns from the first image only, which treats a series alike."))),
+      redo_(checkBox("redoBatch", tr("Redo"),
+                     tr("Replaces results that are already there. An input is never replaced."))),
       start_(pushButton("startBatch", tr("Start…"),
                         tr("Asks for a folder and denoises every file into it, with the settings on the left. Results "
-                           "that are already there are skipped, and nothing is replaced."))),
+                           "that are already there are skipped, unless Redo is ticked."))),
       summary_(noteLabel("batchSummary")) {
     QPushButton* addFiles = pushButton("addFiles", tr("Add files…"), tr("You can also drop files on the window."));
     QPushButton* addFolder = pushButton("addFolder", tr("Add folder…"), tr("Adds every image in a folder."));
@@ -24,7 +26,7 @@ BatchPanel::BatchPanel(std::function<BatchOptions()> options)
     for (QWidget* tool : {addFiles, addFolder, clear}) {
         addLeadingTool(tool);
     }
-    for (QWidget* tool : std::initializer_list<QWidget*>{recursive_, oneDictionary_, format_, start_}) {
+    for (QWidget* tool : std::initializer_list<QWidget*>{recursive_, oneDictionary_, redo_, format_, start_}) {
         addTool(tool);
     }
     auto* table = named(new QTreeView, "batchTable", {});
@@ -43,8 +45,9 @@ BatchPanel::BatchPanel(std::function<BatchOptions()> options)
     connect(addFolder, &QPushButton::clicked, this,
             [this] { askForFolder(this, tr("Add a folder"), [this](const QString& path) { queue_.add({path}); }); });
     connect(clear, &QPushButton::clicked, &queue_, &BatchQueue::clear);
-    connect(start_, &QPushButton::clicked, this, [this] {
-        askForFolder(this, tr("Folder for the results"), [this](const QString& folder) { start(folder); });
+    connect(start_, &QPushButton::clicked, this, [this, &output] {
+        askForFolder(
+            this, tr("Folder for the results"), [this](const QString& folder) { start(folder); }, output.folder());
     });
     connect(table, &QTreeView::activated, this,
             [this](const QModelIndex& index) { emit fileChosen(queue_.pathAt(index.row())); });
@@ -56,11 +59,15 @@ BatchPanel::BatchPanel(std::function<BatchOptions()> options)
 }
 
 void BatchPanel::start(const QString& folder) {
-    BatchOptions options = options_();
+    DenoiseOutput::rememberFolder(folder);
+    BatchOptions options = settings_.options();
+    options.save.overwrite = redo_->isChecked();
     options.oneDictionary = oneDictionary_->isChecked();
     queue_.start({.output = toPath(folder) / "",
                   .format = format_->currentIndex() == 0 ? "" : format_->currentText().toLower().toStdString(),
-                  .recursive = recursive_->isChecked()},
+                  .recursive = recursive_->isChecked(),
+                  .overwrite = redo_->isChecked(),
+                  .suffix = toPath(settings_.suffix()).string()},
                  options);
 }
 

@@ -3,6 +3,7 @@
 #include "ui/model/batch_queue.h"
 #include "ui/views/controls.h"
 #include "ui/views/panel.h"
+#include "ui/workspaces/denoise/denoise_output.h"
 
 #include <QCheckBox>
 
@@ -13,8 +14,7 @@ class BatchPanel : public Panel {
     Q_OBJECT
 
 public:
-    /// `options` gives the settings at the moment that the batch starts.
-    explicit BatchPanel(std::function<BatchOptions()> options);
+    BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& output);
 
     [[nodiscard]] BatchQueue& queue() { return queue_; }
 
@@ -26,11 +26,12 @@ private:
     void start(const QString& folder);
     void refresh();
 
-    std::function<BatchOptions()> options_;
+    const DenoiseSettings& settings_;
     BatchQueue queue_;
     QComboBox* format_;
     QCheckBox* recursive_;
     QCheckBox* oneDictionary_;
+    QCheckBox* redo_;
     QPushButton* start_;
     QLabel* summary_;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/model/denoiser.h"
 #include "ui/views/split_view.h"
 #include "ui/workspaces/denoise/batch_panel.h"
-#include "ui/workspaces/workspace.h"
+#include "ui/workspaces/denoise/denoise_output.h"
+#include "ui/workspaces/denoise/readouts_panel.h"
 
 #include <QButtonGroup>
 
@@ -19,7 +19,9 @@ public:
 
     void run() override { denoiser_.resume(); }
     [[nodiscard]] bool canSaveImage() const override { return shell_.document.hasImage(); }
-    void saveImage() override;
+    void saveImage() override { output_.save(); }
+    [[nodiscard]] bool hasCommand() const override { return canSaveImage(); }
+    void copyCommand() override { output_.copyCommand(); }
 
     /// Adds to the batch, and opens the first file to try the settings on.
     void queue(const QStringList& paths);
@@ -28,28 +30,26 @@ public:
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    [[nodiscard]] QWidget* makeSidebar();
-    [[nodiscard]] BatchOptions options() const;
-    void applySettings();
+    void addViewTools();
+    void addFooter();
+    void keepSpaceForTheView();
     void refresh();
-    void showNoise();
 
     Denoiser denoiser_;
-    QLabel* noise_;
-    QCheckBox* overridden_;
-    NumberBox* sigma_;
-    QCheckBox* hotPixels_;
     QCheckBox* showHot_;
-    QComboBox* method_;
-    QDoubleSpinBox* strength_;
-    QSpinBox* quality_;
+    DenoiseSettings* settings_;
+    DenoiseOutput output_;
     QPushButton* resume_;
     QPushButton* save_;
     QButtonGroup* modes_;
+    QToolButton* hold_;
+    Picture held_; ///< An earlier result, A, that stands in for the image before.
     Panel* viewPanel_;
     SplitView* view_;
+    ReadoutsPanel* readouts_;
     BatchPanel* batch_;
     QToolButton* batchToggle_;
 };

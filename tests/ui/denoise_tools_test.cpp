@@ -1,0 +1,198 @@
+#include "core/noise/add_noise.h"
+#include "tests/support/window_driver.h"
+#include "ui/workspaces/denoise/denoise_workspace.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QInputDialog>
+#include <QMenu>
+#include <QSignalSpy>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+using namespace patchlab::ui;
+
+class DenoiseToolsTest : public QObject {
+    Q_OBJECT
+
+    const Denoiser& denoiser() const { return user_->window->findChild<DenoiseWorkspace*>()->denoiser(); }
+    SplitView& view() const { return user_->find<SplitView>("splitView"); }
+    const std::vector<Curve>& curves() const { return user_->find<PlotView>("readoutPlot").plot().curves; }
+
+    void drag(QPointF from, QPointF to) const {
+        const auto at = [this](QPointF pixel) { return view().toWidget().map(pixel + QPointF(0.5, 0.5)).toPoint(); };
+        QTest::mousePress(&view(), Qt::LeftButton, {}, at(from));
+        QTest::mouseMove(&view(), at(to));
+        QTest::mouseRelease(&view(), Qt::LeftButton, {}, at(to));
+    }
+
+    void answer(const QString& name) const {
+        user_->answerDialog(user_->path(name));
+        user_->waitUntilIdle();
+    }
+
+    void chooseLook(const QString& text) const {
+        user_->click("looks");
+        QWidget* menu = QApplication::activePopupWidget();
+        const QList<QAction*> actions = menu->actions();
+        (*std::ranges::find(actions, text, &QAction::text))->trigger();
+        menu->close();
+    }
+
+    void verifyTheCommandRepeatsSaving(const QString& name) const {
+        user_->waitUntilIdle();
+        user_->click("save");
+        answer(name);
+        user_->trigger("copyCommand");
+        QStringList words = QApplication::clipboard()->text().split(' ').mid(1);
+        QCOMPARE(runCli(user_->folder.path(), words << "--overwrite").status, 0);
+        QFile saved(user_->path(name));
+        QFile repeated(words[3]);
+        QVERIFY(saved.open(QIODevice::ReadOnly) && repeated.open(QIODevice::ReadOnly));
+        QVERIFY(saved.readAll() == repeated.readAll());
+        repeated.remove();
+    }
+
+    std::unique_ptr<WindowDriver> user_;
+
+private slots:
+    void init() {
+        user_ = std::make_unique<WindowDriver>();
+        Image image = addNoise(mapped(colourPhoto(64), [](double value) { return 100 + value / 8; }), 10);
+        image.info().sampleType = SampleType::UInt8;
+        user_->drop({store(image, user_->path("shot9.tif"))});
+        user_->waitUntilIdle();
+        QVERIFY(view().isVisible()); // A first picture opens in Denoise.
+    }
+
+    void cleanup() { user_.reset(); }
+
+    void theCommandRepeatsEverySetting() {
+        user_->find<QSlider>("strengthSlider").setValue(17);
+        user_->type("colourStrength", "2");
+        user_->type("keepGrain", "0.25");
+        user_->click("advanced");
+        user_->choose("channels", "Colours");
+        user_->choose("sampleType", "16-bit");
+        user_->choose("noiseSource", "In a plain area…");
+        drag({40, 35}, {4, 6});
+        QVERIFY(denoiser().options().noiseRegion == Region(4, 6, 37, 30));
+        QCOMPARE(denoiser().options().strength, 0.85);
+        verifyTheCommandRepeatsSaving("area.tif");
+        QCOMPARE(load(user_->path("area.tif")).info().sampleType, SampleType::UInt16);
+
+        user_->click("readoutsToggle");
+        user_->click("saveProfile");
+        answer("noise.json");
+        user_->choose("noiseSource", "Camera's constants");
+        user_->type("gain", "0.5");
+        user_->type("offset", "20");
+        user_->type("readNoise", "3");
+        QVERIFY(denoiser().options().camera == CameraNoise(0.5, 20, 3));
+        verifyTheCommandRepeatsSaving("camera.tif");
+        user_->choose("noiseSource", "From a profile…");
+        answer("noise.json");
+        QVERIFY(denoiser().options().noiseProfile);
+        verifyTheCommandRepeatsSaving("profile.tif");
+    }
+
+    void looksAreUndoneKeptAndCompared() {
+        const Picture first = denoiser().whole().denoised;
+        const float* measured = denoiser().plan()->dictionary.values().data();
+        user_->click("holdAsA");
+        user_->type("strength", "0.5");
+        user_->waitUntilIdle();
+        QCOMPARE(denoiser().plan()->dictionary.values().data(), measured);
+        QVERIFY(view().layers()[0].picture == first && view().layers()[1].picture != first);
+        QTest::keyPress(&user_->find<QWidget>("strength"), Qt::Key_Space);
+        QCOMPARE(view().boundary(), view().width());
+        QTest::keyRelease(&user_->find<QWidget>("strength"), Qt::Key_Space);
+        QCOMPARE_LT(view().boundary(), view().width());
+
+        chooseLook("Keep this look…");
+        auto* dialog = user_->window->findChild<QInputDialog*>();
+        dialog->setTextValue("a/b & c");
+        dialog->accept();
+        user_->click("undoSetting");
+        QCOMPARE(denoiser().options().strength, 1);
+        user_->click("redoSetting");
+        QCOMPARE(denoiser().options().strength, 0.5);
+        chooseLook("Defaults");
+        QCOMPARE(denoiser().options().strength, 1);
+        chooseLook("a/b && c");
+        QCOMPARE(denoiser().options().strength, 0.5);
+    }
+
+    void plotsAndContrast() {
+        user_->click("readoutsToggle");
+        VERIFY_NEAR(curves().at(2).values.at(25), 10, 1.5);
+        user_->choose("readout", "Noise spectrum");
+        VERIFY_NEAR(curves().at(0).values.back(), 1, 0.2);
+        user_->choose("readout", "Histogram");
+        QCOMPARE_GT(std::ranges::max(curves().at(1).values), std::ranges::max(curves().at(0).values));
+        user_->type("blackPoint", "50");
+        QCOMPARE(view().layers()[1].ranges[0].black, 50);
+        user_->click("autoContrast");
+        QCOMPARE_LT(view().layers()[1].ranges[0].white, 200);
+        user_->choose("readout", "Along a line");
+        user_->click("drawLine");
+        drag({10, 20}, {50, 20});
+        const Image& after = denoiser().whole().denoised->image();
+        VERIFY_NEAR(curves().at(1).values.at(40), (after.at(50, 20, 0) + after.at(50, 20, 1) + after.at(50, 20, 2)) / 3,
+                    1e-3);
+
+        const QSignalSpy readouts(&view(), &ImageView::pointedAt);
+        user_->trigger("actualSize");
+        drag({8, 8}, {9, 9});
+        user_->trigger("zoomIn");
+        VERIFY_CONTAINS(readouts.last().first().toString(), "zoom 200%");
+    }
+
+    void partsAreExported() {
+        const Denoiser::Result result = denoiser().whole();
+        user_->trigger("exportCrop");
+        drag({8, 10}, {27, 19});
+        answer("crop.tif");
+        QVERIFY(load(user_->path("crop.tif")).bounds() == Region(0, 0, 20, 10));
+        VERIFY_NEAR(load(user_->path("crop.tif")).at(0, 0), result.denoised->image().at(8, 10), 0.5);
+        user_->trigger("exportPage");
+        answer("page.png");
+        QCOMPARE(load(user_->path("page.png")).width(), 64);
+        user_->trigger("exportRemoved");
+        answer("removed.tif");
+        QCOMPARE(load(user_->path("removed.tif")).at(5, 5),
+                 result.noisy->image().at(5, 5) - result.denoised->image().at(5, 5));
+        user_->trigger("copyPicture");
+        VERIFY_NEAR(QApplication::clipboard()->image().pixelColor(5, 5).red(), result.denoised->image().at(5, 5), 1);
+    }
+
+    void aFolderIsWorkedThrough() {
+        store(load(user_->path("shot9.tif")), user_->path("shot10.tif"));
+        store(addNoise(greyPhoto(32), 5), user_->path("shot11.tif"));
+        user_->choose("noiseSource", "White, with given σ");
+        user_->type("keepGrain", "0.5");
+        for (const QString name : {"shot10.tif", "shot11.tif"}) {
+            user_->click("nextPicture");
+            user_->waitUntilIdle();
+            QCOMPARE(user_->window->shell().document.source().name, name);
+            QCOMPARE(denoiser().options().sigma.has_value(), name == "shot10.tif");
+            QCOMPARE(denoiser().options().keepGrain, 0.5);
+        }
+        user_->drop({user_->path("shot9.tif"), user_->path("shot10.tif")});
+        const auto batch = [this] {
+            user_->click("startBatch");
+            answer("");
+            return user_->find<QLabel>("batchSummary").text();
+        };
+        user_->click("redoBatch");
+        VERIFY_CONTAINS(batch(), "2 failed");
+        user_->find<QLineEdit>("suffix").setText("-clean");
+        VERIFY_CONTAINS(batch(), "2 done");
+        VERIFY_CONTAINS(batch(), "2 done");
+        user_->click("redoBatch");
+        VERIFY_CONTAINS(batch(), "2 skipped");
+    }
+};
+
+QTEST_MAIN(DenoiseToolsTest)
+#include "denoise_tools_test.moc"

@@ -1,0 +1,143 @@
+#include "ui/workspaces/denoise/denoise_output.h"
+
+#include "core/image/readouts.h"
+#include "core/io/image_format.h"
+#include "core/workflow/command_lines.h"
+#include "core/workflow/record.h"
+#include "ui/model/paths.h"
+#include "ui/views/layer.h"
+#include "ui/workspaces/file_dialogs.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QSettings>
+
+namespace patchlab::ui {
+
+DenoiseOutput::DenoiseOutput(Workspace& workspace, const Shell& shell, Denoiser& denoiser,
+                             const DenoiseSettings& settings)
+    : workspace_(workspace), shell_(shell), denoiser_(denoiser), settings_(settings) {}
+
+QString DenoiseOutput::folder() const {
+    const QString remembered = QSettings().value("outputFolder").toString();
+    return QFileInfo(remembered).isDir() ? remembered : QFileInfo(shell_.document.source().path).path();
+}
+
+void DenoiseOutput::rememberFolder(const QString& folder) {
+    QSettings().setValue("outputFolder", folder);
+}
+
+QString DenoiseOutput::suggestedPath(const QString& tag) const {
+    const QString& name = shell_.document.source().name;
+    return QDir(folder()).filePath(QFileInfo(name).completeBaseName() +
+                                   (settings_.suffix().isEmpty() ? "-denoised" : settings_.suffix()) + tag +
+                                   QString::fromStdString(resultExtension(toPath(name))));
+}
+
+BatchOptions DenoiseOutput::settings() const {
+    BatchOptions options = settings_.options();
+    options.denoise.mask = shell_.document.input().mask;
+    options.save.overwrite = true; // The dialog has asked.
+    return options;
+}
+
+void DenoiseOutput::save() {
+    askToSave(&workspace_, tr("Save the denoised image"), suggestedPath({}), writableImageFilters(),
+              [this](const QString& path) { saveTo(path); });
+}
+
+void DenoiseOutput::saveTo(const QString& path) {
+    rememberFolder(QFileInfo(path).path());
+    const BatchOptions options = settings();
+    const Document::Source& source = shell_.document.source();
+    const Picture input = shell_.document.input().picture;
+    const Picture finished = denoiser_.finished() ? denoiser_.whole().denoised : nullptr;
+    const QString stack = source.pageCount > 1 && shell_.document.input().addedSigma == 0 ? source.path : QString();
+    if (!finished) {
+        denoiser_.wholeJobs().cancel();
+    }
+    if (source.pageCount > 1 && stack.isEmpty()) {
+        shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
+    }
+    shell_.saver.save(path, [=, stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) {
+        if (!stack.isEmpty()) {
+            return denoiseFile(toPath(stack), file, options.denoise, options.save,
+                               settingsRecord(options.denoise, options.save), progress, stamp)
+                .warnings;
+        }
+        const Image made = finished ? Image() : denoise(input->image(), options.denoise, progress.part(0, 0.9)).image;
+        return saveDenoised(finished ? finished->image() : made, file, options.denoise, options.save,
+                            progress.part(finished ? 0 : 0.9, 1));
+    });
+}
+
+void DenoiseOutput::exportPart(const QString& tag, const QRect& part) {
+    const Picture result = denoiser_.whole().denoised;
+    const QRect kept = part & Layer{result}.bounds();
+    if (!denoiser_.finished() || kept.isEmpty()) {
+        return;
+    }
+    workspace_.offerToSave(
+        tr("Export"), suggestedPath(tag), writableImageFilters(),
+        [result, kept, options = settings()](const std::filesystem::path& file, const Progress& progress) {
+            return saveDenoised(result->image().cropped({kept.x(), kept.y(), kept.width(), kept.height()}), file,
+                                options.denoise, options.save, progress);
+        });
+}
+
+void DenoiseOutput::exportRemoved() {
+    workspace_.offerToSave(tr("Export what was removed"),
+                           QDir(folder()).filePath(workspace_.suggestedName("removed", "tif")), {"TIFF (*.tif)"},
+                           [result = denoiser_.whole()](const std::filesystem::path& file, const Progress& progress) {
+                               return writeImage(differenceOf(result.noisy->image(), result.denoised->image()), file,
+                                                 {.overwrite = true}, progress);
+                           });
+}
+
+void DenoiseOutput::copyPicture() const {
+    const Layer layer{denoiser_.whole().denoised, shell_.document.displayRanges()};
+    const QTransform upright = uprightTransform(layer.bounds().size(), layer.picture->image().info().orientation);
+    QApplication::clipboard()->setImage(layer.render(upright.mapRect(layer.bounds()).size(), upright));
+    emit workspace_.told(tr("Copied the picture as it is shown."));
+}
+
+void DenoiseOutput::copyCommand() {
+    const Document::Source& source = shell_.document.source();
+    if (source.path.isEmpty() || shell_.document.input().addedSigma > 0) {
+        shell_.messages.showError(tr("A command needs a file, and this picture was pasted or given noise."));
+        return;
+    }
+    const BatchOptions options = settings();
+    const QString mask = workspace_.suggestedName("mask", "png");
+    QApplication::clipboard()->setText(QString::fromStdString(commandLine(
+        {toPath(source.path), toPath(suggestedPath({})), toPath(settings_.noise().profilePath()), toPath(mask)},
+        options.denoise, options.save)));
+    emit workspace_.told(options.denoise.mask.any() ? tr("Copied the command. Save the mask as %1 for it.").arg(mask)
+                                                    : tr("Copied the command."));
+}
+
+QMenu* DenoiseOutput::makeMenu() {
+    auto* menu = new QMenu(&workspace_);
+    const auto add = [this, menu](const QString& name, const QString& text, const std::function<void()>& act) {
+        QAction* action = menu->addAction(text, this, act);
+        action->setObjectName(name);
+        action->setEnabled(false);
+        connect(&denoiser_, &Denoiser::changed, action, [this, action] { action->setEnabled(denoiser_.finished()); });
+    };
+    add("exportPage", tr("This page alone…"), [this] {
+        exportPart(QString("-%1").arg(shell_.document.source().page + 1), Layer{denoiser_.whole().denoised}.bounds());
+    });
+    add("exportCrop", tr("A crop…"), [this] {
+        emit workspace_.told(tr("Drag a box around the part to export."));
+        shell_.viewport.askFor(Viewport::Shape::Box,
+                               [this](const QLine& drag) { exportPart("-crop", QRect::span(drag.p1(), drag.p2())); });
+    });
+    add("exportRemoved", tr("What was removed…"), [this] { exportRemoved(); });
+    menu->addSeparator();
+    add("copyPicture", tr("Copy the picture"), [this] { copyPicture(); });
+    menu->addAction(tr("Copy as command line"), this, &DenoiseOutput::copyCommand);
+    return menu;
+}
+
+} // namespace patchlab::ui

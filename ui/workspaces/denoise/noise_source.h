@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/denoise/plan.h"
+#include "ui/views/controls.h"
+#include "ui/workspaces/workspace.h"
+
+namespace patchlab::ui {
+
+/// Chooses how the noise is known: measured, in a plain area, as a deviation, from a camera's constants or a profile.
+class NoiseSource : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NoiseSource(const Shell& shell);
+
+    void writeTo(DenoiseOptions& options) const;
+    void adopt(const DenoiseOptions& options);
+    /// What was found, from which a given deviation starts. Null while it is unknown.
+    void showFound(const DenoisePlan* plan, bool measuring);
+    /// The file of the profile that was loaded last.
+    [[nodiscard]] const QString& profilePath() const { return profilePath_; }
+
+signals:
+    void changed();
+    void told(const QString& text);
+
+private:
+    enum Kind { Measured, PlainArea, White, Camera, Profile };
+
+    void choose(int kind);
+    void become(Kind kind);
+    void loadProfile(const QString& path);
+    void followSource();
+
+    Shell shell_;
+    QFormLayout* form_;
+    QLabel* found_;
+    QComboBox* choice_;
+    NumberBox* sigma_;
+    NumberBox* gain_;
+    NumberBox* offset_;
+    NumberBox* readNoise_;
+    Kind kind_ = Measured;
+    std::optional<Region> area_;
+    std::optional<NoiseModel> profile_;
+    QString profilePath_;
+    std::tuple<QString, SampleType, std::optional<float>, int> series_; ///< What pictures with like noise share.
+};
+
+} // namespace patchlab::ui

@@ -1,0 +1,143 @@
+#include "ui/workspaces/denoise/readouts_panel.h"
+
+#include "core/image/readouts.h"
+#include "core/workflow/noise_profile.h"
+#include "ui/views/theme.h"
+#include "ui/workspaces/file_dialogs.h"
+
+namespace patchlab::ui {
+
+ReadoutsPanel::ReadoutsPanel(const Shell& shell, const Denoiser& denoiser)
+    : Panel({}), shell_(shell), denoiser_(denoiser),
+      choice_(choiceBox("readout",
+                        {tr("Noise by brightness"), tr("Noise spectrum"), tr("Histogram"), tr("Along a line")},
+                        tr("What is plotted."))),
+      contrast_(new QWidget),
+      black_(named(new NumberBox, "blackPoint", tr("The value shown as black. Saved files do not change."))),
+      white_(named(new NumberBox, "whitePoint", tr("The value shown as white. Saved files do not change."))),
+      draw_(toolButton("drawLine", tr("Draw the line"), tr("Then drag across the picture."))),
+      saveProfile_(toolButton("saveProfile", tr("Save as a profile…"),
+                              tr("For other pictures from the same camera and settings."))),
+      view_(named(new PlotView(tr("Nothing to plot yet.")), "readoutPlot", {})) {
+    QToolButton* automatic =
+        toolButton("autoContrast", tr("Auto"), tr("From this picture's darkest values to its brightest."));
+    auto* row = new QHBoxLayout(contrast_);
+    row->setContentsMargins(0, 0, 0, 0);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{plainLabel(tr("Black")), black_, plainLabel(tr("White")), white_, automatic}) {
+        row->addWidget(part);
+    }
+    addLeadingTool(choice_);
+    for (QWidget* tool : std::initializer_list<QWidget*>{contrast_, draw_, saveProfile_}) {
+        addTool(tool);
+    }
+    addContents(view_);
+    for (NumberBox* box : {black_, white_}) {
+        box->setMinimum(-box->maximum());
+        box->setMinimumWidth(fontMetrics().horizontalAdvance("00000000000"));
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this] {
+            shell_.document.setContrast({static_cast<float>(black_->value()), static_cast<float>(white_->value())});
+        });
+    }
+    connect(automatic, &QToolButton::clicked, &shell.document, &Document::fitContrast);
+    connect(draw_, &QToolButton::clicked, this, &ReadoutsPanel::askForLine);
+    connect(saveProfile_, &QToolButton::clicked, this, [this] {
+        askToSave(this, tr("Save the noise profile"), "noise.json", {tr("Noise profiles (*.json)")},
+                  [this, model = denoiser_.plan()->noise.model](const QString& path) {
+                      shell_.saver.save(path, [model](const std::filesystem::path& file, const Progress&) {
+                          writeNoiseProfile(model, file, true);
+                          return Warnings();
+                      });
+                  });
+    });
+    connect(choice_, &QComboBox::currentIndexChanged, this, &ReadoutsPanel::refresh);
+    connect(&denoiser, &Denoiser::changed, this, &ReadoutsPanel::refresh);
+    connect(&shell.document, &Document::displayChanged, this, &ReadoutsPanel::refresh);
+}
+
+void ReadoutsPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void ReadoutsPanel::hideEvent(QHideEvent* /*event*/) {
+    emit lineChanged({});
+}
+
+void ReadoutsPanel::askForLine() {
+    emit told(tr("Drag a line across the picture."));
+    shell_.viewport.askFor(Viewport::Shape::Line, [this](const QLine& drag) {
+        line_ = drag;
+        refresh();
+    });
+}
+
+void ReadoutsPanel::refresh() {
+    if (!isVisible()) {
+        return;
+    }
+    const int readout = choice_->currentIndex();
+    const bool hasImage = shell_.document.hasImage();
+    contrast_->setVisible(readout == Histogram && hasImage);
+    draw_->setVisible(readout == AlongLine);
+    saveProfile_->setVisible(readout < Histogram && denoiser_.plan() != nullptr);
+    emit lineChanged(readout == AlongLine ? line_ : QLine());
+    if (hasImage) {
+        const std::array quiet{QSignalBlocker(black_), QSignalBlocker(white_)};
+        black_->setValue(shell_.document.displayRanges().front().black);
+        white_->setValue(shell_.document.displayRanges().front().white);
+        view_->setPlot(readout < Histogram ? noisePlot(readout == Spectrum) : picturePlot(readout == Histogram));
+    }
+}
+
+Plot ReadoutsPanel::noisePlot(bool spectrum) const {
+    Plot plot{.xLabel = spectrum ? tr("cycles per pixel") : tr("brightness"),
+              .yLabel = spectrum ? tr("against white noise") : tr("σ")};
+    if (denoiser_.plan() == nullptr) {
+        return plot;
+    }
+    const NoiseModel& model = denoiser_.plan()->noise.model;
+    const DisplayRanges& ranges = shell_.document.source().stretchedRanges;
+    const QStringList names = !model.colour ? QStringList()
+                              : spectrum    ? QStringList{tr("Brightness"), tr("Red–blue"), tr("Green–magenta")}
+                                            : QStringList{tr("Red"), tr("Green"), tr("Blue")};
+    constexpr std::array<QRgb, 3> primaries{0xd55e00, 0x009e73, 0x0072b2};
+    for (int index = 0; const ChannelNoise& channel : model.channels) {
+        Curve curve{names.value(index, model.channels.size() > 1 ? tr("Channel %1").arg(index + 1) : QString()),
+                    index < names.size() && !spectrum ? QColor(primaries.at(index)) : seriesColour(index)};
+        if (spectrum) {
+            curve.xs.assign(noiseFrequencies.begin(), noiseFrequencies.end());
+            curve.values.assign(channel.spectrum.begin(), channel.spectrum.end());
+        } else {
+            curve.xs = evenLevels(ranges.at(std::min<std::size_t>(index, ranges.size() - 1)));
+            std::ranges::transform(curve.xs, std::back_inserter(curve.values),
+                                   [&](double level) { return sigmaAt(channel, level); });
+        }
+        plot.firstX = index++ == 0 ? curve.xs.front() : std::min(plot.firstX, curve.xs.front());
+        plot.curves.push_back(std::move(curve));
+    }
+    return plot;
+}
+
+Plot ReadoutsPanel::picturePlot(bool histogram) const {
+    const DisplayRange range = shell_.document.displayRanges().front();
+    Plot plot{.xLabel = histogram ? tr("value") : tr("pixels along the line"),
+              .yLabel = histogram ? tr("% of pixels") : tr("value"),
+              .firstX = histogram ? range.black : 0,
+              .fromZero = histogram};
+    const auto add = [&](const QString& name, const QColor& colour, const Picture& picture) {
+        if (picture && histogram) {
+            plot.curves.push_back({.name = name,
+                                   .colour = colour,
+                                   .values = histogramOf(picture->image(), range),
+                                   .xs = evenLevels(range)});
+        } else if (picture && !line_.isNull()) {
+            plot.curves.push_back(
+                {name, colour, valuesAlong(picture->image(), {line_.x1(), line_.y1()}, {line_.x2(), line_.y2()})});
+        }
+    };
+    add(tr("Before"), {}, shell_.document.input().picture);
+    add(tr("Denoised"), seriesColour(0), denoiser_.whole().denoised);
+    return plot;
+}
+
+} // namespace patchlab::ui

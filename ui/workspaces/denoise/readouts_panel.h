@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/model/denoiser.h"
+#include "ui/views/controls.h"
+#include "ui/views/panel.h"
+#include "ui/views/plot_view.h"
+#include "ui/workspaces/workspace.h"
+
+namespace patchlab::ui {
+
+/// Plots for judging a result: the noise, the histogram with the display's contrast, and the values along a line.
+class ReadoutsPanel : public Panel {
+    Q_OBJECT
+
+public:
+    ReadoutsPanel(const Shell& shell, const Denoiser& denoiser);
+
+    [[nodiscard]] const Plot& plot() const { return view_->plot(); }
+
+signals:
+    void told(const QString& text);
+    /// A null one if none is plotted.
+    void lineChanged(const QLine& storedPixels);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    enum Readout { NoiseLevel, Spectrum, Histogram, AlongLine };
+
+    void refresh();
+    void askForLine();
+    [[nodiscard]] Plot noisePlot(bool spectrum) const;
+    [[nodiscard]] Plot picturePlot(bool histogram) const;
+
+    Shell shell_;
+    const Denoiser& denoiser_;
+    QComboBox* choice_;
+    QWidget* contrast_;
+    NumberBox* black_;
+    NumberBox* white_;
+    QToolButton* draw_;
+    QToolButton* saveProfile_;
+    PlotView* view_;
+    QLine line_;
+};
+
+} // namespace patchlab::ui
