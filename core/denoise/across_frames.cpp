@@ -97,7 +97,7 @@ private:
     }
 
     void add(const std::vector<Grid>& others, const cv::Mat2f& sources, double nearness, FrameSums& sums) const {
-        std::vector<Grid> differences = others;
+        std::vector<Grid> differences(others.size(), Grid(guide_.rows, guide_.cols));
         for (std::size_t i = 0; i < others.size(); ++i) {
             cv::remap(asMat(others[i]), asMat(differences[i]), sources, {}, cv::INTER_LANCZOS4, cv::BORDER_REFLECT);
             asMat(differences[i]) -= asMat(planes_[i]);

@@ -39,7 +39,7 @@ struct DenoisePlan {
 inline constexpr int defaultTileSide = 2048;
 
 /// Denoises one region, tile by tile. Of the options, only the method, the strengths and the grain count.
-[[nodiscard]] Image denoiseRegion(const Image& image, const Region& region, const DenoisePlan& plan,
+[[nodiscard]] Image denoiseRegion(const Image& original, const Region& region, const DenoisePlan& plan,
                                   const DenoiseOptions& options, const Progress& progress = {},
                                   int tileSide = defaultTileSide);
 

@@ -1,12 +1,22 @@
 #include "core/image/gaps.h"
 
+#include "core/image/planes.h"
+
 #include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 
+bool mayHaveGaps(const Image& image, int channel, const Region& region) {
+    return image.info().alpha || image.info().noData ||
+           !(cv::norm(asMat(image, channel)(asRect(region)), cv::NORM_L1) <= largestMeasurement);
+}
+
 cv::Mat1b gapsOf(const Image& image, int channel, const Region& region) {
     const DataTest hasData(image, channel);
-    cv::Mat1b gaps(region.height, region.width);
+    cv::Mat1b gaps(region.height, region.width, std::uint8_t{0});
+    if (!mayHaveGaps(image, channel, region)) {
+        return gaps;
+    }
     for (int y = 0; y < region.height; ++y) {
         const std::size_t first = std::size_t{1} * (region.y + y) * image.width() + region.x;
         std::uint8_t* row = gaps[y];

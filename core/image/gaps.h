@@ -30,6 +30,9 @@ private:
     std::span<const float> opacity_;
 };
 
+/// Much quicker than finding the gaps, and false for most pictures.
+[[nodiscard]] bool mayHaveGaps(const Image& image, int channel, const Region& region);
+
 /// 255 where the channel has no data.
 [[nodiscard]] cv::Mat1b gapsOf(const Image& image, int channel, const Region& region);
 /// The same where any channel has none.

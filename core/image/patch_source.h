@@ -25,7 +25,7 @@ public:
     void keepAbove(float energy);
     /// From now on, any stretch of the patches is spread over all the planes.
     void shuffle();
-    /// From now on, the patches are masked. For each plane, `known` has one that is 1 where it has data and else 0.
+    /// For each plane, `known` has one that is 1 where it has data and else 0. If it is empty, nothing is masked.
     void mask(std::vector<Grid> known);
 
     [[nodiscard]] int dimension() const override { return shape_.dimension(); }

@@ -15,7 +15,9 @@ Grid toGrid(const cv::Mat1f& plane) {
 
 Grid finitePlane(const Image& image, int channel, const Region& region) {
     Grid plane = toGrid(asMat(image, channel)(asRect(region)));
-    fillGaps(asMat(plane), gapsOf(image, channel, region));
+    if (mayHaveGaps(image, channel, region)) {
+        fillGaps(asMat(plane), gapsOf(image, channel, region));
+    }
     return plane;
 }
 

@@ -10,7 +10,7 @@ class Raster {
 public:
     /// With two or four channels the last is taken for alpha, and with three or four the first for RGB.
     /// @throws Error naming the limit that the size exceeds.
-    Raster(std::uint64_t width, std::uint64_t height, std::uint64_t channels, SampleType type);
+    Raster(std::uint64_t columns, std::uint64_t rows, std::uint64_t count, SampleType type);
 
     [[nodiscard]] std::size_t rowBytes() const { return sampleBytes * channels * width; }
     [[nodiscard]] std::uint8_t* row(int y) const { return bytes_.get() + rowBytes() * y; }

@@ -92,7 +92,7 @@ private:
         parallelReduce(pieces, progress, [&](int index) -> Merge {
             Eigen::RowVectorXf sum = Eigen::RowVectorXf::Zero(old.size());
             float energy = 0;
-            forEachResidual(piece(index), [&](auto residual, float g) {
+            forEachResidual(piece(index), [&](const auto& residual, float g) {
                 sum += g * residual;
                 energy += g * g;
             });

@@ -5,12 +5,31 @@
 #include "core/image/planes.h"
 #include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
+#include "core/support/parallel.h"
 #include "core/support/validation.h"
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 
 namespace patchlab {
+namespace {
+
+bool hasGaps(const Image& image) {
+    constexpr int band = 64;
+    std::atomic<bool> found = false;
+    parallelFor(divideRoundingUp(image.height(), band), {}, [&](int index) {
+        const Region rows{0, index * band, image.width(), std::min(band, image.height() - index * band)};
+        for (int channel = 0; channel < image.pictureChannels(); ++channel) {
+            if (mayHaveGaps(image, channel, rows) && cv::countNonZero(gapsOf(image, channel, rows)) > 0) {
+                found = true;
+            }
+        }
+    });
+    return found;
+}
+
+} // namespace
 
 void validate(const LearningOptions& options) {
     const auto* given = std::get_if<Dictionary>(&options.start);
@@ -46,23 +65,19 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
     const Dictionary start = startingDictionary(options);
     const PatchShape shape = requireShape(start);
     std::vector<Grid> planes;
-    std::vector<cv::Mat1b> gaps; // Of each plane.
+    const bool masked = learnsAroundGaps(options) && std::ranges::any_of(images, hasGaps);
+    std::vector<Grid> known;
     for (const Image& image : images) {
         requireDepth(image, shape.depth);
         std::ranges::move(planesOfDepth(image, image.bounds(), shape.depth), std::back_inserter(planes));
-        gaps.resize(planes.size(), gapsOf(image, image.bounds()));
+        if (masked) {
+            cv::Mat values;
+            cv::merge(std::vector<cv::Mat>(shape.depth, cv::Mat1f((gapsOf(image, image.bounds()) == 0) / 255)), values);
+            known.resize(planes.size(), toGrid(values.reshape(1)));
+        }
     }
     PatchSource patches(std::move(planes), shape, options.patches, options.seed);
-    if (learnsAroundGaps(options) &&
-        std::ranges::any_of(gaps, [](const cv::Mat1b& flags) { return cv::countNonZero(flags) > 0; })) {
-        std::vector<Grid> known(gaps.size());
-        std::ranges::transform(gaps, known.begin(), [&](const cv::Mat1b& flags) {
-            cv::Mat values;
-            cv::merge(std::vector<cv::Mat>(shape.depth, cv::Mat1f((flags == 0) / 255)), values);
-            return toGrid(values.reshape(1));
-        });
-        patches.mask(std::move(known));
-    }
+    patches.mask(std::move(known));
     if (options.replace || options.adaptive) {
         patches.shuffle();
     }

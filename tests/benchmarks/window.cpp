@@ -3,6 +3,7 @@
 #include "core/noise/add_noise.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/support/window_driver.h"
+#include "ui/workspaces/denoise/denoise_workspace.h"
 
 #include <QApplication>
 #include <QTimer>
@@ -38,16 +39,58 @@ double secondsToRest() {
     return stopwatch.seconds() - interval;
 }
 
+class StallWatch {
+public:
+    StallWatch() {
+        ticker_.setTimerType(Qt::PreciseTimer);
+        ticker_.callOnTimeout([this] { longest_ = std::max(longest_, std::exchange(sinceTick_, {}).seconds()); });
+        ticker_.start(2);
+    }
+
+    [[nodiscard]] double longest() const { return longest_; }
+
+private:
+    double longest_ = 0;
+    Stopwatch sinceTick_;
+    QTimer ticker_;
+};
+
+void measureSlider() {
+    const WindowDriver user;
+    user.open(addNoise(collage(6000, 4000, true), 10), "image.jpg");
+    user.trigger("actualSize");
+    user.switchTo("Denoise");
+    const ui::Denoiser& denoiser = user.window->findChild<ui::DenoiseWorkspace*>()->denoiser();
+    StallWatch stalls;
+    const auto previewed = [&] { return denoiser.preview().denoised && !denoiser.outdated(); };
+    spinUntil(previewed);
+    std::vector<double> following;
+    for (const int steps : {14, 26, 18}) {
+        spinFor(0.5);
+        following.push_back(secondsOf([&] {
+            user.find<QSlider>("strengthSlider").setValue(steps);
+            spinUntil(previewed);
+        }));
+    }
+    user.trigger("cancelAction");
+    const double cancelling = secondsToRest();
+    const ui::Denoiser::Result& shown = denoiser.preview();
+    const Region region{shown.origin.x(), shown.origin.y(), shown.noisy->image().width(),
+                        shown.noisy->image().height()};
+    const Image& image = user.window->shell().document.input().picture->image();
+    const double alone =
+        medianSeconds(3, {[&] { std::ignore = denoiseRegion(image, region, *denoiser.plan(), denoiser.options()); }})
+            .front();
+    fmt::print("\n| Denoise, 24 MP | Following a slider | Longest stall | Cancel |\n|---|---|---|---|\n");
+    fmt::print("| {}×{} in view | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", region.width, region.height,
+               median(following), median(following) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
+}
+
 void measure(const QString& title, Image image) {
     const WindowDriver user;
     const QString path = store(std::exchange(image, {}), user.path("image.jpg"));
     QTest::qWait(200);
-    double longestStall = 0;
-    Stopwatch sinceTick;
-    QTimer ticker;
-    ticker.setTimerType(Qt::PreciseTimer);
-    ticker.callOnTimeout([&] { longestStall = std::max(longestStall, std::exchange(sinceTick, {}).seconds()); });
-    ticker.start(2);
+    StallWatch stalls;
     const auto idle = [&] { return !user.window->shell().activity.busy(); };
 
     const double opening = secondsOf([&] {
@@ -70,7 +113,7 @@ void measure(const QString& title, Image image) {
         cancelling = std::max(cancelling, secondsToRest());
     }
     fmt::print("| {} | {:.1f} s | {:.0f} ms | {:.0f} ms | {:.0f} ms |\n", title.toStdString(), opening,
-               1e3 * firstAtoms, 1e3 * longestStall, 1e3 * cancelling);
+               1e3 * firstAtoms, 1e3 * stalls.longest(), 1e3 * cancelling);
 }
 
 } // namespace
@@ -81,6 +124,7 @@ int main(int argc, char** argv) try {
     for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
         measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
     }
+    measureSlider();
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

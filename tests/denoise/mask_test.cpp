@@ -33,7 +33,9 @@ public:
         whole_.fill(iteration, first, count, block);
         Random random(0, Stream::Erasure, iteration, first);
         for (int i = 0; i < count * dimension(); ++i) {
-            if ((block.weights.row(i / dimension())[i % dimension()] = random.uniform() < share_ ? 0 : 1) == 0) {
+            const bool erased = random.uniform() < share_;
+            block.weights.row(i / dimension())[i % dimension()] = erased ? 0 : 1;
+            if (erased) {
                 block.vectors.row(i / dimension())[i % dimension()] = 99; // It must never be read.
             }
         }

@@ -95,7 +95,7 @@ private slots:
     }
 
     void differencesTellStillTextureFromNoise() {
-        const Image grain = addNoise(drawn(96, 96, [](int, int) { return 128; }), 25, 99);
+        Image grain = addNoise(drawn(96, 96, [](int, int) { return 128; }), 25, 99);
         VERIFY_NEAR(denoisedPage(noisyStack([&](int) { return grain; }), 0).sigma, 20, 2);
     }
 

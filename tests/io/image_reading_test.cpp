@@ -240,7 +240,7 @@ private slots:
             {PHOTOMETRIC_RGB, "\xc8\x64\x32\x40", {200, 100, 50, 64}},
             {PHOTOMETRIC_YCBCR, "\xc8\x64\x32", {200, 100, 50}}};
         for (const auto& [photometric, pixel, right] : kinds) {
-            const auto compress = [&, pixel = pixel](TIFF* file) {
+            const auto compress = [&](TIFF* file) {
                 TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
                 TIFFSetField(file, TIFFTAG_JPEGQUALITY, 100);
                 TIFFSetField(file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);

@@ -21,7 +21,8 @@ template <typename T>
 T nextPnmValue(std::string_view& rest, std::size_t maxDigits = 64) {
     skipPnmSpace(rest);
     T value{};
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + std::min(maxDigits, rest.size()), value);
+    const std::string_view digits = rest.substr(0, maxDigits);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc()) {
         throwDamaged("a number is missing");
     }
