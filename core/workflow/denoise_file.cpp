@@ -5,6 +5,10 @@
 
 #include <algorithm>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace patchlab {
 
 Stack openStack(const std::filesystem::path& path, Warnings& warnings, const std::optional<FileStamp>& stamp) {
@@ -51,6 +55,10 @@ FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first,
             outcome.warnings.push_back(result.notice);
         }
         writer.write(result.image, progress.silent());
+#ifdef __GLIBC__
+        // Aligned blocks leave slivers that keep freed memory from being reused, a megabyte with every frame.
+        malloc_trim(0);
+#endif
     }
     std::ranges::move(writer.commit(progress), std::back_inserter(outcome.warnings));
     return outcome;
