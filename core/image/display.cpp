@@ -69,7 +69,9 @@ bool needsStretch(const Image& image) {
     const DisplayRange occupied = occupiedRange(image, 0, image.pictureChannels());
     const SampleType type = image.info().sampleType;
     const bool isSigned = type == SampleType::Int8 || type == SampleType::Int16 || type == SampleType::Int32;
-    return (isSigned && occupied.black < 0) || (*peak > 255 && occupied.white - occupied.black < *peak / 3);
+    const bool nearlyBlack = occupied.white < *peak / 6;
+    return (isSigned && occupied.black < 0) || nearlyBlack ||
+           (*peak > 255 && occupied.white - occupied.black < *peak / 3);
 }
 
 Pyramid::Pyramid(Image image, const Progress& progress) {

@@ -1,5 +1,6 @@
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
+#include "core/image/orientation.h"
 #include "core/image/planes.h"
 #include "core/support/random.h"
 #include "core/support/validation.h"
@@ -15,13 +16,12 @@ cv::Mat1b flagsToEdit(const Mask& mask, const Image& image) {
 
 /// From the stored pixels to the upright ones, or back.
 cv::Mat1b turned(cv::Mat1b flags, int orientation, bool back) {
-    constexpr std::array<std::optional<int>, 8> flips{{{}, 1, -1, 0, {}, 1, -1, 0}}; // After any transposing.
-    const int index = std::clamp(orientation, 1, 8) - 1;
-    flags = index >= 4 && !back ? cv::Mat1b(flags.t()) : flags;
-    if (flips.at(index)) {
-        cv::flip(flags.clone(), flags, *flips.at(index));
+    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(orientation);
+    flags = transposes && back ? cv::Mat1b(flags.t()) : flags;
+    if (mirrorsX || mirrorsY) {
+        cv::flip(flags.clone(), flags, mirrorsX && mirrorsY ? -1 : static_cast<int>(mirrorsX));
     }
-    return index >= 4 && back ? cv::Mat1b(flags.t()) : flags;
+    return transposes && !back ? cv::Mat1b(flags.t()) : flags;
 }
 
 } // namespace

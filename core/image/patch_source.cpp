@@ -5,6 +5,7 @@
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,16 +16,22 @@
 namespace patchlab {
 namespace {
 
-double contrastOf(const Grid& plane) {
-    double lowest = 0;
-    double highest = 0;
-    cv::minMaxLoc(asMat(plane), &lowest, &highest);
-    return highest - lowest;
+double contrastOf(const Grid& plane, const Progress& progress) {
+    float lowest = plane.row(0)[0];
+    float highest = lowest;
+    for (int y = 0; y < plane.rows(); ++y) {
+        progress.throwIfStopped();
+        const auto row = Eigen::ArrayXf::Map(plane.row(y), plane.columns());
+        lowest = std::min(lowest, row.minCoeff());
+        highest = std::max(highest, row.maxCoeff());
+    }
+    return double{highest} - lowest;
 }
 
 } // namespace
 
-PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed)
+PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed,
+                         const Progress& progress)
     : planes_(std::move(planes)), shape_(shape), seed_(seed) {
     dropSmall(planes_);
     if (planes_.empty()) {
@@ -32,7 +39,7 @@ PatchSource::PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_
     }
     double contrast = 0;
     for (const Grid& plane : planes_) {
-        contrast = std::max(contrast, contrastOf(plane));
+        contrast = std::max(contrast, contrastOf(plane, progress));
         firstOfPlane_.push_back(total() + std::int64_t{plane.rows() - shape.side + 1} * cornersAcross(plane));
     }
     if (contrast == 0) {

@@ -3,6 +3,7 @@
 #include "core/image/patch_shape.h"
 #include "core/image/signal_source.h"
 #include "core/support/error.h"
+#include "core/support/progress.h"
 
 #include <vector>
 
@@ -19,7 +20,8 @@ class PatchSource final : public SignalSource {
 public:
     /// If there are more than `limit` patches, each iteration gets a fresh seeded sample of that many.
     /// @throws NoTexture if no plane is as large as a patch, or if all are constant.
-    PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed);
+    PatchSource(std::vector<Grid> planes, PatchShape shape, std::int64_t limit, std::uint64_t seed,
+                const Progress& progress = {});
 
     /// From now on, samples only patches with more than this energy, or the busiest twentieth if those are fewer.
     void keepAbove(float energy);

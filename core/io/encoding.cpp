@@ -1,5 +1,6 @@
 #include "core/io/encoding.h"
 
+#include "core/image/orientation.h"
 #include "core/io/sample_types.h"
 
 #include <fmt/core.h>
@@ -25,7 +26,7 @@ Encoding plainEncoding(const Image& image, SampleType type, const ImageFormat& f
                       .highest = highestOf(type)};
     if (const int turn = image.info().orientation; !format.holds(Holds::Tags) && turn > 1 && turn <= 8) {
         encoding.orientation = turn;
-        if (turn >= 5) {
+        if (orientationOf(turn).transposes) {
             std::swap(encoding.width, encoding.height);
         }
     }
@@ -124,16 +125,11 @@ void warnOfRounding(const Image& image, const ImageFormat& format, const Encodin
 /// Where a row of the upright picture starts in a stored plane, and the step from one of its pixels to the next.
 std::pair<std::ptrdiff_t, std::ptrdiff_t> rowWalk(const Image& image, int orientation, std::ptrdiff_t y) {
     const std::ptrdiff_t width = image.width();
-    const std::ptrdiff_t lastRow = (image.height() - 1) * width;
-    const std::array<std::pair<std::ptrdiff_t, std::ptrdiff_t>, 8> walks{{{y * width, 1},
-                                                                          {y * width + width - 1, -1},
-                                                                          {lastRow - y * width + width - 1, -1},
-                                                                          {lastRow - y * width, 1},
-                                                                          {y, width},
-                                                                          {lastRow + y, -width},
-                                                                          {lastRow + width - 1 - y, -width},
-                                                                          {width - 1 - y, width}}};
-    return walks.at(orientation - 1);
+    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(orientation);
+    const std::ptrdiff_t origin = (mirrorsX ? width - 1 : 0) + (mirrorsY ? (image.height() - 1) * width : 0);
+    const std::ptrdiff_t across = mirrorsX ? -1 : 1;
+    const std::ptrdiff_t down = mirrorsY ? -width : width;
+    return transposes ? std::pair(origin + y * across, down) : std::pair(origin + y * down, across);
 }
 
 template <typename T>

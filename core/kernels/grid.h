@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -13,13 +15,28 @@ inline constexpr int maxLanes = 16;
     return (count + maxLanes - 1) / maxLanes * maxLanes;
 }
 
+/// Gives zeros that are aligned for vectors. Those of `calloc` cost nothing until they are touched, so a large plane
+/// is no pause during which work could not be stopped.
 template <typename T>
 struct VectorAlignedAllocator {
     using value_type = T;
-    static constexpr std::align_val_t alignment{maxLanes * sizeof(float)};
+    static constexpr std::size_t alignment = maxLanes * sizeof(float);
 
-    T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
-    void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, alignment); }
+    T* allocate(std::size_t count) {
+        auto* block = static_cast<std::uint8_t*>(std::calloc(count * sizeof(T) + alignment, 1));
+        if (block == nullptr) {
+            throw std::bad_alloc();
+        }
+        // The byte before the values says how far they lie from the block's start.
+        const std::size_t shift = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+        block[shift - 1] = static_cast<std::uint8_t>(shift);
+        return reinterpret_cast<T*>(block + shift);
+    }
+    void deallocate(T* values, std::size_t /*count*/) {
+        auto* bytes = reinterpret_cast<std::uint8_t*>(values);
+        std::free(bytes - bytes[-1]);
+    }
+    void construct(T* /*zero*/) {}
     bool operator==(const VectorAlignedAllocator&) const = default;
 };
 

@@ -15,10 +15,10 @@
 namespace patchlab {
 namespace {
 
-bool hasGaps(const Image& image) {
+bool hasGaps(const Image& image, const Progress& progress) {
     constexpr int band = 64;
     std::atomic<bool> found = false;
-    parallelFor(divideRoundingUp(image.height(), band), {}, [&](int index) {
+    parallelFor(divideRoundingUp(image.height(), band), progress.silent(), [&](int index) {
         const Region rows{0, index * band, image.width(), std::min(band, image.height() - index * band)};
         for (int channel = 0; channel < image.pictureChannels(); ++channel) {
             if (mayHaveGaps(image, channel, rows) && cv::countNonZero(gapsOf(image, channel, rows)) > 0) {
@@ -27,6 +27,29 @@ bool hasGaps(const Image& image) {
         }
     });
     return found;
+}
+
+PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const LearningOptions& options,
+                      const Progress& progress) {
+    std::vector<Grid> planes;
+    const bool masked = learnsAroundGaps(options) &&
+                        std::ranges::any_of(images, [&](const Image& image) { return hasGaps(image, progress); });
+    std::vector<Grid> known;
+    for (const Image& image : images) {
+        requireDepth(image, shape.depth);
+        std::ranges::move(planesOfDepth(image, image.bounds(), shape.depth, progress), std::back_inserter(planes));
+        if (masked) {
+            cv::Mat values;
+            cv::merge(std::vector<cv::Mat>(shape.depth, cv::Mat1f((gapsOf(image, image.bounds()) == 0) / 255)), values);
+            known.resize(planes.size(), toGrid(values.reshape(1)));
+        }
+    }
+    PatchSource patches(std::move(planes), shape, options.patches, options.seed, progress);
+    patches.mask(std::move(known));
+    if (options.replace || options.adaptive) {
+        patches.shuffle();
+    }
+    return patches;
 }
 
 } // namespace
@@ -63,25 +86,12 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
                         const IterationObserver& observer, const Progress& progress) {
     validate(options);
     const Dictionary start = startingDictionary(options);
-    const PatchShape shape = requireShape(start);
-    std::vector<Grid> planes;
-    const bool masked = learnsAroundGaps(options) && std::ranges::any_of(images, hasGaps);
-    std::vector<Grid> known;
-    for (const Image& image : images) {
-        requireDepth(image, shape.depth);
-        std::ranges::move(planesOfDepth(image, image.bounds(), shape.depth), std::back_inserter(planes));
-        if (masked) {
-            cv::Mat values;
-            cv::merge(std::vector<cv::Mat>(shape.depth, cv::Mat1f((gapsOf(image, image.bounds()) == 0) / 255)), values);
-            known.resize(planes.size(), toGrid(values.reshape(1)));
-        }
+    try {
+        return runLearner(patchesOf(images, requireShape(start), options, progress), start, options, observer,
+                          progress);
+    } catch (const Cancelled&) {
+        return {start, 0, options.sparsity};
     }
-    PatchSource patches(std::move(planes), shape, options.patches, options.seed);
-    patches.mask(std::move(known));
-    if (options.replace || options.adaptive) {
-        patches.shuffle();
-    }
-    return runLearner(patches, start, options, observer, progress);
 }
 
 } // namespace patchlab

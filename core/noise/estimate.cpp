@@ -1,5 +1,6 @@
 #include "core/noise/estimate.h"
 
+#include "core/image/orientation.h"
 #include "core/image/sampling.h"
 #include "core/noise/bayer.h"
 #include "core/noise/meter/curve_meter.h"
@@ -105,19 +106,16 @@ Region checkedArea(const Region& region, const Image& image, bool mosaic) {
         throw InvalidOption(fmt::format("the noise region must be at least {0}×{0} pixels, not {1}×{2}", smallestSide,
                                         region.width, region.height));
     }
-    // The EXIF orientations from 5 on swap the axes, and these mirror the stored picture's x and y.
-    const int orientation = std::clamp(image.info().orientation, 1, 8);
-    constexpr std::array mirrorsX{false, true, true, false, false, false, true, true};
-    constexpr std::array mirrorsY{false, false, true, true, false, true, true, false};
-    Region stored = orientation < 5 ? region : Region{region.y, region.x, region.height, region.width};
+    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(image.info().orientation);
+    Region stored = transposes ? Region{region.y, region.x, region.height, region.width} : region;
     if (stored.x < 0 || stored.y < 0 || stored.width > image.width() - stored.x ||
         stored.height > image.height() - stored.y) {
         throw InvalidOption(fmt::format("the noise region leaves the {}×{} image",
-                                        orientation < 5 ? image.width() : image.height(),
-                                        orientation < 5 ? image.height() : image.width()));
+                                        transposes ? image.height() : image.width(),
+                                        transposes ? image.width() : image.height()));
     }
-    stored.x = mirrorsX[orientation - 1] ? image.width() - stored.x - stored.width : stored.x;
-    stored.y = mirrorsY[orientation - 1] ? image.height() - stored.y - stored.height : stored.y;
+    stored.x = mirrorsX ? image.width() - stored.x - stored.width : stored.x;
+    stored.y = mirrorsY ? image.height() - stored.y - stored.height : stored.y;
     return mosaic ? cellsOf(stored) : stored;
 }
 

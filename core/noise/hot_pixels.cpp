@@ -51,8 +51,9 @@ std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const Noise
                                     double leastSigma, const Progress& progress) {
     constexpr int band = 64;
     const int step = model.mosaic ? 2 : 1;
-    const Grid filled = finitePlane(image, channel, image.bounds());
-    const cv::Mat1f plane = asMat(filled);
+    const Grid filled =
+        mayHaveGaps(image, channel, image.bounds()) ? finitePlane(image, channel, image.bounds()) : Grid();
+    const cv::Mat1f plane = filled.rows() > 0 ? asMat(filled) : asMat(image, channel);
     const DataTest hasData(image, channel);
     std::vector<HotSample> found;
     parallelReduce(divideRoundingUp(image.height(), band), progress, [&](int index) -> Merge {

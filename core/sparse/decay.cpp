@@ -108,7 +108,8 @@ Decay measureDecay(const Image& image, const Dictionary& dictionary, const Decay
     requireInRange("patches", options.patches, 1, std::numeric_limits<std::int64_t>::max());
     const PatchShape shape = requireShape(dictionary);
     requireDepth(image, shape.depth);
-    const PatchSource patches(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0);
+    const PatchSource patches(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0,
+                              progress);
     const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
 
     DecaySums total(depth);

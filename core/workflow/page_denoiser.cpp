@@ -36,7 +36,6 @@ PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const DenoiseOpti
                            const Progress& progress) {
     DenoisePlan plan = planDenoising(*image, options, progress);
     parts_.emplace_back(std::move(image), std::move(plan));
-    noteHotPixels(progress);
 }
 
 PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const Stack& stack, StackDenoiser& denoiser,
@@ -45,17 +44,17 @@ PageDenoiser::PageDenoiser(std::shared_ptr<const Image> image, const Stack& stac
         image = pages.size() > 1 ? std::make_shared<const Image>(stack.read(page, progress)) : image;
         parts_.emplace_back(image, denoiser.plan(page, *image, progress.step(parts_.size(), pages.size())));
     }
-    noteHotPixels(progress);
 }
 
-void PageDenoiser::noteHotPixels(const Progress& progress) {
+std::vector<std::pair<int, int>> PageDenoiser::findHotPixels(const Progress& progress) const {
     const auto& [image, plan] = parts_.front();
-    const Mask found = plan.hotPixels.any()
-                           ? plan.hotPixels
-                           : hotMask(*image, findHotSamples(*image, plan.noise.model, 1, progress.silent()));
+    const bool mended = plan.hotPixels.width() > 0;
+    const Mask found = mended ? plan.hotPixels : hotMask(*image, findHotSamples(*image, plan.noise.model, 1, progress));
     std::vector<cv::Point> points;
     cv::findNonZero(asMat(found), points);
-    std::ranges::transform(points, std::back_inserter(hotPixels_), [](cv::Point at) { return std::pair(at.x, at.y); });
+    std::vector<std::pair<int, int>> pixels(points.size());
+    std::ranges::transform(points, pixels.begin(), [](cv::Point at) { return std::pair(at.x, at.y); });
+    return pixels;
 }
 
 Image PageDenoiser::denoise(const Region& region, const DenoiseOptions& options, const Progress& progress) const {

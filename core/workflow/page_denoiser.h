@@ -21,12 +21,9 @@ public:
     [[nodiscard]] Image denoise(const Region& region, const DenoiseOptions& options, const Progress& progress) const;
 
     /// Where the first part has hot pixels, as x and y, whether or not they are mended.
-    [[nodiscard]] const std::vector<std::pair<int, int>>& hotPixels() const { return hotPixels_; }
+    [[nodiscard]] std::vector<std::pair<int, int>> findHotPixels(const Progress& progress) const;
 
 private:
-    void noteHotPixels(const Progress& progress);
-
-    std::vector<std::pair<int, int>> hotPixels_;
     std::vector<std::pair<std::shared_ptr<const Image>, DenoisePlan>> parts_;
 };
 

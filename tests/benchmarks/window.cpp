@@ -17,6 +17,8 @@ using namespace patchlab::fixtures;
 
 namespace {
 
+constexpr std::array waitsBeforeCancel{0.0, 0.1, 0.3, 0.6, 0.9, 1.3, 1.8, 2.5, 4.0};
+
 /// Runs the event loop without the pauses that Qt Test's waiting makes.
 void spinUntil(const std::function<bool()>& condition) {
     while (!condition()) {
@@ -55,9 +57,9 @@ private:
     QTimer ticker_;
 };
 
-void measureSlider() {
+void measureSlider(int width, int height) {
     const WindowDriver user;
-    user.open(addNoise(collage(6000, 4000, true), 10), "image.jpg");
+    user.open(addNoise(collage(width, height, true), 10), "image.jpg");
     user.trigger("actualSize");
     user.switchTo("Denoise");
     const ui::Denoiser& denoiser = user.window->findChild<ui::DenoiseWorkspace*>()->denoiser();
@@ -72,8 +74,13 @@ void measureSlider() {
             spinUntil(previewed);
         }));
     }
-    user.trigger("cancelAction");
-    const double cancelling = secondsToRest();
+    double cancelling = 0;
+    for (const double wait : waitsBeforeCancel) {
+        user.trigger("runAction");
+        spinFor(wait);
+        user.trigger("cancelAction");
+        cancelling = std::max(cancelling, secondsToRest());
+    }
     const ui::Denoiser::Result& shown = denoiser.preview();
     const Region region{shown.origin.x(), shown.origin.y(), shown.noisy->image().width(),
                         shown.noisy->image().height()};
@@ -81,9 +88,8 @@ void measureSlider() {
     const double alone =
         medianSeconds(3, {[&] { std::ignore = denoiseRegion(image, region, *denoiser.plan(), denoiser.options()); }})
             .front();
-    fmt::print("\n| Denoise, 24 MP | Following a slider | Longest stall | Cancel |\n|---|---|---|---|\n");
-    fmt::print("| {}×{} in view | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", region.width, region.height,
-               median(following), median(following) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
+    fmt::print("| {}×{} | {}×{} | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", width, height, region.width,
+               region.height, median(following), median(following) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
 }
 
 void measure(const QString& title, Image image) {
@@ -103,7 +109,7 @@ void measure(const QString& title, Image image) {
     }
     double firstAtoms = 0;
     double cancelling = 0;
-    for (const double wait : {0.0, 0.1, 0.3, 0.6, 0.9, 1.3, 1.8, 2.5, 4.0}) {
+    for (const double wait : waitsBeforeCancel) {
         firstAtoms = std::max(firstAtoms, secondsOf([&] {
                                   user.click("run");
                                   spinUntil([&] { return !user.runs().at(0).record.history.empty(); });
@@ -124,7 +130,9 @@ int main(int argc, char** argv) try {
     for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
         measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
     }
-    measureSlider();
+    fmt::print("\n| Denoise | In view | Following a slider | Longest stall | Cancel |\n|---|---|---|---|---|\n");
+    measureSlider(6000, 4000);
+    measureSlider(10'000, 10'000);
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

@@ -1,6 +1,8 @@
 #include "tests/support/fixtures.h"
 
 #include "core/io/image_file.h"
+#include "core/io/image_pages.h"
+#include "core/noise/add_noise.h"
 
 #include <QJsonDocument>
 #include <QProcess>
@@ -24,6 +26,15 @@ Image load(const QString& path, int page) {
 QString store(const Image& image, const QString& path) {
     QDir().mkpath(QFileInfo(path).path());
     writeImage(image, path.toStdString(), {.overwrite = true});
+    return path;
+}
+
+QString storeFilm(const Image& scene, int frames, const QString& path) {
+    ImageWriter writer(path.toStdString(), frames);
+    for (int frame = 0; frame < frames; ++frame) {
+        writer.write(addNoise(scene, 20, frame));
+    }
+    writer.commit();
     return path;
 }
 

@@ -28,6 +28,9 @@ namespace patchlab::fixtures {
 /// Returns `path`.
 QString store(const Image& image, const QString& path);
 
+/// Stores that many noisy views of the scene as the pages of one file, and returns `path`.
+QString storeFilm(const Image& scene, int frames, const QString& path);
+
 /// Crops of the samples with edges, texture and flat parts.
 [[nodiscard]] Image greyPhoto(int side = 128);
 [[nodiscard]] Image colourPhoto(int side = 96);

@@ -100,6 +100,12 @@ void WindowDriver::answerDialog(const QString& path) const {
     static_cast<QDialog*>(*dialog)->accept();
 }
 
+void WindowDriver::save(const QString& action, const QString& name) const {
+    trigger(action);
+    answerDialog(path(name));
+    waitUntilIdle();
+}
+
 void WindowDriver::answerQuestion(QMessageBox::StandardButton answer) const {
     const QList<QMessageBox*> boxes = window->findChildren<QMessageBox*>();
     const auto box = std::ranges::find_if(boxes, &QWidget::isVisible);

@@ -34,6 +34,8 @@ public:
     void switchTo(const QString& workspace) const;
     /// Types a path into the open file dialog, and accepts.
     void answerDialog(const QString& path) const;
+    /// Triggers the action, and answers its dialog with that name in the folder.
+    void save(const QString& action, const QString& name) const;
     void answerQuestion(QMessageBox::StandardButton answer) const;
     void waitUntil(const std::function<bool()>& condition) const;
     /// Skips to the end of any playback.

@@ -1,3 +1,4 @@
+#include "core/image/quality.h"
 #include "core/noise/add_noise.h"
 #include "tests/support/window_driver.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
@@ -31,8 +32,8 @@ class DenoiseToolsTest : public QObject {
         user_->waitUntilIdle();
     }
 
-    void chooseLook(const QString& text) const {
-        user_->click("looks");
+    void chooseFrom(const QString& button, const QString& text) const {
+        user_->click(button);
         QWidget* menu = QApplication::activePopupWidget();
         const QList<QAction*> actions = menu->actions();
         (*std::ranges::find(actions, text, &QAction::text))->trigger();
@@ -96,6 +97,37 @@ private slots:
         verifyTheCommandRepeatsSaving("profile.tif");
     }
 
+    void theCommandRepeatsAJpegAndAStack() {
+        user_->click("advanced");
+        user_->find<QLineEdit>("suffix").setText("-clean");
+        user_->open(roundedToEightBits(addNoise(colourPhoto(64), 10)), "shot.jpg");
+        verifyTheCommandRepeatsSaving("fine.jpg");
+        user_->type("quality", "40");
+        verifyTheCommandRepeatsSaving("coarse.jpg");
+        QCOMPARE_LT(bytesOf(user_->path("coarse.jpg")).size(), bytesOf(user_->path("fine.jpg")).size());
+
+        user_->window->open(storeFilm(greyPhoto(48), 3, user_->path("film.tif")));
+        user_->waitUntilIdle();
+        const double alone = psnr(greyPhoto(48), denoiser().whole().denoised->image());
+        user_->choose("across", "Help each other");
+        verifyTheCommandRepeatsSaving("together.tif");
+        QCOMPARE_GT(psnr(greyPhoto(48), denoiser().whole().denoised->image()), alone + 1);
+    }
+
+    void aMaskIsLoadedSavedAndCleared() {
+        const Document& document = user_->window->shell().document;
+        store(drawn(64, 64, [](int x, int) { return x == 30 ? 255 : 0; }), user_->path("line.png"));
+        chooseFrom("denoiseMaskMenu", "Load…");
+        answer("line.png");
+        QCOMPARE(document.input().mask.missingCount(), 64);
+        chooseFrom("denoiseMaskMenu", "Save…");
+        answer("again.png");
+        QVERIFY(sameBytes(load(user_->path("again.png")), load(user_->path("line.png"))));
+        chooseFrom("denoiseMaskMenu", "Clear");
+        user_->waitUntilIdle();
+        QVERIFY(!document.input().mask.any());
+    }
+
     void looksAreUndoneKeptAndCompared() {
         const Picture first = denoiser().whole().denoised;
         const float* measured = denoiser().plan()->dictionary.values().data();
@@ -109,7 +141,7 @@ private slots:
         QTest::keyRelease(&user_->find<QWidget>("strength"), Qt::Key_Space);
         QCOMPARE_LT(view().boundary(), view().width());
 
-        chooseLook("Keep this look…");
+        chooseFrom("looks", "Keep this look…");
         auto* dialog = user_->window->findChild<QInputDialog*>();
         dialog->setTextValue("a/b & c");
         dialog->accept();
@@ -117,15 +149,16 @@ private slots:
         QCOMPARE(denoiser().options().strength, 1);
         user_->click("redoSetting");
         QCOMPARE(denoiser().options().strength, 0.5);
-        chooseLook("Defaults");
+        chooseFrom("looks", "Defaults");
         QCOMPARE(denoiser().options().strength, 1);
-        chooseLook("a/b && c");
+        chooseFrom("looks", "a/b && c");
         QCOMPARE(denoiser().options().strength, 0.5);
     }
 
     void plotsAndContrast() {
         user_->click("readoutsToggle");
         VERIFY_NEAR(curves().at(2).values.at(25), 10, 1.5);
+        QCOMPARE(curves().at(2).dots.last().y(), denoiser().plan()->noise.model.channels[2].curve.back().sigma);
         user_->choose("readout", "Noise spectrum");
         VERIFY_NEAR(curves().at(0).values.back(), 1, 0.2);
         user_->choose("readout", "Histogram");
@@ -178,6 +211,9 @@ private slots:
             QCOMPARE(denoiser().options().sigma.has_value(), name == "shot10.tif");
             QCOMPARE(denoiser().options().keepGrain, 0.5);
         }
+        user_->click("previousPicture");
+        user_->waitUntilIdle();
+        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
         user_->drop({user_->path("shot9.tif"), user_->path("shot10.tif")});
         const auto batch = [this] {
             user_->click("startBatch");

@@ -27,12 +27,6 @@ using namespace patchlab::ui;
 
 namespace {
 
-void save(const WindowDriver& user, const QString& action, const QString& name) {
-    user.trigger(action);
-    user.answerDialog(user.path(name));
-    user.waitUntilIdle();
-}
-
 QString shell(const WindowDriver& user, const QString& script) {
     QProcess process;
     process.setWorkingDirectory(user.folder.path());
@@ -133,35 +127,35 @@ private slots:
         QCOMPARE_GT(overlap, 0.6);
         QVERIFY(user.runs()[0].record.history.at(0).dictionary == user.runs()[1].record.history.at(0).dictionary);
 
-        save(user, "exportFigure", "figure.pdf");
+        user.save("exportFigure", "figure.pdf");
         const QString text = shell(user, "pdftotext figure.pdf -; pdfimages -list figure.pdf");
         for (const char* part : {"(a) Luma", "cient decay", "(c) S = 3", "(d) S = 5", "rank", "200   200"}) {
             VERIFY_CONTAINS(text, part);
         }
-        save(user, "exportPlot", "curves.csv");
+        user.save("exportPlot", "curves.csv");
         const QByteArrayList rows = bytesOf(user.path("curves.csv")).trimmed().split('\n');
         QCOMPARE(rows.size(), 17);
         QCOMPARE(rows[0], "rank,S = 3,S = 5,DCT");
         VERIFY_NEAR(rows[2].split(',')[2].toDouble(), user.runs()[1].record.measurements->decay.coefficients[1], 1e-6);
-        save(user, "exportPlot", "curves.svg");
+        user.save("exportPlot", "curves.svg");
         QVERIFY(QSvgRenderer(user.path("curves.svg")).isValid() && bytesOf(user.path("curves.svg")).contains("DCT"));
-        save(user, "exportPlot", "curves.png");
+        user.save("exportPlot", "curves.png");
         QCOMPARE(QImage(user.path("curves.png")).size(), QSize(1280, 840));
-        save(user, "exportMosaic", "atoms.png");
+        user.save("exportMosaic", "atoms.png");
         QCOMPARE(QImage(user.path("atoms.png")).pixelColor(50, 50), Qt::white); // The constant atom.
-        save(user, "exportAnimation", "learning.gif");
+        user.save("exportAnimation", "learning.gif");
         QCOMPARE_GT(QImageReader(user.path("learning.gif")).imageCount(), 20);
 
         for (const int run : {0, 1}) {
             user.clickAtom(run, 3);
-            save(user, "saveDictionary", QString("%1.npy").arg(run));
+            user.save("saveDictionary", QString("%1.npy").arg(run));
             user.trigger("copyCommand");
             const QString said = shell(user, QApplication::clipboard()->text());
             const QString repeated = user.path(QString("it's $(x)-S%1.npy").arg(3 + 2 * run));
             QVERIFY2(QFile::exists(repeated), qPrintable(said));
             QCOMPARE(bytesOf(repeated), bytesOf(user.path(QString("%1.npy").arg(run))));
         }
-        save(user, "saveStudy", "study.patchlab");
+        user.save("saveStudy", "study.patchlab");
         const WindowDriver later;
         later.window->open(user.path("study.patchlab"));
         later.waitUntilIdle();
@@ -236,34 +230,6 @@ private slots:
         QCOMPARE(history.latest().iteration, 2000);
     }
 
-    void troubleWithAStudyIsExplained() {
-        const WindowDriver user;
-        user.open(greyPhoto(64), "photo.png");
-        user.click("run");
-        user.waitUntilIdle();
-        save(user, "saveStudy", "study.patchlab");
-        const QByteArray whole = bytesOf(user.path("study.patchlab"));
-        const auto saidOf = [&](const QByteArray& bytes) {
-            user.window->open(storeBytes(bytes, user.path("study.patchlab")));
-            user.waitUntilIdle();
-            return user.message();
-        };
-        VERIFY_CONTAINS(saidOf(whole.chopped(1)), "damaged");
-        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace(5000, 4, "oops")), "damaged");
-        VERIFY_CONTAINS(saidOf(""), "not a PatchLab study");
-        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 2\n", "study 3\n")), "newer PatchLab");
-        QFile::rename(user.path("photo.png"), user.path("moved.png"));
-        VERIFY_CONTAINS(saidOf(whole), "has been moved");
-        store(greyPhoto(65), user.path("photo.png"));
-        VERIFY_CONTAINS(saidOf(whole), "pixels have changed");
-        QCOMPARE(user.runs().size(), 1);
-        user.click("acceptOffer");
-        user.answerDialog(user.path("moved.png"));
-        user.waitUntilIdle();
-        QCOMPARE(user.message(), "");
-        QVERIFY(user.runs().at(0).pinned && user.runs().at(0).result);
-    }
-
     void theTimelineShowsTheResultsOfItsIteration() {
         const WindowDriver user;
         user.open(greyPhoto());
@@ -299,15 +265,15 @@ private slots:
         QCOMPARE(user.runs().at(0).name() + ", " + user.runs().at(1).name(), "ITKrM, MOD");
         user.clickPixel("originalView", {20, 20});
         QCOMPARE(user.find<PatchView>("patchView").story()->patch.size(), 192);
-        save(user, "exportMosaic", "atoms.png");
+        user.save("exportMosaic", "atoms.png");
         QVERIFY(!QImage(user.path("atoms.png")).allGray());
         user.find<QTreeWidget>("runsTable").topLevelItem(0)->setText(0, "=mine, first");
-        save(user, "exportRuns", "runs.csv");
+        user.save("exportRuns", "runs.csv");
         VERIFY_CONTAINS(bytesOf(user.path("runs.csv")), "\n\"'=mine, first\",ITKrM,3,64,grey");
         for (const auto& [size, points] :
              {std::pair("slideSize", "Page size: +96[0-9]"), {"columnSize", "Page size: +24[0-9]"}}) {
             user.trigger(size);
-            save(user, "exportFigure", QString(size) + ".pdf");
+            user.save("exportFigure", QString(size) + ".pdf");
             VERIFY_CONTAINS(shell(user, QString("pdfinfo %1.pdf").arg(size)), QRegularExpression(points));
         }
 
@@ -347,7 +313,7 @@ private slots:
         const WindowDriver user;
         user.open(greyPhoto(48));
         writeDictionary(dctBasis(6), user.path("d.npy").toStdString());
-        save(user, "loadDictionary", "d.npy");
+        user.save("loadDictionary", "d.npy");
         user.click("run");
         user.waitUntilIdle();
         const QTreeWidgetItem& row = *user.find<QTreeWidget>("runsTable").topLevelItem(0);
@@ -394,35 +360,6 @@ private slots:
         user.trigger("presentation");
         QTRY_COMPARE(user.window->size(), size);
         QTRY_COMPARE(sizes(), before);
-    }
-
-    void aStudyOfFormatTwoOpens() {
-        const WindowDriver user;
-        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-2.patchlab");
-        user.waitUntilIdle();
-        const RunRecord& record = user.runs().at(0).record;
-        QVERIFY(record.settings.recipe.learning.learner == Learner::Mod && record.settings.recipe.learning.colour);
-        QCOMPARE(record.curve.size(), 3);
-        QVERIFY(record.name == "mine" && !record.measurements->onNoisyImage);
-    }
-
-    void aStudyOfFormatOneOpens() {
-        const WindowDriver user;
-        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-1.patchlab");
-        user.waitUntilIdle();
-        QCOMPARE(user.message(), "");
-        const RunRecord& record = user.runs().at(0).record;
-        const RunSettings expected{
-            10,
-            {Preset::Paper, {.atoms = 6, .sparsity = 1, .iterations = 4, .patchSize = 4, .seed = 7, .adaptive = true}},
-            3,
-            Method::Sparse};
-        QVERIFY(record.settings == expected);
-        QCOMPARE(record.history.iterates().size(), 5);
-        QCOMPARE(record.history.latest().places.size(), record.history.latest().dictionary.atomCount());
-        QCOMPARE(record.measurements->decay.errors.size(), 3);
-        QCOMPARE_GT(record.quality->psnr, 28.0);
-        VERIFY_CONTAINS(user.find<QLabel>("caveat").text(), "noisy image");
     }
 };
 

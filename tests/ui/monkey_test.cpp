@@ -5,8 +5,10 @@
 #include "ui/views/mosaic_view.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QSlider>
 #include <QSpinBox>
@@ -27,15 +29,16 @@ public:
                << store(addNoise(colourPhoto(48), 20), user_.path("colour.tif"))
                << store(greyPhoto(5), user_.path("tiny.png"))
                << store(drawn(30, 30, [](int, int) { return 7; }), user_.path("flat.png"))
-               << storeBytes("text", user_.path("broken.png"));
+               << storeFilm(greyPhoto(32), 3, user_.path("film.tif")) << storeBytes("text", user_.path("broken.png"));
         user_.type("patches", "2000");
     }
 
     void act() {
-        const std::array moves{&Monkey::pressButton, &Monkey::pressButton, &Monkey::triggerAction,
-                               &Monkey::scrub,       &Monkey::clickView,   &Monkey::changeSetting,
-                               &Monkey::open,        &Monkey::run,         &Monkey::wait};
+        const std::array moves{&Monkey::pressButton, &Monkey::pressButton,   &Monkey::triggerAction, &Monkey::scrub,
+                               &Monkey::clickView,   &Monkey::changeSetting, &Monkey::open,          &Monkey::run,
+                               &Monkey::wait,        &Monkey::dragInView};
         (this->*moves.at(below(moves.size())))();
+        answerMenu();
         answerDialogs();
         QTest::qWait(0);
     }
@@ -82,6 +85,23 @@ private:
         }
     }
 
+    /// Boxes, lines and brush strokes, which may end outside the view.
+    void dragInView() {
+        if (auto* view = anyUsable<ImageView>()) {
+            const QPoint end(below(view->width() + 40) - 20, below(view->height() + 40) - 20);
+            QTest::mousePress(view, Qt::LeftButton, {}, {below(view->width()), below(view->height())});
+            QTest::mouseMove(view, end);
+            QTest::mouseRelease(view, Qt::LeftButton, {}, end);
+        }
+    }
+
+    void answerMenu() {
+        if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+            menu->actions().at(below(menu->actions().size()))->trigger();
+            menu->close();
+        }
+    }
+
     void changeSetting() {
         if (auto* box = anyUsable<QComboBox>(); box != nullptr && below(2) == 0) {
             box->setCurrentIndex(below(box->count()));
@@ -120,6 +140,7 @@ private slots:
             {
                 Monkey monkey(seed);
                 monkey.user().open(greyPhoto(64));
+                monkey.user().switchTo(seed % 2 == 0 ? "Explore" : "Denoise");
                 for (int action = 0; action < 400; ++action) {
                     monkey.act();
                 }

@@ -68,16 +68,6 @@ void Denoiser::setOptions(DenoiseOptions options) {
     }
 }
 
-QPolygon Denoiser::hotPixels() const {
-    QPolygon pixels;
-    if (plan_) {
-        for (const auto& [x, y] : plan_->hotPixels()) {
-            pixels.append({x, y});
-        }
-    }
-    return pixels;
-}
-
 void Denoiser::setVisibleRegion(const QRect& region) {
     visible_ = region;
     settled_.start();
@@ -86,6 +76,7 @@ void Denoiser::setVisibleRegion(const QRect& region) {
 void Denoiser::forgetPlan(bool sameStack) {
     const Document::Source& source = document_.source();
     plan_.reset();
+    hotPixels_.reset();
     if (!source.stack || document_.input().addedSigma > 0) {
         frames_.reset();
     } else if (!sameStack || !frames_) {
@@ -157,13 +148,21 @@ void Denoiser::startWhole() {
         return;
     }
     wholeJobs_.start([this, source = document_.source().picture, input = document_.input().picture, plan = plan_,
-                      options = options_, measured = document_.input().addedSigma > 0](const Job& job) {
+                      options = options_, searched = hotPixels_.has_value(),
+                      measured = document_.input().addedSigma > 0](const Job& job) {
         const Progress progress = job.progress(tr("Denoising"));
         Result result = denoisePart(input, boundsOf(input), *plan, options, progress);
         if (measured) {
             result.quality = qualityOf(source->image(), result.denoised->image(), progress.silent());
         }
         job.post([this, result] { adopt(result, &Denoiser::whole_); });
+        if (!searched) {
+            QPolygon pixels;
+            for (const auto& [x, y] : plan->findHotPixels(job.progress(tr("Looking for hot pixels")))) {
+                pixels.append({x, y});
+            }
+            job.post([this, pixels] { hotPixels_ = pixels; });
+        }
     });
 }
 

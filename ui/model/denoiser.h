@@ -36,7 +36,8 @@ public:
 
     [[nodiscard]] const DenoiseOptions& options() const { return options_; }
     [[nodiscard]] const DenoisePlan* plan() const { return plan_ ? &plan_->plan() : nullptr; }
-    [[nodiscard]] QPolygon hotPixels() const;
+    /// Empty until the first whole result is there.
+    [[nodiscard]] QPolygon hotPixels() const { return hotPixels_.value_or(QPolygon()); }
     /// Null unless the image is a page of a stack, with no noise added.
     [[nodiscard]] const std::shared_ptr<StackDenoiser>& stackDenoiser() const { return frames_; }
     [[nodiscard]] const Result& preview() const { return preview_; }
@@ -66,6 +67,7 @@ private:
     QTimer settled_;
     std::shared_ptr<StackDenoiser> frames_;
     std::shared_ptr<const PageDenoiser> plan_;
+    std::optional<QPolygon> hotPixels_;
     Result preview_;
     Result whole_;
     JobRunner previewJobs_;

@@ -37,6 +37,7 @@ void ActivityBar::cancel() {
     if (JobRunner* runner = shownRunner()) {
         runner->cancel();
     }
+    emit cancelled();
 }
 
 void ActivityBar::refresh() {

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] bool busy() const { return shownRunner() != nullptr; }
 
 signals:
+    void cancelled();
     void failed(const QString& cause);
 
 private:

@@ -7,6 +7,7 @@
 #include <QLegendMarker>
 #include <QLineSeries>
 #include <QLogValueAxis>
+#include <QScatterSeries>
 #include <QValueAxis>
 
 #include <cmath>
@@ -162,6 +163,14 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
         line->setPen(
             QPen(colour, QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
         add(line, curve.name);
+        if (!curve.dots.isEmpty()) {
+            auto* dots = new QScatterSeries;
+            dots->replace(curve.dots);
+            dots->setBrush(colour);
+            dots->setPen(QPen(palette.color(QPalette::Base)));
+            dots->setMarkerSize(QFontMetricsF(font).height() / 2);
+            add(dots, {});
+        }
     }
 }
 

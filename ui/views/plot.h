@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QFont>
 #include <QPalette>
+#include <QPointF>
 
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Curve {
     std::vector<double> xs;     ///< Of the values, if they are not evenly spaced.
     std::vector<double> lowest; ///< With `highest`, a band around the values.
     std::vector<double> highest;
+    QList<QPointF> dots; ///< The measurements behind the curve.
 };
 
 /// Curves without a name are left out of the legend.

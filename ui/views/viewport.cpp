@@ -1,5 +1,7 @@
 #include "ui/views/viewport.h"
 
+#include "core/image/orientation.h"
+
 #include <QImage>
 
 #include <array>
@@ -8,16 +10,10 @@
 namespace patchlab::ui {
 
 QTransform uprightTransform(QSize storedSize, int exifOrientation) {
-    constexpr std::array<std::array<double, 4>, 8> turns{{{1, 0, 0, 1},
-                                                          {-1, 0, 0, 1},
-                                                          {-1, 0, 0, -1},
-                                                          {1, 0, 0, -1},
-                                                          {0, 1, 1, 0},
-                                                          {0, 1, -1, 0},
-                                                          {0, -1, -1, 0},
-                                                          {0, -1, 1, 0}}};
-    const auto& [m11, m12, m21, m22] = turns[std::clamp(exifOrientation, 1, 8) - 1];
-    return QImage::trueMatrix(QTransform(m11, m12, m21, m22, 0, 0), storedSize.width(), storedSize.height());
+    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(exifOrientation);
+    const QTransform turn = QTransform::fromScale(mirrorsX ? -1 : 1, mirrorsY ? -1 : 1) *
+                            (transposes ? QTransform(0, 1, 1, 0, 0, 0) : QTransform());
+    return QImage::trueMatrix(turn, storedSize.width(), storedSize.height());
 }
 
 void Viewport::setImage(QSize storedSize, int exifOrientation) {

@@ -107,10 +107,17 @@ Plot ReadoutsPanel::noisePlot(bool spectrum) const {
         if (spectrum) {
             curve.xs.assign(noiseFrequencies.begin(), noiseFrequencies.end());
             curve.values.assign(channel.spectrum.begin(), channel.spectrum.end());
+            std::ranges::transform(curve.xs, curve.values, std::back_inserter(curve.dots),
+                                   [](double x, double y) { return QPointF(x, y); });
         } else {
             curve.xs = evenLevels(ranges.at(std::min<std::size_t>(index, ranges.size() - 1)));
             std::ranges::transform(curve.xs, std::back_inserter(curve.values),
                                    [&](double level) { return sigmaAt(channel, level); });
+            std::ranges::transform(channel.curve, std::back_inserter(curve.dots),
+                                   [](const NoisePoint& point) { return QPointF(point.level, point.sigma); });
+        }
+        if (denoiser_.options().sigma || denoiser_.options().camera) {
+            curve.dots.clear(); // Nothing was measured.
         }
         plot.firstX = index++ == 0 ? curve.xs.front() : std::min(plot.firstX, curve.xs.front());
         plot.curves.push_back(std::move(curve));

@@ -25,6 +25,11 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     setContents(settings_, splitterOf("exploreColumnsSplit", Qt::Horizontal, {{pictures, 62}, {results, 38}}), bar);
 
     shell.activity.watch(runs_.jobs());
+    connect(&shell.activity, &ActivityBar::cancelled, this, [this] {
+        if (timeline_.playing() && !runs_.jobs().busy()) { // Playback keeps the workers busy too.
+            timeline_.seek(timeline_.length());
+        }
+    });
     connect(settings_, &ExploreSettings::runRequested, this, &ExploreWorkspace::run);
     connect(bar, &TimelineBar::runRequested, this, &ExploreWorkspace::run);
     connect(settings_, &ExploreSettings::changed, this, &ExploreWorkspace::markOutdated);
