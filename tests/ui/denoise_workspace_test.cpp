@@ -41,7 +41,7 @@ private slots:
         user.switchTo("Denoise");
         const Image noisy = addNoise(greyPhoto(), 20);
         user.open(noisy);
-        VERIFY_CONTAINS(user.find<QLabel>("noiseFound").text(), "White noise, σ = 2");
+        VERIFY_CONTAINS(user.find<QLabel>("noiseFound").text(), "White noise, σ\u00a0=\u00a02");
         user.click("save");
         user.answerDialog(user.path("saved.tif"));
         user.waitUntilIdle();
@@ -116,6 +116,21 @@ private slots:
         user.answerDialog(user.path("saved.tif"));
         user.waitUntilIdle();
         VERIFY_NEAR(load(user.path("saved.tif"), 1).at(40, 24), 3400, 30);
+    }
+
+    void aVolumeTakesItsContrastFromTheMiddleToo() {
+        const WindowDriver user;
+        ImageWriter writer(user.path("volume.tif").toStdString(), 3);
+        for (const int brightness : {2, 30, 2}) {
+            Image image = drawn(32, 32, [brightness](int x, int) { return x < 16 ? 0 : brightness; });
+            image.info().metadata =
+                std::make_shared<FileMetadata>(FileMetadata{.tags = {{270, textTag("ImageJ=1\nslices=3\n")}}});
+            writer.write(image);
+        }
+        writer.commit();
+        user.window->open(user.path("volume.tif"));
+        user.waitUntilIdle();
+        QCOMPARE(user.window->shell().document.displayRanges().at(0).white, 30);
     }
 
     void aHyperstackHasSlidersACompositeAndATrace() {

@@ -23,6 +23,25 @@ Document::Source showing(Document::Source source, Image image, const Progress& p
     return source;
 }
 
+/// All frames are shown with one contrast, and a volume's first slice is often empty.
+Document::Source withContrastOfTheMiddle(Document::Source source, const Progress& progress) {
+    const std::vector<int> frames = source.stack
+                                        ? source.stack->axes.pagesAlong(source.page, {AxisKind::Time, AxisKind::Depth})
+                                        : std::vector<int>();
+    if (frames.size() < 2) {
+        return source;
+    }
+    const Image middle = source.stack->read(frames[frames.size() / 2], progress);
+    const DisplayRanges others = stretchedRanges(middle);
+    for (std::size_t channel = 0; channel < std::min(others.size(), source.stretchedRanges.size()); ++channel) {
+        DisplayRange& range = source.stretchedRanges[channel];
+        range = {std::min(range.black, others[channel].black), std::max(range.white, others[channel].white),
+                 range.tint};
+    }
+    source.needsStretch = source.needsStretch && needsStretch(middle);
+    return source;
+}
+
 Image fromClipboardImage(const QImage& pasted) {
     const QImage bytes = pasted.convertToFormat(QImage::Format_RGBA8888);
     const QByteArray profile = pasted.colorSpace().iccProfile();
@@ -66,7 +85,7 @@ Document::Source Document::readSource(const QString& path, int page, const Progr
     source.pageCount = stack->pageCount;
     source.stack = stack->pageCount > 1 ? stack : nullptr;
     source.tints = page == 0 ? channelColours(image) : channelColours(stack->read(0, progress));
-    return showing(source, std::move(image), progress);
+    return withContrastOfTheMiddle(showing(source, std::move(image), progress), progress);
 }
 
 Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,

@@ -59,6 +59,7 @@ void StackControls::refresh() {
         for (const auto& [kind, size] : axes.list()) {
             QSlider* slider = sliderOf(axisTitle(kind).toLower() + "Slider", 0, size - 1,
                                        tr("Like opening an image, another page clears the runs in Explore."));
+            slider->setPageStep(1 + size / 10);
             form_->insertRow(0, axisTitle(kind), slider);
             connect(slider, &QSlider::valueChanged, this, [this, axis = sliders_.size()](int index) {
                 document_.turnTo(axes_.pageWith(document_.source().page, axis, index), composite_->isChecked());

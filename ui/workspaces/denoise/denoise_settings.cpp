@@ -52,6 +52,10 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     addImageSection(*this, shell.document, [&activity = shell.activity] { return activity.busy(); });
     form().addRow(tr("Pages"), across_);
     form().setRowVisible(across_, false);
+    QLabel* unnamed = noteLabel("unnamedPages");
+    unnamed->setText(tr("If these pages are frames of one scene, let them help each other."));
+    form().addRow(unnamed);
+    form().setRowVisible(unnamed, false);
     addHeading(tr("Noise"));
     form().addRow(noise_);
     addHeading(tr("Look"));
@@ -76,7 +80,11 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     for (QComboBox* box : {method_, channels_, across_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &DenoiseSettings::note);
     }
-    connect(&shell.document, &Document::sourceChanged, this, [this, &document = shell.document] {
+    connect(&shell.document, &Document::sourceChanged, this, [this, unnamed, &document = shell.document] {
+        const std::shared_ptr<const Stack>& stack = document.source().stack;
+        form().setRowVisible(
+            unnamed,
+            stack && stack->axes.pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() < 2);
         form().setRowVisible(across_, document.source().pageCount > 1);
         if (!document.source().turned) { // Undoing must not bring back another picture's noise.
             history_ = {options().denoise};

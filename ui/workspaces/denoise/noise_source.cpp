@@ -117,7 +117,7 @@ void NoiseSource::showFound(const DenoisePlan* plan, bool measuring) {
     const QString sigma = QString::number(plan->noise.sigma, 'g', plan->noise.sigma < 1000 ? 3 : 5);
     QString words = QString::fromStdString(plan->notice.empty() ? describe(plan->noise.model) : plan->notice);
     words.front() = words.front().toUpper();
-    found_->setText(plan->notice.empty() ? tr("%1, σ = %2").arg(words, sigma) : words);
+    found_->setText(plan->notice.empty() ? tr("%1, σ\u00a0=\u00a0%2").arg(words, sigma) : words);
     if (const QSignalBlocker quiet(this); kind_ != White) {
         sigma_->setValue(sigma.toDouble());
     }
