@@ -46,7 +46,7 @@ public:
         DenoiseOptions& denoise = options_.denoise;
         app.add_option("INPUT", inputs_, "Folders, and files: " + readableFormatNames())->required();
         app.add_option("-o,--output", output_, "A file, or a folder")->required();
-        declareChoice(app, "--method", denoise.method, methodNames(), "sparse is the fastest, best the slowest");
+        declareChoice(app, "--method", denoise.method, methodNames(), "fast is the quickest, best the slowest");
         declareSigma(app, denoise.sigma, "The deviation of white noise, in the file's units");
         app.add_option("--noise-profile", profile_, "The noise as saved by the noise command")->type_name("JSON");
         declareMeasuring(app, denoise.noiseRegion, denoise.channels);

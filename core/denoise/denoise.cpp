@@ -76,7 +76,8 @@ DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseO
         repair(original, plan, options, progress.part(0, repairing));
     }
     const Image& image = plan.repaired ? *plan.repaired : original;
-    plan.dictionary = options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct();
+    const Training& training = settingsOf(options.method).training;
+    plan.dictionary = options.dictionary ? brightnessAtoms(*options.dictionary) : denoisingDct(training);
     const int patchSize = plan.dictionary.patchSize();
     const Image& channels = plan.noise.subject.channelsOf(image);
     if (std::min(channels.width(), channels.height()) < patchSize) {
@@ -84,7 +85,7 @@ DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseO
     } else if (plan.noise.sigma == 0 && !options.sigma) {
         plan.notice = "no noise could be measured, so the image was left as it is; set sigma to denoise it anyway";
     } else if (!options.dictionary && plan.noise.sigma > 0 && options.strength > 0) {
-        LearningOptions learning = denoisingLearningOptions();
+        LearningOptions learning = denoisingLearningOptions(training);
         learning.seed = options.seed;
         try {
             plan.dictionary =

@@ -12,9 +12,10 @@
 namespace patchlab {
 
 enum class Method {
-    Sparse,   ///< Codes each patch in the dictionary. The fastest.
+    Sparse,   ///< Codes each patch in the dictionary.
     Balanced, ///< Then filters groups of similar patches, guided by that result.
     Best,     ///< Repeats the group filter, removing a little of the noise each time.
+    Fast,     ///< Like `Balanced`, with fewer patches and smaller groups. The fastest.
 };
 
 /// Whether the frames of a stack help each other.

@@ -1,5 +1,6 @@
 #include "core/denoise/group_pass.h"
 
+#include "core/denoise/coverage.h"
 #include "core/denoise/overlap_average.h"
 #include "core/image/planes.h"
 #include "core/kernels/coding.h"
@@ -9,40 +10,32 @@
 namespace patchlab {
 namespace {
 
-/// The reference corners along one axis: a regular grid, and both ends so that every pixel is covered.
-std::vector<int> referenceCorners(int corners, int step, int origin) {
-    std::vector<int> positions;
-    for (int position = 0; position < corners; ++position) {
-        if ((position + origin) % step == 0 || position == 0 || position == corners - 1) {
-            positions.push_back(position);
-        }
-    }
-    return positions;
-}
-
 /// Filters the groups of one cell of reference patches.
 class CellFilter {
 public:
     CellFilter(const Grid& guide, std::span<const GroupInput> planes, const GroupOptions& options, cv::Rect corners)
         : guide_(guide), planes_(planes), options_(options), corners_(corners), members_(options.groupSize),
-          targets_(options.groupSize), weights_(options.groupSize),
+          places_(options.groupSize), targets_(options.groupSize), weights_(options.groupSize),
           pilots_(options.groupSize, options.patchSize * options.patchSize), patches_(pilots_), noise_(pilots_),
           transposed_(pilots_.columns(), pilots_.rows()), noiseShare_(pilots_.rows(), pilots_.rows()),
           energies_(1, pilots_.rows()) {}
 
-    std::vector<PatchSums> run(std::span<const int> columns, std::span<const int> rows) {
-        const cv::Rect reached = windowOf({columns.front(), rows.front()}) | windowOf({columns.back(), rows.back()});
+    std::vector<PatchSums> run(std::span<const Site> columns, std::span<const Site> rows) {
+        const cv::Rect reached = windowOf({columns.front().corner, rows.front().corner}) |
+                                 windowOf({columns.back().corner, rows.back().corner});
         const cv::Rect area = reached + cv::Size(options_.patchSize - 1, options_.patchSize - 1);
-        std::vector<PatchSums> sums(planes_.size(), PatchSums(area));
-        for (const int y : rows) {
-            for (const int x : columns) {
-                if (options_.wanted != nullptr && (*options_.wanted)(y, x) == 0) {
-                    continue;
-                }
-                match({x, y}, sums.front());
-                for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-                    filter(planes_[plane], sums[plane]);
-                }
+        std::vector<PatchSums> sums;
+        std::generate_n(std::back_inserter(sums), planes_.size(), [&] { return PatchSums(area); });
+        Coverage coverage(area, options_.patchSize);
+        for (const auto& [column, row] : ditheredSites(columns, rows)) {
+            if ((options_.wanted != nullptr && (*options_.wanted)(row.corner, column.corner) == 0) ||
+                coverage.reaches(options_.coverage, column, row)) {
+                continue;
+            }
+            match({column.corner, row.corner}, sums.front());
+            coverage.add(places_);
+            for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+                filter(planes_[plane], sums[plane]);
             }
         }
         for (const PatchSums& plane : sums) {
@@ -62,10 +55,12 @@ private:
         const std::ptrdiff_t stride = guide_.stride();
         const std::ptrdiff_t first = window.y * stride + window.x;
         groups_.match(guide_, options_.patchSize,
-                      {reference.y * stride + reference.x, first, window.width, window.height}, members_);
+                      {reference.y * stride + reference.x, first, window.width, window.height, options_.pull},
+                      members_);
         for (std::size_t n = 0; n < members_.size(); ++n) {
             const auto [y, x] = std::div(static_cast<int>(members_[n] - first), static_cast<int>(stride));
-            targets_[n] = sums.offsetOf(window.x + x, window.y + y);
+            places_[n] = window.tl() + cv::Point(x, y);
+            targets_[n] = sums.offsetOf(places_[n].x, places_[n].y);
         }
     }
 
@@ -99,7 +94,6 @@ private:
         for (int n = 0; n < count; ++n) {
             weights_[n] = 1 / (meanShare + groupWeightFloor +
                                std::max(0.0F, 1 - 2 * noiseShare_.row(n)[n] + energies_.row(0)[n]));
-
             sums.weights.row(0)[targets_[n]] += weights_[n];
         }
         coding_.addPatches(noise_, options_.patchSize, targets_, weights_, sums.values);
@@ -112,6 +106,7 @@ private:
     const GroupOptions& options_;
     cv::Rect corners_;
     std::vector<std::ptrdiff_t> members_; ///< In the planes.
+    std::vector<cv::Point> places_;
     std::vector<std::ptrdiff_t> targets_; ///< In the cell's sums.
     std::vector<float> weights_;
     Grid pilots_;
@@ -122,11 +117,6 @@ private:
     Grid energies_;
 };
 
-std::span<const int> pieceOf(std::span<const int> positions, int piece, int pieces) {
-    const std::size_t begin = positions.size() * piece / pieces;
-    return positions.subspan(begin, positions.size() * (piece + 1) / pieces - begin);
-}
-
 } // namespace
 
 std::vector<Grid> groupPass(const Grid& guide, std::span<const GroupInput> planes, GroupOptions options,
@@ -135,17 +125,15 @@ std::vector<Grid> groupPass(const Grid& guide, std::span<const GroupInput> plane
     const cv::Rect corners(0, 0, guide.columns() - options.patchSize + 1, guide.rows() - options.patchSize + 1);
     const cv::Rect smallestWindow = corners & cv::Rect(0, 0, options.window / 2, options.window / 2);
     options.groupSize = std::min(options.groupSize, smallestWindow.area());
+    options.step = std::min(options.step, options.patchSize);
 
-    const std::vector<int> columns = referenceCorners(corners.width, options.step, options.origin.x);
-    const std::vector<int> rows = referenceCorners(corners.height, options.step, options.origin.y);
-    constexpr int cellSide = 24; // In reference patches.
-    const int across = divideRoundingUp(static_cast<int>(columns.size()), cellSide);
-    const int down = divideRoundingUp(static_cast<int>(rows.size()), cellSide);
-    return averageOverlaps(asMat(guide).size(), static_cast<int>(planes.size()), across * down, progress,
-                           [&](int cell) {
-                               return CellFilter(guide, planes, options, corners)
-                                   .run(pieceOf(columns, cell % across, across), pieceOf(rows, cell / across, down));
-                           });
+    const auto columns = sitesAlong(corners.width, options.patchSize, options.step, options.origin.x);
+    const auto rows = sitesAlong(corners.height, options.patchSize, options.step, options.origin.y);
+    const auto cells = static_cast<int>(columns.size() * rows.size());
+    return averageOverlaps(asMat(guide).size(), static_cast<int>(planes.size()), cells, progress, [&](int cell) {
+        return CellFilter(guide, planes, options, corners)
+            .run(columns[cell % columns.size()], rows[cell / columns.size()]);
+    });
 }
 
 } // namespace patchlab

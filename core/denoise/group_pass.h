@@ -5,12 +5,13 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include <limits>
 #include <span>
 
 namespace patchlab {
 
 /// Added to ‖Θ_j‖² before that is inverted into a weight, so that the estimates of flat groups do not drown all others.
-inline constexpr float groupWeightFloor = 0.04F;
+inline constexpr float groupWeightFloor = 0.09F;
 
 struct GroupOptions {
     int patchSize = 8;
@@ -21,6 +22,9 @@ struct GroupOptions {
     bool gentle = false;
     cv::Point origin; ///< Where the planes lie in the whole image. Tiles agree because they share its reference grid.
     const cv::Mat1b* wanted = nullptr; ///< If given, only corners at which it is not zero are references.
+    /// A reference forms a group only if a pixel in its middle lies in fewer of the earlier groups' patches than this.
+    int coverage = std::numeric_limits<int>::max();
+    float pull = 0; ///< See `SearchWindow`.
 };
 
 /// One plane to be filtered.

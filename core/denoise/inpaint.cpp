@@ -172,7 +172,7 @@ void fillGroup(Image& image, ChannelGroup group, const Mask& mask, const HoleFil
 
 Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& options, const Progress& progress) {
     requireSuitable(mask, image);
-    const bool refined = !settingsOf(options.method).passes.empty();
+    const bool refined = settingsOf(options.method).refinesHoles;
     Image result = image.cropped(image.bounds(), progress);
     if (!mask.any()) {
         return result;

@@ -7,26 +7,46 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array onePass{Pass{}};
+// Tuned for PSNR against time on the CC0 pictures with σ from 15 to 50. The columns are those of `Pass`.
+constexpr std::array<Pass, 2> fastPasses{{{6, 32, 16, 1, 0.65F, 0.11F}, {8, 24, 16, 3, 0.95F, 0}}};
+constexpr std::array<Pass, 1> fastColour{{{8, 24, 16, 2, 1, 0}}};
+
+constexpr std::array<Pass, 2> balancedPasses{{{6, 56, 32, 3, 0.77F, 0.25F}, {7, 56, 40, 8, 1.05F, 0}}};
+constexpr std::array<Pass, 1> balancedColour{{{7, 48, 24, 6, 1.2F, 0}}};
 
 /// After LIChI (Herbreteau and Kervrann 2024).
-constexpr std::array<Pass, 6> sixPasses{{{6, 0, 0, 1.55F, 0.71F},
-                                         {8, 2, 2, 1.24F, 0.51F},
-                                         {6, 1, 3, 1.88F, 0.33F},
-                                         {8, 3, 1, 1.24F, 0.18F},
-                                         {6, 2, 0, 1.88F, 0.06F},
-                                         {8, 0, 2, 1.24F, 0}}};
+constexpr std::array<Pass, 6> bestPasses{{{5, 48, 72, 8, 1, 0.85F},
+                                          {8, 48, 72, 10, 1.1F, 0.69F},
+                                          {6, 48, 72, 10, 1.55F, 0.28F},
+                                          {8, 48, 72, 12, 1.1F, 0.18F},
+                                          {5, 48, 72, 12, 1.7F, 0.06F},
+                                          {8, 48, 72, 16, 0.95F, 0}}};
 
-constexpr std::array<MethodSettings, 3> allMethods{{
-    {.method = Method::Sparse, .name = "sparse", .whiteScales = 1},
-    {.method = Method::Balanced, .name = "balanced", .codingTime = 0.2, .passes = onePass},
+constexpr std::array<MethodSettings, 4> allMethods{{
+    {.method = Method::Sparse, .name = "sparse", .whiteScales = 1, .residualGain = 1.05F, .refinesHoles = false},
+    {.method = Method::Fast,
+     .name = "fast",
+     .training = {64, 12, 10'000},
+     .thinning = 13,
+     .residualGain = 1.06F,
+     .codingTime = 0.2,
+     .brightness = {fastPasses, 0.3F},
+     .colour = {fastColour, 0.1F},
+     .coarseCoverage = 0.1F,
+     .refinesHoles = false},
+    {.method = Method::Balanced,
+     .name = "balanced",
+     .thinning = 5,
+     .codingTime = 0.2,
+     .brightness = {balancedPasses, 0.4F},
+     .colour = {balancedColour, 0.05F}},
     {.method = Method::Best,
      .name = "best",
-     .codingTime = 0.04,
-     .passes = sixPasses,
-     .groupSize = 48,
-     .window = 48,
-     .gentle = true},
+     .thinning = 3,
+     .residualGain = 0.97F,
+     .codingTime = 0.05,
+     .brightness = {bestPasses, 0, true},
+     .colour = {balancedPasses, 0.3F}},
 }};
 
 } // namespace

@@ -10,25 +10,44 @@ namespace patchlab {
 /// One run of the group filter.
 struct Pass {
     int patchSize = 8;
-    int shiftX = 0; ///< Of the reference grid, so that the passes do not all draw on the same groups.
-    int shiftY = 0;
-    float gain = 1;      ///< On σ. The pilot has taken up some noise, and more so in small patches.
+    int groupSize = 48;
+    int window = 32;     ///< The side of the square that is searched.
+    int coverage = 0;    ///< Groups are formed until each pixel lies in this many of their patches.
+    float gain = 1;      ///< On σ, for the noise that the pilot has taken up and the detail that it has lost.
     float noiseLeft = 0; ///< The share of the noise that the pass leaves for the next.
 };
 
-/// Every method codes the patches sparsely, and then runs its passes of the group filter with that as the pilot.
-struct MethodSettings {
-    Method method = Method::Balanced;
-    std::string_view name; ///< On the command line and in files.
-    int whiteScales = 2;   ///< The sizes at which white noise is removed. Correlated noise takes all.
-    double codingTime = 1; ///< The share of the time that the sparse coding takes, for the progress.
+/// The passes that a plane goes through, with its sparse code as the first pilot.
+struct Filtering {
     std::span<const Pass> passes;
-    int groupSize = 64;
-    int window = 32;     ///< The side of the square that is searched.
+    float overshoot = 0; ///< The result moves on by this share of the way that it has come from its last pilot.
     bool gentle = false; ///< Spares strong components more, which pays when there are passes to come.
 };
 
-/// From the fastest to the slowest.
+/// How much work goes into the dictionary.
+struct Training {
+    int atoms = 256;
+    int iterations = 25;
+    int patches = 30'000;
+
+    bool operator==(const Training&) const = default;
+};
+
+struct MethodSettings {
+    Method method = Method::Balanced;
+    std::string_view name; ///< On the command line and in files.
+    Training training;
+    int whiteScales = 3;        ///< The sizes at which white noise is removed. Correlated noise takes all.
+    int thinning = 1;           ///< One in so many patches is coded.
+    float residualGain = 1.02F; ///< C in ‖r‖² ≤ p²(Cσ)², where coding stops.
+    double codingTime = 1;      ///< The share of the time that the sparse coding takes, for the progress.
+    Filtering brightness;
+    Filtering colour;
+    float coarseCoverage = 0.5F; ///< Smaller copies give only their low frequencies, and need this share of groups.
+    bool refinesHoles = true;    ///< Whether the group filter also works on missing pixels, which is slow.
+};
+
+/// From the lowest quality to the highest.
 [[nodiscard]] std::span<const MethodSettings> methodTable();
 
 /// @throws InvalidOption for a value that is no method.

@@ -3,7 +3,7 @@
 #include "core/denoise/group_pass.h"
 #include "core/denoise/sparse_pass.h"
 #include "core/image/planes.h"
-#include "core/support/parallel.h"
+#include "core/kernels/grid_eigen.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -19,89 +19,103 @@ Grid sharesAtCorners(const NoisyPlanes& noisy, int patchSize) {
     return shares;
 }
 
+/// The share of σ that is left at each patch: what has not yet been taken from the noisy plane, and some more for the
+/// part of the noise that was mistaken for detail.
+Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid& shares, int patchSize, float expected,
+                 const Progress& progress) {
+    constexpr float allNoise = 1.22F;
+    const float least = (expected + 0.1F) / 5;
+    Grid left(current.rows(), current.columns());
+    forEachBand(left.rows(), progress, [&](cv::Range band) {
+        const cv::Range read(band.start, std::min(left.rows(), band.end + patchSize - 1));
+        cv::Mat1f taken = asMat(noisy).rowRange(read) - asMat(current).rowRange(read);
+        const cv::Mat1f mean(patchSize, 1, 1 / (static_cast<float>(patchSize) * sigma));
+        cv::sepFilter2D(taken.mul(taken), taken, -1, mean, mean, {0, 0});
+        cv::sqrt(taken, taken);
+        for (int y = band.start; y < band.end; ++y) {
+            const auto row = [&](const float* values) { return Eigen::ArrayXf::Map(values, left.columns()); };
+            auto result = Eigen::ArrayXf::Map(left.row(y), left.columns());
+            if (shares.rows() > 0) {
+                result = (allNoise * row(shares.row(y)) - row(taken[y - band.start])).max(least * row(shares.row(y)));
+            } else {
+                result = (allNoise - row(taken[y - band.start])).max(least);
+            }
+        }
+    });
+    return left;
+}
+
+/// Turns the noise that was `found` into the plane with `leftShare` of it, and the pilot into the plane with none.
+void subtractNoise(const GroupInput& input, float leftShare, float overshoot, Grid& found, Grid& pilot,
+                   const Progress& progress) {
+    forEachBand(found.rows(), progress, [&](cv::Range band) {
+        const auto noisy = asMatrix(*input.noisy).middleRows(band.start, band.size());
+        auto noise = asMatrix(found).middleRows(band.start, band.size());
+        auto estimate = asMatrix(pilot).middleRows(band.start, band.size());
+        estimate = noisy - noise + overshoot * (noisy - noise - estimate);
+        noise = noisy - (1 - leftShare) * noise;
+    });
+}
+
+} // namespace
+
 std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup, const Progress& progress) {
     const std::size_t count = noisy.planes.size();
     const Grid shares = sharesAtCorners(noisy, setup.patchSize);
     std::vector<Grid> coded(count);
     for (std::size_t i = 0; i < count; ++i) {
-        coded[i] = sparsePass(noisy.planes[i], noisy.sigmas[i], setup.dictionary, setup.patchSize,
-                              progress.step(i, count), noisy.shares != nullptr ? &shares : nullptr);
+        const SparseOptions options{setup.patchSize, setup.method.residualGain * noisy.sigmas[i], setup.method.thinning,
+                                    noisy.origin, noisy.shares != nullptr ? &shares : nullptr};
+        coded[i] = sparsePass(noisy.planes[i], setup.dictionary, options, progress.step(i, count));
     }
     return coded;
 }
 
-/// The share of σ that is left at each patch: what has not yet been taken from the noisy plane, and a tenth for the
-/// part of the noise that was mistaken for detail.
-Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid& shares, int patchSize,
-                 float expected) {
-    Grid left(current.rows(), current.columns());
-    cv::Mat1f values = asMat(left);
-    cv::subtract(asMat(noisy), asMat(current), values);
-    cv::sqrBoxFilter(values.clone(), values, CV_32F, {patchSize, patchSize}, {0, 0});
-    for (int y = 0; y < left.rows(); ++y) {
-        for (int x = 0; x < left.columns(); ++x) {
-            const float share = shares.rows() > 0 ? shares.row(y)[x] : 1;
-            values(y, x) =
-                std::max(1.1F * share - std::sqrt(std::max(values(y, x), 0.0F)) / sigma, share * (expected + 0.1F) / 5);
-        }
-    }
-    return left;
-}
-
 /// Each pass removes only part of the noise that it finds, and its full estimate becomes the next pilot.
-std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilots, const MethodSettings& method,
-                               const Progress& progress) {
-    const std::span<const Pass> passes = method.passes;
+std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilots, const Guide& guide,
+                               const Filtering& filtering, float coverage, const Progress& progress) {
+    constexpr float pullPerVariance = 0.5F; // Among patches that differ by noise alone, the nearer are more alike.
+    const cv::Point gridShift(5, 7);        // So that the passes do not all draw on the same groups.
+    const std::span<const Pass> passes = filtering.passes;
     // A plane hardly larger than a patch would have nothing to form groups of.
     const int shortSide = std::min(pilots.front().rows(), pilots.front().columns());
     const int largestPatch = shortSide < 12 ? shortSide / 2 : shortSide;
-    const auto count = static_cast<int>(pilots.size());
+    const std::size_t count = pilots.size();
+    const float guideSigma = guide.plane != nullptr ? guide.sigma : noisy.sigmas.front();
     std::vector<Grid> current(count); // What the passes so far have left of the noisy planes.
-    std::vector<Grid> factors(count);
-    std::vector<GroupInput> inputs(count);
-    for (std::size_t index = 0; index < passes.size(); ++index) {
+    for (int index = 0; index < std::ssize(passes); ++index) {
         const Pass& pass = passes[index];
         const bool first = index == 0;
         const float noiseBefore = first ? 1 : passes[index - 1].noiseLeft;
         const Grid shares = sharesAtCorners(noisy, pass.patchSize);
-        parallelFor(count, progress.silent(), [&](int i) {
+        std::vector<Grid> factors(count);
+        std::vector<GroupInput> inputs(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            inputs[i] = {&noisy.planes[i], &pilots[i], pass.gain * noisy.sigmas[i],
+                         noisy.shares != nullptr ? &shares : nullptr};
             if (!first) {
-                factors[i] =
-                    noiseLeftIn(current[i], noisy.planes[i], noisy.sigmas[i], shares, pass.patchSize, noiseBefore);
+                factors[i] = noiseLeftIn(current[i], noisy.planes[i], noisy.sigmas[i], shares, pass.patchSize,
+                                         noiseBefore, progress);
+                inputs[i].noisy = &current[i];
+                inputs[i].sigmaFactors = &factors[i];
             }
-            inputs[i] = {first ? &noisy.planes[i] : &current[i], &pilots[i], pass.gain * noisy.sigmas[i],
-                         first ? (noisy.shares != nullptr ? &shares : nullptr) : &factors[i]};
-        });
+        }
         const GroupOptions options{.patchSize = std::min(pass.patchSize, largestPatch),
-                                   .groupSize = method.groupSize,
-                                   .window = method.window,
-                                   .gentle = method.gentle,
-                                   .origin = noisy.origin + cv::Point(pass.shiftX, pass.shiftY)};
-        std::vector<Grid> found =
-            groupPass((first ? pilots : current).front(), inputs, options, progress.step(index, passes.size()));
-        parallelFor(count, progress.silent(), [&](int i) {
-            const float leftShare = pass.noiseLeft / noiseBefore;
-            cv::Mat1f plane = asMat(found[i]);
-            if (pass.noiseLeft > 0) {
-                // Some of the old pilot and of the noisy plane keeps faint detail from fading pass by pass.
-                cv::Mat1f pilot = asMat(pilots[i]);
-                cv::addWeighted(pilot, 0.18, asMat(*inputs[i].noisy), 0.82, 0, pilot);
-                cv::scaleAdd(plane, 0.1 * leftShare - 0.82, pilot, pilot);
-            }
-            cv::scaleAdd(plane, leftShare - 1, asMat(*inputs[i].noisy), plane);
-            current[i] = std::move(found[i]);
-        });
+                                   .groupSize = pass.groupSize,
+                                   .window = pass.window,
+                                   .gentle = filtering.gentle,
+                                   .origin = noisy.origin + index * gridShift,
+                                   .coverage = cvCeil(coverage * static_cast<float>(pass.coverage)),
+                                   .pull = pullPerVariance * guideSigma * guideSigma};
+        const Grid& compared = guide.plane != nullptr ? *guide.plane : (first ? pilots : current).front();
+        std::vector<Grid> found = groupPass(compared, inputs, options, progress.step(index, passes.size()));
+        for (std::size_t i = 0; i < count; ++i) {
+            subtractNoise(inputs[i], pass.noiseLeft / noiseBefore, pass.noiseLeft > 0 ? 0 : filtering.overshoot,
+                          found[i], pilots[i], progress);
+        }
+        current = std::move(found);
     }
-    return current;
-}
-
-} // namespace
-
-std::vector<Grid> removeWhiteNoise(const NoisyPlanes& noisy, const MethodSetup& setup, const Progress& progress) {
-    const MethodSettings& method = setup.method;
-    std::vector<Grid> pilots = codeSparsely(noisy, setup, progress.part(0, method.codingTime));
-    return method.passes.empty() ? std::move(pilots)
-                                 : filterGroups(noisy, std::move(pilots), method, progress.part(method.codingTime, 1));
+    return pilots;
 }
 
 } // namespace patchlab

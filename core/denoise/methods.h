@@ -7,7 +7,7 @@
 
 namespace patchlab {
 
-/// Planes that show the same scene, with the brightness first, and the deviation of each one's white noise.
+/// Planes that show the same scene, and the deviation of each one's white noise.
 struct NoisyPlanes {
     std::vector<Grid> planes;
     std::vector<float> sigmas;
@@ -22,8 +22,18 @@ struct MethodSetup {
     int patchSize = 0;
 };
 
-/// The planes are at least as large as an atom.
-[[nodiscard]] std::vector<Grid> removeWhiteNoise(const NoisyPlanes& noisy, const MethodSetup& setup,
-                                                 const Progress& progress);
+/// A first estimate of each plane. They are at least as large as an atom.
+[[nodiscard]] std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup,
+                                             const Progress& progress);
+
+/// Denoised planes in which patches are compared, if the noisy ones are not to guide themselves.
+struct Guide {
+    const Grid* plane = nullptr;
+    float sigma = 0; ///< Of the noise that it had.
+};
+
+/// Improves on the `pilots` by the passes of the group filter, with `coverage` times their usual groups.
+[[nodiscard]] std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilots, const Guide& guide,
+                                             const Filtering& filtering, float coverage, const Progress& progress);
 
 } // namespace patchlab

@@ -28,9 +28,12 @@ std::vector<Grid> averageOverlaps(cv::Size size, int planes, int pieces, const P
             }
         };
     });
-    for (int plane = 0; plane < planes; ++plane) {
-        cv::divide(asMat(values[plane]), asMat(weights[plane]), asMat(values[plane]));
-    }
+    forEachBand(size.height, progress, [&](cv::Range band) {
+        for (int plane = 0; plane < planes; ++plane) {
+            const cv::Mat1f part = asMat(values[plane]).rowRange(band);
+            cv::divide(part, asMat(weights[plane]).rowRange(band), part);
+        }
+    });
     return values;
 }
 

@@ -17,7 +17,7 @@ struct DenoisePlan {
 };
 
 /// Estimates the noise, repairs the image and learns the dictionary, as far as the options leave that open. Nothing
-/// depends on a strength above zero, and only the filling of a mask on the method.
+/// depends on a strength above zero, and only the effort of learning and of filling a mask on the method.
 [[nodiscard]] DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options,
                                         const Progress& progress = {});
 
@@ -35,12 +35,9 @@ struct DenoisePlan {
 [[nodiscard]] DenoiseResult denoiseAsPlanned(const Image& image, const DenoisePlan& plan, const DenoiseOptions& options,
                                              const Progress& progress);
 
-/// Bounds the memory that denoising takes beside the image and the result.
-inline constexpr int defaultTileSide = 2048;
-
 /// Denoises one region, tile by tile. Of the options, only the method, the strengths and the grain count.
 [[nodiscard]] Image denoiseRegion(const Image& original, const Region& region, const DenoisePlan& plan,
                                   const DenoiseOptions& options, const Progress& progress = {},
-                                  int tileSide = defaultTileSide);
+                                  std::optional<int> tileSide = {});
 
 } // namespace patchlab

@@ -4,39 +4,77 @@
 #include "core/image/planes.h"
 
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 
 namespace patchlab {
 namespace {
 
-/// Only the lower of the half-size copy's frequencies are taken: its highest hold the denoiser's ringing. Correlated
-/// noise has most to gain, and gets more of them.
-void takeLowFrequencies(const Grid& half, bool correlated, Grid& full) {
-    cv::Mat1f correction = asMat(half) - asMat(halved(full));
-    cv::GaussianBlur(correction, correction, {7, 7}, correlated ? 0.65 : 1.15);
-    cv::resize(correction, correction, {}, 2, 2, cv::INTER_CUBIC);
-    asMat(full) += correction(cv::Rect(0, 0, full.columns(), full.rows()));
+/// Of a half-size copy's frequencies, the highest hold the denoiser's ringing and are blurred away. Pilots and
+/// correlated noise have most to gain, and get more of them.
+constexpr double narrowBlur = 0.65;
+constexpr double wideBlur = 1.2;
+
+void takeLowFrequencies(const Grid& half, double blur, Grid& full, const Progress& progress) {
+    Grid correction = halved(full);
+    cv::subtract(asMat(half), asMat(correction), asMat(correction));
+    forEachBand(full.rows(), progress, [&](cv::Range band) {
+        constexpr int cubicReach = 2;
+        const cv::Range read(std::max(0, band.start / 2 - cubicReach),
+                             std::min(half.rows(), band.end / 2 + cubicReach));
+        cv::Mat1f part;
+        cv::GaussianBlur(asMat(correction).rowRange(read), part, {7, 7}, blur);
+        cv::resize(part, part, {}, 2, 2, cv::INTER_CUBIC);
+        asMat(full).rowRange(band) += part(cv::Rect(0, band.start - 2 * read.start, full.columns(), band.size()));
+    });
 }
 
-std::vector<Grid> removeAtScale(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
-                                const Grid& shares, int scale, const MethodSetup& setup, const Progress& progress) {
+/// One of the sizes at which the planes are denoised.
+struct Scale {
+    int halvings = 0;
+    cv::Point origin;
+    std::vector<Grid> planes; ///< Noisy at first, and then denoised.
+    Grid shares;
+};
+
+/// Denoises the brightness, or else the colour planes with the denoised brightness as their guide.
+void removeAtScale(Scale& scale, cv::Range range, const Scale* coarser, std::span<const PlaneNoise> noise,
+                   const MethodSetup& setup, const Progress& progress) {
     constexpr float negligibleSigma = 1e-3F;
-    NoisyPlanes flat{{}, {}, origin / (1 << scale), shares.rows() > 0 ? &shares : nullptr};
+    const MethodSettings& method = setup.method;
+    NoisyPlanes flat{{}, {}, scale.origin, scale.shares.rows() > 0 ? &scale.shares : nullptr};
     std::vector<Flattening> flattenings;
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-        const Flattening& flattening = flattenings.emplace_back(noise[i].spectrum, scale);
-        flat.planes.push_back(flattening.idle() ? std::move(planes[i]) : flattening.flattened(planes[i], progress));
+    for (int i = range.start; i < range.end; ++i) {
+        const Flattening& flattening = flattenings.emplace_back(noise[i].spectrum, scale.halvings);
+        flat.planes.push_back(flattening.idle() ? std::move(scale.planes[i])
+                                                : flattening.flattened(scale.planes[i], progress));
         flat.sigmas.push_back(std::max(negligibleSigma, noise[i].strength * flattening.sigma()));
     }
-    std::vector<Grid> cleaned = removeWhiteNoise(flat, setup, progress);
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-        // Only what was removed takes the way back, so the filters' small errors never touch the picture.
-        if (!flattenings[i].idle()) {
-            asMat(flat.planes[i]) -= asMat(cleaned[i]);
-            cv::subtract(asMat(planes[i]), asMat(flattenings[i].unflattened(flat.planes[i], progress)),
-                         asMat(cleaned[i]));
+    std::vector<Grid> cleaned = codeSparsely(flat, setup, progress.part(0, method.codingTime));
+    const bool colour = range.start > 0;
+    const Filtering& filtering = colour ? method.colour : method.brightness;
+    for (int i = 0; i < range.size() && coarser != nullptr && !filtering.passes.empty(); ++i) {
+        if (flattenings[i].idle()) {
+            takeLowFrequencies(coarser->planes[range.start + i], narrowBlur, cleaned[i], progress);
         }
     }
-    return cleaned;
+    const Guide guide{colour ? &scale.planes.front() : nullptr,
+                      noise.front().strength * Flattening(noise.front().spectrum, scale.halvings).sigma()};
+    cleaned = filterGroups(flat, std::move(cleaned), guide, filtering, scale.halvings > 0 ? method.coarseCoverage : 1,
+                           progress.part(method.codingTime, 1));
+    for (int i = 0; i < range.size(); ++i) {
+        Grid& plane = scale.planes[range.start + i];
+        if (flattenings[i].idle()) {
+            plane = std::move(cleaned[i]);
+        } else {
+            // Only what was removed takes the way back, so the filters' small errors never touch the picture.
+            asMat(flat.planes[i]) -= asMat(cleaned[i]);
+            asMat(plane) -= asMat(flattenings[i].unflattened(flat.planes[i], progress));
+        }
+        if (coarser != nullptr) {
+            takeLowFrequencies(coarser->planes[range.start + i],
+                               isCorrelated(noise[range.start + i].spectrum) ? narrowBlur : wideBlur, plane, progress);
+        }
+    }
 }
 
 } // namespace
@@ -47,24 +85,30 @@ int scalesFor(std::span<const PlaneNoise> noise, const MethodSettings& method) {
 
 std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
                               const MethodSetup& setup, const Progress& progress, Grid shares) {
-    const int scales = scalesFor(noise, setup.method);
-    std::vector<std::vector<Grid>> denoised;
-    for (int scale = 0; scale < scales && std::min(planes[0].rows(), planes[0].columns()) >= setup.patchSize; ++scale) {
-        std::vector<Grid> halves(planes.size());
-        if (scale + 1 < scales) {
-            std::ranges::transform(planes, halves.begin(), halved);
+    const auto count = static_cast<int>(planes.size());
+    std::vector<Scale> scales;
+    scales.push_back({0, origin, std::move(planes), std::move(shares)});
+    for (int halvings = 1; halvings < scalesFor(noise, setup.method); ++halvings) {
+        const Scale& finer = scales.back();
+        Scale half{halvings, origin / (1 << halvings), std::vector<Grid>(count),
+                   finer.shares.rows() > 0 ? halved(finer.shares) : Grid()};
+        std::ranges::transform(finer.planes, half.planes.begin(), halved);
+        if (std::min(half.planes[0].rows(), half.planes[0].columns()) < setup.patchSize) {
+            break;
         }
-        const auto pixelsBefore = [&](int end) { return (1 - std::pow(0.25, end)) / (1 - std::pow(0.25, scales)); };
-        denoised.push_back(removeAtScale(std::exchange(planes, std::move(halves)), origin, noise, shares, scale, setup,
-                                         progress.part(pixelsBefore(scale), pixelsBefore(scale + 1))));
-        shares = shares.rows() > 0 ? halved(shares) : Grid();
+        scales.push_back(std::move(half));
     }
-    for (std::size_t scale = denoised.size() - 1; scale > 0; --scale) {
-        for (std::size_t i = 0; i < noise.size(); ++i) {
-            takeLowFrequencies(denoised[scale][i], isCorrelated(noise[i].spectrum), denoised[scale - 1][i]);
+    const double brightnessTime = count > 1 ? 0.6 : 1;
+    for (Scale& scale : scales | std::views::reverse) {
+        const Scale* coarser = &scale == &scales.back() ? nullptr : &scale + 1;
+        const double area = std::pow(0.25, scale.halvings);
+        const Progress step = progress.part(coarser != nullptr ? area / 4 : 0, area);
+        removeAtScale(scale, {0, 1}, coarser, noise, setup, step.part(0, brightnessTime));
+        if (count > 1) {
+            removeAtScale(scale, {1, count}, coarser, noise, setup, step.part(brightnessTime, 1));
         }
     }
-    return std::move(denoised.front());
+    return std::move(scales.front().planes);
 }
 
 } // namespace patchlab

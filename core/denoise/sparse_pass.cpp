@@ -4,30 +4,29 @@
 #include "core/image/planes.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
+#include <numbers>
 
 namespace patchlab {
 namespace {
 
-constexpr float residualGain = 1.05F; ///< C in ‖r‖² ≤ p²(Cσ)².
 constexpr int maxAtomsPerPatch = 32;
 
 /// Codes the patches whose corners lie in one cell of the plane.
 class CellCoder {
 public:
-    CellCoder(const Grid& noisy, float sigma, const PackedDictionary& dictionary, int patchSize, cv::Rect corners,
-              const Grid* sigmaFactors)
-        : noisy_(noisy), sigmaFactors_(sigmaFactors), dictionary_(dictionary), patchSize_(patchSize), corners_(corners),
-          targetEnergy_(std::pow(static_cast<float>(patchSize) * residualGain * sigma, 2.0F)),
-          block_(patchSize * patchSize), coder_(dictionary, maxAtomsPerPatch),
-          sums_(corners + cv::Size(patchSize - 1, patchSize - 1)), cornerSums_(sums_.area) {}
+    CellCoder(const Grid& noisy, const PackedDictionary& dictionary, const SparseOptions& options, cv::Rect corners)
+        : noisy_(noisy), dictionary_(dictionary), options_(options), corners_(corners),
+          targetEnergy_(std::pow(static_cast<float>(options.patchSize) * options.tolerance, 2.0F)),
+          block_(options.patchSize * options.patchSize), coder_(dictionary, maxAtomsPerPatch),
+          sums_(corners + cv::Size(options.patchSize - 1, options.patchSize - 1)), cornerSums_(sums_.area) {}
 
     PatchSums run() && {
         const std::vector<cv::Point> busy = settleQuietPatches();
         for (std::size_t first = 0; first < busy.size(); first += blockSize) {
             code(std::span(busy).subspan(first, std::min<std::size_t>(blockSize, busy.size() - first)));
         }
-        asMat(sums_.values) += spreadOverPatches(cornerSums_.values, patchSize_);
-        asMat(sums_.weights) += spreadOverPatches(cornerSums_.weights, patchSize_);
+        asMat(sums_.values) += spreadOverPatches(cornerSums_.values, options_.patchSize);
+        asMat(sums_.weights) += spreadOverPatches(cornerSums_.weights, options_.patchSize);
         return std::move(sums_);
     }
 
@@ -37,11 +36,11 @@ private:
         std::ranges::transform(corners, patches.begin(), [&](cv::Point corner) {
             return PatchAt{noisy_.row(corner.y) + corner.x, noisy_.stride()};
         });
-        codingKernels().cutPatches(std::span(patches).first(corners.size()), patchSize_, block_);
+        codingKernels().cutPatches(std::span(patches).first(corners.size()), options_.patchSize, block_);
     }
 
     [[nodiscard]] float squaredFactorAt(cv::Point corner) const {
-        const float factor = sigmaFactors_ != nullptr ? sigmaFactors_->row(corner.y)[corner.x] : 1;
+        const float factor = options_.factors != nullptr ? options_.factors->row(corner.y)[corner.x] : 1;
         return factor * factor;
     }
 
@@ -51,22 +50,39 @@ private:
         cornerSums_.weights.row(0)[offset] = weight;
     }
 
+    /// Each row is shifted against the last by the golden section, which spreads the corners most evenly.
+    [[nodiscard]] std::vector<cv::Point> chosenCorners() const {
+        const int period = options_.thinning;
+        const auto shift = std::lround(period / std::numbers::phi);
+        const cv::Point last(noisy_.columns() - options_.patchSize, noisy_.rows() - options_.patchSize);
+        std::vector<cv::Point> chosen;
+        for (int y = corners_.y; y < corners_.br().y; ++y) {
+            const int step = y == 0 || y == last.y ? 1 : period;
+            const auto phase =
+                static_cast<int>((corners_.x + options_.origin.x + shift * (y + options_.origin.y)) % step);
+            if (corners_.x == 0 && phase != 0) {
+                chosen.emplace_back(0, y);
+            }
+            for (int x = corners_.x + (step - phase) % step; x < corners_.br().x; x += step) {
+                chosen.emplace_back(x, y);
+            }
+            if (corners_.br().x > last.x && (chosen.empty() || chosen.back() != cv::Point(last.x, y))) {
+                chosen.emplace_back(last.x, y);
+            }
+        }
+        return chosen;
+    }
+
     /// Most patches hold no more than noise and need no atom. Returns the corners of the others.
     std::vector<cv::Point> settleQuietPatches() {
         std::vector<cv::Point> busy;
-        std::array<cv::Point, blockSize> corners;
-        for (int y = corners_.y; y < corners_.br().y; ++y) {
-            for (int x = corners_.x; x < corners_.br().x; x += blockSize) {
-                const int count = std::min(blockSize, corners_.br().x - x);
-                for (int n = 0; n < count; ++n) {
-                    corners[n] = {x + n, y};
-                }
-                cut(std::span(corners).first(count));
-                for (int n = 0; n < count; ++n) {
-                    setMean(corners[n], block_.means[n], 1);
-                    if (block_.energies[n] > targetEnergy_ * squaredFactorAt(corners[n])) {
-                        busy.push_back(corners[n]);
-                    }
+        const std::vector<cv::Point> chosen = chosenCorners();
+        for (std::span corners = chosen; !corners.empty(); corners = corners.subspan(block_.count)) {
+            cut(corners.first(std::min<std::size_t>(blockSize, corners.size())));
+            for (int n = 0; n < block_.count; ++n) {
+                setMean(corners[n], block_.means[n], 1);
+                if (block_.energies[n] > targetEnergy_ * squaredFactorAt(corners[n])) {
+                    busy.push_back(corners[n]);
                 }
             }
         }
@@ -76,7 +92,7 @@ private:
     void code(std::span<const cv::Point> corners) {
         cut(corners);
         // The pursuit has one target for all, so a patch with less noise claims that much more energy.
-        for (int n = 0; n < block_.count && sigmaFactors_ != nullptr; ++n) {
+        for (int n = 0; n < block_.count && options_.factors != nullptr; ++n) {
             block_.energies[n] += targetEnergy_ * (1 - squaredFactorAt(corners[n]));
         }
         const SparseCodes& codes = coder_.pursue(block_, targetEnergy_);
@@ -88,14 +104,13 @@ private:
             setMean(corners[n], block_.means[n], weights[n]);
         }
         codingKernels().synthesise(codes, block_.count, dictionary_.atoms, block_.vectors);
-        codingKernels().addPatches(block_.vectors, patchSize_, std::span(offsets).first(block_.count), weights,
+        codingKernels().addPatches(block_.vectors, options_.patchSize, std::span(offsets).first(block_.count), weights,
                                    sums_.values);
     }
 
     const Grid& noisy_;
-    const Grid* sigmaFactors_;
     const PackedDictionary& dictionary_;
-    int patchSize_;
+    const SparseOptions& options_;
     cv::Rect corners_;
     float targetEnergy_;
     SignalBlock block_;
@@ -106,16 +121,18 @@ private:
 
 } // namespace
 
-Grid sparsePass(const Grid& noisy, float sigma, const PackedDictionary& dictionary, int patchSize,
-                const Progress& progress, const Grid* sigmaFactors) {
-    const cv::Rect corners(0, 0, noisy.columns() - patchSize + 1, noisy.rows() - patchSize + 1);
-    const cv::Size cell(3 * blockSize, 48);
+Grid sparsePass(const Grid& noisy, const PackedDictionary& dictionary, SparseOptions options,
+                const Progress& progress) {
+    constexpr int patchesPerPixel = 4; // With fewer, small patches would leave pixels out.
+    options.thinning = std::clamp(options.patchSize * options.patchSize / patchesPerPixel, 1, options.thinning);
+    const cv::Rect corners(0, 0, noisy.columns() - options.patchSize + 1, noisy.rows() - options.patchSize + 1);
+    const cv::Size cell(3 * blockSize, 48 * std::min(options.thinning, 3));
     const int across = divideRoundingUp(corners.width, cell.width);
     const int cells = across * divideRoundingUp(corners.height, cell.height);
     std::vector<Grid> result = averageOverlaps(asMat(noisy).size(), 1, cells, progress, [&](int index) {
         const cv::Rect area = cv::Rect({index % across * cell.width, index / across * cell.height}, cell) & corners;
         std::vector<PatchSums> sums;
-        sums.push_back(CellCoder(noisy, sigma, dictionary, patchSize, area, sigmaFactors).run());
+        sums.push_back(CellCoder(noisy, dictionary, options, area).run());
         return sums;
     });
     return std::move(result.front());

@@ -11,6 +11,13 @@
 namespace patchlab {
 namespace {
 
+/// Margins cost time and large tiles memory, which matters only beside a large image.
+int tileSideFor(const Region& region) {
+    constexpr int largestWhole = 2048;
+    constexpr int usual = 1280;
+    return std::max(region.width, region.height) <= largestWhole ? largestWhole : usual;
+}
+
 std::vector<Region> tilesOf(const Region& region, int side) {
     const std::int64_t across = divideRoundingUp(region.width, side);
     const std::int64_t down = divideRoundingUp(region.height, side);
@@ -29,7 +36,7 @@ std::vector<Region> tilesOf(const Region& region, int side) {
 
 /// The tile and the surroundings that sway it. Its corner is one at which the halved copies of all tiles agree.
 Region withMargin(const Region& tile, const Image& image, int scales) {
-    const int margin = 24 * scales + 16;
+    const int margin = 16 * scales + 8;
     constexpr int alignment = 1 << (scaleCount - 1);
     const cv::Point first((tile.x - margin) / alignment * alignment, (tile.y - margin) / alignment * alignment);
     return asRegion(cv::Rect(first, asRect(tile).br() + cv::Point(margin, margin)) & asRect(image.bounds()));
@@ -46,11 +53,12 @@ std::vector<PlaneNoise> planeNoise(std::span<const ChannelNoise> channels, const
 
 /// `image` and `neighbours` have the channels of the plan's noise model.
 Image denoiseChannels(const Image& image, const std::array<std::vector<Image>, 2>& neighbours, const Region& region,
-                      const DenoisePlan& plan, const DenoiseOptions& options, const Progress& progress, int tileSide) {
+                      const DenoisePlan& plan, const DenoiseOptions& options, const Progress& progress,
+                      std::optional<int> tileSide) {
     Image result = image.cropped(region, progress);
     const MethodSetup setup{settingsOf(options.method), pack(plan.dictionary), plan.dictionary.patchSize()};
     const double removedShare = std::min(1.0, options.strength) * (1 - options.keepGrain);
-    const std::vector<Region> tiles = tilesOf(region, tileSide);
+    const std::vector<Region> tiles = tilesOf(region, tileSide.value_or(tileSideFor(region)));
     const std::vector<ChannelGroup> groups = plan.noise.groups();
     for (std::size_t group = 0; group < groups.size(); ++group) {
         const Stabiliser stabiliser = plan.noise.stabiliser(groups[group]);
@@ -85,7 +93,7 @@ Image denoiseChannels(const Image& image, const std::array<std::vector<Image>, 2
 } // namespace
 
 Image denoiseRegion(const Image& original, const Region& region, const DenoisePlan& plan, const DenoiseOptions& options,
-                    const Progress& progress, int tileSide) {
+                    const Progress& progress, std::optional<int> tileSide) {
     const Image& image = plan.repaired ? *plan.repaired : original;
     if (!plan.notice.empty() || options.strength == 0) {
         return image.cropped(region, progress);

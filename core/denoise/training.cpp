@@ -41,12 +41,16 @@ void appendStabilised(const Image& image, const ImageNoise& noise, std::vector<G
 
 } // namespace
 
-LearningOptions denoisingLearningOptions() {
-    return {.atoms = 256, .sparsity = 2, .iterations = 25, .patches = 30'000, .start = Start::Dct};
+LearningOptions denoisingLearningOptions(const Training& training) {
+    return {.atoms = training.atoms,
+            .sparsity = 2,
+            .iterations = training.iterations,
+            .patches = training.patches,
+            .start = Start::Dct};
 }
 
-Dictionary denoisingDct() {
-    return startingDictionary(denoisingLearningOptions());
+Dictionary denoisingDct(const Training& training) {
+    return startingDictionary(denoisingLearningOptions(training));
 }
 
 Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise, const LearningOptions& options,

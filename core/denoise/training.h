@@ -1,15 +1,16 @@
 #pragma once
 
 #include "core/denoise/image_noise.h"
+#include "core/denoise/method_table.h"
 #include "core/learning/learning.h"
 
 namespace patchlab {
 
 /// What the denoiser learns unless it is given a dictionary.
-[[nodiscard]] LearningOptions denoisingLearningOptions();
+[[nodiscard]] LearningOptions denoisingLearningOptions(const Training& training = {});
 
 /// The dictionary that `dct` stands for when denoising.
-[[nodiscard]] Dictionary denoisingDct();
+[[nodiscard]] Dictionary denoisingDct(const Training& training = {});
 
 /// Learns from the patches that stand out from the noise; `noise` has one entry for each image.
 /// Behaves like `learnDictionary` otherwise.

@@ -5,6 +5,17 @@
 #include <opencv2/imgproc.hpp>
 
 namespace patchlab {
+namespace {
+
+std::vector<cv::Point> pointsOf(const cv::Mat1b& mask) {
+    std::vector<cv::Point> points;
+    if (cv::countNonZero(mask) > 0) { // Much quicker than the search.
+        cv::findNonZero(mask, points);
+    }
+    return points;
+}
+
+} // namespace
 
 bool mayHaveGaps(const Image& image, int channel, const Region& region) {
     return image.info().alpha || image.info().noData ||
@@ -50,13 +61,11 @@ cv::Mat1f halvedAround(const cv::Mat1f& plane, cv::Mat1b& gaps) {
 }
 
 void mirrorIntoGaps(cv::Mat1f plane, const cv::Mat1b& gaps) {
-    std::vector<cv::Point> points;
-    cv::findNonZero(gaps, points);
+    const std::vector<cv::Point> points = pointsOf(gaps);
     if (points.empty() || points.size() == gaps.total()) {
         return;
     }
-    std::vector<cv::Point> known;
-    cv::findNonZero(gaps == 0, known);
+    const std::vector<cv::Point> known = pointsOf(gaps == 0);
     cv::Mat1f distances;
     cv::Mat1i nearest; // Counts the known pixels from 1, row by row.
     cv::distanceTransform(gaps, distances, nearest, cv::DIST_L2, cv::DIST_MASK_5, cv::DIST_LABEL_PIXEL);
@@ -69,8 +78,7 @@ void mirrorIntoGaps(cv::Mat1f plane, const cv::Mat1b& gaps) {
 }
 
 void fillGaps(cv::Mat1f plane, const cv::Mat1b& gaps) {
-    std::vector<cv::Point> points;
-    cv::findNonZero(gaps, points);
+    const std::vector<cv::Point> points = pointsOf(gaps);
     if (points.empty()) {
         return;
     }

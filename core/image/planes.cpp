@@ -7,6 +7,12 @@
 
 namespace patchlab {
 
+void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body) {
+    constexpr int bandHeight = 64;
+    parallelFor(divideRoundingUp(rows, bandHeight), progress.silent(),
+                [&](int index) { body({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
+}
+
 Grid toGrid(const cv::Mat1f& plane) {
     Grid grid(plane.rows, plane.cols);
     plane.copyTo(asMat(grid));
@@ -25,9 +31,8 @@ std::vector<Grid> brightnessPlanes(const Image& image, const Region& region, con
     std::vector<Grid> planes;
     if (image.info().rgb) {
         const cv::Mat1f luma = asMat(planes.emplace_back(region.height, region.width));
-        constexpr int bandHeight = 64;
-        parallelFor(divideRoundingUp(region.height, bandHeight), progress.silent(), [&](int index) {
-            const cv::Rect rows = cv::Rect(0, index * bandHeight, region.width, bandHeight) & cv::Rect({}, luma.size());
+        forEachBand(region.height, progress, [&](cv::Range range) {
+            const cv::Rect rows(0, range.start, region.width, range.size());
             const Region band = asRegion(rows + asRect(region).tl());
             for (int channel = 0; const double weight : {0.299, 0.587, 0.114}) {
                 cv::scaleAdd(asMat(finitePlane(image, channel++, band)), weight, luma(rows), luma(rows));

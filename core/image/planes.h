@@ -25,6 +25,9 @@ namespace patchlab {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
+/// Runs `body` on all threads, for bands of rows that together make up `rows`. Reports no progress.
+void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
+
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 
 /// Part of one channel, with the pixels without data filled smoothly from those around them.

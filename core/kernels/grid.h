@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <new>
 #include <vector>
 
 namespace patchlab {
@@ -17,25 +15,15 @@ inline constexpr int maxLanes = 16;
 
 /// Gives zeros that are aligned for vectors. Those of `calloc` cost nothing until they are touched, so a large plane
 /// is no pause during which work could not be stopped.
+[[nodiscard]] void* allocateAlignedZeros(std::size_t bytes);
+void freeAligned(void* values);
+
 template <typename T>
 struct VectorAlignedAllocator {
     using value_type = T;
-    static constexpr std::size_t alignment = maxLanes * sizeof(float);
 
-    T* allocate(std::size_t count) {
-        auto* block = static_cast<std::uint8_t*>(std::calloc(count * sizeof(T) + alignment, 1));
-        if (block == nullptr) {
-            throw std::bad_alloc();
-        }
-        // The byte before the values says how far they lie from the block's start.
-        const std::size_t shift = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
-        block[shift - 1] = static_cast<std::uint8_t>(shift);
-        return reinterpret_cast<T*>(block + shift);
-    }
-    void deallocate(T* values, std::size_t /*count*/) {
-        auto* bytes = reinterpret_cast<std::uint8_t*>(values);
-        std::free(bytes - bytes[-1]);
-    }
+    T* allocate(std::size_t count) { return static_cast<T*>(allocateAlignedZeros(count * sizeof(T))); }
+    void deallocate(T* values, std::size_t /*count*/) { freeAligned(values); }
     void construct(T* /*zero*/) {}
     bool operator==(const VectorAlignedAllocator&) const = default;
 };

@@ -15,6 +15,7 @@ struct SearchWindow {
     std::ptrdiff_t first = 0;
     int width = 0;
     int height = 0;
+    float pull = 0; ///< Added to a squared difference for each pixel that the candidate lies from the reference.
 };
 
 /// Float cannot invert a Gram matrix whose ridge is much less than this share of its largest diagonal entry.

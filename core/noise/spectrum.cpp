@@ -1,5 +1,6 @@
 #include "core/noise/spectrum.h"
 
+#include "core/image/planes.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
@@ -21,14 +22,20 @@ double amplitudeAt(const NoiseSpectrum& spectrum, double frequency) {
 
 Grid halved(const Grid& plane) {
     Grid half(divideRoundingUp(plane.rows(), 2), divideRoundingUp(plane.columns(), 2));
-    for (int y = 0; y < half.rows(); ++y) {
-        const float* upper = plane.row(2 * y);
-        const float* lower = plane.row(std::min(2 * y + 1, plane.rows() - 1));
-        for (int x = 0; x < half.columns(); ++x) {
-            const int right = std::min(2 * x + 1, plane.columns() - 1);
-            half.row(y)[x] = ((upper[2 * x] + upper[right]) + (lower[2 * x] + lower[right])) / 4;
+    forEachBand(half.rows(), {}, [&](cv::Range band) {
+        for (int y = band.start; y < band.end; ++y) {
+            const float* upper = plane.row(2 * y);
+            const float* lower = plane.row(std::min(2 * y + 1, plane.rows() - 1));
+            float* means = half.row(y);
+            const int last = plane.columns() - 1;
+            for (int x = 0; x < plane.columns() / 2; ++x) {
+                means[x] = ((upper[2 * x] + upper[2 * x + 1]) + (lower[2 * x] + lower[2 * x + 1])) / 4;
+            }
+            if (last % 2 == 0) {
+                means[last / 2] = (upper[last] + lower[last]) / 2;
+            }
         }
-    }
+    });
     return half;
 }
 

@@ -19,9 +19,8 @@ constexpr double noiseReach = 12;
 constexpr double extremeDistance = 300;
 
 void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
-    constexpr int band = 64;
-    parallelFor(divideRoundingUp(rows, band), progress.silent(), [&](int index) {
-        for (int y = index * band; y < std::min(rows, (index + 1) * band); ++y) {
+    forEachBand(rows, progress, [&](cv::Range band) {
+        for (int y = band.start; y < band.end; ++y) {
             body(y);
         }
     });
@@ -133,10 +132,15 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
     StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count)};
     parallelFor(group_.count, progress.silent(), [&](int i) {
         const cv::Mat1f plane = asMat(result.planes[i] = stableChannel(image, i, region, progress));
-        const cv::Mat1b usual = (plane >= curves_[i].stabilise(levels_[i].usualLow) - extremeDistance) &
-                                (plane <= curves_[i].stabilise(levels_[i].usualHigh) + extremeDistance);
         const cv::Mat1b gaps = gapsOf(image, group_.first + i, region);
-        result.setAside[i] = gaps | ~usual | spikesOf(plane, largestChange_);
+        const double lowest = curves_[i].stabilise(levels_[i].usualLow) - extremeDistance;
+        const double highest = curves_[i].stabilise(levels_[i].usualHigh) + extremeDistance;
+        result.setAside[i].create(plane.size());
+        forEachBand(plane.rows, progress, [&](cv::Range band) {
+            const cv::Mat1f part = plane.rowRange(band); // OpenCV's filters see the rows around it too.
+            result.setAside[i].rowRange(band) =
+                gaps.rowRange(band) | (part < lowest) | (part > highest) | spikesOf(part, largestChange_);
+        });
         fillGaps(plane, result.setAside[i]);
         mirrorIntoGaps(plane, gaps);
     });
@@ -169,15 +173,18 @@ void Stabiliser::restore(StableRegion cleaned, double removedShare, const Image&
         forEachRow(kept.height, progress, [&](int row) {
             const int y = inRegion.y + row;
             float* to = &output.at(kept.x - outputRegion.x, kept.y - outputRegion.y + row, group_.first + i);
-            for (int x = inRegion.x; x < inRegion.br().x; ++x, ++to) {
-                if (cleaned.setAside[i](y, x) != 0) {
+            const std::uint8_t* setAside = cleaned.setAside[i][y];
+            const float* values = noisy[y];
+            const float* estimates = cleaned.planes[i].row(y);
+            const float* biases = bias.empty() ? nullptr : bias[y];
+            for (int x = inRegion.x, end = inRegion.br().x; x < end; ++x, ++to) {
+                if (setAside[x] != 0) {
                     continue;
                 }
-                const double before = stable(curve, noisy(y, x));
-                const double after =
-                    std::clamp<double>(cleaned.planes[i].row(y)[x], before - largestChange_, before + largestChange_);
+                const double before = stable(curve, values[x]);
+                const double after = std::clamp<double>(estimates[x], before - largestChange_, before + largestChange_);
                 const double mean =
-                    noisy(y, x) + (curve.restore(after) - curve.restore(before)) + (bias.empty() ? 0 : bias(y, x));
+                    values[x] + (curve.restore(after) - curve.restore(before)) + (biases == nullptr ? 0 : biases[x]);
                 const double level = mean + removedShare * (uncut(i, mean) - mean);
                 *to = static_cast<float>(std::clamp(level, levels_[i].lowest, levels_[i].highest));
             }

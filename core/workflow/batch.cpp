@@ -84,7 +84,7 @@ private:
                 ImageReader reader(item->input);
                 for (int page = 0; wanted() && page < reader.pageCount(); ++page) {
                     DenoisePlan plan = planDenoising(reader.read(page, progress.silent()), denoise, progress.silent());
-                    if (plan.dictionary != denoisingDct()) {
+                    if (plan.dictionary != denoisingDct(settingsOf(denoise.method).training)) {
                         denoise.dictionary = std::move(plan.dictionary);
                     }
                 }

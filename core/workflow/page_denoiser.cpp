@@ -1,5 +1,6 @@
 #include "core/workflow/page_denoiser.h"
 
+#include "core/denoise/method_table.h"
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
 #include "core/noise/hot_pixels.h"
@@ -68,7 +69,10 @@ Image PageDenoiser::denoise(const Region& region, const DenoiseOptions& options,
 
 DenoiseOptions planningOptions(DenoiseOptions options) {
     const DenoiseOptions usual;
-    options.method = options.mask.any() && options.method == Method::Sparse ? Method::Sparse : usual.method;
+    const auto effortOf = [&](Method method) {
+        return std::pair(settingsOf(method).training, options.mask.any() && settingsOf(method).refinesHoles);
+    };
+    options.method = effortOf(options.method) == effortOf(usual.method) ? usual.method : options.method;
     options.strength = usual.strength;
     options.colourStrength = usual.colourStrength;
     options.keepGrain = usual.keepGrain;

@@ -49,6 +49,7 @@ std::vector<Row> allRows() {
             rows.push_back({fmt::format("Set12, σ = {} {}", sigma, word), "set12", sigma, figure});
         }
     }
+    rows.push_back({"cc0, σ = 25 given", "cc0", 25, Figure::Given});
     rows.push_back({"BSD68, σ = 25 given", "bsd68", 25, Figure::Given});
     rows.push_back({"CBSD68, σ = 25 given", "cbsd68", 25, Figure::Given});
     rows.push_back({"CBSD68, σ = 10, lost blind", "cbsd68", 10, Figure::Lost});
@@ -64,12 +65,13 @@ std::vector<Row> allRows() {
 
 std::vector<Column> allColumns() {
     std::vector<Column> columns;
-    for (const auto& [name, method] : methodNames()) {
-        columns.push_back({name, {.method = method}});
+    for (const MethodSettings& entry : methodTable()) {
+        columns.push_back({std::string(entry.name), {.method = entry.method}});
     }
-    std::ranges::sort(columns, {}, [](const Column& column) { return column.options.method; });
     for (const Column& learned : std::vector(columns)) {
-        columns.push_back({learned.title + ", DCT", {.method = learned.options.method, .dictionary = denoisingDct()}});
+        const Method method = learned.options.method;
+        columns.push_back(
+            {learned.title + ", DCT", {.method = method, .dictionary = denoisingDct(settingsOf(method).training)}});
     }
     LearningOptions replacing = denoisingLearningOptions();
     LearningOptions adaptive = replacing;
@@ -103,8 +105,8 @@ struct Scores {
     }
 };
 
-Image denoisedBy(const Column& column, const Image& noisy, DenoisePlan plan) {
-    plan.dictionary = column.options.dictionary.value_or(plan.dictionary);
+Image denoisedBy(const Column& column, const Image& noisy, const ImageNoise& noise) {
+    DenoisePlan plan = completePlan(noisy, {noise}, column.options, {});
     if (column.learning) {
         plan.dictionary = learnFromNoisy({&noisy, 1}, {&plan.noise, 1}, *column.learning).dictionary;
     }
@@ -122,14 +124,14 @@ std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vec
         const Image reference = readImage(std::regex_replace(path.string(), std::regex(R"(_real(\.\w+)$)"), "_mean$1"));
         const Image noisy = addNoise(readImage(path), row.addedSigma, seed++);
         const DenoiseOptions given{.sigma = row.addedSigma};
-        const DenoisePlan plan = planDenoising(noisy, row.figure == Figure::Given ? given : DenoiseOptions());
-        const auto told = row.figure == Figure::Lost ? std::optional(planDenoising(noisy, given)) : std::nullopt;
+        const ImageNoise noise = noiseOf(noisy, row.figure == Figure::Given ? given : DenoiseOptions(), {});
+        const auto told = row.figure == Figure::Lost ? std::optional(noiseOf(noisy, given, {})) : std::nullopt;
         // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
         const auto score = [&](const Image& image) {
             return static_cast<float>(std::min(psnr(reference, image), 58.9));
         };
         for (std::size_t column = 0; column < columns.size(); ++column) {
-            const Image denoised = denoisedBy(columns[column], noisy, plan);
+            const Image denoised = denoisedBy(columns[column], noisy, noise);
             auto& [decibels, shift] = scores[column];
             decibels.push_back(told ? score(denoisedBy(columns[column], noisy, *told)) - score(denoised)
                                     : score(denoised));

@@ -1,8 +1,9 @@
 // Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
-// Usage: speed_benchmark [learning] [learners] [denoising] [stacks] [inpainting] [meter] [threads] [sizes]
+// Usage: speed_benchmark [learning] [learners] [denoising] [variants] [stacks] [inpainting] [meter] [threads] [sizes]
 // All of them are the default.
 
 #include "core/denoise/inpaint.h"
+#include "core/denoise/method_table.h"
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
 #include "core/image/patch_source.h"
@@ -49,15 +50,16 @@ double askPeer(const QStringList& arguments) {
     return python.readAllStandardOutput().toDouble();
 }
 
-/// The best instruction set, and AVX2 if that is another.
+/// AVX2, if there is a better instruction set too, and the best.
 std::vector<std::string> comparedSets() {
     std::vector<std::string> sets = instructionSets();
     std::erase_if(sets, [best = sets.front()](const std::string& set) { return set != best && set != "AVX2"; });
+    std::ranges::reverse(sets);
     return sets;
 }
 
-void printHeader(std::string_view title) {
-    fmt::print("\n| {} | Peer | {} |\n|---|---|", title, fmt::join(comparedSets(), " | "));
+void printHeader(std::string_view title, std::string_view second) {
+    fmt::print("\n| {} | {} | {} |\n|---|---|", title, second, fmt::join(comparedSets(), " | "));
     fmt::print("{}\n", fmt::join(std::vector<std::string>(comparedSets().size(), "---|"), ""));
 }
 
@@ -123,7 +125,7 @@ void benchmarkLearners() {
 }
 
 void benchmarkLearning() {
-    printHeader("Peppers");
+    printHeader("Peppers", "Peer");
     const PatchSource patches = peppers();
     const auto count = static_cast<double>(patches.count());
     const double rate = askPeer({"flops"});
@@ -149,28 +151,60 @@ void benchmarkLearning() {
     });
 }
 
+/// Has a peer in Python work on the grey image, and returns the seconds that this took.
+double filterByPeer(const QString& peer, Image& image) {
+    const QTemporaryDir folder;
+    const QString file = folder.filePath("image.tif");
+    writeImage(image, file.toStdString(), {.sampleType = SampleType::Float});
+    const double seconds = askPeer({peer, file});
+    asMat(readImage(file.toStdString()), 0).copyTo(asMat(image, 0));
+    return seconds;
+}
+
 void benchmarkDenoising() {
-    printHeader("4 MP grey, σ = 25");
+    printHeader("4 MP grey, σ = 25", "PSNR");
     const Image clean = collage(2000, 2000, false);
     const Image noisy = addNoise(clean, 25);
     cv::Mat1b bytes;
     cv::Mat1b averaged;
     asMat(noisy, 0).convertTo(bytes, CV_8U);
     const auto nonLocalMeans = [&] { cv::fastNlMeansDenoising(bytes, averaged, 25, 7, 21); };
-    Image result = clean;
-    const double peerSeconds = medianSeconds(3, {nonLocalMeans}).front();
-    averaged.convertTo(asMat(result, 0), CV_32F);
-    const std::string peer = fmt::format("{:.2f} s, {:.2f} dB", peerSeconds, psnr(clean, result));
-    for (const auto& [name, method] :
-         {std::pair("sparse", Method::Sparse), {"balanced", Method::Balanced}, {"best", Method::Best}}) {
-        const DenoiseOptions options{.method = method, .sigma = 25};
-        printRow(name, peer, [&] {
-            const auto product = [&] { result = denoise(noisy, options).image; };
-            const std::vector<double> seconds = medianSeconds(3, {nonLocalMeans, product});
-            return fmt::format("{:.2f} s, {:.2f}×, {:.2f} dB", seconds[1], seconds[1] / seconds[0],
-                               psnr(clean, result));
+    const auto decibels = [&](const Image& result) { return fmt::format("{:.2f} dB", psnr(clean, result)); };
+    for (const MethodSettings& method : methodTable()) {
+        const auto product = [&] { return denoise(noisy, {.method = method.method, .sigma = 25}).image; };
+        printRow(fmt::format("`{}`", method.name), decibels(product()), [&] {
+            const std::vector<double> seconds =
+                medianSeconds(method.method == Method::Best ? 3 : 5, {nonLocalMeans, product});
+            return fmt::format("{:.2f} s, {:.2f}×", seconds[1], seconds[1] / seconds[0]);
         });
     }
+    const double unit = medianSeconds(3, {nonLocalMeans}).front();
+    const auto printPeer = [&](std::string_view title, const Image& result, double seconds) {
+        fmt::print("| {} | {} | {:.2f} s, {:.2f}× |\n", title, decibels(result), seconds, seconds / unit);
+    };
+    Image result = noisy;
+    averaged.convertTo(asMat(result, 0), CV_32F);
+    printPeer("OpenCV, non-local means", result, unit);
+    for (const auto& [peer, title] : {std::pair("means", "scikit-image, non-local means"),
+                                      {"variation", "scikit-image, total variation"},
+                                      {"wavelets", "scikit-image, wavelets"},
+                                      {"bm3d", "FFmpeg, bm3d"}}) {
+        const double seconds = filterByPeer(peer, result = noisy);
+        printPeer(title, result, seconds);
+    }
+}
+
+void benchmarkVariants() {
+    printHeader("`balanced`, 4 MP", "Against");
+    const Image grey = addNoise(collage(2000, 2000, false), 25);
+    const Image colour = addNoise(collage(2000, 2000, true), 25);
+    const auto againstPlain = [&](const Image& image, const DenoiseOptions& options) {
+        const std::vector<double> seconds = medianSeconds(
+            5, {[&] { std::ignore = denoise(grey, {.sigma = 25}); }, [&] { std::ignore = denoise(image, options); }});
+        return fmt::format("{:.2f}×", seconds[1] / seconds[0]);
+    };
+    printRow("Colour", "grey", [&] { return againstPlain(colour, {.sigma = 25}); });
+    printRow("Blind", "σ given", [&] { return againstPlain(grey, {}); });
 }
 
 void benchmarkMeter() {
@@ -257,12 +291,8 @@ std::array<std::function<double(Image&, const Mask&)>, 4> fillers() {
         return seconds;
     };
     const auto scikitImage = [](Image& image, const Mask& mask) {
-        const QTemporaryDir folder;
-        const QString file = folder.filePath("image.tif");
-        writeImage(withGaps(image, mask), file.toStdString(), {.sampleType = SampleType::Float});
-        const double seconds = askPeer({"inpaint", file});
-        asMat(readImage(file.toStdString()), 0).copyTo(asMat(image, 0));
-        return seconds;
+        image = withGaps(image, mask);
+        return filterByPeer("inpaint", image);
     };
     return {openCv, scikitImage, own(Method::Sparse), own(Method::Balanced)};
 }
@@ -309,6 +339,7 @@ int main(int argc, char** argv) try {
     for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
                                           {"learners", &benchmarkLearners},
                                           {"denoising", &benchmarkDenoising},
+                                          {"variants", &benchmarkVariants},
                                           {"stacks", &benchmarkStacks},
                                           {"inpainting", &benchmarkInpainting},
                                           {"meter", &benchmarkMeter},

@@ -65,14 +65,17 @@ void measureSlider(int width, int height) {
     const ui::Denoiser& denoiser = user.window->findChild<ui::DenoiseWorkspace*>()->denoiser();
     StallWatch stalls;
     const auto previewed = [&] { return denoiser.preview().denoised && !denoiser.outdated(); };
+    const auto refined = [&] { return denoiser.preview().method == denoiser.options().method; };
     spinUntil(previewed);
     std::vector<double> following;
+    std::vector<double> settling;
     for (const int steps : {14, 26, 18}) {
         spinFor(0.5);
         following.push_back(secondsOf([&] {
             user.find<QSlider>("strengthSlider").setValue(steps);
             spinUntil(previewed);
         }));
+        settling.push_back(following.back() + secondsOf([&] { spinUntil(refined); }));
     }
     double cancelling = 0;
     for (const double wait : waitsBeforeCancel) {
@@ -88,8 +91,9 @@ void measureSlider(int width, int height) {
     const double alone =
         medianSeconds(3, {[&] { std::ignore = denoiseRegion(image, region, *denoiser.plan(), denoiser.options()); }})
             .front();
-    fmt::print("| {}×{} | {}×{} | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", width, height, region.width,
-               region.height, median(following), median(following) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
+    fmt::print("| {}×{} | {}×{} | {:.2f} s, {:.2f}× | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", width, height,
+               region.width, region.height, median(following), median(following) / alone, median(settling),
+               median(settling) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
 }
 
 void measure(const QString& title, Image image) {
@@ -130,7 +134,8 @@ int main(int argc, char** argv) try {
     for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
         measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
     }
-    fmt::print("\n| Denoise | In view | Following a slider | Longest stall | Cancel |\n|---|---|---|---|---|\n");
+    fmt::print(
+        "\n| Denoise | In view | First preview | Refined | Longest stall | Cancel |\n|---|---|---|---|---|---|\n");
     measureSlider(6000, 4000);
     measureSlider(10'000, 10'000);
 } catch (const std::exception& failure) {

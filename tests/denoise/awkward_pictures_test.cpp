@@ -28,7 +28,7 @@ private slots:
         const Image sky = withoutRange(drawn(96, 96, [](int, int) { return 1e-3; }));
         Image noisy = addNoise(sky, 1e-4);
         noisy.at(40, 50) = 1;
-        for (const Method method : {Method::Sparse, Method::Balanced, Method::Best}) {
+        for (const Method method : {Method::Sparse, Method::Fast, Method::Balanced, Method::Best}) {
             Image denoised = denoise(noisy, {.method = method}).image;
             VERIFY_NEAR(denoised.at(40, 50), 1, 0.002);
             denoised.at(40, 50) = 1e-3F;
@@ -75,7 +75,7 @@ private slots:
         }
         cv::Mat1b lamp = cv::Mat1b::zeros(128, 128);
         cv::circle(lamp, {70, 50}, 6, 255, cv::FILLED);
-        for (const Method method : {Method::Sparse, Method::Balanced}) {
+        for (const Method method : {Method::Sparse, Method::Fast, Method::Balanced}) {
             const Image plain = denoise(noisy, {.method = method}).image;
             for (const auto& [where, value] : {std::pair(stuck, 900.0F), {stuck, -4e4F}, {lamp, 1e7F}}) {
                 Image spoilt = noisy.cropped(noisy.bounds());
@@ -121,9 +121,25 @@ private slots:
         }
     }
 
+    void aRampShowsNoGrid() {
+        const Image ramp = drawn(768, 512, [](int x, int y) { return 40 + 0.12 * x + 0.15 * y; });
+        for (const Method method : {Method::Fast, Method::Balanced}) {
+            const cv::Mat1f error = asMat(denoise(addNoise(ramp, 25), {.method = method}).image, 0) - asMat(ramp, 0);
+            // Blocks would make the steps between columns larger at some places of their period than at others.
+            for (const cv::Mat1f& turned : {error, cv::Mat1f(error.t())}) {
+                constexpr int period = 16;
+                std::array<double, period> steps{};
+                for (int x = period; x < turned.cols - period; ++x) {
+                    steps.at(x % period) += cv::norm(turned.col(x), turned.col(x - 1), cv::NORM_L1);
+                }
+                QCOMPARE_LT(std::ranges::max(steps) / std::ranges::min(steps), 1.2);
+            }
+        }
+    }
+
     void tilesAndRegionsLeaveNoSeams() {
         const Image ramp = addNoise(drawn(1031, 517, [](int x, int y) { return 0.15 * x + 0.15 * y; }), 25);
-        const Image wide = addNoise(drawn(defaultTileSide + 90, 70, [](int x, int) { return x / 9.0; }), 25);
+        const Image wide = addNoise(drawn(2138, 70, [](int x, int) { return x / 9.0; }), 25);
         const Image photo = addNoise(colourPhoto(260), 25);
         const Image mosaic = addNoise(asMosaic(colourPhoto(259)), 8);
         Image blotchy = photo;
@@ -133,6 +149,7 @@ private slots:
         for (const auto& [image, method, side] : {std::tuple<const Image*, Method, int>(&ramp, Method::Balanced, 401),
                                                   {&wide, Method::Balanced, 5000},
                                                   {&photo, Method::Sparse, 131},
+                                                  {&photo, Method::Fast, 131},
                                                   {&blotchy, Method::Balanced, 131},
                                                   {&mosaic, Method::Balanced, 71},
                                                   {&photo, Method::Best, 131}}) {

@@ -1,14 +1,17 @@
 #include "core/denoise/flattening.h"
 #include "core/denoise/group_pass.h"
 #include "core/denoise/method_table.h"
+#include "core/denoise/sparse_pass.h"
 #include "core/image/planes.h"
 #include "core/image/quality.h"
 #include "core/kernels/grid_eigen.h"
 #include "core/noise/add_noise.h"
+#include "core/sparse/block_coder.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/spoiling.h"
 
 #include <Eigen/Cholesky>
+#include <random>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -61,7 +64,7 @@ class MethodsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void eachMethodBeatsTheFasterOne() {
+    void eachMethodBeatsTheOneBefore() {
         for (const Image& clean : {greyPhoto(192), colourPhoto(128)}) {
             const Image noisy = addNoise(clean, 25);
             double faster = psnr(clean, noisy);
@@ -85,6 +88,24 @@ private slots:
             directNlRidge(asMatrix(noisy).cast<double>(), asMatrix(pilot).cast<double>(), 20, options);
         // The fast search may take either of two patches whose distances differ by a thousandth.
         QCOMPARE_LT(error.norm() / std::sqrt(error.size()), 0.05);
+    }
+
+    void thinnedPassesReachEveryPixel() {
+        std::mt19937 random(1);
+        const auto upTo = [&](int most) { return static_cast<int>(random() % (most + 1)); };
+        for (int trial = 0; trial < 40; ++trial) {
+            const int side = 2 + upTo(10);
+            const Grid plane = toGrid(asMat(addNoise(Image(side + upTo(150), side + upTo(150)), 20, trial), 0));
+            const cv::Point origin(upTo(300), upTo(300));
+            const PackedDictionary atoms = pack(dctDictionary(side, side * side));
+            const std::array inputs{GroupInput{&plane, &plane, 20}};
+            const GroupOptions thin{.patchSize = side, .groupSize = 4, .window = 16, .origin = origin, .coverage = 1};
+            // A pixel that no patch reaches is 0/0.
+            QVERIFY(cv::checkRange(asMat(groupPass(plane, inputs, thin, {}).front())));
+            for (const MethodSettings& method : methodTable()) {
+                QVERIFY(cv::checkRange(asMat(sparsePass(plane, atoms, {side, 20, method.thinning, origin}, {}))));
+            }
+        }
     }
 
     void flatteningWhitensGrainAndIsUndone() {

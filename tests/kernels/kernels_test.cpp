@@ -203,11 +203,15 @@ private slots:
         // Whole numbers keep the distances exact, and so both versions break ties alike.
         Grid plane = randomGrid(80, 79);
         asMatrix(plane) = asMatrix(plane).array().round();
-        for (const auto& [side, width, height, count] :
-             {std::tuple(6, 64, 64, 64), {7, 37, 35, 55}, {8, 72, 73, 1}, {11, 3, 5, 15}, {4, 17, 1, 9}}) {
+        for (const auto& [side, width, height, count] : {std::tuple(6, 64, 64, 64),
+                                                         {7, 37, 35, 55},
+                                                         {8, 72, 73, 1},
+                                                         {11, 3, 5, 15},
+                                                         {4, 17, 1, 9},
+                                                         {5, 24, 24, 32}}) {
             const std::ptrdiff_t first = (81 - side - height) * plane.stride() + 80 - side - width;
-            const SearchWindow window{first + height / 2 * plane.stride() + width - 1, first, width, height};
-            for (const Grid& searched : {plane, Grid(80, 79)}) {
+            for (const auto& [searched, pull] : {std::pair(plane, 0.0F), {Grid(80, 79), 0}, {Grid(80, 79), 2}}) {
+                const SearchWindow window{first + height / 2 * plane.stride() + width - 1, first, width, height, pull};
                 std::vector<std::ptrdiff_t> fast(count);
                 std::vector<std::ptrdiff_t> plain(count);
                 groupKernels().match(searched, side, window, fast);
@@ -215,6 +219,21 @@ private slots:
                 QCOMPARE(fast, plain);
                 QCOMPARE(std::ranges::count(fast, window.reference), 1);
             }
+        }
+    }
+
+    void matchWeighsNearnessAgainstLikeness() {
+        // Patches of a slope differ by the square of their distance down it.
+        Grid slope(40, 40);
+        asMatrix(slope).rowwise() = Eigen::RowVectorXf::LinSpaced(40, 0, 39);
+        const std::ptrdiff_t middle = 15 * slope.stride() + 15;
+        for (const auto& [pull, rows] : {std::pair(1.0F, 4), {25, 2}, {1000, 1}}) {
+            std::vector<std::ptrdiff_t> fast(9);
+            std::vector<std::ptrdiff_t> plain(9);
+            groupKernels().match(slope, 6, {middle, 0, 31, 31, pull}, fast);
+            plainGroups_.match(slope, 6, {middle, 0, 31, 31, pull}, plain);
+            QCOMPARE(fast, plain);
+            QCOMPARE(std::lround(static_cast<double>(fast.back() - middle) / slope.stride()), rows);
         }
     }
 

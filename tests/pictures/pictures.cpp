@@ -71,11 +71,11 @@ void beforeAndAfter() {
     const Region detail{160, 60, 140, 140};
     const Image noisy = addNoise(load(samplePath("astronaut.png")), 25);
     std::vector<Image> versions{noisy};
-    for (const Method method : {Method::Sparse, Method::Balanced, Method::Best}) {
+    for (const Method method : {Method::Sparse, Method::Fast, Method::Balanced, Method::Best}) {
         versions.push_back(denoise(noisy, {.method = method}).image);
     }
     const int pitch = 2 * detail.width + 4;
-    Image strip(4 * pitch - 4, 2 * detail.height, 3, noisy.info());
+    Image strip(static_cast<int>(versions.size()) * pitch - 4, 2 * detail.height, 3, noisy.info());
     for (int channel = 0; channel < 3; ++channel) {
         for (int y = 0; y < strip.height(); ++y) {
             for (int x = 0; x < strip.width(); ++x) {

@@ -86,8 +86,9 @@ private slots:
         user.switchTo("Denoise");
         const Denoiser& denoiser = denoiserOf(user);
         user.waitUntil([&] { return denoiser.preview().denoised != nullptr; });
+        VERIFY_CONTAINS(user.find<SplitView>("splitView").accessibleName(), "preview by Fast");
+        user.waitUntil([&] { return denoiser.preview().method == Method::Balanced; });
         const Denoiser::Result preview = denoiser.preview();
-        VERIFY_CONTAINS(user.find<SplitView>("splitView").accessibleName(), "preview");
         user.waitUntilIdle();
         const Image& part = preview.denoised->image();
         QCOMPARE_LT(part.width(), 1900);

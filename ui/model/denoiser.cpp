@@ -15,6 +15,12 @@ Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Page
     return {noisy, denoised, part.topLeft(), options.method, typicalDifference(noisy->image(), denoised->image())};
 }
 
+/// In the order in which they are shown.
+std::vector<Method> previewMethods(Method chosen) {
+    const bool slow = chosen == Method::Balanced || chosen == Method::Best;
+    return slow ? std::vector{Method::Fast, Method::Balanced} : std::vector{chosen};
+}
+
 QRect boundsOf(const Picture& picture) {
     return {0, 0, picture->image().width(), picture->image().height()};
 }
@@ -118,10 +124,8 @@ void Denoiser::adopt(Result result, Result Denoiser::* slot) {
 }
 
 void Denoiser::startPreview() {
-    DenoiseOptions options = options_;
-    options.method = std::min(options.method, Method::Balanced);
     previewJobs_.start([this, input = document_.input().picture, source = document_.source(), frames = frames_,
-                        known = plan_, options, region = regionToPreview()](const Job& job) {
+                        known = plan_, options = options_, region = regionToPreview()](const Job& job) {
         const std::shared_ptr<const Image> image(input, &input->image());
         const auto plan = known    ? known
                           : frames ? std::make_shared<const PageDenoiser>(image, *source.stack, *frames, source.pages,
@@ -132,8 +136,10 @@ void Denoiser::startPreview() {
             plan_ = plan;
             emit changed();
         });
-        if (!region.isEmpty()) {
-            job.post([this, result = denoisePart(input, region, *plan, options, job.progress(tr("Previewing")))] {
+        for (const Method method : region.isEmpty() ? std::vector<Method>() : previewMethods(options.method)) {
+            DenoiseOptions quicker = options;
+            quicker.method = method;
+            job.post([this, result = denoisePart(input, region, *plan, quicker, job.progress(tr("Previewing")))] {
                 if (!finished()) {
                     adopt(result, &Denoiser::preview_);
                 }

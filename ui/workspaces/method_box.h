@@ -5,13 +5,27 @@
 
 namespace patchlab::ui {
 
-/// Its index is the `Method`.
+inline void chooseMethod(QComboBox& box, Method method) {
+    box.setCurrentIndex(box.findData(static_cast<int>(method)));
+}
+
+[[nodiscard]] inline Method chosenMethod(const QComboBox& box) {
+    return static_cast<Method>(box.currentData().toInt());
+}
+
+[[nodiscard]] inline QString titleOf(Method method) {
+    return QStringList{QObject::tr("Sparse"), QObject::tr("Balanced"), QObject::tr("Best"), QObject::tr("Fast")}.at(
+        static_cast<int>(method));
+}
+
 [[nodiscard]] inline QComboBox* methodBox(Method chosen = DenoiseOptions().method) {
-    QComboBox* box =
-        choiceBox("method", {QObject::tr("Sparse"), QObject::tr("Balanced"), QObject::tr("Best")},
-                  QObject::tr("Sparse rebuilds each patch from a few atoms. Balanced then filters groups of similar "
-                              "patches. Best repeats that, and takes several times as long."));
-    box->setCurrentIndex(static_cast<int>(chosen));
+    QComboBox* box = choiceBox("method", {},
+                               QObject::tr("Sparse rebuilds each patch from a few atoms. The others go on to filter "
+                                           "groups of similar patches, each more thoroughly and more slowly."));
+    for (const Method method : {Method::Sparse, Method::Fast, Method::Balanced, Method::Best}) {
+        box->addItem(titleOf(method), static_cast<int>(method));
+    }
+    chooseMethod(*box, chosen);
     return box;
 }
 

@@ -1,10 +1,10 @@
 // Finding the nearest patches. Each lane compares the reference with another corner of one row of the window.
 
-/// Distances to `Rows` rows of candidates at once: moving down the patch, all but one of their loads are shared.
+/// Adds the distances to `Rows` rows of candidates at once: moving down the patch, all but one of their loads are
+/// shared.
 template <int Rows, typename Size>
 HWY_INLINE void patchDistances(const float* reference, const float* candidates, std::ptrdiff_t stride, Size side,
                                Floats (&sums)[Rows]) {
-    unrolled<Rows>([&](auto i) HWY_ATTR { sums[i] = hn::Zero(floats); });
     for (int x = 0; x < side; ++x) {
         Floats rows[Rows];
         unrolled<Rows - 1>([&](auto i) HWY_ATTR { rows[i] = hn::LoadU(floats, candidates + i * stride + x); });
@@ -30,9 +30,16 @@ HWY_FLATTEN inline void fillKeys(const Grid& plane, int patchSize, const SearchW
     const std::ptrdiff_t stride = plane.stride();
     const float* const reference = plane.row(0) + window.reference;
     const float* const first = plane.row(0) + window.first;
+    const std::ldiv_t centre = std::ldiv(window.reference - window.first, stride);
+    const Floats pull = hn::Set(floats, window.pull);
     const auto fillRows = [&](int y, auto rows, auto side) HWY_ATTR {
         for (int x = 0; x < window.width; x += lanes) {
             Floats sums[rows()];
+            const Floats across = hn::Iota(floats, static_cast<float>(x - centre.rem));
+            unrolled<rows()>([&](auto i) HWY_ATTR {
+                const Floats down = hn::Set(floats, static_cast<float>(y + i - centre.quot));
+                sums[i] = pull * hn::Sqrt(hn::MulAdd(across, across, down * down));
+            });
             patchDistances(reference, first + y * stride + x, stride, side, sums);
             const auto inside = hn::FirstN(ints, std::min(lanes, window.width - x));
             const Ints indices = hn::Iota(ints, y * pitch + x);

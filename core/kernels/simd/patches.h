@@ -13,6 +13,8 @@ HWY_INLINE void withPatchSize(int patchSize, const Body& body) {
         body(Constant<7>());
     } else if (patchSize == 6) {
         body(Constant<6>());
+    } else if (patchSize == 5) {
+        body(Constant<5>());
     } else {
         body(patchSize);
     }

@@ -179,7 +179,7 @@ void DenoiseSettings::offerLooks(QWidget* below) {
 
 BatchOptions DenoiseSettings::options() const {
     BatchOptions options{
-        .denoise = {.method = static_cast<Method>(method_->currentIndex()),
+        .denoise = {.method = chosenMethod(*method_),
                     .strength = strength_->value(),
                     .colourStrength = colourStrength_->value(),
                     .keepGrain = grain_->value(),
@@ -194,7 +194,7 @@ BatchOptions DenoiseSettings::options() const {
 void DenoiseSettings::adopt(const DenoiseOptions& options) {
     adopting_ = true;
     noise_->adopt(options);
-    method_->setCurrentIndex(static_cast<int>(options.method));
+    chooseMethod(*method_, options.method);
     strength_->setValue(options.strength);
     colourStrength_->setValue(options.colourStrength);
     grain_->setValue(options.keepGrain);

@@ -3,6 +3,7 @@
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/method_box.h"
 
 #include <QApplication>
 #include <QMenu>
@@ -196,7 +197,7 @@ void DenoiseWorkspace::refresh() {
     const bool standIn = result.method != denoiser_.options().method && !denoiser_.outdated();
     view_->setLabels(held_ ? tr("A") : withQuality(tr("Before"), document.input().quality),
                      whole     ? title
-                     : standIn ? tr("%1 (preview by Balanced)").arg(title)
+                     : standIn ? tr("%1 (preview by %2)").arg(title, titleOf(result.method))
                                : tr("%1 (preview)").arg(title));
     viewPanel_->setOutdated(denoiser_.outdated());
     resume_->setVisible(document.hasImage() && !denoiser_.finished() && !denoiser_.previewJobs().busy() &&

@@ -155,7 +155,7 @@ void ExploreSettings::adopt(const RunSettings& run) {
     }
     spaceTime_->setChecked(run.recipe.spaceTime);
     depth_->setValue(run.depth);
-    method_->setCurrentIndex(static_cast<int>(run.method));
+    chooseMethod(*method_, run.method);
 }
 
 void ExploreSettings::applyPreset() {
@@ -192,7 +192,7 @@ std::vector<RunSettings> ExploreSettings::settings() const {
         {.addedSigma = sigma_->value(),
          .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning, {}, spaceTime_->isChecked()},
          .depth = depth_->value(),
-         .method = static_cast<Method>(method_->currentIndex())}};
+         .method = chosenMethod(*method_)}};
     if (choice == PaperBoth) {
         all.push_back(all.front());
         all.back().recipe.learning.sparsity = 5;
