@@ -1,7 +1,7 @@
+# core/Numerics.cmake finds Eigen and Highway.
 find_package(PkgConfig REQUIRED)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Network Test)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc imgcodecs photo)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
@@ -11,4 +11,3 @@ find_package(GIF 5.1 REQUIRED)
 
 pkg_check_modules(Formats REQUIRED IMPORTED_TARGET libpng>=1.6 libjpeg>=2 libtiff-4>=4.5 libwebp libwebpmux
                   libheif>=1.15 cfitsio zlib pugixml matio libmd)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)

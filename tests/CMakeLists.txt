@@ -26,6 +26,7 @@ patchlab_test(kernels/kernels)
 patchlab_test(image/image)
 patchlab_test(sparse/sparse)
 patchlab_test(learning/itkrm)
+patchlab_test(learning/signals)
 foreach(name denoise awkward_pictures blind mask methods stack told_noise training)
     patchlab_test(denoise/${name})
 endforeach()
@@ -42,6 +43,12 @@ add_test(NAME package
                  -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package "-DFLAGS=${CMAKE_CXX_FLAGS_RELEASE}"
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
 set_tests_properties(package PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+
+if(PATCHLAB_BUILD_PYTHON)
+    add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(python PROPERTIES TIMEOUT 900 ENVIRONMENT
+                         "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PATCHLAB_CLI=$<TARGET_FILE:patchlab-cli>")
+endif()
 
 # The scripts run these. They are built with the tests so that they keep compiling.
 patchlab_tool(quality_benchmark benchmarks/quality.cpp)

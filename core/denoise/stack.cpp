@@ -8,6 +8,10 @@
 
 #include <fmt/format.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace patchlab {
 namespace {
 
@@ -162,6 +166,16 @@ DenoisePlan StackDenoiser::plan(int page, const Image& image, const Progress& pr
         }
     }
     return completePlan(image, std::move(plan), shared, progress.silent());
+}
+
+DenoiseResult StackDenoiser::denoise(int page, const Image& image, const DenoiseOptions& options,
+                                     const Progress& progress) {
+#ifdef __GLIBC__
+    // Aligned blocks leave slivers that keep freed memory from being reused, a megabyte with every frame.
+    malloc_trim(0);
+#endif
+    const double planning = planningShare(image);
+    return denoiseAsPlanned(image, plan(page, image, progress.part(0, planning)), options, progress.part(planning, 1));
 }
 
 std::vector<int> lineThrough(const Stack& stack, int page) {

@@ -24,6 +24,9 @@ public:
 
     /// `image` is that page. A page without neighbours is planned alone.
     [[nodiscard]] DenoisePlan plan(int page, const Image& image, const Progress& progress);
+    /// Plans the page, and denoises all of it with the method, strengths and grain of `options`.
+    [[nodiscard]] DenoiseResult denoise(int page, const Image& image, const DenoiseOptions& options,
+                                        const Progress& progress);
 
 private:
     [[nodiscard]] DenoiseOptions sharedOptions(int page, const Image& image, const Progress& progress);

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace patchlab {
@@ -86,11 +85,7 @@ void PatchSource::keepAbove(float energy) {
 }
 
 void PatchSource::shuffle() {
-    // Multiples of the golden ratio spread most evenly, and a leap with no factor of the total visits each patch once.
-    leap_ = static_cast<std::int64_t>(static_cast<double>(total()) / std::numbers::phi);
-    while (std::gcd(leap_, total()) != 1) {
-        ++leap_;
-    }
+    leap_ = spreadingLeap(total());
 }
 
 PatchSource::Position PatchSource::locate(std::int64_t index) const {
@@ -126,8 +121,7 @@ void PatchSource::fill(int iteration, std::int64_t first, int count, SignalBlock
         // Drawing until a kept patch turns up means that one patch crossing the threshold by a rounding error changes
         // one sample, where indexing a list of kept patches would change them all.
         Random random(seed_, Stream::Patches, iteration, first + n);
-        std::int64_t index = all ? static_cast<std::int64_t>(static_cast<std::uint64_t>(first + n) * leap_ % total())
-                                 : random.below(total());
+        std::int64_t index = all ? afterLeaps(first + n, leap_, total()) : random.below(total());
         while (!kept_.empty() && !kept_[index]) {
             index = random.below(total());
         }

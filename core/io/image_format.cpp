@@ -130,21 +130,4 @@ std::string writableExtensions(unsigned places) {
     return alternatives(extensions);
 }
 
-void requireWithinLimits(std::uint64_t width, std::uint64_t height, std::uint64_t channels) {
-    if (width == 0 || height == 0 || channels == 0) {
-        throw Error("the image has no pixels");
-    }
-    if (width > maxImagePixels / height) {
-        throw Error(fmt::format("it has {}×{} pixels, and the limit is {} megapixels", width, height,
-                                maxImagePixels / 1'000'000));
-    }
-    if (channels > maxImageChannels) {
-        throw Error(fmt::format("it has {} channels, and the limit is {}", channels, maxImageChannels));
-    }
-    if (width * height * channels > maxImageSamples) {
-        throw Error(fmt::format("it has {}×{}×{} samples, and the limit is {} million", width, height, channels,
-                                maxImageSamples / 1'000'000));
-    }
-}
-
 } // namespace patchlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/importing.h"
 #include "core/image/stack_axes.h"
 #include "core/io/atomic_file.h"
 #include "core/io/image_file.h"
@@ -8,9 +9,6 @@
 
 namespace patchlab {
 
-inline constexpr std::uint64_t maxImagePixels = 500'000'000;
-inline constexpr std::uint64_t maxImageSamples = 2'000'000'000;
-inline constexpr int maxImageChannels = 512;
 inline constexpr int maxImagePages = 65'535;
 
 inline constexpr const char* cameraRawCause = "it is a camera RAW file; develop it to a 16-bit TIFF first";
@@ -98,9 +96,5 @@ struct ImageFormat {
 /// Lists for help and messages, such as "PNG, JPEG or TIFF" and "png, jpg or tif".
 [[nodiscard]] std::string readableFormatNames();
 [[nodiscard]] std::string writableExtensions(unsigned places = 0);
-
-/// Call this with the numbers in a header before anything is allocated for them.
-/// @throws Error naming the limit.
-void requireWithinLimits(std::uint64_t width, std::uint64_t height, std::uint64_t channels);
 
 } // namespace patchlab

@@ -7,41 +7,6 @@
 namespace patchlab {
 namespace {
 
-/// The share of the samples that stand out from both neighbours, as noise does, by too little for a float to show.
-double blurredShare(std::span<const double> values, double offset) {
-    constexpr double floatSteps = 4;
-    constexpr double roundOff = 1e-14; // Of a computation in doubles, which is no detail.
-    double count = 0;
-    for (std::size_t i = 1; i + 1 < values.size(); ++i) {
-        const double rise = values[i] - values[i - 1];
-        const double shifted = values[i] - offset;
-        const bool detail = rise * (values[i] - values[i + 1]) > 0 && std::abs(rise) > roundOff * std::abs(values[i]);
-        const bool coarse = std::abs(rise) < floatSteps * std::numeric_limits<float>::epsilon() * std::abs(shifted);
-        count += detail && coarse && static_cast<float>(shifted) != shifted ? 1 : 0;
-    }
-    return count / static_cast<double>(std::max<std::size_t>(values.size(), 1));
-}
-
-/// Zero, or the median if floats need it. That is rounded to a float, so that a border of zeros stays exact.
-double offsetFor(std::vector<double> values) {
-    constexpr double noticeable = 0.02;
-    constexpr double intolerable = 0.1;
-    std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    const double plain = blurredShare(values, 0);
-    if (plain < noticeable) {
-        return 0;
-    }
-    std::vector<double> ranked = values;
-    std::ranges::nth_element(ranked, ranked.begin() + std::ssize(ranked) / 2);
-    const double offset = static_cast<float>(ranked[ranked.size() / 2]);
-    const double shifted = blurredShare(values, offset);
-    if (!std::isfinite(offset) || std::min(plain, shifted) > intolerable) {
-        throw Error("its detail is too fine for its range: denoising has the precision of 32-bit floats, about seven "
-                    "digits; subtract the background first");
-    }
-    return shifted < plain ? offset : 0;
-}
-
 void divideByAlpha(Image& image) {
     const double opaque = image.info().peak.value_or(1);
     const bool integers = !isFloatingPoint(image.info().sampleType);
@@ -92,14 +57,13 @@ Image Raster::convert(const Progress& progress) {
     };
     constexpr bool wide = std::numeric_limits<T>::digits > std::numeric_limits<float>::digits;
     if (wide && !premultiplied && !inks) {
-        constexpr int rowsSampled = 64;
-        std::vector<double> values;
-        for (int y = 0; y < height; y += 1 + height / rowsSampled) {
+        image.info().offset = offsetToKeepDetail(image, [&](int y, int channel) {
+            std::vector<double> values(width);
             for (int x = 0; x < width; ++x) {
-                values.push_back(valueAt(x, y, y % image.pictureChannels()));
+                values[x] = valueAt(x, y, channel);
             }
-        }
-        image.info().offset = offsetFor(std::move(values));
+            return values;
+        });
     }
     bool rounded = false;
     for (int y = 0; y < height; ++y) {

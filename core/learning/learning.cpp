@@ -5,6 +5,7 @@
 #include "core/image/planes.h"
 #include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/stored_signals.h"
 #include "core/support/parallel.h"
 #include "core/support/validation.h"
 
@@ -52,6 +53,20 @@ PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const Lea
     return patches;
 }
 
+void requireValidLearner(const LearningOptions& options, int atoms, int dimension) {
+    if (learnerOf(options.learner).orthonormal) {
+        requireInRange("atoms", atoms, 2, dimension,
+                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
+    }
+    if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
+        throw InvalidOption("only ITKrM can replace atoms or adapt");
+    }
+    requireInRange("iterations", options.iterations, 0, 1'000'000);
+    if (options.patches < 1) {
+        throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
+    }
+}
+
 } // namespace
 
 void validate(const LearningOptions& options) {
@@ -63,19 +78,9 @@ void validate(const LearningOptions& options) {
     requireInRange("atoms", atoms, 2, maxAtoms);
     requireInRange("sparsity", options.sparsity, 1, std::min(atoms, patchSize * patchSize * depth) - 1,
                    fmt::format("for {0} atoms of {1}×{1} pixels", atoms, patchSize));
-    if (learnerOf(options.learner).orthonormal) {
-        requireInRange("atoms", atoms, 2, patchSize * patchSize * depth,
-                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
-    }
-    if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
-        throw InvalidOption("only ITKrM can replace atoms or adapt");
-    }
+    requireValidLearner(options, atoms, patchSize * patchSize * depth);
     if (options.colour && depth != PatchShape::colours) {
         throw InvalidOption("colour atoms need a starting dictionary of colour atoms");
-    }
-    requireInRange("iterations", options.iterations, 0, 1'000'000);
-    if (options.patches < 1) {
-        throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
     }
     if (given && std::ranges::max(given->atom(0)) - std::ranges::min(given->atom(0)) > 1e-5F) {
         throw InvalidOption("the first atom of the starting dictionary must be constant");
@@ -92,6 +97,29 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
     } catch (const Cancelled&) {
         return {start, 0, options.sparsity};
     }
+}
+
+Iterate learnFromSignals(const Signals& data, const LearningOptions& options, const IterationObserver& observer,
+                         const Progress& progress) {
+    StoredSignals source(data);
+    if (source.count() == 0) {
+        throw Error("there are no signals to learn from");
+    }
+    const auto* given = std::get_if<Dictionary>(&options.start);
+    if (!given && std::get<Start>(options.start) != Start::Random) {
+        throw InvalidOption("only patches can start from the DCT");
+    }
+    const int atoms = given ? given->atomCount() : options.atoms;
+    requireInRange("the number of atoms", atoms, 1, maxAtoms);
+    requireValidLearner(options, atoms, data.dimension);
+    if (options.replace || options.adaptive) {
+        requireInRange("the length of a signal", data.dimension, 2, maxSignalDimension, "to replace atoms or adapt");
+        source.shuffle();
+    }
+    const Dictionary start = given ? *given : randomDictionary(data.dimension, atoms, false, options.seed);
+    source.requireSuitable(start, options.sparsity);
+    source.sample(options.patches, options.seed);
+    return runLearner(source, start, options, observer, progress);
 }
 
 } // namespace patchlab

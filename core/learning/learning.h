@@ -2,6 +2,7 @@
 
 #include "core/image/image.h"
 #include "core/sparse/dictionary.h"
+#include "core/sparse/signals.h"
 #include "core/support/progress.h"
 
 #include <cstdint>
@@ -81,5 +82,11 @@ void validate(const LearningOptions& options);
                                              const IterationObserver& observer = {}, const Progress& progress = {}) {
     return learnDictionary(std::span(&image, 1), options, observer, progress);
 }
+
+/// Learns a dictionary for any signals, as they are: no mean is removed and no atom is fixed. `patches` counts signals,
+/// `patchSize` and `colour` are ignored, and the start is random or given. Otherwise like `learnDictionary`.
+/// @throws Error if there are none, or if a signal's energy is no finite float.
+[[nodiscard]] Iterate learnFromSignals(const Signals& data, const LearningOptions& options = {},
+                                       const IterationObserver& observer = {}, const Progress& progress = {});
 
 } // namespace patchlab

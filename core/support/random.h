@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <numeric>
 
 namespace patchlab {
 
@@ -49,5 +50,19 @@ private:
     double spare_ = 0;
     bool hasSpare_ = false;
 };
+
+/// Leaps of this size, around a ring of `total` places, visit each once. Multiples of the golden ratio spread most
+/// evenly, so any stretch of the visits covers the whole ring.
+[[nodiscard]] inline std::int64_t spreadingLeap(std::int64_t total) {
+    auto leap = static_cast<std::int64_t>(static_cast<double>(total) / std::numbers::phi);
+    while (std::gcd(leap, total) != 1) {
+        ++leap;
+    }
+    return leap;
+}
+
+[[nodiscard]] inline std::int64_t afterLeaps(std::int64_t count, std::int64_t leap, std::int64_t total) {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(count) * leap % total);
+}
 
 } // namespace patchlab

@@ -5,10 +5,6 @@
 
 #include <algorithm>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace patchlab {
 
 Stack openStack(const std::filesystem::path& path, Warnings& warnings, const std::optional<FileStamp>& stamp) {
@@ -42,10 +38,7 @@ FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first,
     for (int index = 0; index < count; ++index) {
         const Image page = stack.read(first + index, progress);
         const Stopwatch stopwatch;
-        const Progress step = progress.step(index, count);
-        const double planning = planningShare(page);
-        DenoiseResult result = denoiseAsPlanned(page, denoiser.plan(first + index, page, step.part(0, planning)),
-                                                options, step.part(planning, 1));
+        DenoiseResult result = denoiser.denoise(first + index, page, options, progress.step(index, count));
         outcome.seconds += stopwatch.seconds();
         outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
         outcome.hotPixels += result.hotPixels.missingCount();
@@ -55,10 +48,6 @@ FileOutcome denoisePages(const Stack& stack, StackDenoiser& denoiser, int first,
             outcome.warnings.push_back(result.notice);
         }
         writer.write(result.image, progress.silent());
-#ifdef __GLIBC__
-        // Aligned blocks leave slivers that keep freed memory from being reused, a megabyte with every frame.
-        malloc_trim(0);
-#endif
     }
     std::ranges::move(writer.commit(progress), std::back_inserter(outcome.warnings));
     return outcome;

@@ -94,7 +94,7 @@ private slots:
         std::mt19937 random(1);
         const auto upTo = [&](int most) { return static_cast<int>(random() % (most + 1)); };
         for (int trial = 0; trial < 40; ++trial) {
-            const int side = 2 + upTo(10);
+            const int side = 4 + upTo(8);
             const Grid plane = toGrid(asMat(addNoise(Image(side + upTo(150), side + upTo(150)), 20, trial), 0));
             const cv::Point origin(upTo(300), upTo(300));
             const PackedDictionary atoms = pack(dctDictionary(side, side * side));

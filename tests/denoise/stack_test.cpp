@@ -1,3 +1,4 @@
+#include "core/denoise/series.h"
 #include "core/denoise/stack.h"
 #include "core/image/quality.h"
 #include "core/io/metadata/file_metadata.h"
@@ -26,8 +27,7 @@ Stack noisyStack(const Scene& scene) {
 }
 
 DenoiseResult denoisedPage(const Stack& stack, int page, const DenoiseOptions& options = {}) {
-    const Image image = stack.read(page, {});
-    return denoiseAsPlanned(image, StackDenoiser(stack, options).plan(page, image, {}), options, {});
+    return StackDenoiser(stack, options).denoise(page, stack.read(page, {}), options, {});
 }
 
 double gainOver(const Scene& scene) {
@@ -60,6 +60,20 @@ private slots:
         const Image other = load(samplePath("brick.png"));
         QCOMPARE_GT(
             gainOver([&](int t) { return t == middle ? still_(t) : other.cropped({37 * t, 41 * t, 112, 112}); }), -0.1);
+    }
+
+    void aSeriesIsDenoisedLikeItsStack() {
+        const Stack stack = noisyStack(still_);
+        const Series series{.times = frames, .read = [&](int page) { return stack.read(page, {}); }};
+        const DenoiseOptions options{.method = Method::Fast};
+        std::vector<DenoiseResult> results;
+        denoiseSeries(series, options, [&](int page, DenoiseResult result) {
+            QCOMPARE(page, std::ssize(results));
+            results.push_back(std::move(result));
+        });
+        QVERIFY(sameBytes(results.at(middle).image, denoisedPage(stack, middle, options).image));
+        QVERIFY(estimateSeriesNoise(series) == results.back().model);
+        VERIFY_CONTAINS(failureOf([] { std::ignore = estimateSeriesNoise({.times = 0}); }), "times");
     }
 
     void anEventStaysInItsFrame() {
