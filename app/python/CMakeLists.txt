@@ -1,0 +1,33 @@
+# pip starts here, and builds the numerics into the module. The whole project links its shared library instead.
+cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+    project(PatchLabPython VERSION ${SKBUILD_PROJECT_VERSION} LANGUAGES CXX)
+    include(../../cmake/Compiler.cmake)
+    add_library(patchlab_numerics STATIC)
+    include(../../core/Numerics.cmake)
+endif()
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+pybind11_add_module(patchlab_python NO_EXTRAS ${bindings})
+target_link_libraries(patchlab_python PRIVATE patchlab_numerics TBB::tbb)
+target_compile_definitions(patchlab_python PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")
+set_target_properties(patchlab_python PROPERTIES OUTPUT_NAME _core)
+
+if(SKBUILD)
+    target_link_options(patchlab_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+    set_target_properties(patchlab_python PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS patchlab_python DESTINATION patchlab)
+else()
+    # With build/python on its path, Python imports the package as it stands in the source tree.
+    set(package ${PROJECT_BINARY_DIR}/python/patchlab)
+    set_target_properties(patchlab_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+    file(MAKE_DIRECTORY ${package})
+    file(GLOB modules CONFIGURE_DEPENDS patchlab/*.py patchlab/*.pyi patchlab/py.typed)
+    foreach(module ${modules})
+        cmake_path(GET module FILENAME name)
+        file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+    endforeach()
+endif()

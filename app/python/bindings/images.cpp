@@ -1,0 +1,131 @@
+#include "app/python/bindings/bindings.h"
+
+#include "core/denoise/inpaint.h"
+#include "core/denoise/series.h"
+#include "core/image/importing.h"
+
+namespace patchlab::python {
+namespace {
+
+using RowReader = std::function<py::buffer(int y, int channel)>;
+
+/// A black image, ready for the samples that `rowOf` gives as one row of doubles.
+Image imageFor(int width, int height, int channels, SampleType type, std::optional<float> peak, bool alpha,
+               const RowReader& rowOf) {
+    Image image(width, height, channels,
+                {.sampleType = type, .peak = peak, .rgb = channels == 3 || channels == 4, .alpha = alpha});
+    image.info().offset = offsetToKeepDetail(image, [&](int y, int channel) {
+        const py::buffer_info row = rowOf(y, channel).request();
+        const std::span<const double> values = valuesOf<const double>(row);
+        return std::vector(values.begin(), values.end());
+    });
+    return image;
+}
+
+py::buffer_info samplesOf(Image& image) {
+    const py::ssize_t step = sizeof(float);
+    return {image.samples().data(),
+            {image.channels(), image.height(), image.width()},
+            {step * image.width() * image.height(), step * image.width(), step}};
+}
+
+Mask maskOf(const py::buffer& flags) {
+    const py::buffer_info buffer = flags.request();
+    const std::span<const std::uint8_t> values = valuesOf<const std::uint8_t>(buffer);
+    return {static_cast<int>(buffer.shape[1]), static_cast<int>(buffer.shape[0]), {values.begin(), values.end()}};
+}
+
+void bindEnums(py::module_& module) {
+    py::enum_<SampleType>(module, "SampleType")
+        .value("uint8", SampleType::UInt8)
+        .value("int8", SampleType::Int8)
+        .value("uint16", SampleType::UInt16)
+        .value("int16", SampleType::Int16)
+        .value("uint32", SampleType::UInt32)
+        .value("int32", SampleType::Int32)
+        .value("float16", SampleType::Half)
+        .value("float32", SampleType::Float)
+        .value("float64", SampleType::Double);
+    py::enum_<Method>(module, "Method")
+        .value("sparse", Method::Sparse)
+        .value("fast", Method::Fast)
+        .value("balanced", Method::Balanced)
+        .value("best", Method::Best);
+    py::enum_<Channels>(module, "Channels")
+        .value("auto", Channels::Auto)
+        .value("colour", Channels::Colour)
+        .value("separate", Channels::Separate);
+}
+
+void bindNoise(py::module_& module) {
+    py::class_<NoisePoint>(module, "NoisePoint")
+        .def(py::init<double, double>())
+        .def_readonly("level", &NoisePoint::level)
+        .def_readonly("sigma", &NoisePoint::sigma);
+    py::class_<ChannelNoise>(module, "ChannelNoise")
+        .def(py::init<std::vector<NoisePoint>, NoiseSpectrum, std::optional<double>, std::optional<double>>())
+        .def_readonly("curve", &ChannelNoise::curve)
+        .def_readonly("spectrum", &ChannelNoise::spectrum)
+        .def_readonly("black", &ChannelNoise::black)
+        .def_readonly("ceiling", &ChannelNoise::ceiling);
+    py::class_<NoiseModel>(module, "NoiseModel")
+        .def(py::init<std::vector<ChannelNoise>, bool, bool, std::optional<float>>())
+        .def_readonly("channels", &NoiseModel::channels)
+        .def_readonly("colour", &NoiseModel::colour)
+        .def_readonly("mosaic", &NoiseModel::mosaic)
+        .def_readonly("peak", &NoiseModel::peak)
+        .def("description", [](const NoiseModel& model) { return describe(model); })
+        .def("overall_sigma", &overallSigma, py::call_guard<py::gil_scoped_release>());
+    module.attr("noise_frequencies") = noiseFrequencies;
+    module.def("estimate_noise", [](Job& job, const Series& series, Channels channels, std::optional<Region> region) {
+        return job.run(
+            [&](const Progress& progress) { return estimateSeriesNoise(series, {region, channels}, progress); });
+    });
+}
+
+void bindRestoration(py::module_& module) {
+    py::class_<CameraNoise>(module, "CameraNoise").def(py::init<double, double, double>());
+    py::class_<DenoiseOptions>(module, "DenoiseOptions")
+        .def(py::init())
+        .def_readwrite("method", &DenoiseOptions::method)
+        .def_readwrite("sigma", &DenoiseOptions::sigma)
+        .def_readwrite("strength", &DenoiseOptions::strength)
+        .def_readwrite("colour_strength", &DenoiseOptions::colourStrength)
+        .def_readwrite("keep_grain", &DenoiseOptions::keepGrain)
+        .def_readwrite("channels", &DenoiseOptions::channels)
+        .def_readwrite("noise", &DenoiseOptions::noiseProfile)
+        .def_readwrite("camera", &DenoiseOptions::camera)
+        .def_readwrite("hot_pixels", &DenoiseOptions::hotPixels)
+        .def_readwrite("dictionary", &DenoiseOptions::dictionary)
+        .def_readwrite("seed", &DenoiseOptions::seed);
+    module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options, const py::function& write) {
+        const auto handOver = [&](int page, DenoiseResult result) {
+            const py::gil_scoped_acquire locked;
+            write(page, std::move(result.image), result.notice);
+        };
+        job.run([&](const Progress& progress) { denoiseSeries(series, options, handOver, progress); });
+    });
+    module.def("inpaint", [](Job& job, const Image& image, const Mask& mask, const DenoiseOptions& options) {
+        return job.run([&](const Progress& progress) {
+            return inpaint(image, mask, {options.method, options.dictionary, options.seed}, progress);
+        });
+    });
+}
+
+} // namespace
+
+void bindImages(py::module_& module) {
+    bindEnums(module);
+    module.def("require_within_limits", &requireWithinLimits);
+    py::class_<Image>(module, "Image", py::buffer_protocol())
+        .def(py::init(&imageFor))
+        .def("offset", [](const Image& image) { return image.info().offset; })
+        .def_buffer(&samplesOf);
+    py::class_<Mask>(module, "Mask").def(py::init(&maskOf));
+    py::class_<Region>(module, "Region").def(py::init<int, int, int, int>());
+    py::class_<Series>(module, "Series").def(py::init<int, int, std::function<Image(int)>>());
+    bindNoise(module);
+    bindRestoration(module);
+}
+
+} // namespace patchlab::python

@@ -1,0 +1,92 @@
+"""Orthogonal matching pursuit."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arguments import number_array, real_number, whole_number
+from ._job import Progress, run
+
+# Values within 2 to the power of ± this have squares and sums of squares that 32-bit floats hold.
+SAFE_EXPONENT = 24
+
+
+def _matrix(name: str, values: ArrayLike) -> NDArray[Any]:
+    matrix = number_array(name, values, booleans=True)
+    if matrix.ndim != 2 or matrix.shape[1] == 0:
+        raise ValueError(f"{name} must be a matrix with at least one column, not shape {matrix.shape}")
+    return matrix
+
+
+def to_signals(name: str, matrix: NDArray[Any]) -> tuple[NDArray[np.float32], float]:
+    """The rows as 32-bit floats, and the power of two that they were divided by."""
+    largest = max(float(matrix.max(initial=0)), -float(matrix.min(initial=0)))
+    if not math.isfinite(largest):
+        raise ValueError(f"{name} contains NaN or infinity")
+    exponent = math.frexp(largest)[1] - 1
+    if abs(exponent) <= SAFE_EXPONENT:
+        return np.require(matrix, np.float32, "CA"), 1
+    return np.require(np.ldexp(matrix, -exponent), np.float32, "CA"), math.ldexp(1, exponent)
+
+
+def to_dictionary(name: str, atoms: ArrayLike) -> tuple[_core.Dictionary, NDArray[np.float64]]:
+    """The rows with unit norm, and the norms that they had."""
+    matrix = _matrix(name, atoms)
+    if len(matrix) == 0:
+        raise ValueError(f"{name} has no atoms")
+    rows, scale = to_signals(name, matrix)
+    return _core.Dictionary(rows), scale * np.linalg.norm(rows.astype(np.float64), axis=1)
+
+
+def omp(
+    X: ArrayLike,
+    dictionary: ArrayLike,
+    n_nonzero_coefs: int | None = None,
+    *,
+    tol: float | None = None,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> NDArray[np.floating[Any]]:
+    """Code each row of `X` by orthogonal matching pursuit, so that ``codes @ dictionary`` is near `X`.
+
+    The arithmetic has 32 bits. A signal is finished early when its residual is a thousandth of its norm, or when the
+    next atom nearly depends on those chosen.
+
+    Parameters
+    ----------
+    X : array of shape (n_samples, n_features)
+    dictionary : array of shape (n_components, n_features)
+        One atom in each row, as in `ITKrM.components_`. They need not have unit norm.
+    n_nonzero_coefs : int, optional
+        The most atoms for one signal. The default is a tenth of the features, or no limit if `tol` is given.
+    tol : float, optional
+        A signal is finished when the squared norm of its residual is no more than this.
+    progress, workers
+        As for `denoise`.
+
+    Returns
+    -------
+    array of shape (n_samples, n_components)
+        float32 if `X` is, and else float64.
+    """
+    matrix = _matrix("X", X)
+    signals, scale = to_signals("X", matrix)
+    atoms, norms = to_dictionary("dictionary", dictionary)
+    most = min(len(norms), matrix.shape[1])
+    if n_nonzero_coefs is None:
+        n_nonzero_coefs = min(most, max(1, matrix.shape[1] // 10)) if tol is None else most
+    sparsity = min(most, whole_number("n_nonzero_coefs", n_nonzero_coefs, 1, len(norms)))
+    energy = 0 if tol is None else real_number("tol", tol)
+    if not energy >= 0:
+        raise ValueError(f"tol must be at least 0, not {tol}")
+    codes: NDArray[np.floating[Any]] = np.zeros(
+        (len(matrix), len(norms)), np.float32 if matrix.dtype.name == "float32" else np.float64
+    )
+    factors = (scale / norms).tolist()
+    run(
+        lambda job: _core.code(job, signals, atoms, sparsity, energy / scale / scale, factors, codes), progress, workers
+    )
+    return codes

@@ -1,0 +1,114 @@
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+version: str
+noise_frequencies: list[float]
+
+class Job:
+    def __init__(self, workers: int | None, /) -> None: ...
+    def fraction(self) -> float: ...
+    def set_part(self, begin: float, end: float, /) -> None: ...
+    def stop(self) -> None: ...
+
+class SampleType:
+    __members__: ClassVar[dict[str, SampleType]]
+
+class Method:
+    __members__: ClassVar[dict[str, Method]]
+
+class Channels:
+    __members__: ClassVar[dict[str, Channels]]
+
+class Image:
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        channels: int,
+        sample_type: SampleType,
+        peak: float | None,
+        alpha: bool,
+        row_of: Callable[[int, int], NDArray[np.float64]],
+        /,
+    ) -> None: ...
+    def offset(self) -> float: ...
+
+class Mask:
+    def __init__(self, flags: NDArray[np.uint8], /) -> None: ...
+
+class Region:
+    def __init__(self, x: int, y: int, width: int, height: int, /) -> None: ...
+
+class Series:
+    def __init__(self, times: int, depths: int, read: Callable[[int], Image], /) -> None: ...
+
+class Dictionary:
+    def __init__(self, atoms: NDArray[np.float32], /) -> None: ...
+
+class NoisePoint:
+    level: float
+    sigma: float
+    def __init__(self, level: float, sigma: float, /) -> None: ...
+
+class ChannelNoise:
+    curve: list[NoisePoint]
+    spectrum: list[float]
+    black: float | None
+    ceiling: float | None
+    def __init__(
+        self, curve: list[NoisePoint], spectrum: Sequence[float], black: float | None, ceiling: float | None, /
+    ) -> None: ...
+
+class NoiseModel:
+    channels: list[ChannelNoise]
+    colour: bool
+    mosaic: bool
+    peak: float | None
+    def __init__(self, channels: list[ChannelNoise], colour: bool, mosaic: bool, peak: float | None, /) -> None: ...
+    def description(self) -> str: ...
+    def overall_sigma(self, image: Image, /) -> float: ...
+
+class CameraNoise:
+    def __init__(self, gain: float, offset: float, read_noise: float, /) -> None: ...
+
+class DenoiseOptions:
+    method: Method
+    sigma: float | None
+    strength: float
+    colour_strength: float
+    keep_grain: float
+    channels: Channels
+    noise: NoiseModel | None
+    camera: CameraNoise | None
+    hot_pixels: bool
+    dictionary: Dictionary | None
+    seed: int
+
+class LearningOptions:
+    atoms: int
+    sparsity: int
+    iterations: int
+    signals: int
+    seed: int
+    replace: bool
+    adaptive: bool
+    def start_from(self, start: Dictionary, /) -> None: ...
+
+def require_within_limits(width: int, height: int, channels: int, /) -> None: ...
+def estimate_noise(job: Job, series: Series, channels: Channels, region: Region | None, /) -> NoiseModel: ...
+def denoise(job: Job, series: Series, options: DenoiseOptions, write: Callable[[int, Image, str], None], /) -> None: ...
+def inpaint(job: Job, image: Image, mask: Mask, options: DenoiseOptions, /) -> Image: ...
+def learn(job: Job, signals: NDArray[np.float32], options: LearningOptions, /) -> tuple[Dictionary, int]: ...
+def code(
+    job: Job,
+    signals: NDArray[np.float32],
+    dictionary: Dictionary,
+    sparsity: int,
+    residual_energy: float,
+    factors: list[float],
+    codes: NDArray[np.floating[Any]],
+    /,
+) -> None: ...

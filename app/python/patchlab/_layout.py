@@ -1,0 +1,89 @@
+"""Finds the pictures in an array, by `channel_axis` and `axes`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import whole_number
+
+# The library's order: time, depth, the channels of one picture, rows and columns.
+ORDER = "TZSYX"
+MOST_COLOURS = 4
+
+
+def _usual_axes(shape: tuple[int, ...], has_channels: bool) -> str:
+    """As in scikit-image, a third axis that holds no channels is depth."""
+    count = len(shape) - has_channels
+    if count < 2:
+        raise ValueError(f"an image needs rows and columns{' beside its channels' * has_channels}, not shape {shape}")
+    if count > 3:
+        raise ValueError(f"shape {shape} is ambiguous; name its axes, as in axes='TCYX'")
+    if count == 3 and not has_channels and shape[-1] <= MOST_COLOURS:
+        raise ValueError(f"shape {shape} looks like a colour image; pass channel_axis=-1, or axes='ZYX' for a volume")
+    return "ZYX"[-count:]
+
+
+def _letters(shape: tuple[int, ...], channel_axis: int | None, axes: str | None) -> str:
+    """One letter for each axis, with S for the channels of one picture."""
+    if axes is not None and not isinstance(axes, str):
+        raise TypeError(f"axes must be letters such as 'TCYX', not {axes!r}")
+    letters = _usual_axes(shape, channel_axis is not None) if axes is None else axes.upper()
+    if channel_axis is not None:
+        at = whole_number("channel_axis", channel_axis, -len(shape), len(shape) - 1) % len(shape)
+        named = len(letters) == len(shape)
+        if named and letters[at] not in "CS":
+            raise ValueError(f"channel_axis={channel_axis} contradicts axes={axes!r}")
+        letters = f"{letters[:at]}S{letters[at + named :]}"
+    elif letters.endswith("C") and "S" not in letters:
+        letters = f"{letters[:-1]}S"
+    if len(letters) != len(shape):
+        raise ValueError(f"axes={axes!r} does not have one letter for each axis of shape {shape}")
+    if not letters.isalpha() or not set("YX") <= set(letters) or any(letters.count(one) > 1 for one in ORDER):
+        raise ValueError(f"axes must be letters with one Y, one X and at most one each of T, Z and S, not {axes!r}")
+    return letters
+
+
+def _arranged(array: NDArray[Any], letters: str) -> NDArray[Any]:
+    missing = "".join(letter for letter in ORDER if letter not in letters)
+    letters += missing
+    order = sorted(range(len(letters)), key=lambda axis: ORDER.find(letters[axis]))
+    return array[(..., *[None] * len(missing))].transpose(order)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Axes other than T, Z, S, Y and X, such as the C of a hyperstack, tell series apart that share nothing."""
+
+    shape: tuple[int, ...]
+    letters: str
+
+    @classmethod
+    def of(cls, image: NDArray[Any], channel_axis: int | None, axes: str | None) -> "Layout":
+        letters = _letters(image.shape, channel_axis, axes)
+        if image.size == 0:
+            raise ValueError(f"the image has no pixels: its shape is {image.shape}")
+        _core.require_within_limits(*_arranged(image, letters).shape[:-4:-1])
+        return cls(image.shape, letters)
+
+    @property
+    def has_several_series(self) -> bool:
+        return not set(self.letters) <= set(ORDER)
+
+    def series(self, array: NDArray[Any]) -> list[NDArray[Any]]:
+        """Views in the library's order."""
+        arranged = _arranged(array, self.letters)
+        return [arranged[index] for index in np.ndindex(arranged.shape[: -len(ORDER)])]
+
+    def spread(self, mask: NDArray[Any]) -> NDArray[np.bool_]:
+        """The image's shape, for a mask of one picture or of all."""
+        for kept in ("YX", self.letters.replace("S", "")):
+            if mask.shape == tuple(size for size, letter in zip(self.shape, self.letters) if letter in kept):
+                sizes = [size if letter in kept else 1 for size, letter in zip(self.shape, self.letters)]
+                return np.broadcast_to(mask.astype(bool).reshape(sizes), self.shape)
+        raise ValueError(
+            f"the mask has shape {mask.shape}, and must have that of one picture or of the image {self.shape}, "
+            "without channels"
+        )

@@ -1,0 +1,170 @@
+"""Measures and describes noise."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, overload
+
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arguments import choice, flag, number_array, real_number, whole_number
+from ._job import Progress, in_equal_parts, run
+from ._layout import Layout
+from ._pages import to_image, to_series
+
+Channels = Literal["auto", "colour", "separate"]
+Region = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A sensor's constants, in the array's units: variance = gain·(value − offset) + read_noise²."""
+
+    gain: float
+    offset: float = 0
+    read_noise: float = 0
+
+
+@dataclass(frozen=True)
+class ChannelNoise:
+    """The deviation `sigmas` at the brightnesses `levels`, and the levels at which the noise was cut off, if it was.
+
+    `spectrum` is the noise's strength at `Noise.frequencies`, where white noise has 1 throughout.
+    """
+
+    levels: tuple[float, ...]
+    sigmas: tuple[float, ...]
+    spectrum: tuple[float, ...]
+    black: float | None
+    ceiling: float | None
+
+
+@dataclass(frozen=True)
+class Noise:
+    """What `estimate_noise` found, in the array's units. `denoise` takes it for other images of the same camera.
+
+    `sigma`, which `float()` gives too, is the overall deviation. With `colour`, the first three spectra are those of
+    the brightness and two colour differences. With `mosaic`, the channels are the four sites of a Bayer cell.
+    """
+
+    frequencies: ClassVar[tuple[float, ...]] = tuple(_core.noise_frequencies)
+
+    sigma: float
+    description: str
+    channels: tuple[ChannelNoise, ...] = field(repr=False)
+    colour: bool = field(repr=False)
+    mosaic: bool = field(repr=False)
+    peak: float | None = field(repr=False)
+
+    def __float__(self) -> float:
+        return self.sigma
+
+
+def _moved(level: float | None, shift: float) -> float | None:
+    return None if level is None else level + shift
+
+
+def _from_model(model: _core.NoiseModel, image: _core.Image) -> Noise:
+    channels = tuple(
+        ChannelNoise(
+            tuple(point.level + image.offset() for point in channel.curve),
+            tuple(point.sigma for point in channel.curve),
+            tuple(channel.spectrum),
+            _moved(channel.black, image.offset()),
+            _moved(channel.ceiling, image.offset()),
+        )
+        for channel in model.channels
+    )
+    return Noise(model.overall_sigma(image), model.description(), channels, model.colour, model.mosaic, model.peak)
+
+
+def to_model(noise: Noise, image: _core.Image) -> _core.NoiseModel:
+    channels = [
+        _core.ChannelNoise(
+            [_core.NoisePoint(level - image.offset(), sigma) for level, sigma in zip(channel.levels, channel.sigmas)],
+            channel.spectrum,
+            _moved(channel.black, -image.offset()),
+            _moved(channel.ceiling, -image.offset()),
+        )
+        for channel in noise.channels
+    ]
+    return _core.NoiseModel(channels, noise.colour, noise.mosaic, noise.peak)
+
+
+def to_camera(camera: Camera) -> _core.CameraNoise:
+    return _core.CameraNoise(*(real_number(name, value) for name, value in vars(camera).items()))
+
+
+def _to_region(region: Region) -> _core.Region:
+    if not isinstance(region, tuple | list) or len(region) != 4:
+        raise TypeError(f"region must be (top, left, bottom, right), not {region!r}")
+    top, left, bottom, right = (whole_number("region", bound, 0) for bound in region)
+    if bottom <= top or right <= left:
+        raise ValueError(f"region must be (top, left, bottom, right), and {region!r} is empty")
+    return _core.Region(left, top, right - left, bottom - top)
+
+
+@overload
+def estimate_noise(
+    image: ArrayLike,
+    *,
+    channel_axis: int | None = ...,
+    axes: None = ...,
+    region: Region | None = ...,
+    channels: Channels = ...,
+    alpha: bool = ...,
+    progress: Progress | None = ...,
+    workers: int | None = ...,
+) -> Noise: ...
+
+
+@overload
+def estimate_noise(
+    image: ArrayLike,
+    *,
+    channel_axis: int | None = ...,
+    axes: str,
+    region: Region | None = ...,
+    channels: Channels = ...,
+    alpha: bool = ...,
+    progress: Progress | None = ...,
+    workers: int | None = ...,
+) -> Noise | list[Noise]: ...
+
+
+def estimate_noise(
+    image: ArrayLike,
+    *,
+    channel_axis: int | None = None,
+    axes: str | None = None,
+    region: Region | None = None,
+    channels: Channels = "auto",
+    alpha: bool = False,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> Noise | list[Noise]:
+    """Measure the noise as `denoise` would: its level against brightness, and its spectrum.
+
+    Parameters
+    ----------
+    image, channel_axis, axes, channels, alpha, progress, workers
+        As for `denoise`.
+    region : (top, left, bottom, right), optional
+        A plain area to measure in, given like scikit-image's bounding boxes.
+
+    Returns
+    -------
+    Noise
+        Or a list with one for each series, if `axes` names several, as "TCYX" does.
+    """
+    array = number_array("image", image)
+    layout = Layout.of(array, channel_axis, axes)
+    kind = choice("channels", channels, _core.Channels.__members__)
+    area = None if region is None else _to_region(region)
+    alpha = flag("alpha", alpha)
+
+    def measure(job: _core.Job, frames: NDArray[Any]) -> Noise:
+        model = _core.estimate_noise(job, to_series(frames, alpha), kind, area)
+        return _from_model(model, to_image(frames[0, 0], alpha))
+
+    found = run(lambda job: [measure(job, one) for one in in_equal_parts(job, layout.series(array))], progress, workers)
+    return found if layout.has_several_series else found[0]

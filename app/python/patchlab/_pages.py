@@ -1,0 +1,76 @@
+"""Carries pictures of shape (channels, rows, columns) to the library and back, as files would."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+
+SINGLE = np.finfo(np.float32)
+# Samples converted at once, which bounds the memory and the wait for Ctrl-C.
+BAND_SAMPLES = 1 << 20
+
+
+def _bands(picture: NDArray[Any]) -> list[slice]:
+    rows = max(1, BAND_SAMPLES // picture.shape[-1])
+    return [slice(top, top + rows) for top in range(0, picture.shape[-2], rows)]
+
+
+def _require_single_range(picture: NDArray[Any]) -> None:
+    finite = np.isfinite(picture)
+    largest = max(picture.max(where=finite, initial=0), -picture.min(where=finite, initial=0))
+    if largest > SINGLE.max or 0 < largest < SINGLE.tiny:
+        raise ValueError(f"values up to {largest:.3g} do not fit the 32-bit floats that denoising uses; scale them")
+
+
+def to_image(picture: NDArray[Any], alpha: bool) -> _core.Image:
+    channels, height, width = picture.shape
+    if alpha and channels == 1:
+        raise ValueError("alpha=True needs a channel axis, whose last channel is the opacity")
+    known = _core.SampleType.__members__.get(picture.dtype.name)
+    image = _core.Image(
+        width,
+        height,
+        channels,
+        _core.SampleType.__members__["float64"] if known is None else known,
+        None if known is None or picture.dtype.kind == "f" else np.iinfo(picture.dtype).max,
+        alpha,
+        lambda y, channel: picture[channel, y : y + 1].astype(np.float64),
+    )
+    if picture.dtype.kind == "f" and picture.itemsize > SINGLE.dtype.itemsize:
+        _require_single_range(picture)
+    samples = np.asarray(image)
+    samples[...] = picture
+    if image.offset() != 0:
+        np.subtract(picture[: channels - alpha], image.offset(), out=samples[: channels - alpha], dtype=np.float64)
+    return image
+
+
+def _fitted(values: NDArray[np.float64], dtype: np.dtype[Any]) -> NDArray[np.float64]:
+    """Such that casting to `dtype` clips, and rounds halves away from zero."""
+    if dtype.kind == "f":
+        return np.clip(values, np.finfo(dtype).min, np.finfo(dtype).max, out=values, where=np.isfinite(values))
+    limits = np.iinfo(dtype)
+    # As a double, the largest 64-bit integer rounds up and out of its type.
+    highest = float(limits.max) if float(limits.max) == limits.max else np.nextafter(float(limits.max), 0)
+    return np.clip(values + np.copysign(0.5, values), float(limits.min), highest, out=values)
+
+
+def store(image: _core.Image, picture: NDArray[Any], alpha: bool, where: NDArray[np.bool_] | None = None) -> None:
+    """Writes the image into `picture`, or only into the pixels that `where` marks."""
+    for channel, plane in enumerate(np.asarray(image)):
+        offset = 0 if alpha and channel == len(picture) - 1 else image.offset()
+        for band in _bands(picture):
+            values = _fitted(np.add(plane[band], offset, dtype=np.float64), picture.dtype)
+            np.copyto(picture[channel, band], values, "unsafe", True if where is None else where[band])
+
+
+def to_series(frames: NDArray[Any], alpha: bool) -> _core.Series:
+    """`frames` has the axes T and Z before those of a picture."""
+    times, depths = frames.shape[:2]
+    return _core.Series(times, depths, lambda page: to_image(frames[divmod(page, depths)], alpha))
+
+
+def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
+    return _core.Mask(np.ascontiguousarray(missing, np.uint8))

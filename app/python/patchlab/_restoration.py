@@ -1,0 +1,181 @@
+"""Denoising and inpainting."""
+
+import warnings
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core
+from ._arguments import LARGEST_SEED, choice, flag, number_array, real_number, whole_number
+from ._coding import to_dictionary
+from ._job import Progress, in_equal_parts, run
+from ._layout import Layout
+from ._noise import Camera, Channels, Noise, to_camera, to_model
+from ._pages import store, to_image, to_mask, to_series
+
+Method = Literal["sparse", "fast", "balanced", "best"]
+
+
+def _options(method: Method, dictionary: ArrayLike | None, seed: int) -> _core.DenoiseOptions:
+    options = _core.DenoiseOptions()
+    options.method = choice("method", method, _core.Method.__members__)
+    options.dictionary = None if dictionary is None else to_dictionary("dictionary", dictionary)[0]
+    options.seed = whole_number("seed", seed, 0, LARGEST_SEED)
+    return options
+
+
+def _result_type(image: NDArray[Any], dtype: DTypeLike | None) -> np.dtype[Any]:
+    result = image.dtype if dtype is None else np.dtype(dtype)
+    if result != image.dtype and result.kind != "f":
+        raise TypeError(f"dtype must be a type of floats or the image's own, not {result}")
+    return result
+
+
+def _noise_of_each(noise: object, count: int) -> Sequence[Noise | Camera | None]:
+    if noise is None or isinstance(noise, Noise | Camera):
+        return [noise] * count
+    if not isinstance(noise, list | tuple) or not all(isinstance(one, Noise | Camera) for one in noise):
+        raise TypeError(f"noise must be a Noise, a Camera or a list of them, not {noise!r}; sigma takes a number")
+    if len(noise) != count:
+        raise ValueError(f"noise lists {len(noise)} series, and the image has {count}")
+    return noise
+
+
+def denoise(
+    image: ArrayLike,
+    *,
+    channel_axis: int | None = None,
+    axes: str | None = None,
+    method: Method = "balanced",
+    sigma: float | None = None,
+    noise: Noise | Camera | Sequence[Noise | Camera] | None = None,
+    strength: float = 1,
+    colour_strength: float = 1,
+    keep_grain: float = 0,
+    channels: Channels = "auto",
+    alpha: bool = False,
+    hot_pixels: bool = False,
+    dictionary: ArrayLike | None = None,
+    seed: int = 0,
+    dtype: DTypeLike | None = None,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> NDArray[Any]:
+    """Remove noise, which is measured unless `sigma` or `noise` tells it.
+
+    Parameters
+    ----------
+    image : array of integers or floats
+        In any units. Values that are not finite stay as they are.
+    channel_axis : int, optional
+        The axis of a picture's channels. Without `axes`, a further axis before the rows and columns is depth.
+    axes : str, optional
+        A letter for each axis, as in "TCYX". Frames along T or Z help each other. S, or C at the end, holds a
+        picture's channels. Any other letter tells series apart that are denoised alone.
+    method : "sparse", "fast", "balanced" or "best"
+    sigma : float, optional
+        The deviation of white noise, in the image's units.
+    noise : Noise or Camera, optional
+        Or a list with one for each series.
+    strength, colour_strength : float
+        Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
+    keep_grain : float
+        The share of the brightness noise that is put back.
+    channels : "auto", "colour" or "separate"
+        Whether the first three channels are colours, or unrelated like stains.
+    alpha : bool
+        The last channel is opacity.
+    hot_pixels : bool
+        Find and fill stuck and dead pixels first.
+    dictionary : array of shape (atoms, p²), optional
+        Used instead of learning one.
+    seed : int
+    dtype : type of floats, optional
+        For a result that is not rounded to the image's type.
+    progress : callable, optional
+        Gets the finished fraction, on the caller's thread. If it raises, the work stops.
+    workers : int, optional
+        The most threads to use. The result does not depend on it.
+
+    Returns
+    -------
+    array
+        Of the image's shape, type and units.
+    """
+    array = number_array("image", image)
+    layout = Layout.of(array, channel_axis, axes)
+    alpha = flag("alpha", alpha)
+    options = _options(method, dictionary, seed)
+    options.sigma = None if sigma is None else real_number("sigma", sigma)
+    options.strength = real_number("strength", strength)
+    options.colour_strength = real_number("colour_strength", colour_strength)
+    options.keep_grain = real_number("keep_grain", keep_grain)
+    options.channels = choice("channels", channels, _core.Channels.__members__)
+    options.hot_pixels = flag("hot_pixels", hot_pixels)
+    result = np.empty(array.shape, _result_type(array, dtype))
+    sources = layout.series(array)
+    series = list(zip(sources, layout.series(result), _noise_of_each(noise, len(sources))))
+    notices: set[str] = set()
+
+    def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str) -> None:
+        store(denoised, frames[divmod(page, frames.shape[1])], alpha)
+        notices.add(notice)
+
+    def work(job: _core.Job) -> None:
+        for source, target, told in in_equal_parts(job, series):
+            options.noise = to_model(told, to_image(source[0, 0], alpha)) if isinstance(told, Noise) else None
+            options.camera = to_camera(told) if isinstance(told, Camera) else None
+            _core.denoise(job, to_series(source, alpha), options, partial(write, target))
+
+    run(work, progress, workers)
+    for notice in sorted(notices - {""}):
+        warnings.warn(notice, stacklevel=2)
+    return result
+
+
+def inpaint(
+    image: ArrayLike,
+    mask: ArrayLike,
+    *,
+    channel_axis: int | None = None,
+    axes: str | None = None,
+    method: Literal["sparse", "balanced"] = "balanced",
+    alpha: bool = False,
+    dictionary: ArrayLike | None = None,
+    seed: int = 0,
+    dtype: DTypeLike | None = None,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> NDArray[Any]:
+    """Fill the pixels where `mask` is not zero, each picture from its own known pixels. All others stay as they are.
+
+    Parameters
+    ----------
+    mask : array
+        With the shape of one picture, or of the whole image, and without channels.
+    method : "sparse" or "balanced"
+        "sparse" fills by masked OMP, and "balanced" refines that.
+    image, channel_axis, axes, alpha, dictionary, seed, dtype, progress, workers
+        As for `denoise`.
+    """
+    array = number_array("image", image)
+    layout = Layout.of(array, channel_axis, axes)
+    alpha = flag("alpha", alpha)
+    options = _options(method, dictionary, seed)
+    missing = layout.spread(number_array("mask", mask, booleans=True))
+    result = array.astype(_result_type(array, dtype), order="C")
+    pictures = [
+        (source[page], target[page], flags[page][0])
+        for source, target, flags in zip(layout.series(array), layout.series(result), layout.series(missing))
+        for page in np.ndindex(source.shape[:2])
+    ]
+
+    def work(job: _core.Job) -> None:
+        for source, target, flags in in_equal_parts(job, pictures):
+            store(_core.inpaint(job, to_image(source, alpha), to_mask(flags), options), target, alpha, flags)
+
+    run(work, progress, workers)
+    return result

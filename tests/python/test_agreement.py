@@ -1,0 +1,92 @@
+"""Arrays give the values that their files give on the command line."""
+
+import os
+import subprocess
+
+import numpy as np
+import patchlab
+import pytest
+import tifffile
+from conftest import COLOUR, GREY, as_bytes, noisy, psnr
+from numpy.testing import assert_array_equal
+
+KINDS = {
+    "uint8": as_bytes(noisy(GREY)),
+    "int8": (as_bytes(noisy(GREY)) - 128.0).astype(np.int8),
+    "uint16": (noisy(GREY) * 100 + 9000).astype(np.uint16),
+    "int16": (noisy(GREY) * 10 - 1000).astype(np.int16),
+    "uint32, far from zero": (noisy(GREY) + 3e9).astype(np.uint32),
+    "int32": (noisy(GREY) * 1000).astype(np.int32),
+    "float16": (noisy(GREY) / 255).astype(np.float16),
+    "float32 with gaps": np.where(GREY == 20, np.nan, noisy(GREY)).astype(np.float32),
+    "float64": noisy(GREY) / 255,
+    "float64, far from zero": noisy(GREY) + 1e10,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_type(cli, kind):
+    result = patchlab.denoise(KINDS[kind])
+    assert result.dtype == KINDS[kind].dtype
+    assert np.nanstd(result - KINDS[kind].astype(float)) > 0.1 * np.nanstd(KINDS[kind].astype(float))
+    assert_array_equal(result, cli(KINDS[kind], "denoise"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line"),
+    [
+        ({}, ""),
+        ({"method": "fast", "sigma": 15, "seed": 4}, "--method fast --sigma 15 --seed 4"),
+        ({"method": "best", "strength": 0.8, "keep_grain": 0.2}, "--method best --strength 0.8 --keep-grain 0.2"),
+        ({"method": "sparse", "colour_strength": 2}, "--method sparse --colour-strength 2"),
+        ({"channels": "separate", "hot_pixels": True}, "--channels separate --hot-pixels"),
+        ({"noise": patchlab.Camera(2, 5, 10)}, "--gain 2 --offset 5 --read-noise 10"),
+        ({"dtype": np.float32}, "--type float"),
+    ],
+)
+def test_every_option(cli, arguments, line):
+    image = as_bytes(noisy(COLOUR))
+    result = patchlab.denoise(image, channel_axis=-1, **arguments)
+    assert psnr(COLOUR, result) > psnr(COLOUR, image) + 2
+    assert_array_equal(result, cli(image, "denoise", *line.split()))
+
+
+def test_opacity(cli):
+    image = np.dstack([as_bytes(noisy(COLOUR)), as_bytes(noisy(COLOUR[..., 0]))])
+    result = patchlab.denoise(image, channel_axis=2, alpha=True)
+    assert_array_equal(result[..., 3], image[..., 3])
+    assert_array_equal(result, cli(image, "denoise"))
+
+
+@pytest.mark.parametrize(("axes", "pages"), [("TYX", (5,)), ("TCYX", (4, 2)), ("TZYX", (2, 3)), ("ZCYX", (3, 2))])
+def test_stacks(cli, axes, pages):
+    stack = as_bytes(noisy(np.tile(GREY[:48, :64], (*pages, 1, 1))))
+    assert_array_equal(patchlab.denoise(stack, axes=axes), cli(stack, "denoise", imagej=True, metadata={"axes": axes}))
+
+
+def test_noise(cli):
+    image = as_bytes(noisy(COLOUR, 8))
+    for region, line in [(None, []), ((4, 8, 44, 72), ["--noise-region", "8,4,64,40"])]:
+        noise = patchlab.estimate_noise(image, channel_axis=-1, region=region)
+        report = cli(image, "noise", *line)
+        assert (float(noise), noise.description) == (report["sigma"], report["model"])
+        assert noise.frequencies == tuple(report["frequencies"])
+        for ours, theirs in zip(noise.channels, report["channels"], strict=True):
+            assert list(zip(ours.levels, ours.sigmas)) == [(at["level"], at["sigma"]) for at in theirs["curve"]]
+            assert ours.spectrum == tuple(theirs["spectrum"])
+
+
+@pytest.mark.parametrize("method", ["sparse", "balanced"])
+def test_inpainting(cli, tmp_path, method):
+    mask = np.random.default_rng(0).random(COLOUR.shape[:2]) < 0.3
+    tifffile.imwrite(tmp_path / "mask.tif", as_bytes(255.0 * mask))
+    image = as_bytes(COLOUR * ~mask[..., None])
+    result = patchlab.inpaint(image, mask, channel_axis=-1, method=method)
+    assert psnr(COLOUR, result) > 30
+    assert_array_equal(result, cli(image, "inpaint", "--mask", "mask.tif", "--method", method))
+
+
+def test_version():
+    assert (
+        subprocess.check_output([os.environ["PATCHLAB_CLI"], "--version"], text=True).split()[1] == patchlab.__version__
+    )
