@@ -131,6 +131,22 @@ private slots:
         QCOMPARE(cli("learn noisy.tif -o d.npy --init c.npy --iterations 1 --patches all --json").json()["atoms"], 100);
     }
 
+    void recoverReportsEachIterationOfAContraction() {
+        const QString line = "recover --dimension 32 --atoms 48 --sparsity 2 --signals 8000 --start 1:1 --iterations 6";
+        const QJsonArray history = cli(line + " --json").json()["history"].toArray();
+        QCOMPARE(history.size(), 7);
+        // Equal parts of an atom and of a unit vector across it are 45° from the atom.
+        VERIFY_NEAR(history[0]["distance"].toDouble(), std::sqrt(2 - std::sqrt(2)), 1e-4);
+        QVERIFY(history[0]["contraction"].isNull() && history[0]["coherence"]["scale"].isDouble());
+        VERIFY_NEAR(history[1]["contraction"].toDouble(),
+                    history[1]["distance"].toDouble() / history[0]["distance"].toDouble(), 1e-6);
+        QCOMPARE(history[0]["recovered"], 0);
+        QCOMPARE(history[6]["recovered"], 48);
+        QCOMPARE(cli(line + " --json --threads 1").json()["history"], history);
+        QVERIFY(cli(line + " --json --seed 1").json()["history"] != history);
+        VERIFY_CONTAINS(cli(line).out, "Recovered 48 of 48 atoms");
+    }
+
     void wrongUsageExitsWithTwo_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("cause");
@@ -143,6 +159,8 @@ private slots:
         QTest::newRow("comma") << "denoise absent.png -o o.png --sigma 2,5" << "such as 12.5";
         QTest::newRow("seed") << "denoise absent.png -o o.png --seed -1" << "--seed";
         QTest::newRow("method") << "denoise absent.png -o o.png --method magic" << "magic";
+        QTest::newRow("start") << "recover --start 1/4" << "such as 1:4";
+        QTest::newRow("planted S") << "recover --dimension 8 --atoms 12 --sparsity 9" << "sparsity must be from 1";
     }
 
     void wrongUsageExitsWithTwo() {
@@ -170,7 +188,8 @@ private slots:
     }
 
     void everyCommandHasHelpWithAnExample() {
-        for (const QString command : {"learn", "decay", "denoise", "noise", "add-noise", "compare"}) {
+        for (const QString command :
+             {"learn", "decay", "denoise", "noise", "add-noise", "compare", "recover", "inpaint", "sweep"}) {
             const Outcome help = cli(command + " --help");
             QCOMPARE(help.status, 0);
             VERIFY_CONTAINS(help.out, "Example:\n  patchlab-cli " + command);

@@ -94,6 +94,30 @@ assert len(tifffile.TiffFile("big-labels.tif").pages) == 1
         QVERIFY(fixtures::sameBytes(readImage(folder_ / "big-deflate.tif", 5), readImage(folder_ / "deflate.tif", 5)));
     }
 
+    void readsBigTiffsOfEveryLayout() {
+        const QString layouts = R"py(
+layouts = {"strips": {}, "motorola": {"byteorder": ">"}, "tiles": {"tile": (16, 16), "compression": "zlib"},
+           "ome": {"ome": True, "metadata": {"axes": "ZYX"}}}
+stack = rng.integers(0, 65536, (5, 21, 33), "u2")
+)py";
+        QCOMPARE(python(layouts + R"(
+for name, layout in layouts.items():
+    tifffile.imwrite(name + ".btf", stack, bigtiff=True, photometric="minisblack", resolution=(72, 72), **layout)
+open("cut.btf", "wb").write(open("strips.btf", "rb").read()[:2000])
+)"),
+                 "");
+        for (const QString name : {"strips", "motorola", "tiles", "ome"}) {
+            QCOMPARE(denoise(name + ".btf", name + ".tif"), "");
+        }
+        VERIFY_CONTAINS(denoise("cut.btf", "out.tif"), "cannot read cut.btf");
+        QCOMPARE(python(layouts + R"(
+for name in layouts:
+    assert np.array_equal(tifffile.imread(name + ".tif"), stack), name
+    assert tifffile.TiffFile(name + ".tif").pages[0].tags["XResolution"].value == (72, 1), name
+)"),
+                 "");
+    }
+
     void readsPlanesThatAreNotListed() {
         QCOMPARE(python(R"(
 stack = np.arange(5 * 8 * 9).reshape(5, 8, 9).astype("u2")
