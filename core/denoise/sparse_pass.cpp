@@ -2,8 +2,10 @@
 
 #include "core/denoise/overlap_average.h"
 #include "core/image/planes.h"
+#include "core/kernels/grid_eigen.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
+
 #include <numbers>
 
 namespace patchlab {
@@ -17,7 +19,7 @@ public:
     CellCoder(const Grid& noisy, const PackedDictionary& dictionary, const SparseOptions& options, cv::Rect corners)
         : noisy_(noisy), dictionary_(dictionary), options_(options), corners_(corners),
           targetEnergy_(std::pow(static_cast<float>(options.patchSize) * options.tolerance, 2.0F)),
-          block_(options.patchSize * options.patchSize), coder_(dictionary, maxAtomsPerPatch),
+          block_(options.patchSize * options.patchSize), fits_(block_.vectors), coder_(dictionary, maxAtomsPerPatch),
           sums_(corners + cv::Size(options.patchSize - 1, options.patchSize - 1)), cornerSums_(sums_.area) {}
 
     PatchSums run() && {
@@ -103,9 +105,23 @@ private:
             weights[n] = 1.0F / static_cast<float>(1 + codes.steps[n]);
             setMean(corners[n], block_.means[n], weights[n]);
         }
-        codingKernels().synthesise(codes, block_.count, dictionary_.atoms, block_.vectors);
-        codingKernels().addPatches(block_.vectors, options_.patchSize, std::span(offsets).first(block_.count), weights,
+        codingKernels().synthesise(codes, block_.count, dictionary_.atoms, fits_);
+        keepUncodedDetail(corners, codes);
+        codingKernels().addPatches(fits_, options_.patchSize, std::span(offsets).first(block_.count), weights,
                                    sums_.values);
+    }
+
+    /// Under faint noise the atoms can run out with more than noise left. That share of the residual is put back.
+    void keepUncodedDetail(std::span<const cv::Point> corners, const SparseCodes& codes) {
+        for (int n = 0; n < block_.count; ++n) {
+            const int steps = codes.steps[n];
+            if (const float detail = steps > 0 ? codes.residualEnergies.row(steps - 1)[n] - targetEnergy_ : 0;
+                detail > 0) {
+                auto fit = asMatrix(fits_).row(n);
+                fit += detail / (detail + targetEnergy_ * squaredFactorAt(corners[n])) *
+                       (asMatrix(block_.vectors).row(n) - fit);
+            }
+        }
     }
 
     const Grid& noisy_;
@@ -114,6 +130,7 @@ private:
     cv::Rect corners_;
     float targetEnergy_;
     SignalBlock block_;
+    Grid fits_;
     BlockCoder coder_;
     PatchSums sums_;
     PatchSums cornerSums_; ///< Each patch's weighted mean and weight, at its corner.

@@ -14,7 +14,7 @@ namespace {
 /// Margins cost time and large tiles memory, which matters only beside a large image.
 int tileSideFor(const Region& region) {
     constexpr int largestWhole = 2048;
-    constexpr int usual = 1280;
+    constexpr int usual = 1024;
     return std::max(region.width, region.height) <= largestWhole ? largestWhole : usual;
 }
 

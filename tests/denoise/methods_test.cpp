@@ -76,6 +76,16 @@ private slots:
         }
     }
 
+    void noMethodRemovesMoreThanFaintNoise() {
+        const Image rough = addNoise(greyPhoto(64), 20);
+        for (const MethodSettings& settings : methodTable()) {
+            for (const double sigma : {0.3, 1.0}) {
+                const Image result = denoise(rough, {.method = settings.method, .sigma = sigma}).image;
+                QCOMPARE_LT(cv::norm(asMat(rough, 0), asMat(result, 0)) / rough.width(), sigma);
+            }
+        }
+    }
+
     void theGroupFilterIsNlRidge() {
         const Image clean = greyPhoto().cropped({30, 40, 48, 40});
         const Grid noisy = toGrid(asMat(addNoise(clean, 20), 0));
