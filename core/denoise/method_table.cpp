@@ -8,10 +8,10 @@ namespace patchlab {
 namespace {
 
 // Tuned for PSNR against time on the CC0 pictures with σ from 15 to 50. The columns are those of `Pass`.
-constexpr std::array<Pass, 2> fastPasses{{{6, 32, 16, 1, 0.65F, 0.11F}, {8, 24, 16, 3, 0.95F, 0}}};
+constexpr std::array<Pass, 2> fastPasses{{{6, 32, 16, 1, 0.65F, 0.11F}, {8, 16, 16, 2, 0.95F, 0}}};
 constexpr std::array<Pass, 1> fastColour{{{8, 24, 16, 2, 1, 0}}};
 
-constexpr std::array<Pass, 2> balancedPasses{{{6, 56, 32, 3, 0.77F, 0.25F}, {7, 56, 40, 8, 1.05F, 0}}};
+constexpr std::array<Pass, 2> balancedPasses{{{6, 48, 32, 3, 0.77F, 0.25F}, {7, 48, 40, 7, 1.05F, 0}}};
 constexpr std::array<Pass, 1> balancedColour{{{7, 48, 24, 6, 1.2F, 0}}};
 
 /// After LIChI (Herbreteau and Kervrann 2024).
@@ -21,6 +21,7 @@ constexpr std::array<Pass, 6> bestPasses{{{5, 48, 72, 8, 1, 0.85F},
                                           {8, 48, 72, 12, 1.1F, 0.18F},
                                           {5, 48, 72, 12, 1.7F, 0.06F},
                                           {8, 48, 72, 16, 0.95F, 0}}};
+constexpr std::array<Pass, 2> bestColour{{{8, 56, 32, 6, 1, 0.25F}, {8, 56, 40, 8, 1.25F, 0}}};
 
 constexpr std::array<MethodSettings, 4> allMethods{{
     {.method = Method::Sparse, .name = "sparse", .whiteScales = 1, .residualGain = 1.05F, .refinesHoles = false},
@@ -33,7 +34,8 @@ constexpr std::array<MethodSettings, 4> allMethods{{
      .brightness = {fastPasses, 0.3F},
      .colour = {fastColour, 0.1F},
      .coarseCoverage = 0.1F,
-     .refinesHoles = false},
+     .refinesHoles = false,
+     .coarseAsColour = true},
     {.method = Method::Balanced,
      .name = "balanced",
      .thinning = 5,
@@ -46,7 +48,7 @@ constexpr std::array<MethodSettings, 4> allMethods{{
      .residualGain = 0.97F,
      .codingTime = 0.05,
      .brightness = {bestPasses, 0, true},
-     .colour = {balancedPasses, 0.3F}},
+     .colour = {bestColour, 0.2F}},
 }};
 
 } // namespace

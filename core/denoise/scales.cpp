@@ -51,7 +51,8 @@ void removeAtScale(Scale& scale, cv::Range range, const Scale* coarser, std::spa
     }
     std::vector<Grid> cleaned = codeSparsely(flat, setup, progress.part(0, method.codingTime));
     const bool colour = range.start > 0;
-    const Filtering& filtering = colour ? method.colour : method.brightness;
+    const Filtering& filtering =
+        colour || (scale.halvings > 0 && method.coarseAsColour) ? method.colour : method.brightness;
     for (int i = 0; i < range.size() && coarser != nullptr && !filtering.passes.empty(); ++i) {
         if (flattenings[i].idle()) {
             takeLowFrequencies(coarser->planes[range.start + i], narrowBlur, cleaned[i], progress);
