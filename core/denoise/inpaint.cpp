@@ -2,6 +2,7 @@
 
 #include "core/denoise/hole_filling.h"
 #include "core/denoise/method_table.h"
+#include "core/image/colours.h"
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
 #include "core/image/patch_source.h"
@@ -134,9 +135,7 @@ void fillGroup(Image& image, ChannelGroup group, const Mask& mask, const HoleFil
     cv::Scalar deviation;
     cv::meanStdDev(asMat(image, group.first + group.count / 2)(area), mean, deviation, known);
     const double unit = deviation[0] > 0 ? 4 * deviation[0] : 1;
-    const cv::Matx33d opponent(1 / std::sqrt(3), 1 / std::sqrt(3), 1 / std::sqrt(3), 1 / std::sqrt(2), 0,
-                               -1 / std::sqrt(2), 1 / std::sqrt(6), -2 / std::sqrt(6), 1 / std::sqrt(6));
-    const cv::Matx33d rotation = group.count == 3 ? opponent : cv::Matx33d::eye();
+    const cv::Matx33d rotation = group.count == 3 ? opponentRotation() : cv::Matx33d::eye();
     std::vector<cv::Mat1f> planes(group.count);
     parallelFor(group.count, progress.silent(), [&](int plane) {
         planes[plane] = cv::Mat1f(area.size(), 0);

@@ -24,7 +24,10 @@ Grid sharesAtCorners(const NoisyPlanes& noisy, int patchSize) {
 Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid& shares, int patchSize, float expected,
                  const Progress& progress) {
     constexpr float allNoise = 1.22F;
-    const float least = (expected + 0.1F) / 5;
+    // Where all of it seems taken, a fifth of the expected share remains, and a little more so that it is never zero.
+    constexpr float leastShare = 0.2F;
+    constexpr float leastExpected = 0.1F;
+    const float least = leastShare * (expected + leastExpected);
     Grid left(current.rows(), current.columns());
     forEachBand(left.rows(), progress, [&](cv::Range band) {
         const cv::Range read(band.start, std::min(left.rows(), band.end + patchSize - 1));

@@ -65,7 +65,8 @@ Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise
     }
     const Dictionary start = startingDictionary(options);
     PatchSource patches(std::move(planes), {start.patchSize()}, options.patches, options.seed);
-    patches.keepAbove(static_cast<float>(start.dimension()) * 1.15F * 1.15F);
+    constexpr float beyondNoise = 1.15F; // Elad and Aharon's C: few patches of noise alone have a larger deviation.
+    patches.keepAbove(static_cast<float>(start.dimension()) * beyondNoise * beyondNoise);
     return runLearner(patches, start, options, observer, progress);
 }
 

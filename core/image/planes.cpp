@@ -1,4 +1,6 @@
 #include "core/image/planes.h"
+
+#include "core/image/colours.h"
 #include "core/image/gaps.h"
 #include "core/support/parallel.h"
 
@@ -34,7 +36,7 @@ std::vector<Grid> brightnessPlanes(const Image& image, const Region& region, con
         forEachBand(region.height, progress, [&](cv::Range range) {
             const cv::Rect rows(0, range.start, region.width, range.size());
             const Region band = asRegion(rows + asRect(region).tl());
-            for (int channel = 0; const double weight : {0.299, 0.587, 0.114}) {
+            for (int channel = 0; const double weight : lumaWeights) {
                 cv::scaleAdd(asMat(finitePlane(image, channel++, band)), weight, luma(rows), luma(rows));
             }
         });

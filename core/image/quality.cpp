@@ -42,9 +42,10 @@ ComparedRange comparedRange(const Image& reference, const Image& image, std::opt
 
 /// The sum of the similarity over the rows of `x` and `y` that the window fits around.
 double similaritySum(const cv::Mat1d& x, const cv::Mat1d& y, int radius) {
+    constexpr double windowSigma = 1.5; // Wang et al. 2004.
     const auto localMean = [radius](const cv::Mat& values) {
         cv::Mat1d mean;
-        cv::GaussianBlur(values, mean, {2 * radius + 1, 2 * radius + 1}, 1.5);
+        cv::GaussianBlur(values, mean, {2 * radius + 1, 2 * radius + 1}, windowSigma);
         return mean;
     };
     const cv::Mat1d meanX = localMean(x);

@@ -1,5 +1,6 @@
 #include "core/io/encoding.h"
 
+#include "core/image/colours.h"
 #include "core/image/orientation.h"
 #include "core/io/sample_types.h"
 
@@ -137,6 +138,7 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
     const auto [start, step] = rowWalk(image, encoding.orientation, y);
     const std::size_t channels = encoding.sources.size();
     const std::size_t plane = image.pixelCount();
+    const auto [red, green, blue] = lumaWeights;
     std::string row(encoding.width * channels * sizeof(T), '\0');
     for (std::size_t channel = 0; channel < channels; ++channel) {
         const int source = encoding.sources[channel];
@@ -149,7 +151,7 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
         const float* first = image.plane(std::max(source, 0)).data() + start;
         for (int x = 0; x < encoding.width; ++x) {
             const float* at = first + x * step;
-            double value = source == Encoding::luma ? 0.299 * at[0] + 0.587 * at[plane] + 0.114 * at[2 * plane] : *at;
+            double value = source == Encoding::luma ? red * at[0] + green * at[plane] + blue * at[2 * plane] : *at;
             value = (value - offset) * scale;
             if constexpr (std::is_integral_v<T>) {
                 value = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);

@@ -89,13 +89,15 @@ void validate(const RecoveryOptions& options) {
 }
 
 RecoveryStep assessRecovery(const Dictionary& truth, const Iterate& iterate) {
+    constexpr float recoveredOverlap = 0.99F; // The paper's criterion.
     const Dictionary& learned = iterate.dictionary;
     const std::vector<Partner> partners = matchAtoms(truth, learned);
     Eigen::MatrixXf overlaps = (asMatrix(truth).transpose() * asMatrix(learned)).cwiseAbs();
     RecoveryStep step{.iteration = iterate.iteration,
                       .atoms = learned.atomCount(),
                       .sparsity = iterate.sparsity,
-                      .recovered = static_cast<int>((overlaps.rowwise().maxCoeff().array() >= 0.99F).count()),
+                      .recovered =
+                          static_cast<int>((overlaps.rowwise().maxCoeff().array() >= recoveredOverlap).count()),
                       .crossGram = crossGramPicture(overlaps, matchAtomsGreedily(truth, learned))};
     double weakest = 1;
     for (int k = 0; k < truth.atomCount(); ++k) {

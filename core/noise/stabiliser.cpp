@@ -1,5 +1,6 @@
 #include "core/noise/stabiliser.h"
 
+#include "core/image/colours.h"
 #include "core/image/gaps.h"
 #include "core/noise/spectrum.h"
 #include "core/support/parallel.h"
@@ -26,18 +27,14 @@ void forEachRow(int rows, const Progress& progress, const std::function<void(int
     });
 }
 
-/// The first axis is the direction that grey takes once each colour is divided by its noise. For equal noise the axes
-/// are (1,1,1), (1,0,−1) and (1,−2,1).
-cv::Matx33f opponentRotation(std::span<const ChannelNoise> noise, double level) {
+/// The first axis is the direction that grey takes once each colour is divided by its noise.
+cv::Matx33f rotationFor(std::span<const ChannelNoise> noise, double level) {
     cv::Vec3d grey;
     for (int i = 0; i < 3; ++i) {
         const StabilisingCurve curve(noise[i], level);
         grey[i] = 1 / curve.sigmaAt(0);
     }
-    grey = cv::normalize(grey);
-    const cv::Vec3d redBlue = cv::normalize(cv::Vec3d(grey[2], 0, -grey[0]));
-    const cv::Vec3d green = redBlue.cross(grey);
-    return cv::Matx33d(grey[0], grey[1], grey[2], redBlue[0], redBlue[1], redBlue[2], green[0], green[1], green[2]);
+    return opponentRotation(grey);
 }
 
 void rotatePlanes(std::vector<Grid>& planes, const cv::Matx33f& rotation, const Progress& progress) {
@@ -105,7 +102,7 @@ Stabiliser::Stabiliser(ChannelGroup group, std::span<const ChannelNoise> noise, 
         largestChange_ = std::max(largestChange_, noiseReach * std::sqrt(pixelVariance(noise[i].spectrum)));
     }
     if (group.count == 3) {
-        rotation_ = opponentRotation(noise, levels[1].median);
+        rotation_ = rotationFor(noise, levels[1].median);
     }
 }
 

@@ -12,7 +12,6 @@ namespace patchlab {
 namespace {
 
 constexpr std::size_t bmpInfoAt = 14;
-constexpr double metresPerInch = 0.0254;
 enum BmpCompression { Plain, RunsOfBytes, RunsOfNibbles, BitFields };
 
 struct BmpHeader {

@@ -103,7 +103,7 @@ void adoptHeader(Libjpeg<jpeg_decompress_struct>& lib, Raster& raster) {
         const std::unique_ptr<void, void (*)(void*)> owner(profile, std::free);
         raster.info.iccProfile.assign(profile, profile + size);
     }
-    const double factor = state.density_unit == 2 ? 2.54 : 1;
+    const double factor = state.density_unit == 2 ? centimetresPerInch : 1;
     const PixelDensity density{factor * state.X_density, factor * state.Y_density, state.density_unit != 0};
     if (density.x > 0 && density.y > 0 && (density.perInch || density.x != density.y)) {
         raster.metadata.density = density;

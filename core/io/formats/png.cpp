@@ -19,7 +19,7 @@ namespace {
 constexpr auto xmpKeyword = "XML:com.adobe.xmp\0"sv;
 constexpr auto peakKeyword = "PatchLab peak\0"sv;
 constexpr auto recordKeyword = "PatchLab settings\0"sv;
-constexpr double inchesPerMetre = 1 / 0.0254;
+constexpr double inchesPerMetre = 1 / metresPerInch;
 constexpr std::size_t maxChunkBytes = 256 << 20;
 
 class Libpng {

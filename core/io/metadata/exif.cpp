@@ -185,7 +185,7 @@ std::optional<PixelDensity> densityOf(const FileMetadata& metadata) {
         return metadata.density;
     }
     const int unit = tagInteger(metadata.tags, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-    const double factor = unit == RESUNIT_CENTIMETER ? 2.54 : 1;
+    const double factor = unit == RESUNIT_CENTIMETER ? centimetresPerInch : 1;
     const PixelDensity density{factor * tagNumber(metadata.tags, TIFFTAG_XRESOLUTION, 0),
                                factor * tagNumber(metadata.tags, TIFFTAG_YRESOLUTION, 0), unit != RESUNIT_NONE};
     const bool meaningful = density.x >= 1 && density.y >= 1 && (density.perInch || density.x != density.y);

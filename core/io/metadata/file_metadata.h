@@ -33,6 +33,9 @@ struct TiffLayout {
     std::string fileName;
 };
 
+inline constexpr double centimetresPerInch = 2.54;
+inline constexpr double metresPerInch = 0.0254;
+
 /// The size of a pixel, as a JFIF, PNG or BMP header gives it.
 struct PixelDensity {
     double x = 1;

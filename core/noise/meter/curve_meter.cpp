@@ -165,7 +165,8 @@ std::vector<double> CurveMeter::gainsOver(const ChannelNoise& shared) const {
         coarse[i % count] += static_cast<float>(blocks_[i].energyIn({0, 2}) / variance);
         fine[i] = blocks_[i].energyIn({3, 5}) / variance;
     }
-    const std::vector<int> quiet = smallest(coarse, 0.25);
+    constexpr double quietShare = 0.25;
+    const std::vector<int> quiet = smallest(coarse, quietShare);
     std::vector<double> gains(channels);
     for (std::size_t channel = 0; channel < channels; ++channel) {
         gains[channel] = std::sqrt(meanOver(quiet, [&](int i) { return fine[channel * count + i]; }));

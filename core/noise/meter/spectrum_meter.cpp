@@ -115,7 +115,9 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
     const Eigen::VectorXd axes = principalVariances(sample);
     double white = varianceOfWeakAxes(axes, sample.rows());
     for (const ScaleBlocks& plane : blocks) {
-        const double share = std::max(0.05, 200.0 / static_cast<double>(brightness.size()));
+        constexpr double quietShare = 0.05;
+        constexpr double leastBlocks = 200; // Fewer would give a mean that scatters.
+        const double share = std::max(quietShare, leastBlocks / static_cast<double>(brightness.size()));
         white = std::min<double>(white, quietEnergy(plane[0], fineBands, share));
     }
     whiteSigma_ = std::sqrt(white);
