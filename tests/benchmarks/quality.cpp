@@ -1,8 +1,10 @@
 // Prints the mean PSNR of each method on the public test sets under PATCHLAB_DATA, as a Markdown table.
-// Usage: quality_benchmark [ROWS [COLUMNS]], both regular expressions that select by title.
+// Usage: quality_benchmark [ROWS [COLUMNS]], both regular expressions that select by title; or quality_benchmark
+// stacks.
 
 #include "core/image/quality.h"
 #include "core/denoise/plan.h"
+#include "core/denoise/series.h"
 #include "core/denoise/training.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
@@ -144,6 +146,30 @@ std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vec
     return scores;
 }
 
+/// What the neighbours in each sequence add, blind, to denoising each frame alone with σ given.
+void printStackGains(const fs::path& data) {
+    constexpr double sigma = 20;
+    const auto print = [](const std::string& title, int frames, const std::function<Image(int)>& clean) {
+        const Series noisy{.times = frames, .read = [&](int page) { return addNoise(clean(page), sigma, page); }};
+        double gain = 0;
+        denoiseSeries(noisy, {}, [&](int page, const DenoiseResult& result) {
+            gain +=
+                psnr(clean(page), result.image) - psnr(clean(page), denoise(noisy.read(page), {.sigma = sigma}).image);
+        });
+        fmt::print("| {} | {:.2f} |\n", title, gain / frames);
+    };
+    const auto corner = [&](int picture, int x, int y) {
+        return readImage(data / fmt::format("set12/{:02}.png", picture)).cropped({x, y, 200, 200});
+    };
+    fmt::print("| Sequence | Gain |\n|---|---|\n");
+    print("still", 12, [&](int) { return corner(1, 0, 0); });
+    print("drifting", 12, [&](int page) { return corner(1, 3 * page, 2 * page); });
+    print("unrelated", 12, [&](int page) { return corner(page + 1, 0, 0); });
+    for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(data / "sequences"), {})) {
+        print(path.stem(), ImageReader(path).pageCount(), [&](int page) { return readImage(path, page); });
+    }
+}
+
 template <typename Entry>
 std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
     std::erase_if(entries, [&](const Entry& entry) { return !std::regex_search(entry.title, std::regex(pattern)); });
@@ -154,6 +180,10 @@ std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
 
 int main(int argc, char** argv) try {
     const fs::path data = benchmarks::dataFolder();
+    if (argc > 1 && argv[1] == std::string("stacks")) {
+        printStackGains(data);
+        return 0;
+    }
     const std::vector<Column> columns = matching(allColumns(), argc > 2 ? argv[2] : "");
     std::string rule = "|---|";
     fmt::print("| Data |");

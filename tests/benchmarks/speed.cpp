@@ -35,12 +35,15 @@ namespace {
 
 constexpr int threads = 2;
 
-double askPeer(const QStringList& arguments) {
+double askPeer(const QStringList& arguments, bool heldToAvx2 = false) {
     // Settings that tie OpenBLAS to an older processor would flatter the product.
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.remove("OPENBLAS_CORETYPE");
     environment.remove("OPENBLAS_L2_SIZE");
     environment.insert("OPENBLAS_NUM_THREADS", QString::number(threads));
+    if (heldToAvx2) {
+        environment.insert("OPENBLAS_CORETYPE", "Haswell");
+    }
     QProcess python;
     python.setProcessEnvironment(environment);
     python.start("/usr/bin/python3", QStringList{PATCHLAB_SOURCE "/tests/benchmarks/peers.py"} + arguments);
@@ -128,12 +131,15 @@ void benchmarkLearning() {
     printHeader("Peppers", "Peer");
     const PatchSource patches = peppers();
     const auto count = static_cast<double>(patches.count());
-    const double rate = askPeer({"flops"});
-    const double product = 2 * 64 * 64 * count / rate;
-    for (const int sparsity : {3, 5}) {
-        printRow(fmt::format("One ITKrM iteration, S = {}", sparsity),
-                 fmt::format("{:.1f} ms at {:.0f} GFLOPS", 1e3 * product, rate / 1e9), [&] {
-                     const double seconds = iterationSeconds(patches, sparsity);
+    for (const auto& [sparsity, heldToAvx2] : {std::pair(3, false), {3, true}, {5, false}}) {
+        if (heldToAvx2 && comparedSets().size() == 1) {
+            continue;
+        }
+        const double rate = askPeer({"flops"}, heldToAvx2);
+        const double product = 2 * 64 * 64 * count / rate;
+        printRow(fmt::format("One ITKrM iteration, S = {}{}", sparsity, heldToAvx2 ? ", OpenBLAS held to AVX2" : ""),
+                 fmt::format("{:.1f} ms at {:.0f} GFLOPS", 1e3 * product, rate / 1e9), [&, chosen = sparsity] {
+                     const double seconds = iterationSeconds(patches, chosen);
                      return fmt::format("{:.1f} ms, {:.2f}×", 1e3 * seconds, seconds / product);
                  });
     }

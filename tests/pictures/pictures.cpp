@@ -1,8 +1,10 @@
 // Makes the pictures of the docs, in the folder that is its argument, by working the real window.
 
+#include "core/image/planes.h"
 #include "core/io/image_file.h"
 #include "core/learning/recovery.h"
 #include "core/noise/add_noise.h"
+#include "tests/calibration/camera.h"
 #include "tests/support/window_driver.h"
 #include "ui/views/figure.h"
 #include "ui/views/mosaic_view.h"
@@ -66,27 +68,41 @@ void animation() {
     writeLearningAnimation(history, "atoms.gif");
 }
 
-/// Noisy, then each method, at 200%.
-void beforeAndAfter() {
-    const Region detail{160, 60, 140, 140};
+/// The versions' details in a row, at 200%.
+void storeSideBySide(const std::vector<Image>& versions, const Region& detail, const std::string& name) {
+    constexpr int gap = 4;
+    const int pitch = 2 * detail.width + gap;
+    Image strip(static_cast<int>(versions.size()) * pitch - gap, 2 * detail.height, 3, versions.front().info());
+    std::ranges::fill(strip.samples(), 255);
+    for (int channel = 0; channel < 3; ++channel) {
+        for (int left = 0; const Image& version : versions) {
+            const cv::Mat1f target = asMat(strip, channel).colRange(left, left + pitch - gap);
+            cv::resize(asMat(version, channel)(asRect(detail)), target, target.size(), 0, 0, cv::INTER_NEAREST);
+            left += pitch;
+        }
+    }
+    writeImage(strip, name, {.overwrite = true});
+}
+
+void eachMethod() {
     const Image noisy = addNoise(load(samplePath("astronaut.png")), 25);
     std::vector<Image> versions{noisy};
     for (const Method method : {Method::Sparse, Method::Fast, Method::Balanced, Method::Best}) {
         versions.push_back(denoise(noisy, {.method = method}).image);
     }
-    const int pitch = 2 * detail.width + 4;
-    Image strip(static_cast<int>(versions.size()) * pitch - 4, 2 * detail.height, 3, noisy.info());
-    for (int channel = 0; channel < 3; ++channel) {
-        for (int y = 0; y < strip.height(); ++y) {
-            for (int x = 0; x < strip.width(); ++x) {
-                strip.at(x, y, channel) =
-                    x % pitch < 2 * detail.width
-                        ? versions[x / pitch].at(detail.x + x % pitch / 2, detail.y + y / 2, channel)
-                        : 255;
-            }
-        }
-    }
-    writeImage(strip, "methods.png", {.overwrite = true});
+    storeSideBySide(versions, {160, 60, 140, 140}, "methods.png");
+}
+
+/// A sample as a simulated camera would take it in poor light, and denoised with no settings.
+void beforeAndAfter() {
+    Image picture = load(samplePath("coffee.png"));
+    std::vector<cv::Mat> planes{asMat(picture, 0), asMat(picture, 1), asMat(picture, 2)};
+    cv::Mat scene;
+    cv::merge(planes, scene);
+    calibration::Dice dice(1);
+    cv::split(calibration::photograph(scene, dice).first, planes);
+    picture = roundedToEightBits(picture);
+    storeSideBySide({picture, denoise(picture).image}, {200, 190, 220, 150}, "before-after.png");
 }
 
 void contraction() {
@@ -129,6 +145,7 @@ int main(int argc, char** argv) try {
     lecture();
     otherWorkspaces();
     animation();
+    eachMethod();
     beforeAndAfter();
     contraction();
     if (qEnvironmentVariableIsEmpty("PATCHLAB_DATA")) {

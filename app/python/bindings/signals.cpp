@@ -24,7 +24,7 @@ py::buffer_info atomsOf(const Dictionary& dictionary) {
             true};
 }
 
-/// Writes each coefficient, times its atom's factor, into a matrix of zeros.
+/// Writes each coefficient, times its atom's factor, and zeros for the other atoms.
 template <typename T>
 void codeInto(Job& job, const Signals& signals, const Dictionary& dictionary, const PursuitOptions& options,
               const std::vector<double>& factors, std::span<T> codes) {
@@ -32,8 +32,10 @@ void codeInto(Job& job, const Signals& signals, const Dictionary& dictionary, co
         throw py::value_error("the codes need a row for each signal, and a column and a factor for each atom");
     }
     const auto write = [&](std::int64_t signal, std::span<const CodeTerm> terms) {
+        const std::span row = codes.subspan(signal * factors.size(), factors.size());
+        std::ranges::fill(row, T{0});
         for (const auto& [atom, coefficient] : terms) {
-            codes[signal * factors.size() + atom] = static_cast<T>(coefficient * factors[atom]);
+            row[atom] = static_cast<T>(coefficient * factors[atom]);
         }
     };
     job.run([&](const Progress& progress) { codeSignals(signals, dictionary, options, write, progress); });

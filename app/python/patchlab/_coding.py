@@ -28,8 +28,8 @@ def to_signals(name: str, matrix: NDArray[Any]) -> tuple[NDArray[np.float32], fl
         raise ValueError(f"{name} contains NaN or infinity")
     exponent = math.frexp(largest)[1] - 1
     if abs(exponent) <= SAFE_EXPONENT:
-        return np.require(matrix, np.float32, "CA"), 1
-    return np.require(np.ldexp(matrix, -exponent), np.float32, "CA"), math.ldexp(1, exponent)
+        return np.require(matrix, np.float32, ("C", "A")), 1
+    return np.require(np.ldexp(matrix, -exponent), np.float32, ("C", "A")), math.ldexp(1, exponent)
 
 
 def to_dictionary(name: str, atoms: ArrayLike) -> tuple[_core.Dictionary, NDArray[np.float64]]:
@@ -82,7 +82,7 @@ def omp(
     energy = 0 if tol is None else real_number("tol", tol)
     if not energy >= 0:
         raise ValueError(f"tol must be at least 0, not {tol}")
-    codes: NDArray[np.floating[Any]] = np.zeros(
+    codes: NDArray[np.floating[Any]] = np.empty(
         (len(matrix), len(norms)), np.float32 if matrix.dtype.name == "float32" else np.float64
     )
     factors = (scale / norms).tolist()

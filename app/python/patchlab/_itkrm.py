@@ -12,6 +12,7 @@ from ._coding import omp, to_dictionary, to_signals
 from ._job import Progress, run
 
 try:
+    from sklearn import config_context
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
     from sklearn.utils import validation
 except ImportError as error:
@@ -130,7 +131,8 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
     def _checked(self, X: ArrayLike, reset: bool) -> NDArray[np.floating[Any]]:
         # scikit-learn 1.6 made this method a function, and replaced `_more_tags` by `__sklearn_tags__`.
         validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
-        matrix: NDArray[np.floating[Any]] = validate(self, X, dtype=FLOATS, reset=reset)
+        with config_context(assume_finite=True):  # `to_signals` checks that as it finds the scale.
+            matrix: NDArray[np.floating[Any]] = validate(self, X, dtype=FLOATS, reset=reset)
         return matrix
 
     def _more_tags(self) -> dict[str, object]:
