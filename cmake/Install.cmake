@@ -24,17 +24,3 @@ install(FILES resources/local.patchlab.PatchLab.metainfo.xml DESTINATION ${CMAKE
 install(FILES resources/patchlab.1 resources/patchlab-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME patchlab)
-set(CPACK_PACKAGE_CONTACT "The PatchLab maintainers")
-set(CPACK_PACKAGE_DESCRIPTION "PatchLab learns a dictionary of image patches by ITKrM and shows it forming.
-It denoises photographs and micrographs without settings or a GPU.")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Qt loads these while it runs, so the linker does not know of them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, qt6-wayland")
-include(CPack)
