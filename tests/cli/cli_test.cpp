@@ -135,8 +135,8 @@ private slots:
         const QString line = "recover --dimension 32 --atoms 48 --sparsity 2 --signals 8000 --start 1:1 --iterations 6";
         const QJsonArray history = cli(line + " --json").json()["history"].toArray();
         QCOMPARE(history.size(), 7);
-        // Equal parts of an atom and of a unit vector across it are 45° from the atom.
-        VERIFY_NEAR(history[0]["distance"].toDouble(), std::sqrt(2 - std::sqrt(2)), 1e-4);
+        // Equal parts of an atom and of a unit vector across it are 45° from the atom: ‖φ − ψ‖² = 2 − 2 cos 45°.
+        VERIFY_NEAR(history[0]["distance"].toDouble(), 2 - std::sqrt(2), 1e-4);
         QVERIFY(history[0]["contraction"].isNull() && history[0]["coherence"]["scale"].isDouble());
         VERIFY_NEAR(history[1]["contraction"].toDouble(),
                     history[1]["distance"].toDouble() / history[0]["distance"].toDouble(), 1e-6);
