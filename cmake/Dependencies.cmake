@@ -1,4 +1,4 @@
-# core/Numerics.cmake finds Eigen and Highway.
+# core/Numerics.cmake finds Eigen.
 find_package(PkgConfig REQUIRED)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Network Test)
@@ -11,3 +11,4 @@ find_package(GIF 5.1 REQUIRED)
 
 pkg_check_modules(Formats REQUIRED IMPORTED_TARGET libpng>=1.6 libjpeg>=2 libtiff-4>=4.5 libwebp libwebpmux
                   libheif>=1.15 cfitsio zlib pugixml matio libmd)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)

@@ -37,6 +37,7 @@ foreach(name window denoise_tools denoise_workspace explore study lesson downloa
     patchlab_test(ui/${name} patchlab_window_driver)
 endforeach()
 add_subdirectory(io)
+add_subdirectory(sanitized)
 
 add_test(NAME package
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
