@@ -4,8 +4,20 @@ target_compile_options(patchlab_fixtures PUBLIC -O1)
 target_compile_definitions(patchlab_fixtures PUBLIC PATCHLAB_SOURCE="${PROJECT_SOURCE_DIR}"
                                                     PATCHLAB_CLI="$<TARGET_FILE:patchlab-cli>")
 
+# clang-tidy spends its time in the headers, so it reads the programs below in batches, each with its main renamed.
+if(PATCHLAB_LINT)
+    add_library(lint_batches OBJECT)
+    set_target_properties(lint_batches PROPERTIES AUTOMOC ON UNITY_BUILD_UNIQUE_ID programName UNITY_BUILD_BATCH_SIZE 20)
+    target_compile_definitions(lint_batches PRIVATE main=programName)
+endif()
+
 function(patchlab_tool name source)
     add_executable(${name} ${source})
+    if(PATCHLAB_LINT)
+        set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+        target_sources(lint_batches PRIVATE ${source})
+        target_link_libraries(lint_batches PRIVATE patchlab_fixtures ${ARGN})
+    endif()
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     target_link_libraries(${name} PRIVATE patchlab_fixtures ${ARGN})
 endfunction()

@@ -148,7 +148,7 @@ std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vec
 
 /// What the neighbours in each sequence add, blind, to denoising each frame alone with σ given.
 void printStackGains(const fs::path& data) {
-    constexpr double sigma = 20;
+    static constexpr double sigma = 20;
     const auto print = [](const std::string& title, int frames, const std::function<Image(int)>& clean) {
         const Series noisy{.times = frames, .read = [&](int page) { return addNoise(clean(page), sigma, page); }};
         double gain = 0;

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -90,6 +91,12 @@ def test_only_itkrm_needs_scikit_learn():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert run.stdout == "[[2.]]\n"
     assert "ITKrM needs scikit-learn" in run.stderr
+
+
+def test_the_manuals_listings_run():
+    listings = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    output = subprocess.check_output([sys.executable, "-c", "\n".join(listings)], cwd=ROOT, text=True)
+    assert float(output.splitlines()[-1].split()[0]) == pytest.approx(0.1, rel=0.1)
 
 
 def test_the_example_draws_the_papers_figure(tmp_path):

@@ -10,9 +10,12 @@ endfunction()
 
 # sanitized_test(PATH LIBRARIES...) builds ../PATH_test.cpp again, with a sanitized copy among the libraries.
 function(sanitized_test path)
+    if(PATCHLAB_LINT)
+        return()
+    endif()
     cmake_path(GET path FILENAME name)
     patchlab_tool(sanitized_${name} ../${path}_test.cpp ${ARGN})
-    set_target_properties(sanitized_${name} PROPERTIES AUTOMOC ON EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(sanitized_${name} PROPERTIES AUTOMOC ON)
     target_compile_options(sanitized_${name} PRIVATE -O0)
     add_test(NAME sanitized_${name} COMMAND sanitized_${name})
     set_tests_properties(sanitized_${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
