@@ -7,7 +7,7 @@ target_compile_definitions(patchlab_fixtures PUBLIC PATCHLAB_SOURCE="${PROJECT_S
 # clang-tidy spends its time in the headers, so it reads the programs below in batches, each with its main renamed.
 if(PATCHLAB_LINT)
     add_library(lint_batches OBJECT)
-    set_target_properties(lint_batches PROPERTIES AUTOMOC ON UNITY_BUILD_UNIQUE_ID programName UNITY_BUILD_BATCH_SIZE 20)
+    set_target_properties(lint_batches PROPERTIES AUTOMOC ON UNITY_BUILD_UNIQUE_ID programName UNITY_BUILD_BATCH_SIZE 12)
     target_compile_definitions(lint_batches PRIVATE main=programName)
 endif()
 

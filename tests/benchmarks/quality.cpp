@@ -200,6 +200,7 @@ int main(int argc, char** argv) try {
         fmt::print("\n");
         std::fflush(stdout);
     }
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

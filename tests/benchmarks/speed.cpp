@@ -355,6 +355,7 @@ int main(int argc, char** argv) try {
             withThreads(threads, benchmark);
         }
     }
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

@@ -138,6 +138,7 @@ int main(int argc, char** argv) try {
         "\n| Denoise | In view | First preview | Refined | Longest stall | Cancel |\n|---|---|---|---|---|---|\n");
     measureSlider(6000, 4000);
     measureSlider(10'000, 10'000);
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

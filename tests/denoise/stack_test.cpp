@@ -18,7 +18,7 @@ using namespace patchlab::fixtures;
 namespace {
 
 constexpr int frames = 9;
-constexpr int middle = frames / 2;
+constexpr int middleFrame = frames / 2;
 using Scene = std::function<Image(int frame)>;
 
 Stack noisyStack(const Scene& scene) {
@@ -32,8 +32,8 @@ DenoiseResult denoisedPage(const Stack& stack, int page, const DenoiseOptions& o
 
 double gainOver(const Scene& scene) {
     const Stack stack = noisyStack(scene);
-    return psnr(scene(middle), denoisedPage(stack, middle).image) -
-           psnr(scene(middle), denoise(stack.read(middle, {}), {.sigma = 20}).image);
+    return psnr(scene(middleFrame), denoisedPage(stack, middleFrame).image) -
+           psnr(scene(middleFrame), denoise(stack.read(middleFrame, {}), {.sigma = 20}).image);
 }
 
 std::string lettersOf(const std::string& description, int samples = 1) {
@@ -59,7 +59,8 @@ private slots:
         QCOMPARE_GT(gainOver([&](int) { return colourPhoto(); }), 3.0);
         const Image other = load(samplePath("brick.png"));
         QCOMPARE_GT(
-            gainOver([&](int t) { return t == middle ? still_(t) : other.cropped({37 * t, 41 * t, 112, 112}); }), -0.1);
+            gainOver([&](int t) { return t == middleFrame ? still_(t) : other.cropped({37 * t, 41 * t, 112, 112}); }),
+            -0.1);
     }
 
     void aSeriesIsDenoisedLikeItsStack() {
@@ -71,7 +72,7 @@ private slots:
             QCOMPARE(page, std::ssize(results));
             results.push_back(std::move(result));
         });
-        QVERIFY(sameBytes(results.at(middle).image, denoisedPage(stack, middle, options).image));
+        QVERIFY(sameBytes(results.at(middleFrame).image, denoisedPage(stack, middleFrame, options).image));
         QVERIFY(estimateSeriesNoise(series) == results.back().model);
         VERIFY_CONTAINS(failureOf([] { std::ignore = estimateSeriesNoise({.times = 0}); }), "times");
     }
@@ -82,16 +83,16 @@ private slots:
         };
         const Image scene = mapped(still_(0), [](double value) { return value / 2; });
         const Stack stack = noisyStack([&](int t) {
-            return drawn(112, 112, [&](int x, int y) { return scene.at(x, y) + (t == middle ? spot(x, y) : 0); });
+            return drawn(112, 112, [&](int x, int y) { return scene.at(x, y) + (t == middleFrame ? spot(x, y) : 0); });
         });
         const auto shareIn = [&](const Image& result) {
             return meanOf(
                        drawn(112, 112, [&](int x, int y) { return (result.at(x, y) - scene.at(x, y)) * spot(x, y); })) /
                    meanOf(drawn(112, 112, [&](int x, int y) { return spot(x, y) * spot(x, y); }));
         };
-        QCOMPARE_GT(shareIn(denoisedPage(stack, middle).image),
-                    shareIn(denoise(stack.read(middle, {}), {.sigma = 20}).image) - 0.05);
-        QCOMPARE_LT(shareIn(denoisedPage(stack, middle + 1).image), 0.05);
+        QCOMPARE_GT(shareIn(denoisedPage(stack, middleFrame).image),
+                    shareIn(denoise(stack.read(middleFrame, {}), {.sigma = 20}).image) - 0.05);
+        QCOMPARE_LT(shareIn(denoisedPage(stack, middleFrame + 1).image), 0.05);
     }
 
     void eachChannelHasOneModelAndStaysApart() {

@@ -153,6 +153,7 @@ int main(int argc, char** argv) try {
     } else {
         papersFigures();
     }
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;
