@@ -13,8 +13,17 @@ figure, axes = plt.subplots(figsize=(7.2, 4), layout="constrained")
 for name, decibels, ratio in ROW.findall(Path(sys.argv[1]).read_text()):
     point, colour = (float(ratio), float(decibels)), "C0" if name.startswith("`") else "0.4"
     axes.plot(*point, "o", color=colour)
-    axes.annotate(name.replace("`", ""), point, (6, -3), textcoords="offset points", color=colour, fontsize=9)
-axes.set(xscale="log", xlabel="time over that of OpenCV's non-local means", ylabel="PSNR in dB", xlim=(0.03, 20))
+    axes.annotate(
+        name.replace("`", "").replace(", ", ",\n"),
+        point,
+        (0, 6),
+        textcoords="offset points",
+        ha="center",
+        color=colour,
+        fontsize=9,
+    )
+axes.margins(y=0.1)
+axes.set(xscale="log", xlabel="time over that of OpenCV's non-local means", ylabel="PSNR in dB", xlim=(0.05, 10))
 axes.set_xticks([0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10])
 axes.xaxis.set_major_formatter(ScalarFormatter())
 axes.grid(alpha=0.25)

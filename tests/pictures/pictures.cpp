@@ -95,14 +95,14 @@ void eachMethod() {
 
 /// A sample as a simulated camera would take it in poor light, and denoised with no settings.
 void beforeAndAfter() {
-    Image picture = load(samplePath("coffee.png"));
+    Image picture = load(samplePath("astronaut.png"));
     std::vector<cv::Mat> planes{asMat(picture, 0), asMat(picture, 1), asMat(picture, 2)};
     cv::Mat scene;
     cv::merge(planes, scene);
-    calibration::Dice dice(1);
+    calibration::Dice dice(3);
     cv::split(calibration::photograph(scene, dice).first, planes);
     picture = roundedToEightBits(picture);
-    storeSideBySide({picture, denoise(picture).image}, {200, 190, 220, 150}, "before-after.png");
+    storeSideBySide({picture, denoise(picture).image}, {115, 40, 220, 170}, "before-after.png");
 }
 
 void contraction() {
