@@ -41,6 +41,7 @@ for sparsity, mosaic in zip((3, 5), mosaics):
     mosaic.set_title(f"S = {sparsity}")
     mosaic.axis("off")
 decay.set(title="Sorted OMP coefficients", xlabel="rank", ylabel="mean size over the patch's norm")
+decay.set_xticks(range(2, DEPTH + 1, 2))
 decay.legend()
 
 if len(sys.argv) == 3:
