@@ -6,7 +6,6 @@
 #include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/stored_signals.h"
-#include "core/support/parallel.h"
 #include "core/support/validation.h"
 
 #include <algorithm>
@@ -17,10 +16,9 @@ namespace patchlab {
 namespace {
 
 bool hasGaps(const Image& image, const Progress& progress) {
-    constexpr int band = 64;
     std::atomic<bool> found = false;
-    parallelFor(divideRoundingUp(image.height(), band), progress.silent(), [&](int index) {
-        const Region rows{0, index * band, image.width(), std::min(band, image.height() - index * band)};
+    forEachBand(image.height(), progress, [&](cv::Range band) {
+        const Region rows{0, band.start, image.width(), band.size()};
         for (int channel = 0; channel < image.pictureChannels(); ++channel) {
             if (mayHaveGaps(image, channel, rows) && cv::countNonZero(gapsOf(image, channel, rows)) > 0) {
                 found = true;

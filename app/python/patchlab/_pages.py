@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from . import _core
 
 SINGLE = np.finfo(np.float32)
-# Samples converted at once, which bounds the memory and the wait for Ctrl-C.
+# Samples converted at once, which bounds the memory that their doubles take.
 BAND_SAMPLES = 1 << 20
 
 
