@@ -199,6 +199,20 @@ private slots:
         QCOMPARE(fast.coefficients.row(1)[0], 0.0F);
     }
 
+    void thresholdTellsTheLastBitAndTakesTheFirstOfEquals() {
+        constexpr int atoms = 37;
+        constexpr int steps = 4;
+        const PackedDictionary dictionary = pack(randomDictionary(64, atoms, false, 1));
+        Grid correlations = randomGrid(blockSize, atoms);
+        const auto nearOne = [](float value) { return std::copysign(1 + std::round(4 * value) * 0x1p-23F, value); };
+        asMatrix(correlations) = asMatrix(correlations).unaryExpr(nearOne);
+        SparseCodes fast(steps);
+        SparseCodes plain(steps);
+        codingKernels().threshold(correlations, blockSize, dictionary.gram, fast);
+        plainCoding_.threshold(correlations, blockSize, dictionary.gram, plain);
+        compareCodes(fast, plain, blockSize);
+    }
+
     void matchFindsTheNearestPatches() {
         // Whole numbers keep the distances exact, and so both versions break ties alike.
         Grid plane = randomGrid(80, 79);

@@ -63,13 +63,23 @@ inline void multiply(const Grid& left, int rows, const Grid& right, Grid& produc
     multiplyRows<false>(productOf(left, right, product), 0, rows, right.columns());
 }
 
-/// Each round separates the even elements from the odd ones, and log₂(lanes) rounds make a transpose.
+/// Each round separates the even elements from the odd ones, and log₂(lanes) rounds make a transpose. With eight lanes
+/// that takes two instructions, so the halves are transposed within themselves, and then change places.
 HWY_INLINE void transposeSquare(Floats (&rows)[lanes]) {
-    unrolled<std::countr_zero(unsigned{lanes})>([&](auto /*round*/) HWY_ATTR {
+    unrolled<std::countr_zero(unsigned{lanes})>([&]([[maybe_unused]] auto round) HWY_ATTR {
         Floats next[lanes];
         unrolled<lanes / 2>([&](auto i) HWY_ATTR {
-            next[i] = hn::ConcatEven(floats, rows[2 * i + 1], rows[2 * i]);
-            next[i + lanes / 2] = hn::ConcatOdd(floats, rows[2 * i + 1], rows[2 * i]);
+            if constexpr (lanes != 8) {
+                next[i] = hn::ConcatEven(floats, rows[2 * i + 1], rows[2 * i]);
+                next[i + lanes / 2] = hn::ConcatOdd(floats, rows[2 * i + 1], rows[2 * i]);
+            } else if constexpr (round < 2) {
+                constexpr int upper = i / 2 * 4 + i % 2;
+                next[2 * i] = hn::InterleaveLower(floats, rows[upper], rows[upper + 2]);
+                next[2 * i + 1] = hn::InterleaveUpper(floats, rows[upper], rows[upper + 2]);
+            } else {
+                next[i] = hn::ConcatLowerLower(floats, rows[i + lanes / 2], rows[i]);
+                next[i + lanes / 2] = hn::ConcatUpperUpper(floats, rows[i + lanes / 2], rows[i]);
+            }
         });
         unrolled<lanes>([&](auto i) HWY_ATTR { rows[i] = next[i]; });
     });

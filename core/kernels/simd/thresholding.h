@@ -1,42 +1,86 @@
 // Choosing the strongest atoms and fitting them, with one signal in each lane.
 
-/// Chooses the atoms of the signals from `first` on.
-HWY_FLATTEN inline void chooseStrongest(const Grid& correlations, int first, SparseCodes& codes) {
-    const int atoms = correlations.columns();
-    const int padded = paddedToVectors(atoms);
+/// The magnitude with its last bits replaced by the atom's number, so that a maximum also tells where it was found.
+/// The numbers are complemented, and the first of equal atoms wins.
+struct RankingKeys {
+    HWY_INLINE explicit RankingKeys(int atoms)
+        : numberBits(hn::Set(ints, static_cast<int>(std::bit_ceil(static_cast<unsigned>(atoms))) - 1)) {}
+
+    [[nodiscard]] HWY_INLINE Ints of(Floats correlations, Ints atoms) const {
+        return (magnitudeBits(correlations) | numberBits) ^ atoms;
+    }
+    [[nodiscard]] HWY_INLINE Ints atomOf(Ints key) const { return hn::AndNot(key, numberBits); }
+    [[nodiscard]] HWY_INLINE Ints magnitudeOf(Ints key) const { return hn::AndNot(numberBits, key); }
+
+    Ints numberBits;
+};
+
+/// Writes the `ranks` largest keys of the signals from `first` on to `largest`, a vector for each rank.
+HWY_INLINE void rankKeys(const Grid& correlations, int first, const RankingKeys& keys, int ranks,
+                         std::int32_t* largest) {
     const float* const rows = correlations.row(first);
     const std::ptrdiff_t stride = correlations.stride();
-    auto* magnitudes = scratch<std::int32_t, Scratch::Magnitudes>(padded * lanes);
-    for (int k = 0; k < atoms; k += lanes) {
+    std::fill_n(largest, ranks * lanes, 0);
+    for (int k = 0; k < correlations.columns(); k += lanes) {
         Floats square[lanes];
-        unrolled<lanes>([&](auto i) HWY_ATTR { square[i] = hn::Load(floats, rows + i * stride + k); });
-        transposeSquare(square);
-        unrolled<lanes>([&](auto i)
-                            HWY_ATTR { hn::Store(magnitudeBits(square[i]), ints, magnitudes + (k + i) * lanes); });
-    }
-    constexpr std::int32_t taken = -1;
-    std::fill(magnitudes + atoms * lanes, magnitudes + padded * lanes, taken);
-
-    constexpr int chains = 4; // Each scans a quarter of the atoms, since a running maximum waits for itself.
-    const int share = padded / chains;
-    for (int step = 0; step < codes.maxSteps(); ++step) {
-        LaneMaxima maxima[chains];
-        Ints index = hn::Zero(ints);
-        for (int k = 0; k < share; ++k, index += hn::Set(ints, 1)) {
-            unrolled<chains>(
-                [&](auto c) HWY_ATTR { maxima[c].offer(hn::Load(ints, magnitudes + (c * share + k) * lanes), index); });
-        }
-        unrolled<chains - 1>([&](auto c) HWY_ATTR {
-            maxima[0].offer(maxima[c + 1].value, maxima[c + 1].index + hn::Set(ints, (c + 1) * share));
+        const Ints atoms = hn::Iota(ints, k);
+        unrolled<lanes>([&](auto i) HWY_ATTR {
+            square[i] = hn::BitCast(floats, keys.of(hn::Load(floats, rows + i * stride + k), atoms));
         });
-        int* chosen = &codes.atom(step, first);
-        float* values = codes.correlations.row(step) + first;
-        hn::Store(maxima[0].index, ints, chosen);
-        for (int lane = 0; lane < lanes; ++lane) {
-            const int atom = chosen[lane];
-            magnitudes[atom * lanes + lane] = taken;
-            values[lane] = rows[lane * stride + atom];
+        transposeSquare(square);
+        // Each rank keeps the largest key that it is offered, and hands the others on.
+        for (int rank = 0; rank < ranks - 1; ++rank) {
+            Ints kept = hn::Load(ints, largest + rank * lanes);
+            unrolled<lanes>([&](auto i) HWY_ATTR {
+                const Ints offered = hn::BitCast(ints, square[i]);
+                square[i] = hn::BitCast(floats, hn::Min(kept, offered));
+                kept = hn::Max(kept, offered);
+            });
+            hn::Store(kept, ints, largest + rank * lanes);
         }
+        Ints last = hn::Load(ints, largest + (ranks - 1) * lanes);
+        unrolled<lanes>([&](auto i) HWY_ATTR { last = hn::Max(last, hn::BitCast(ints, square[i])); });
+        hn::Store(last, ints, largest + (ranks - 1) * lanes);
+    }
+}
+
+/// For the rare signal whose order depends on the bits that the keys lack.
+HWY_NOINLINE inline void chooseExactly(const Grid& correlations, int signal, SparseCodes& codes) {
+    float* magnitudes = scratch<float, Scratch::Magnitudes>(correlations.columns());
+    const float* const row = correlations.row(signal);
+    std::transform(row, row + correlations.columns(), magnitudes, [](float value) { return std::abs(value); });
+    for (int step = 0; step < codes.maxSteps(); ++step) {
+        float* strongest = std::max_element(magnitudes, magnitudes + correlations.columns());
+        *strongest = -1;
+        codes.atom(step, signal) = static_cast<int>(strongest - magnitudes);
+    }
+}
+
+/// Chooses the atoms of the signals from `first` on.
+HWY_FLATTEN inline void chooseStrongest(const Grid& correlations, int first, SparseCodes& codes) {
+    const int steps = codes.maxSteps();
+    const RankingKeys keys(paddedToVectors(correlations.columns()));
+    auto* largest = scratch<std::int32_t, Scratch::Keys>((steps + 1) * lanes);
+    rankKeys(correlations, first, keys, steps + 1, largest);
+
+    auto close = hn::FirstN(ints, 0);
+    for (int step = 0; step < steps; ++step) {
+        const Ints key = hn::Load(ints, largest + step * lanes);
+        const Ints next = hn::Load(ints, largest + (step + 1) * lanes);
+        close = hn::Or(
+            close, hn::And(keys.magnitudeOf(key) == keys.magnitudeOf(next), keys.magnitudeOf(key) > hn::Zero(ints)));
+        // The padding ranks last, unless an overflow has made it NaN.
+        hn::Store(hn::Min(keys.atomOf(key), hn::Set(ints, correlations.columns() - 1)), ints, &codes.atom(step, first));
+    }
+    for (std::intptr_t lane = 0; (lane = hn::FindFirstTrue(ints, close)) >= 0;) {
+        chooseExactly(correlations, first + static_cast<int>(lane), codes);
+        close = hn::AndNot(hn::FirstN(ints, lane + 1), close);
+    }
+    const Ints starts = hn::Iota(ints, 0) * hn::Set(ints, static_cast<int>(correlations.stride()));
+    for (int step = 0; step < steps; ++step) {
+        const Ints places = starts + hn::Load(ints, &codes.atom(step, first));
+        hn::Store(hn::GatherIndex(floats, correlations.row(first), places), floats,
+                  codes.correlations.row(step) + first);
     }
 }
 
