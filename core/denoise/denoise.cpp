@@ -59,8 +59,8 @@ void validate(const DenoiseOptions& options) {
 
 DenoisePlan planDenoising(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     validate(options);
-    return completePlan(image, {noiseAroundMask(image, options, progress.part(0, 0.3))}, options,
-                        progress.part(0.3, 1));
+    return completePlan(image, {noiseAroundMask(image, options, progress.part(0, measuringShare))}, options,
+                        progress.part(measuringShare, 1));
 }
 
 ImageNoise noiseAroundMask(const Image& image, const DenoiseOptions& options, const Progress& progress) {
@@ -71,7 +71,8 @@ ImageNoise noiseAroundMask(const Image& image, const DenoiseOptions& options, co
 
 DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseOptions& options,
                          const Progress& progress) {
-    const double repairing = options.mask.any() ? 0.8 : 0;
+    constexpr double fillingShare = 0.8; // Of the time, for the progress.
+    const double repairing = options.mask.any() ? fillingShare : 0;
     if (options.mask.any() || options.hotPixels) {
         repair(original, plan, options, progress.part(0, repairing));
     }

@@ -28,6 +28,9 @@ struct DenoisePlan {
 [[nodiscard]] DenoisePlan completePlan(const Image& original, DenoisePlan plan, const DenoiseOptions& options,
                                        const Progress& progress);
 
+/// About the share of planning's time that measuring the noise takes.
+inline constexpr double measuringShare = 0.3;
+
 /// About the share of the time that planning takes.
 [[nodiscard]] double planningShare(const Image& image);
 

@@ -58,8 +58,10 @@ void removeAtScale(Scale& scale, cv::Range range, const Scale* coarser, std::spa
             takeLowFrequencies(coarser->planes[range.start + i], narrowBlur, cleaned[i], progress);
         }
     }
-    const Guide guide{colour ? &scale.planes.front() : nullptr,
-                      noise.front().strength * Flattening(noise.front().spectrum, scale.halvings).sigma()};
+    const PlaneNoise& brightness = noise.front();
+    const Guide guide = colour ? Guide{&scale.planes.front(),
+                                       brightness.strength * Flattening(brightness.spectrum, scale.halvings).sigma()}
+                               : Guide();
     cleaned = filterGroups(flat, std::move(cleaned), guide, filtering, scale.halvings > 0 ? method.coarseCoverage : 1,
                            progress.part(method.codingTime, 1));
     for (int i = 0; i < range.size(); ++i) {

@@ -1,7 +1,6 @@
 #include "core/image/display.h"
 
 #include "core/image/planes.h"
-#include "core/support/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,6 +42,24 @@ DisplayRange occupiedRange(const Image& image, int firstChannel, int channels) {
     return {std::min(0.0F, values.front()), image.info().peak.value_or(1 + 2 * std::abs(values.front()))};
 }
 
+Image halfSize(const Image& fine, const Progress& progress) {
+    Image coarse((fine.width() + 1) / 2, (fine.height() + 1) / 2, fine.channels(), fine.info());
+    forEachBand(coarse.height(), progress, [&](cv::Range band) {
+        for (int channel = 0; channel < fine.channels(); ++channel) {
+            for (int y = band.start; y < band.end; ++y) {
+                const float* upper = asMat(fine, channel)[2 * y];
+                const float* lower = asMat(fine, channel)[std::min(2 * y + 1, fine.height() - 1)];
+                for (int x = 0; x < coarse.width(); ++x) {
+                    const int right = std::min(2 * x + 1, fine.width() - 1);
+                    const float mean = (upper[2 * x] + upper[right] + lower[2 * x] + lower[right]) / 4;
+                    coarse.at(x, y, channel) = std::isnan(mean) ? upper[2 * x] : mean; // Or gaps would spread.
+                }
+            }
+        }
+    });
+    return coarse;
+}
+
 } // namespace
 
 DisplayRanges stretchedRanges(const Image& image) {
@@ -75,24 +92,10 @@ bool needsStretch(const Image& image) {
 }
 
 Pyramid::Pyramid(Image image, const Progress& progress) {
+    constexpr int smallestSide = 256;
     levels_.push_back(std::move(image));
-    while (std::max(levels_.back().width(), levels_.back().height()) > 256) {
-        const Image& fine = levels_.back();
-        Image coarse((fine.width() + 1) / 2, (fine.height() + 1) / 2, fine.channels(), fine.info());
-        parallelFor(divideRoundingUp(coarse.height(), 32), progress.silent(), [&](int band) {
-            for (int channel = 0; channel < fine.channels(); ++channel) {
-                for (int y = band * 32; y < std::min(coarse.height(), band * 32 + 32); ++y) {
-                    const float* upper = asMat(fine, channel)[2 * y];
-                    const float* lower = asMat(fine, channel)[std::min(2 * y + 1, fine.height() - 1)];
-                    for (int x = 0; x < coarse.width(); ++x) {
-                        const int right = std::min(2 * x + 1, fine.width() - 1);
-                        const float mean = (upper[2 * x] + upper[right] + lower[2 * x] + lower[right]) / 4;
-                        coarse.at(x, y, channel) = std::isnan(mean) ? upper[2 * x] : mean; // Or gaps would spread.
-                    }
-                }
-            }
-        });
-        levels_.push_back(std::move(coarse));
+    while (std::max(levels_.back().width(), levels_.back().height()) > smallestSide) {
+        levels_.push_back(halfSize(levels_.back(), progress));
     }
 }
 
