@@ -32,9 +32,10 @@ void requireSameRange(const NoiseModel& profile, const Image& image, std::span<c
     double found = 0;
     for (std::size_t i = 0; i < levels.size(); ++i) {
         for (const NoisePoint& point : profile.channels[i].curve) {
-            made = std::max(made, std::abs(point.level) + 2 * point.sigma);
+            made = std::max(made, std::abs(point.level + profile.offset) + 2 * point.sigma);
         }
-        found = std::max({found, std::abs(levels[i].usualLow), std::abs(levels[i].usualHigh)});
+        found = std::max(
+            {found, std::abs(levels[i].usualLow + profile.offset), std::abs(levels[i].usualHigh + profile.offset)});
     }
     constexpr double otherUnits = 50; // Well below the 255 between the usual scales, and above a change of exposure.
     if (made > 0 && found > 0 && std::max(made / found, found / made) > otherUnits) {
@@ -64,7 +65,7 @@ NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubj
 NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const DenoiseOptions& options,
                    const Progress& progress) {
     if (options.noiseProfile) {
-        return suitedProfile(*options.noiseProfile, image, subject, options.channels);
+        return suitedProfile(withOffset(*options.noiseProfile, image.info().offset), image, subject, options.channels);
     }
     if (!options.sigma && !options.camera) {
         return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress);

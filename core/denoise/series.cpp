@@ -29,13 +29,8 @@ void denoiseSeries(const Series& series, const DenoiseOptions& options,
 
 NoiseModel estimateSeriesNoise(const Series& series, const NoiseOptions& options, const Progress& progress) {
     const Stack stack = stackOf(series);
-    if (stack.pageCount == 1) {
-        return estimateNoise(series.read(0), options, progress);
-    }
-    // A dictionary that is given saves learning one.
-    StackDenoiser denoiser(
-        stack, {.dictionary = dctBasis(minPatchSize), .channels = options.channels, .noiseRegion = options.region});
-    return denoiser.plan(0, series.read(0), progress).noise.model;
+    return stack.pageCount == 1 ? estimateNoise(series.read(0), options, progress)
+                                : measureSeries(stack, options, progress);
 }
 
 } // namespace patchlab

@@ -100,6 +100,12 @@ std::array<Image, 2> collagesOf(const Stack& stack, std::span<const int> series,
     return collages;
 }
 
+NoiseModel measureAcross(const Image& frames, const Image& next, const DenoiseOptions& options,
+                         const Progress& progress) {
+    const ImageNoise noise = noiseOf(frames, options, progress);
+    return options.noiseRegion ? noise.model : boundedByDifferences(noise.model, noise.subject, frames, next);
+}
+
 } // namespace
 
 StackDenoiser::StackDenoiser(Stack stack, DenoiseOptions options)
@@ -125,18 +131,18 @@ DenoiseOptions StackDenoiser::sharedOptions(int page, const Image& image, const 
         const auto [frames, next] = collagesOf(stack_, series, first, options.noiseRegion.has_value(), progress);
         DenoiseOptions planning = options;
         planning.mask = {};
-        if (measured && !options.noiseRegion) {
-            const ImageNoise noise = noiseOf(frames, options, progress.part(0, 0.3));
-            planning.noiseProfile = boundedByDifferences(noise.model, noise.subject, frames, next);
+        if (measured) {
+            planning.noiseProfile = measureAcross(frames, next, options, progress.part(0, measuringShare));
+            planning.noiseRegion.reset();
         }
-        const DenoisePlan plan = planDenoising(frames, planning, progress.part(0.3, 1));
+        const DenoisePlan plan = planDenoising(frames, planning, progress.part(measuringShare, 1));
         shared_[series.front()] = {plan.noise.model, plan.dictionary};
     }
     const auto& [model, dictionary] = shared_.at(series.front());
     options.dictionary = dictionary;
     options.noiseRegion.reset();
     if (measured) {
-        options.noiseProfile = movedBy(model, first.info().offset - image.info().offset);
+        options.noiseProfile = withOffset(model, image.info().offset);
     }
     return options;
 }
@@ -176,6 +182,13 @@ DenoiseResult StackDenoiser::denoise(int page, const Image& image, const Denoise
 #endif
     const double planning = planningShare(image);
     return denoiseAsPlanned(image, plan(page, image, progress.part(0, planning)), options, progress.part(planning, 1));
+}
+
+NoiseModel measureSeries(const Stack& stack, const NoiseOptions& options, const Progress& progress) {
+    const std::vector<int> series = stack.axes.pagesAlong(0, {AxisKind::Time, AxisKind::Depth});
+    const auto [frames, next] =
+        collagesOf(stack, series, stack.read(0, progress), options.region.has_value(), progress);
+    return measureAcross(frames, next, {.channels = options.channels, .noiseRegion = options.region}, progress);
 }
 
 std::vector<int> lineThrough(const Stack& stack, int page) {

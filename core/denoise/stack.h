@@ -37,6 +37,9 @@ private:
     std::map<int, std::pair<NoiseModel, Dictionary>> shared_; ///< By the channel's first page.
 };
 
+/// The noise model that the first page shares with those in time and depth, of which there must be some.
+[[nodiscard]] NoiseModel measureSeries(const Stack& stack, const NoiseOptions& options, const Progress& progress);
+
 /// All pages in a row with `page`: in time or depth, or else along the first axis that is no channel.
 [[nodiscard]] std::vector<int> lineThrough(const Stack& stack, int page);
 

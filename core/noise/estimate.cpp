@@ -129,7 +129,8 @@ NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels 
     return {.channels = std::vector<ChannelNoise>(subject.levels().size()),
             .colour = colour && !subject.greyAsColour(),
             .mosaic = subject.mosaic(),
-            .peak = image.info().peak};
+            .peak = image.info().peak,
+            .offset = image.info().offset};
 }
 
 NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,

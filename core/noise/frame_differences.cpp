@@ -40,16 +40,4 @@ NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, c
     return model;
 }
 
-NoiseModel movedBy(NoiseModel model, double shift) {
-    for (ChannelNoise& channel : model.channels) {
-        for (NoisePoint& point : channel.curve) {
-            point.level += shift;
-        }
-        for (std::optional<double>* limit : {&channel.black, &channel.ceiling}) {
-            *limit = *limit ? std::optional(**limit + shift) : std::nullopt;
-        }
-    }
-    return model;
-}
-
 } // namespace patchlab

@@ -10,7 +10,4 @@ namespace patchlab {
 [[nodiscard]] NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, const Image& frames,
                                               const Image& next);
 
-/// The model for the same values with this much added.
-[[nodiscard]] NoiseModel movedBy(NoiseModel model, double shift);
-
 } // namespace patchlab

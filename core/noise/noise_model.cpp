@@ -6,6 +6,7 @@
 #include "core/support/validation.h"
 
 #include <cmath>
+#include <utility>
 
 namespace patchlab {
 namespace {
@@ -76,6 +77,19 @@ double overallSigma(const NoiseModel& model, const Image& image) {
     return std::sqrt(variance / static_cast<double>(model.channels.size()));
 }
 
+NoiseModel withOffset(NoiseModel model, double offset) {
+    const double shift = std::exchange(model.offset, offset) - offset;
+    for (ChannelNoise& channel : model.channels) {
+        for (NoisePoint& point : channel.curve) {
+            point.level += shift;
+        }
+        for (std::optional<double>* limit : {&channel.black, &channel.ceiling}) {
+            *limit = *limit ? std::optional(**limit + shift) : std::nullopt;
+        }
+    }
+    return model;
+}
+
 std::string describe(const NoiseModel& model) {
     const std::vector<ChannelGroup> groups = noisyGroups(model);
     if (groups.empty()) {
@@ -99,6 +113,7 @@ void validate(const NoiseModel& model) {
                                                        : "a noise model",
                                         count));
     }
+    requireInRange("a noise model's offset", model.offset, -largestValue, largestValue);
     std::ranges::for_each(model.channels, validateChannel);
 }
 

@@ -47,6 +47,7 @@ struct NoiseModel {
     /// The image is an undeveloped colour mosaic, and the channels are the four sites of its 2×2 cell, row by row.
     bool mosaic = false;
     std::optional<float> peak; ///< That of the image which the model was made for.
+    double offset = 0;         ///< That image's `ImageInfo::offset`, which the levels lack as its samples do.
 
     bool operator==(const NoiseModel&) const = default;
 };
@@ -85,6 +86,9 @@ struct NoiseOptions {
 
 /// The root mean square of that deviation over the pixels of an image that the model suits.
 [[nodiscard]] double overallSigma(const NoiseModel& model, const Image& image);
+
+/// The same noise for an image with another offset. With zero, the levels are in the file's units.
+[[nodiscard]] NoiseModel withOffset(NoiseModel model, double offset);
 
 /// The kind of noise in plain words.
 [[nodiscard]] std::string describe(const NoiseModel& model);

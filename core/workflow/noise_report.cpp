@@ -47,7 +47,8 @@ std::string curveAsText(const ChannelNoise& noise) {
 
 OrderedJson noiseAsJson(const NoiseModel& model) {
     OrderedJson channels = OrderedJson::array();
-    for (const ChannelNoise& noise : model.channels) {
+    const NoiseModel inFileUnits = withOffset(model, 0);
+    for (const ChannelNoise& noise : inFileUnits.channels) {
         OrderedJson curve = OrderedJson::array();
         for (const NoisePoint& point : noise.curve) {
             curve.push_back({{"level", point.level}, {"sigma", point.sigma}});
@@ -67,7 +68,8 @@ OrderedJson noiseAsJson(const NoiseModel& model) {
 }
 
 std::string noiseAsText(const NoiseModel& model) {
-    std::string curves = "The deviation of a pixel, by brightness:\n";
+    std::string curves = fmt::format("The deviation of a pixel, by brightness{}:\n",
+                                     model.offset != 0 ? fmt::format(" above {}", model.offset) : "");
     std::string spectra = fmt::format("The spectrum, where white noise is 1 throughout:\n  {:<20}{:>6.2f}",
                                       "cycles per pixel", fmt::join(noiseFrequencies, ""));
     for (std::size_t i = 0; i < model.channels.size(); ++i) {

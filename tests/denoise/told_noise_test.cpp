@@ -89,6 +89,24 @@ private slots:
         VERIFY_NEAR(sigmaAt(told.model.channels.front(), 80 + 25), 10, 1e-9);
     }
 
+    void aProfileFollowsTheOffsetOfWideSamples() {
+        const std::string path = folder_.filePath("wide.json").toStdString();
+        Image noisy = throughSensor(greyPhoto(200));
+        noisy.info() = {.sampleType = SampleType::Double, .peak = std::nullopt, .offset = 1e10};
+        const DenoiseResult blind = denoise(noisy);
+        writeNoiseProfile(blind.model, path);
+        const NoiseModel profile = readNoiseProfile(path);
+        VERIFY_NEAR(profile.channels[0].curve[0].level, 1e10 + blind.model.channels[0].curve[0].level, 1e-3);
+
+        const auto lowered = [](const Image& image) {
+            return mapped(image, [](double value) { return value - 1024; });
+        };
+        Image same = lowered(noisy);
+        same.info() = noisy.info();
+        same.info().offset += 1024;
+        QCOMPARE_LT(rootMeanSquare(denoise(same, {.noiseProfile = profile}).image, lowered(blind.image)), 0.5);
+    }
+
     void aPicturesOwnProfileRepeatsItsResult() {
         for (const Image& noisy : {withGrain(colourPhoto(), 10, 1), addNoise(asMosaic(colourPhoto()), 5)}) {
             const DenoiseResult blind = denoise(noisy);

@@ -70,7 +70,7 @@ void bindNoise(py::module_& module) {
         .def_readonly("ceiling", &ChannelNoise::ceiling);
     py::class_<NoiseModel>(module, "NoiseModel")
         .def(py::init<std::vector<ChannelNoise>, bool, bool, std::optional<float>>())
-        .def_readonly("channels", &NoiseModel::channels)
+        .def_property_readonly("channels", [](const NoiseModel& model) { return withOffset(model, 0).channels; })
         .def_readonly("colour", &NoiseModel::colour)
         .def_readonly("mosaic", &NoiseModel::mosaic)
         .def_readonly("peak", &NoiseModel::peak)

@@ -59,31 +59,27 @@ class Noise:
         return self.sigma
 
 
-def _moved(level: float | None, shift: float) -> float | None:
-    return None if level is None else level + shift
-
-
 def _from_model(model: _core.NoiseModel, image: _core.Image) -> Noise:
     channels = tuple(
         ChannelNoise(
-            tuple(point.level + image.offset() for point in channel.curve),
+            tuple(point.level for point in channel.curve),
             tuple(point.sigma for point in channel.curve),
             tuple(channel.spectrum),
-            _moved(channel.black, image.offset()),
-            _moved(channel.ceiling, image.offset()),
+            channel.black,
+            channel.ceiling,
         )
         for channel in model.channels
     )
     return Noise(model.overall_sigma(image), model.description(), channels, model.colour, model.mosaic, model.peak)
 
 
-def to_model(noise: Noise, image: _core.Image) -> _core.NoiseModel:
+def to_model(noise: Noise) -> _core.NoiseModel:
     channels = [
         _core.ChannelNoise(
-            [_core.NoisePoint(level - image.offset(), sigma) for level, sigma in zip(channel.levels, channel.sigmas)],
+            [_core.NoisePoint(level, sigma) for level, sigma in zip(channel.levels, channel.sigmas)],
             channel.spectrum,
-            _moved(channel.black, -image.offset()),
-            _moved(channel.ceiling, -image.offset()),
+            channel.black,
+            channel.ceiling,
         )
         for channel in noise.channels
     ]

@@ -126,7 +126,7 @@ def denoise(
 
     def work(job: _core.Job) -> None:
         for source, target, told in in_equal_parts(job, series):
-            options.noise = to_model(told, to_image(source[0, 0], alpha)) if isinstance(told, Noise) else None
+            options.noise = to_model(told) if isinstance(told, Noise) else None
             options.camera = to_camera(told) if isinstance(told, Camera) else None
             _core.denoise(job, to_series(source, alpha), options, partial(write, target))
 

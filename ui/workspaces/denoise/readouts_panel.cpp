@@ -89,8 +89,13 @@ void ReadoutsPanel::refresh() {
     }
 }
 
+QString ReadoutsPanel::aboveOffset(const QString& label) const {
+    const double offset = shell_.document.input().picture->image().info().offset;
+    return offset == 0 ? label : tr("%1 above %2").arg(label).arg(offset, 0, 'g', QLocale::FloatingPointShortest);
+}
+
 Plot ReadoutsPanel::noisePlot(bool spectrum) const {
-    Plot plot{.xLabel = spectrum ? tr("cycles per pixel") : tr("brightness"),
+    Plot plot{.xLabel = spectrum ? tr("cycles per pixel") : aboveOffset(tr("brightness")),
               .yLabel = spectrum ? tr("against white noise") : tr("σ")};
     if (denoiser_.plan() == nullptr) {
         return plot;
@@ -127,7 +132,7 @@ Plot ReadoutsPanel::noisePlot(bool spectrum) const {
 
 Plot ReadoutsPanel::picturePlot(bool histogram) const {
     const DisplayRange range = shell_.document.displayRanges().front();
-    Plot plot{.xLabel = histogram ? tr("value") : tr("pixels along the line"),
+    Plot plot{.xLabel = histogram ? aboveOffset(tr("value")) : tr("pixels along the line"),
               .yLabel = histogram ? tr("% of pixels") : tr("value"),
               .firstX = histogram ? range.black : 0,
               .fromZero = histogram};

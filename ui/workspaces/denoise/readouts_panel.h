@@ -31,6 +31,8 @@ private:
 
     void refresh();
     void askForLine();
+    /// Names what the picture's samples lack of the file's values, if anything.
+    [[nodiscard]] QString aboveOffset(const QString& label) const;
     [[nodiscard]] Plot noisePlot(bool spectrum) const;
     [[nodiscard]] Plot picturePlot(bool histogram) const;
 
