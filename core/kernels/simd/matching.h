@@ -35,14 +35,14 @@ HWY_FLATTEN inline void fillKeys(const Grid& plane, int patchSize, const SearchW
     const auto fillRows = [&](int y, auto rows, auto side) HWY_ATTR {
         for (int x = 0; x < window.width; x += lanes) {
             Floats sums[rows()];
-            const Floats across = hn::Iota(floats, static_cast<float>(x - centre.rem));
+            const Floats across = countingFrom(floats, x - centre.rem);
             unrolled<rows()>([&](auto i) HWY_ATTR {
                 const Floats down = hn::Set(floats, static_cast<float>(y + i - centre.quot));
                 sums[i] = pull * hn::Sqrt(hn::MulAdd(across, across, down * down));
             });
             patchDistances(reference, first + y * stride + x, stride, side, sums);
             const auto inside = hn::FirstN(ints, std::min(lanes, window.width - x));
-            const Ints indices = hn::Iota(ints, y * pitch + x);
+            const Ints indices = countingFrom(ints, y * pitch + x);
             unrolled<rows()>([&](auto i) HWY_ATTR {
                 const Ints key =
                     hn::AndNot(hn::Set(ints, indexMask), magnitudeBits(sums[i])) | (indices + hn::Set(ints, i * pitch));

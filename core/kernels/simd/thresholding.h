@@ -7,7 +7,8 @@ struct RankingKeys {
         : numberBits(hn::Set(ints, static_cast<int>(std::bit_ceil(static_cast<unsigned>(atoms))) - 1)) {}
 
     [[nodiscard]] HWY_INLINE Ints of(Floats correlations, Ints atoms) const {
-        return (magnitudeBits(correlations) | numberBits) ^ atoms;
+        const Ints sign = hn::SignBit(ints);
+        return (hn::BitCast(ints, correlations) | (sign | numberBits)) ^ (sign | atoms);
     }
     [[nodiscard]] HWY_INLINE Ints atomOf(Ints key) const { return hn::AndNot(key, numberBits); }
     [[nodiscard]] HWY_INLINE Ints magnitudeOf(Ints key) const { return hn::AndNot(numberBits, key); }
@@ -23,7 +24,7 @@ HWY_INLINE void rankKeys(const Grid& correlations, int first, const RankingKeys&
     std::fill_n(largest, ranks * lanes, 0);
     for (int k = 0; k < correlations.columns(); k += lanes) {
         Floats square[lanes];
-        const Ints atoms = hn::Iota(ints, k);
+        const Ints atoms = countingFrom(ints, k);
         unrolled<lanes>([&](auto i) HWY_ATTR {
             square[i] = hn::BitCast(floats, keys.of(hn::Load(floats, rows + i * stride + k), atoms));
         });

@@ -50,6 +50,12 @@ T* scratch(std::size_t count) {
 
 enum class Scratch { Magnitudes, Factor, Directions, Multipliers, Panel, Keys };
 
+/// first, first + 1 and so on. Highway's own writes them to memory one by one, and the load then waits for that.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> countingFrom(Tag tag, std::ptrdiff_t first) {
+    return hn::Iota(tag, 0) + hn::Set(tag, static_cast<hn::TFromD<Tag>>(first));
+}
+
 HWY_INLINE float sumOf(Floats values) {
     return hn::GetLane(hn::SumOfLanes(floats, values));
 }
