@@ -7,12 +7,12 @@
 namespace patchlab {
 namespace {
 
-// Tuned for PSNR against time on the CC0 pictures with σ from 15 to 50. The columns are those of `Pass`.
+// Tuned for PSNR against time on the CC0 pictures with σ from 4 to 50. The columns are those of `Pass`.
 constexpr std::array<Pass, 2> fastPasses{{{6, 32, 16, 1, 0.65F, 0.11F}, {8, 16, 16, 2, 0.95F, 0}}};
 constexpr std::array<Pass, 1> fastColour{{{8, 24, 16, 2, 1, 0}}};
 
 constexpr std::array<Pass, 2> balancedPasses{{{6, 48, 32, 3, 0.77F, 0.25F}, {7, 48, 40, 7, 1.05F, 0}}};
-constexpr std::array<Pass, 1> balancedColour{{{7, 48, 24, 6, 1.2F, 0}}};
+constexpr std::array<Pass, 1> balancedColour{{{6, 48, 24, 6, 1.2F, 0}}};
 
 /// After LIChI (Herbreteau and Kervrann 2024).
 constexpr std::array<Pass, 6> bestPasses{{{5, 48, 72, 8, 1, 0.85F},
@@ -39,8 +39,9 @@ constexpr std::array<MethodSettings, 4> allMethods{{
     {.method = Method::Balanced,
      .name = "balanced",
      .thinning = 5,
+     .residualGain = 1.03F,
      .codingTime = 0.2,
-     .brightness = {balancedPasses, 0.4F},
+     .brightness = {balancedPasses, 0.3F},
      .colour = {balancedColour, 0.05F}},
     {.method = Method::Best,
      .name = "best",
