@@ -22,13 +22,17 @@ function(patchlab_tool name source)
     target_link_libraries(${name} PRIVATE patchlab_fixtures ${ARGN})
 endfunction()
 
-# patchlab_test(PATH [LIBRARIES...]) builds PATH_test.cpp as one Qt Test program.
-function(patchlab_test path)
-    cmake_path(GET path FILENAME name)
-    patchlab_tool(${name}_test ${path}_test.cpp ${ARGN})
+function(qt_test name source)
+    patchlab_tool(${name}_test ${source} ${ARGN})
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
     add_test(NAME ${name} COMMAND ${name}_test)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 900)
+endfunction()
+
+# patchlab_test(PATH [LIBRARIES...]) builds PATH_test.cpp as one Qt Test program.
+function(patchlab_test path)
+    cmake_path(GET path FILENAME name)
+    qt_test(${name} ${path}_test.cpp ${ARGN})
 endfunction()
 
 add_library(patchlab_window_driver STATIC support/window_driver.cpp)
