@@ -80,6 +80,7 @@ private slots:
         QVERIFY(denoiser().options().noiseRegion == Region(4, 6, 37, 30));
         QCOMPARE(denoiser().options().strength, 0.85);
         verifyTheCommandRepeatsSaving("area.tif");
+        QCOMPARE(view().marker(), QRect(4, 6, 37, 30));
         QCOMPARE(load(user_->path("area.tif")).info().sampleType, SampleType::UInt16);
 
         user_->click("readoutsToggle");
@@ -91,6 +92,7 @@ private slots:
         user_->type("readNoise", "3");
         QVERIFY(denoiser().options().camera == CameraNoise(0.5, 20, 3));
         verifyTheCommandRepeatsSaving("camera.tif");
+        QVERIFY(view().marker().isEmpty());
         user_->choose("noiseSource", "From a profile…");
         answer("noise.json");
         QVERIFY(denoiser().options().noiseProfile);

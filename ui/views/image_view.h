@@ -29,6 +29,7 @@ public:
     void setPlaceholder(const QString& text);
 
     [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+    [[nodiscard]] const QRect& marker() const { return marker_; }
     [[nodiscard]] const QImage& veil() const { return veil_; }
     [[nodiscard]] const QString& caption() const { return caption_; }
     /// From stored pixels to the widget's coordinates.

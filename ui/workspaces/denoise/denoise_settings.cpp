@@ -39,7 +39,7 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
       channels_(choiceBox("channels", {tr("Automatic"), tr("Colours"), tr("Separate")},
                           tr("Separate treats unrelated stains that were saved as RGB one by one."))),
       across_(
-          choiceBox("across", {tr("If named"), tr("Stay apart"), tr("Help each other")},
+          choiceBox("across", {tr("As the file says"), tr("Stay apart"), tr("Help each other")},
                     tr("Whether neighbouring pages help: if the file names them as time or depth, never, or always."))),
       type_(choiceBox("sampleType", {tr("As the input"), tr("8-bit"), tr("16-bit"), tr("Float")},
                       tr("The sample type of saved files."))),

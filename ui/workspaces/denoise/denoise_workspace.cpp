@@ -191,6 +191,7 @@ void DenoiseWorkspace::refresh() {
     const Picture& before = whole ? result.noisy : document.input().picture;
     view_->setLayers({{held_ ? held_ : before, document.displayRanges()}, after});
     view_->setDivided(modes_->checkedId() == SplitMode);
+    view_->setMarker(settings_->noise().storedArea());
 
     const QString title = removed ? removedCaption(result.removedDeviation)
                                   : withQuality(held_ ? tr("B") : tr("Denoised"), result.quality);

@@ -64,6 +64,16 @@ void NoiseSource::choose(int kind) {
     }
 }
 
+QRect NoiseSource::storedArea() const {
+    if (kind_ != PlainArea || !area_ || !shell_.document.hasImage()) {
+        return {};
+    }
+    const Image& image = shell_.document.source().picture->image();
+    return uprightTransform({image.width(), image.height()}, image.info().orientation)
+        .inverted()
+        .mapRect(QRect(area_->x, area_->y, area_->width, area_->height));
+}
+
 void NoiseSource::loadProfile(const QString& path) {
     try {
         profile_ = readNoiseProfile(toPath(path));

@@ -17,6 +17,8 @@ public:
     void adopt(const DenoiseOptions& options);
     /// What was found, from which a given deviation starts. Null while it is unknown.
     void showFound(const DenoisePlan* plan, bool measuring);
+    /// The stored pixels of the plain area; none if the noise is known in another way.
+    [[nodiscard]] QRect storedArea() const;
     /// The file of the profile that was loaded last.
     [[nodiscard]] const QString& profilePath() const { return profilePath_; }
 
