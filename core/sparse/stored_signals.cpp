@@ -37,10 +37,19 @@ void StoredSignals::requireSuitable(const Dictionary& dictionary, int sparsity) 
 void StoredSignals::fill(int iteration, std::int64_t first, int count, SignalBlock& block) const {
     const std::int64_t total = signals_.count();
     block.count = count;
+    // A sample lies all over the memory, so the block's rows are all sent for before the first is needed.
+    constexpr int floatsPerCacheLine = 16;
+    std::array<std::int64_t, blockSize> indices{};
     for (int n = 0; n < count; ++n) {
-        const std::int64_t index = count_ < total ? Random(seed_, Stream::Patches, iteration, first + n).below(total)
-                                   : leap_ > 1    ? afterLeaps(first + n, leap_, total)
-                                                  : first + n;
+        indices[n] = count_ < total ? Random(seed_, Stream::Patches, iteration, first + n).below(total)
+                     : leap_ > 1    ? afterLeaps(first + n, leap_, total)
+                                    : first + n;
+        for (int i = 0; i < dimension(); i += floatsPerCacheLine) {
+            __builtin_prefetch(&signals_.values[indices[n] * dimension() + i]);
+        }
+    }
+    for (int n = 0; n < count; ++n) {
+        const std::int64_t index = indices[n];
         auto signal = Eigen::VectorXf::Map(block.vectors.row(n), dimension());
         signal = Eigen::VectorXf::Map(&signals_.values[index * dimension()], dimension());
         block.energies[n] = signal.squaredNorm();
