@@ -1,5 +1,6 @@
 """Plots the table of denoisers in the manual's page on speed. Usage: frontier.py SPEED_PAGE PICTURE"""
 
+import math
 import re
 import sys
 from pathlib import Path
@@ -10,15 +11,19 @@ from matplotlib.ticker import ScalarFormatter
 ROW = re.compile(r"^\| ([^|]+) \| ([\d.]+) dB \| [\d.]+ s, ([\d.]+)× \|", re.MULTILINE)
 
 figure, axes = plt.subplots(figsize=(7.2, 4), layout="constrained")
+labelled: list[tuple[float, float]] = []
 for name, decibels, ratio in ROW.findall(Path(sys.argv[1]).read_text()):
     point, colour = (float(ratio), float(decibels)), "C0" if name.startswith("`") else "0.4"
     axes.plot(*point, "o", color=colour)
+    crowded = any(abs(math.log(x / point[0])) < 0.7 and abs(y - point[1]) < 0.1 for x, y in labelled)
+    labelled.append(point)
     axes.annotate(
         name.replace("`", "").replace(", ", ",\n"),
         point,
-        (0, 6),
+        (0, -6 if crowded else 6),
         textcoords="offset points",
         ha="center",
+        va="top" if crowded else "baseline",
         color=colour,
         fontsize=9,
     )
