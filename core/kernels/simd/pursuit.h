@@ -3,6 +3,19 @@
 // Direction s is Ψᵀq, where q is the atom of step s made orthogonal to the earlier ones. Taking a multiple of it from
 // Ψᵀr finds the next atom without ever forming the residual r.
 
+/// The largest value that each lane has seen, and the first index at which it did.
+struct LaneMaxima {
+    HWY_INLINE LaneMaxima() : value(hn::Set(ints, -1)), index(hn::Zero(ints)) {}
+
+    HWY_INLINE void offer(Ints candidate, Ints at) {
+        index = hn::IfThenElse(hn::Gt(candidate, value), at, index);
+        value = hn::Max(value, candidate);
+    }
+
+    Ints value;
+    Ints index;
+};
+
 HWY_INLINE int firstLargest(const LaneMaxima& maxima) {
     const auto isLargest = hn::Eq(maxima.value, hn::MaxOfLanes(ints, maxima.value));
     return hn::GetLane(hn::MinOfLanes(ints, hn::IfThenElse(isLargest, maxima.index, hn::Set(ints, INT32_MAX))));

@@ -64,16 +64,3 @@ HWY_INLINE float sumOf(Floats values) {
 HWY_INLINE Ints magnitudeBits(Floats values) {
     return hn::BitCast(ints, hn::Abs(values));
 }
-
-/// The largest value that each lane has seen, and the first index at which it did.
-struct LaneMaxima {
-    HWY_INLINE LaneMaxima() : value(hn::Set(ints, -1)), index(hn::Zero(ints)) {}
-
-    HWY_INLINE void offer(Ints candidate, Ints at) {
-        index = hn::IfThenElse(hn::Gt(candidate, value), at, index);
-        value = hn::Max(value, candidate);
-    }
-
-    Ints value;
-    Ints index;
-};
