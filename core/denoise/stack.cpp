@@ -131,9 +131,8 @@ DenoiseOptions StackDenoiser::sharedOptions(int page, const Image& image, const 
         const auto [frames, next] = collagesOf(stack_, series, first, options.noiseRegion.has_value(), progress);
         DenoiseOptions planning = options;
         planning.mask = {};
-        if (measured) {
+        if (measured && !options.noiseRegion) {
             planning.noiseProfile = measureAcross(frames, next, options, progress.part(0, measuringShare));
-            planning.noiseRegion.reset();
         }
         const DenoisePlan plan = planDenoising(frames, planning, progress.part(measuringShare, 1));
         shared_[series.front()] = {plan.noise.model, plan.dictionary};

@@ -53,6 +53,15 @@ class StackTest : public QObject {
     const Scene still_ = [this](int) { return photo_.cropped({40, 40, 112, 112}); };
 
 private slots:
+    void aDarkPlainAreaServesABrightStack() {
+        Image scene(96, 96, 1, {.sampleType = SampleType::Float, .peak = std::nullopt});
+        for (int y = 0; y < scene.height(); ++y) {
+            std::fill_n(&scene.at(48, y, 0), 48, 1e5F);
+        }
+        const Stack stack = noisyStack([&](int) { return scene; });
+        VERIFY_NEAR(denoisedPage(stack, middleFrame, {.noiseRegion = Region(4, 4, 32, 64)}).sigma, 20, 2);
+    }
+
     void neighboursHelpAndNeverHurt() {
         QCOMPARE_GT(gainOver(still_), 4.0);
         QCOMPARE_GT(gainOver([&](int t) { return photo_.cropped({20 + 4 * t, 70 - 3 * t, 112, 112}); }), 3.0);
