@@ -1,11 +1,9 @@
 #include "app/cli/console.h"
 
+#include "core/support/platform.h"
 #include "core/support/time_left.h"
 
 #include <fmt/format.h>
-
-#include <csignal>
-#include <unistd.h>
 
 namespace patchlab::cli {
 namespace {
@@ -23,14 +21,9 @@ void put(std::FILE* stream, std::string_view text) {
 } // namespace
 
 void catchInterrupts() {
-    struct sigaction action{};
     // No stop callback is ever registered, so the request only sets an atomic flag.
-    action.sa_handler = [](int) { interruption.request_stop(); };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    // Past a file-size limit, let the write fail so that it is reported and cleaned up.
-    std::signal(SIGXFSZ, SIG_IGN);
+    platform::onInterrupt([](int) { interruption.request_stop(); });
+    platform::surviveFileSizeLimit(); // So that the failure is reported and cleaned up.
 }
 
 bool interrupted() {
@@ -38,7 +31,7 @@ bool interrupted() {
 }
 
 Progress Console::progress(std::string_view activity) {
-    if (quiet || isatty(STDERR_FILENO) == 0) {
+    if (quiet || !platform::isTerminal(stderr)) {
         return Progress(interruption.get_token());
     }
     return Progress(interruption.get_token(), [this, activity, stopwatch = Stopwatch()](double fraction) {

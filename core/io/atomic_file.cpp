@@ -1,12 +1,7 @@
 #include "core/io/atomic_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <random>
 #include <system_error>
@@ -17,31 +12,13 @@ namespace fs = std::filesystem;
 
 namespace {
 
-[[noreturn]] void throwSystemError(std::string_view verb, const fs::path& path) {
-    throw FileError(verb, path, std::generic_category().message(errno));
-}
-
-/// Returns false and leaves the cause in errno. The kernel tests and renames in one step, so a race has one winner.
-bool renameWithoutReplacing(const fs::path& from, const fs::path& to) {
-#ifdef RENAME_NOREPLACE
-    if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) {
-        return true;
+void requireWritten(std::error_code error, const fs::path& path) {
+    if (error == std::errc::file_exists) {
+        throw FileExists(path);
     }
-    if (errno != EINVAL && errno != ENOSYS) {
-        return false;
+    if (error) {
+        throw FileError("write", path, error.message());
     }
-#endif
-    // NFS lacks the flag, but a hard link is just as exclusive.
-    if (::link(from.c_str(), to.c_str()) == 0) {
-        ::unlink(from.c_str());
-        return true;
-    }
-    // FAT and many network and FUSE mounts have no links either. That leaves looking first.
-    if (errno == EEXIST || ::access(to.c_str(), F_OK) == 0) {
-        errno = EEXIST;
-        return false;
-    }
-    return ::rename(from.c_str(), to.c_str()) == 0;
 }
 
 /// Where symbolic links lead, even if nothing is there yet.
@@ -60,14 +37,15 @@ fs::path linkTarget(fs::path path) {
 } // namespace
 
 FileStamp stampOf(const fs::path& path) {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) {
-        throwSystemError("read", path);
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) {
+        throw FileError("read", path, error.message());
     }
-    if (!S_ISREG(status.st_mode)) {
-        throw FileError("read", path, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");
+    if (!fs::is_regular_file(status)) {
+        throw FileError("read", path, fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
     }
-    return {status.st_ino, static_cast<std::uint64_t>(status.st_size), fs::last_write_time(path)};
+    return {platform::fileIdentity(path), fs::file_size(path), fs::last_write_time(path)};
 }
 
 AtomicFile::AtomicFile(const fs::path& path, bool overwrite) : path_(path), overwrite_(overwrite) {
@@ -82,7 +60,7 @@ AtomicFile::AtomicFile(const fs::path& path, bool overwrite) : path_(path), over
     if (fs::exists(existing)) {
         // Renaming would ask only the folder, and root would not be asked at all.
         constexpr fs::perms writing = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-        if ((existing.permissions() & writing) == fs::perms::none || ::access(path.c_str(), W_OK) != 0) {
+        if ((existing.permissions() & writing) == fs::perms::none || !platform::mayWrite(path)) {
             throw FileError("write", path, "it is read-only");
         }
         mode_ = existing.permissions();
@@ -91,27 +69,21 @@ AtomicFile::AtomicFile(const fs::path& path, bool overwrite) : path_(path), over
 
     std::random_device random;
     temporary_ = target_.parent_path() / fmt::format(".patchlab-{:08x}{:08x}.tmp", random(), random());
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_ ? 0600 : 0666);
-    if (descriptor_ < 0 && errno == ENOENT) {
+    using enum platform::File::Opening;
+    const std::error_code error = file_.open(temporary_, mode_ ? NewPrivate : New);
+    if (error == std::errc::no_such_file_or_directory) {
         throw FileError("write", path, "its folder does not exist");
     }
-    if (descriptor_ < 0) {
-        throwSystemError("write", path);
-    }
+    requireWritten(error, path);
 }
 
 AtomicFile::~AtomicFile() {
-    ::close(descriptor_);
-    if (!temporary_.empty()) {
-        ::unlink(temporary_.c_str());
-    }
+    std::error_code ignored;
+    fs::remove(temporary_, ignored);
 }
 
 void AtomicFile::reopen() {
-    ::close(descriptor_);
-    if (descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CLOEXEC); descriptor_ < 0) {
-        throwSystemError("write", path_);
-    }
+    requireWritten(file_.open(temporary_, platform::File::Opening::Existing), path_);
 }
 
 void AtomicFile::append(std::string_view bytes) {
@@ -120,31 +92,22 @@ void AtomicFile::append(std::string_view bytes) {
 }
 
 void AtomicFile::writeAt(std::uint64_t offset, std::string_view bytes) {
-    for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t written =
-            ::pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-        if (written < 0 && errno != EINTR) {
-            throwSystemError("write", path_);
-        }
-        done += std::max<ssize_t>(written, 0);
-    }
+    requireWritten(file_.writeAt(offset, bytes), path_);
 }
 
 void AtomicFile::commit(const Progress& progress) {
     if (std::error_code noModes; mode_) {
         fs::permissions(temporary_, *mode_, noModes);
     }
-    if (::fsync(descriptor_) != 0 && errno != EINVAL) {
-        throwSystemError("write", path_);
-    }
+    requireWritten(file_.flushToDisk(), path_);
     progress.throwIfStopped();
-    if (overwrite_ ? ::rename(temporary_.c_str(), target_.c_str()) != 0
-                   : !renameWithoutReplacing(temporary_, target_)) {
-        if (errno == EEXIST) {
-            throw FileExists(path_);
-        }
-        throwSystemError("write", path_);
+    std::error_code error;
+    if (overwrite_) {
+        fs::rename(temporary_, target_, error);
+    } else {
+        error = platform::renameWithoutReplacing(temporary_, target_);
     }
+    requireWritten(error, path_);
     temporary_.clear();
 }
 
@@ -165,7 +128,7 @@ std::string readFileStart(const fs::path& path, std::size_t count) {
     std::string bytes(std::min<std::size_t>(count, stampOf(path).size), '\0');
     std::ifstream stream(path, std::ios::binary);
     if (!stream || stream.read(bytes.data(), std::ssize(bytes)).bad()) {
-        throwSystemError("read", path);
+        throw FileError("read", path, std::generic_category().message(errno));
     }
     bytes.resize(stream.gcount());
     return bytes;

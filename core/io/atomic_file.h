@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/file_error.h"
+#include "core/support/platform.h"
 #include "core/support/progress.h"
 
 #include <cstddef>
@@ -44,14 +45,14 @@ private:
     std::filesystem::path target_; ///< Differs from `path_` if that is a symbolic link.
     std::filesystem::path temporary_;
     bool overwrite_;
-    int descriptor_ = -1;
+    platform::File file_;
     std::uint64_t size_ = 0;
     std::optional<std::filesystem::perms> mode_; ///< Of the file that is replaced.
 };
 
 /// Differs once the file has been changed or replaced.
 struct FileStamp {
-    std::uint64_t inode = 0;
+    std::uint64_t identity = 0;
     std::uint64_t size = 0;
     std::filesystem::file_time_type modified;
 

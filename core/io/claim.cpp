@@ -1,24 +1,17 @@
 #include "core/io/claim.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
+#include <fmt/format.h>
 
 namespace patchlab {
 
 Claim::Claim(const std::filesystem::path& path)
     : lockFile_(path.parent_path() / fmt::format(".patchlab-{:016x}.lock", hash_value(path.filename()))),
-      descriptor_(::open(lockFile_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)),
-      heldByAnother_(descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {}
+      heldByAnother_(!file_.open(lockFile_, platform::File::Opening::Any) && !file_.tryLock()) {}
 
 Claim::~Claim() {
-    if (!heldByAnother_) {
-        ::unlink(lockFile_.c_str());
+    if (std::error_code ignored; !heldByAnother_) {
+        std::filesystem::remove(lockFile_, ignored);
     }
-    ::close(descriptor_);
 }
 
 } // namespace patchlab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/platform.h"
+
 #include <filesystem>
 
 namespace patchlab {
@@ -17,7 +19,7 @@ public:
 
 private:
     std::filesystem::path lockFile_;
-    int descriptor_;
+    platform::File file_;
     bool heldByAnother_;
 };
 

@@ -1,24 +1,11 @@
 #include "core/kernels/grid.h"
 
+#include "core/support/platform.h"
+
 #include <cstdlib>
 #include <new>
-#include <sys/mman.h>
 
 namespace patchlab {
-namespace {
-
-/// Faults in pages of 4 kB would take a seventh of the time of `fast`. The system is free to ignore the wish.
-void askForHugePages([[maybe_unused]] std::uint8_t* block, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t hugePage = std::size_t{2} << 20U;
-    if (bytes >= 2 * hugePage) {
-        const std::size_t lead = hugePage - reinterpret_cast<std::uintptr_t>(block) % hugePage;
-        madvise(block + lead, (bytes - lead) / hugePage * hugePage, MADV_HUGEPAGE);
-    }
-#endif
-}
-
-} // namespace
 
 void* allocateAlignedZeros(std::size_t bytes) {
     constexpr std::size_t alignment = maxLanes * sizeof(float);
@@ -26,7 +13,7 @@ void* allocateAlignedZeros(std::size_t bytes) {
     if (block == nullptr) {
         throw std::bad_alloc();
     }
-    askForHugePages(block, bytes);
+    platform::askForHugePages(block, bytes); // Faults in pages of 4 kB would take a seventh of the time of `fast`.
     // The byte before the values says how far they lie from the block's start.
     const std::size_t shift = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
     block[shift - 1] = static_cast<std::uint8_t>(shift);

@@ -1,0 +1,107 @@
+// Linux.
+
+#include "core/support/platform.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+
+namespace patchlab::platform {
+namespace {
+
+std::error_code errorUnless(bool succeeded) {
+    return succeeded ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+} // namespace
+
+std::error_code File::open(const std::filesystem::path& path, Opening opening) {
+    close();
+    const int creation = opening == Opening::Existing ? 0 : O_CREAT | (opening == Opening::Any ? 0 : O_EXCL);
+    handle_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | creation, opening == Opening::NewPrivate ? 0600 : 0666);
+    return errorUnless(handle_ >= 0);
+}
+
+void File::close() {
+    if (handle_ >= 0) {
+        ::close(static_cast<int>(handle_));
+    }
+}
+
+std::error_code File::writeAt(std::uint64_t offset, std::string_view bytes) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t written =
+            ::pwrite(static_cast<int>(handle_), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+        if (written < 0 && errno != EINTR) {
+            return errorUnless(false);
+        }
+        done += std::max<ssize_t>(written, 0);
+    }
+    return {};
+}
+
+std::error_code File::flushToDisk() const {
+    return errorUnless(::fsync(static_cast<int>(handle_)) == 0 || errno == EINVAL);
+}
+
+bool File::tryLock() const {
+    return ::flock(static_cast<int>(handle_), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+std::error_code renameWithoutReplacing(const std::filesystem::path& from, const std::filesystem::path& to) {
+    if (const bool renamed = ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0;
+        renamed || (errno != EINVAL && errno != ENOSYS)) {
+        return errorUnless(renamed);
+    }
+    // NFS lacks the flag, but a hard link is just as exclusive.
+    if (::link(from.c_str(), to.c_str()) == 0) {
+        ::unlink(from.c_str());
+        return {};
+    }
+    // FAT and many network and FUSE mounts have no links either. That leaves looking first.
+    if (errno == EEXIST || ::access(to.c_str(), F_OK) == 0) {
+        return std::make_error_code(std::errc::file_exists);
+    }
+    return errorUnless(::rename(from.c_str(), to.c_str()) == 0);
+}
+
+bool mayWrite(const std::filesystem::path& path) {
+    return ::access(path.c_str(), W_OK) == 0;
+}
+
+std::uint64_t fileIdentity(const std::filesystem::path& path) {
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+}
+
+void askForHugePages(void* block, std::size_t bytes) {
+    constexpr std::size_t hugePage = std::size_t{2} << 20U;
+    if (bytes >= 2 * hugePage) {
+        const std::size_t lead = hugePage - reinterpret_cast<std::uintptr_t>(block) % hugePage;
+        ::madvise(static_cast<std::byte*>(block) + lead, (bytes - lead) / hugePage * hugePage, MADV_HUGEPAGE);
+    }
+}
+
+bool isTerminal(std::FILE* stream) {
+    return ::isatty(::fileno(stream)) != 0;
+}
+
+void onInterrupt(void (*handler)(int)) {
+    struct sigaction action{};
+    action.sa_handler = handler;
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
+}
+
+void surviveFileSizeLimit() {
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+} // namespace patchlab::platform

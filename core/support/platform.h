@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+
+/// All that PatchLab asks of the operating system beyond standard C++. A port replaces platform.cpp.
+namespace patchlab::platform {
+
+/// A file that is open for writing.
+class File {
+public:
+    enum class Opening {
+        New,        ///< Fails if the name is taken.
+        NewPrivate, ///< Likewise, and only its owner may read it.
+        Existing,
+        Any,
+    };
+
+    File() = default;
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File() { close(); }
+
+    [[nodiscard]] std::error_code open(const std::filesystem::path& path, Opening opening);
+    [[nodiscard]] std::error_code writeAt(std::uint64_t offset, std::string_view bytes) const;
+    [[nodiscard]] std::error_code flushToDisk() const;
+    /// Takes a lock that ends with the process, if the file system has locks. False only if another holds it.
+    [[nodiscard]] bool tryLock() const;
+
+private:
+    void close();
+
+    std::intptr_t handle_ = -1;
+};
+
+/// Of several processes that race for one name, one wins and the others get `std::errc::file_exists`.
+[[nodiscard]] std::error_code renameWithoutReplacing(const std::filesystem::path& from,
+                                                     const std::filesystem::path& to);
+
+[[nodiscard]] bool mayWrite(const std::filesystem::path& path);
+
+/// A number that differs once another file has taken the name. Zero if there is no such file.
+[[nodiscard]] std::uint64_t fileIdentity(const std::filesystem::path& path);
+
+/// The system is free to ignore the wish.
+void askForHugePages(void* block, std::size_t bytes);
+
+[[nodiscard]] bool isTerminal(std::FILE* stream);
+
+/// The first Ctrl-C or request to end calls `handler`, which may only set a flag. The second ends the process.
+void onInterrupt(void (*handler)(int));
+
+/// Makes a write past the limit on a file's size fail, where it would end the process.
+void surviveFileSizeLimit();
+
+} // namespace patchlab::platform
