@@ -25,13 +25,13 @@ class OtherProgramsTest : public QObject {
 
     /// What the lines print, which is nothing if their assertions hold.
     QString python(const QString& lines) const {
-        return run("/usr/bin/python3", {"-c", "import numpy as np, tifffile\nfrom astropy.io import fits\n"
-                                              "rng = np.random.default_rng(0)\n" +
-                                                  lines});
+        return run(PATCHLAB_PYTHON, {"-c", "import numpy as np, tifffile\nfrom astropy.io import fits\n"
+                                           "rng = np.random.default_rng(0)\n" +
+                                               lines});
     }
 
     QStringList seenByImageJ(const QStringList& files) const {
-        return run("java", QStringList{"-Djava.awt.headless=true", "-cp", "/usr/share/java/ij.jar",
+        return run("java", QStringList{"-Djava.awt.headless=true", "-cp", PATCHLAB_IMAGEJ,
                                        PATCHLAB_SOURCE "/tests/io/ReadWithImageJ.java"} +
                                files)
             .split('\n');
@@ -48,6 +48,9 @@ class OtherProgramsTest : public QObject {
 
 private slots:
     void imageJSeesWhatItSawBefore() {
+        if (QString(PATCHLAB_IMAGEJ).isEmpty()) {
+            QSKIP("The build was told of no ImageJ");
+        }
         QCOMPARE(python(R"(
 stack = rng.integers(0, 255, (6, 21, 33)).astype("u1")
 labels = {"axes": "TCYX", "Labels": list("abcdef"), "Ranges": (0.0, 90.0, 0.0, 70.0), "mode": "composite"}
@@ -217,6 +220,13 @@ fits.CompImageHDU(rng.integers(0, 999, (60, 60)).astype("i2")).writeto("tiles.fi
             QCOMPARE(readImage(folder_ / "phone.jpg").info().orientation, 1);
             VERIFY_MENTIONS(contents(folder_ / "phone.jpg"), "Ada");
         }
+    }
+
+    void namesALimitOfLibheif() {
+        QCOMPARE(makeHeif(folder_ / "small.avif", 8, 1), "");
+        std::string bytes = contents(folder_ / "small.avif");
+        bytes.replace(bytes.find("ispe") + 8, 8, "\0\0\xea\x60\0\0\xea\x60"s); // 60,000 by 60,000 pixels.
+        VERIFY_MENTIONS(failureOf([&] { std::ignore = readImage(folder_.put("huge.avif", bytes)); }), "limit");
     }
 };
 

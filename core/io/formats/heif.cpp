@@ -6,17 +6,39 @@
 
 #include <libheif/heif.h>
 
+#include <climits>
 #include <cstring>
 
 namespace patchlab {
 namespace {
 
 void requireDecoded(const heif_error& error) {
-    if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype) {
+    if (error.subcode == heif_suberror_Security_limit_exceeded) {
+        throw Error(fmt::format("it is past a limit of the installed libheif ({})", error.message));
+    }
+    if (error.code == heif_error_Unsupported_feature || error.code == heif_error_Unsupported_filetype ||
+        error.code == heif_error_Plugin_loading_error) {
         throw Error(fmt::format("the installed libheif cannot decode it ({})", error.message));
     }
     if (error.code != heif_error_Ok) {
         throwDamaged(error.message);
+    }
+}
+
+/// Distributions ship the codecs apart from the library, as plugins.
+void requireDecoderFor(std::string_view bytes) {
+    const auto* start = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+    const auto hasBrand = [&](const char* brand) { return heif_has_compatible_brand(start, size, brand) == 1; };
+    const auto require = [](heif_compression_format codec, std::string_view name, std::string_view plugin) {
+        if (heif_have_decoder_for_format(codec) == 0) {
+            throw Error(fmt::format("the installed libheif has no {} codec; install its {} plugin", name, plugin));
+        }
+    };
+    if (hasBrand("avif")) {
+        require(heif_compression_AV1, "AV1", "dav1d");
+    } else if (hasBrand("heic") || hasBrand("heix")) {
+        require(heif_compression_HEVC, "HEVC", "libde265");
     }
 }
 
@@ -68,6 +90,8 @@ void adoptColours(const heif_image_handle* handle, Raster& raster) {
 } // namespace
 
 Image readHeif(std::string_view bytes, const Progress& progress) {
+    [[maybe_unused]] static const heif_error pluginsLoaded = heif_init(nullptr);
+    requireDecoderFor(bytes);
     const std::unique_ptr<heif_context, void (*)(heif_context*)> file(heif_context_alloc(), heif_context_free);
     heif_context_set_max_decoding_threads(file.get(), 0);
     requireDecoded(heif_context_read_from_memory_without_copy(file.get(), bytes.data(), bytes.size(), nullptr));
