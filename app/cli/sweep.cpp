@@ -4,6 +4,7 @@
 #include "core/workflow/sweep.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace patchlab::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/io/checksum.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sha1.h>
 
 #include <array>

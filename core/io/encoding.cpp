@@ -4,7 +4,7 @@
 #include "core/image/orientation.h"
 #include "core/io/sample_types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

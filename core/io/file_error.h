@@ -6,7 +6,7 @@
 #include <new>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace patchlab {
 

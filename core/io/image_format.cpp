@@ -3,6 +3,7 @@
 #include "core/io/formats/formats.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/io/bytes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 #include <utility>

@@ -3,7 +3,7 @@
 #include "core/io/encoding.h"
 #include "core/io/sample_types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace patchlab {
 

@@ -16,7 +16,7 @@ namespace {
 PatchFit fitOf(const GrowingFit<float>& fit, const Eigen::MatrixXf& atoms, const Eigen::VectorXf& patch,
                const Eigen::VectorXf& known) {
     const Eigen::VectorXf x = fit.coefficients();
-    const Eigen::VectorXf approximation = atoms(Eigen::all, fit.atoms()) * x;
+    const Eigen::VectorXf approximation = atoms(Eigen::indexing::all, fit.atoms()) * x;
     const Eigen::VectorXf residual = known.cwiseProduct(patch - approximation);
     const double norm = std::max<double>(patch.stableNorm(), DBL_MIN);
     const Eigen::VectorXd relative = x.cast<double>() / norm;

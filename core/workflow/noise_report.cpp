@@ -4,6 +4,7 @@
 #include "core/noise/spectrum.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace patchlab {

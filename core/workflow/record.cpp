@@ -5,6 +5,7 @@
 #include "core/workflow/presets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace patchlab {
 namespace {

@@ -22,6 +22,7 @@
 #include <QProcess>
 #include <QTemporaryDir>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <opencv2/photo.hpp>
 
 #include <fstream>

@@ -4,6 +4,7 @@
 
 #include <Eigen/Core>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 #include <numeric>
@@ -93,7 +94,7 @@ Fitted fit(std::span<const Example> examples, std::array<int, 3> sizes, std::uin
             const std::span batch = order.subspan(first, std::min<std::size_t>(batchSize, order.size() - first));
             std::vector<const Example*> chosen(batch.size());
             std::ranges::transform(batch, chosen.begin(), [&](int n) { return &examples[n]; });
-            loss += network.step(features(Eigen::all, batch), chosen, nextRate());
+            loss += network.step(features(Eigen::indexing::all, batch), chosen, nextRate());
         }
         return loss / static_cast<double>(order.size());
     };

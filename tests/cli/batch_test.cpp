@@ -199,7 +199,7 @@ private slots:
                                "scipy.io.savemat('theirs.mat', {'x': 1, 'D': D.astype(float)}, do_compression=True)\n"
                                "scipy.io.savemat('none.mat', {'x': 1, 'y': 2})\n"
                                "scipy.io.savemat('complex.mat', {'D': D * 1j})";
-        QCOMPARE(outputOf("/usr/bin/python3", {"-c", script}), "(16, 2) float32 True True\n(16, 2) float32 True True");
+        QCOMPARE(outputOf(PATCHLAB_PYTHON, {"-c", script}), "(16, 2) float32 True True\n(16, 2) float32 True True");
         const auto failure = [&](const QString& name) {
             return failureOf([&] { std::ignore = readDictionary(path(name).toStdString()); });
         };

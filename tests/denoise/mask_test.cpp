@@ -92,9 +92,9 @@ private slots:
                     (masked.colwise().normalized().transpose() * (y - fit))
                         .cwiseAbs()
                         .maxCoeff(&support.emplace_back());
-                    const Eigen::MatrixXd chosen = masked(Eigen::all, support);
-                    fit =
-                        atoms(Eigen::all, support) * (chosen.transpose() * chosen).llt().solve(chosen.transpose() * y);
+                    const Eigen::MatrixXd chosen = masked(Eigen::indexing::all, support);
+                    fit = atoms(Eigen::indexing::all, support) *
+                          (chosen.transpose() * chosen).llt().solve(chosen.transpose() * y);
                 }
                 QCOMPARE_LT((Eigen::VectorXf::Map(coder.fits().row(n), 64).cast<double>() - fit).norm(), 1e-4);
             }

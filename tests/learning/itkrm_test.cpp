@@ -24,7 +24,7 @@ Eigen::MatrixXd tableOne(const Eigen::MatrixXd& psi, const Eigen::MatrixXd& patc
         std::iota(support.begin(), support.end(), 0);
         std::ranges::stable_sort(support, std::greater{}, [&](int k) { return std::abs(products[k]); });
         support.resize(sparsity);
-        const Eigen::MatrixXd chosen = psi(Eigen::all, support);
+        const Eigen::MatrixXd chosen = psi(Eigen::indexing::all, support);
         const Eigen::VectorXd a = y - chosen * (chosen.transpose() * chosen).llt().solve(chosen.transpose() * y);
         for (const int k : support) {
             const double sign = (products[k] > 0) - (products[k] < 0);
@@ -40,7 +40,7 @@ Eigen::MatrixXd plainCodes(const Eigen::MatrixXd& psi, const Eigen::MatrixXd& pa
     for (int n = 0; n < patches.cols(); ++n) {
         for (std::vector<int> support; std::ssize(support) < sparsity;) {
             (psi.transpose() * (patches.col(n) - psi * codes.col(n))).cwiseAbs().maxCoeff(&support.emplace_back());
-            const Eigen::MatrixXd chosen = psi(Eigen::all, support);
+            const Eigen::MatrixXd chosen = psi(Eigen::indexing::all, support);
             codes(support, n) =
                 Eigen::VectorXd((chosen.transpose() * chosen).llt().solve(chosen.transpose() * patches.col(n)));
         }

@@ -28,7 +28,7 @@ NaiveCode naivePursuit(const Eigen::MatrixXd& atoms, const Eigen::VectorXd& sign
     Eigen::VectorXd residual = signal;
     while (std::ssize(code.atoms) < steps && residual.squaredNorm() > targetEnergy) {
         (atoms.transpose() * residual).cwiseAbs().maxCoeff(&code.atoms.emplace_back());
-        const Eigen::MatrixXd chosen = atoms(Eigen::all, code.atoms);
+        const Eigen::MatrixXd chosen = atoms(Eigen::indexing::all, code.atoms);
         code.coefficients = (chosen.transpose() * chosen).llt().solve(chosen.transpose() * signal);
         residual = signal - chosen * code.coefficients;
     }

@@ -4,7 +4,7 @@
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/support/parsing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiff.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "core/io/bytes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <tiff.h>

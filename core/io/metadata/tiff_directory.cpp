@@ -3,7 +3,7 @@
 #include "core/io/bytes.h"
 #include "core/io/image_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiff.h>
 
 #include <algorithm>
