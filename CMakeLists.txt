@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(PatchLab VERSION 1.0.0 DESCRIPTION "See dictionary learning, and denoise with it" LANGUAGES C CXX)
+project(PatchLab VERSION 1.1.0 DESCRIPTION "See dictionary learning, and denoise with it" LANGUAGES C CXX)
 
-option(PATCHLAB_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(PATCHLAB_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(PATCHLAB_BUILD_PYTHON "Build the Python package in python/" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -16,7 +16,6 @@ add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
 if(PATCHLAB_BUILD_PYTHON)
-    find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
     add_subdirectory(app/python)
 endif()
 include(cmake/Install.cmake)

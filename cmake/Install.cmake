@@ -23,4 +23,4 @@ install(FILES ${PROJECT_BINARY_DIR}/patchlab.desktop DESTINATION ${CMAKE_INSTALL
 install(FILES resources/local.patchlab.PatchLab.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
 install(FILES resources/patchlab.1 resources/patchlab-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/patchlab)

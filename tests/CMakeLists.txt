@@ -1,8 +1,15 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(OpenCV REQUIRED COMPONENTS imgcodecs photo)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+set(PATCHLAB_IMAGEJ /usr/share/java/ij.jar CACHE STRING "ImageJ's jar. If empty, the test that needs it is skipped")
+
 add_library(patchlab_fixtures STATIC support/fixtures.cpp support/spoiling.cpp)
 target_link_libraries(patchlab_fixtures PUBLIC patchlab_core patchlab_internals Qt6::Test)
 target_compile_options(patchlab_fixtures PUBLIC -O1)
 target_compile_definitions(patchlab_fixtures PUBLIC PATCHLAB_SOURCE="${PROJECT_SOURCE_DIR}"
-                                                    PATCHLAB_CLI="$<TARGET_FILE:patchlab-cli>")
+                                                    PATCHLAB_CLI="$<TARGET_FILE:patchlab-cli>"
+                                                    PATCHLAB_PYTHON="${Python_EXECUTABLE}"
+                                                    PATCHLAB_IMAGEJ="${PATCHLAB_IMAGEJ}")
 
 # clang-tidy spends its time in the headers, so it reads the programs below in batches, each with its main renamed.
 if(PATCHLAB_LINT)
