@@ -1,6 +1,6 @@
 # Fills the target patchlab_numerics: all of core but files and workflows. The Python package needs no more.
 find_package(PkgConfig REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE) # 3.4 or later. Eigen 5 refuses a request that names 3.4.
 find_package(OpenCV 4 REQUIRED COMPONENTS core imgproc)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
