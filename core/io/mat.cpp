@@ -20,7 +20,7 @@ thread_local bool matioComplained = false;
 
 void listenToMatio() {
     static std::once_flag once;
-    std::call_once(once, [] { Mat_LogInitFunc("patchlab", [](int, char*) { matioComplained = true; }); });
+    std::call_once(once, [] { Mat_LogInitFunc("patchlab", [](int, auto* /*message*/) { matioComplained = true; }); });
     matioComplained = false;
 }
 
