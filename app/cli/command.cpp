@@ -3,8 +3,11 @@
 #include "core/io/image_pages.h"
 #include "core/learning/adaptivity.h"
 #include "core/noise/sigma.h"
+#include "core/pipeline/neighbours.h"
 #include "core/support/validation.h"
 #include "core/workflow/denoise_file.h"
+
+#include <fmt/ranges.h>
 
 namespace patchlab::cli {
 
@@ -17,6 +20,23 @@ CLI::Validator decimal() {
         return fmt::format("expected a whole number that is not negative, not {}", text);
     };
     return {normalise, ""};
+}
+
+CLI::Option* declareParameter(CLI::App& app, std::string_view name, Settings& settings) {
+    const Parameter& parameter = parameterNamed(name);
+    const Parameter::Field& field = parameter.field;
+    const std::string flag = fmt::format("--{}", name);
+    const std::string help(parameter.help);
+    if (field.kind == Parameter::Kind::Switch) {
+        return app.add_flag_callback(flag, [&] { parameter.set(settings, "true"); }, help);
+    }
+    const std::array<std::string, 6> forms{"",        "X",   "N", fmt::to_string(fmt::join(field.choices, "|")),
+                                           "X,Y,W,H", "FILE"};
+    return app
+        .add_option_function<std::string>(
+            flag, [&](const std::string& text) { parameter.set(settings, text); }, help)
+        ->type_name(forms.at(static_cast<std::size_t>(field.kind)))
+        ->default_str(field.get(settings));
 }
 
 void declareSeed(CLI::App& app, std::uint64_t& seed) {
@@ -33,7 +53,7 @@ void declareVariants(CLI::App& app, bool& replace, bool& adaptive) {
 }
 
 CLI::Option* declareMask(CLI::App& app, std::string& path) {
-    return app.add_option("--mask", path, "A picture that is white where pixels are missing")->type_name("FILE");
+    return app.add_option("--mask", path, std::string(parameterNamed("mask").help))->type_name("FILE");
 }
 
 Mask readMask(const std::filesystem::path& path, const std::filesystem::path& image) {
@@ -77,10 +97,10 @@ Image readPatchImage(const std::filesystem::path& path, std::optional<int> page,
         return readPage(path, page, console);
     }
     Warnings warnings;
-    const Stack stack = openStack(path, warnings);
+    const Frames frames = openFrames(path, warnings);
     std::ranges::for_each(warnings, [&](const std::string& warning) { console.warn(warning); });
-    requireInRange("page", page.value_or(1), 1, stack.pageCount, "for " + path.string());
-    return spaceTimeVolume(stack, page.value_or(1) - 1, console.progress("Reading"));
+    requireInRange("page", page.value_or(1), 1, frames.pageCount(), "for " + path.string());
+    return spaceTimeVolume(frames, page.value_or(1) - 1, console.progress("Reading"));
 }
 
 } // namespace patchlab::cli

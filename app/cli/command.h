@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "core/image/mask.h"
+#include "core/pipeline/parameters.h"
 #include "core/support/parsing.h"
 #include "core/workflow/presets.h"
 
@@ -56,6 +57,9 @@ void declareChoice(CLI::App& app, const std::string& name, Choice& choice, const
         ->check(CLI::IsMember(words))
         ->default_str(nameOf(choice, words));
 }
+
+/// The flag for a row of the parameter table.
+CLI::Option* declareParameter(CLI::App& app, std::string_view name, Settings& settings);
 
 void declareVariants(CLI::App& app, bool& replace, bool& adaptive);
 void declareSeed(CLI::App& app, std::uint64_t& seed);

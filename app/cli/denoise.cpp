@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
 
-#include "app/cli/noise_options.h"
 #include "core/denoise/training.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
@@ -14,22 +13,23 @@ namespace {
 
 Json toJson(const FileReport& file) {
     constexpr std::array statusNames{"done", "skipped", "failed"};
+    const FileOutcome& outcome = file.outcome;
     return {{"input", file.input.string()},
             {"output", file.output.string()},
             {"status", statusNames.at(static_cast<std::size_t>(file.status))},
-            {"sigma", file.sigma ? Json(*file.sigma) : Json()},
-            {"seconds", file.seconds},
-            {"error", file.error.empty() ? Json() : Json(file.error)},
-            {"warnings", file.warnings},
-            {"hot_pixels", file.hotPixels ? Json(*file.hotPixels) : Json()}};
+            {"sigma", file.status == FileStatus::Done ? Json(outcome.sigma) : Json()},
+            {"seconds", outcome.seconds},
+            {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
+            {"warnings", outcome.warnings},
+            {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()}};
 }
 
 void tell(Console& console, const FileReport& file) {
-    for (const std::string& warning : file.warnings) {
+    for (const std::string& warning : file.outcome.warnings) {
         console.warn(fmt::format("{}: {}", file.output.string(), warning));
     }
     if (file.status == FileStatus::Failed) {
-        console.error(file.error);
+        console.error(file.reason);
     } else {
         console.say(fmt::format("{}: {}{}", file.output.string(), file.status == FileStatus::Skipped ? "skipped, " : "",
                                 outcomeOf(file)));
@@ -43,40 +43,24 @@ public:
     }
 
     void declare(CLI::App& app) override {
-        DenoiseOptions& denoise = options_.denoise;
         app.add_option("INPUT", inputs_, "Folders, and files: " + readableFormatNames())->required();
         app.add_option("-o,--output", output_, "A file, or a folder")->required();
-        declareChoice(app, "--method", denoise.method, methodNames(), "fast is the quickest, best the slowest");
-        declareSigma(app, denoise.sigma, "The deviation of white noise, in the file's units");
-        app.add_option("--noise-profile", profile_, "The noise as saved by the noise command")->type_name("JSON");
-        declareMeasuring(app, denoise.noiseRegion, denoise.channels);
-        declareCamera(app, denoise.camera);
-        declareChoice(app, "--across", denoise.across, acrossNames(),
-                      "Whether neighbouring frames of a stack help; pages forces it, also for numbered files");
-        declareMask(app, mask_);
-        app.add_flag("--hot-pixels", denoise.hotPixels, "Find and fill stuck, dead and salt-and-pepper pixels");
-        app.add_option("--strength", denoise.strength, "Scales the noise; 0 changes no pixel")->capture_default_str();
-        app.add_option("--colour-strength", denoise.colourStrength, "Scales the colour noise, on top of that")
-            ->capture_default_str();
-        app.add_option("--keep-grain", denoise.keepGrain, "The share of the brightness noise to put back, 0 to 1")
-            ->capture_default_str();
-        app.add_option("--dictionary", dictionary_, "Use this instead of learning one")->type_name("FILE|dct");
-        app.add_flag("--one-dictionary", options_.oneDictionary, "Learn from the first image with any detail");
+        for (const Parameter& parameter : parameterTable()) {
+            flags_[parameter.name] = declareParameter(app, parameter.name, settings_);
+        }
+        flags_.at("offset")->needs(flags_.at("gain"));
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
-        declareSeed(app, denoise.seed);
         app.add_option("--format", layout_.format, "The format of files written to a folder: " + writableExtensions())
             ->type_name("EXTENSION");
         app.add_option("--suffix", layout_.suffix, "Added to the names of files written to a folder");
-        declareChoice(app, "--type", options_.save.sampleType, sampleTypeNames(), "The output's sample type");
-        app.add_option("--quality", options_.save.quality, "JPEG quality")->transform(decimal())->capture_default_str();
         app.add_flag("--recursive", layout_.recursive, "Include subfolders");
-        declareOverwrite(app, options_.save.overwrite);
+        declareOverwrite(app, settings_.save.overwrite);
     }
 
     ExitStatus run(Console& console) override {
         const BatchPlan plan = prepare();
         const auto observer = [&](const FileReport& file) { tell(console, file); };
-        const BatchResult result = runBatch(plan, options_, observer, console.progress("Denoising"));
+        const BatchResult result = runBatch(plan, settings_, observer, console.progress("Denoising"));
 
         Json files = Json::array();
         std::ranges::transform(result.files, std::back_inserter(files), toJson);
@@ -88,7 +72,7 @@ public:
             throw Cancelled();
         }
         if (!savedDictionary_.empty() && result.dictionary) {
-            writeDictionary(*result.dictionary, savedDictionary_, options_.save.overwrite);
+            writeDictionary(*result.dictionary, savedDictionary_, settings_.save.overwrite);
         } else if (!savedDictionary_.empty()) {
             console.warn("nothing was denoised, so there is no dictionary to save");
         }
@@ -97,36 +81,38 @@ public:
     }
 
 private:
+    [[nodiscard]] std::optional<std::string> fileAfter(std::string_view name) const {
+        return flags_.at(name)->empty() ? std::nullopt : std::optional(flags_.at(name)->results().front());
+    }
+
     BatchPlan prepare() {
-        if (profile_) {
-            options_.denoise.noiseProfile = readNoiseProfile(*profile_);
+        if (const std::optional<std::string> profile = fileAfter("noise-profile")) {
+            settings_.denoise.noiseProfile = readNoiseProfile(*profile);
         }
-        validate(options_.denoise);
-        if (!dictionary_.empty()) {
-            options_.denoise.dictionary = dictionary_ == "dct" ? denoisingDct() : readDictionary(dictionary_);
+        validate(settings_.denoise);
+        if (const std::optional<std::string> atoms = fileAfter("dictionary")) {
+            settings_.denoise.dictionary = atoms == "dct" ? denoisingDct() : readDictionary(*atoms);
         }
         if (!savedDictionary_.empty()) {
-            requireWritableDictionary(savedDictionary_, options_.save.overwrite);
-            options_.oneDictionary = true;
+            requireWritableDictionary(savedDictionary_, settings_.save.overwrite);
+            settings_.oneDictionary = true;
         }
         layout_.inputs.assign(inputs_.begin(), inputs_.end());
         layout_.output = output_;
-        layout_.overwrite = options_.save.overwrite;
+        layout_.overwrite = settings_.save.overwrite;
         BatchPlan plan = planBatch(layout_);
-        if (!mask_.empty() && !plan.items.empty()) {
-            options_.denoise.mask = readMask(mask_, plan.items.front().input);
+        if (const std::optional<std::string> mask = fileAfter("mask")) {
+            settings_.denoise.mask = readMask(*mask, plan.items.front().input);
         }
         return plan;
     }
 
     std::vector<std::string> inputs_;
     std::string output_;
-    std::optional<std::string> profile_;
-    std::string mask_;
-    std::string dictionary_;
+    std::map<std::string_view, CLI::Option*> flags_;
     std::string savedDictionary_;
     BatchLayout layout_;
-    BatchOptions options_;
+    Settings settings_;
 };
 
 } // namespace

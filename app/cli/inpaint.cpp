@@ -38,8 +38,11 @@ public:
         if (!dictionary_.empty()) {
             options_.dictionary = readDictionary(dictionary_);
         }
-        const FileOutcome outcome =
-            denoiseFile(input_, output_, options_, save_, settingsRecord(options_, save_), console.progress("Filling"));
+        Warnings misfit;
+        const Pipeline pipeline(openFrames(input_, misfit), options_);
+        ImageWriter writer(output_, pipeline.frames().pageCount(), save_, settingsRecord({options_, save_}));
+        FileOutcome outcome = denoisePages(pipeline, 0, writer, console.progress("Filling"));
+        outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
         for (const std::string& warning : outcome.warnings) {
             console.warn(fmt::format("{}: {}", output_, warning));
         }

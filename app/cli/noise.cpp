@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
 
-#include "app/cli/noise_options.h"
 #include "core/noise/hot_pixels.h"
 #include "core/workflow/noise_profile.h"
 #include "core/workflow/noise_report.h"
@@ -19,14 +18,16 @@ public:
     void declare(CLI::App& app) override {
         app.add_option("IMAGE", input_, "The image to examine")->required();
         app.add_option("-o,--output", profile_, "Save the noise as a profile for denoise")->type_name("JSON");
-        declareMeasuring(app, options_.region, options_.channels);
+        declareParameter(app, "noise-region", settings_);
+        declareParameter(app, "channels", settings_);
         declarePage(app, page_);
         declareOverwrite(app, overwrite_);
     }
 
     ExitStatus run(Console& console) override {
         const Image image = readPage(input_, page_, console);
-        const NoiseModel model = estimateNoise(image, options_, console.progress("Estimating"));
+        const NoiseModel model = estimateNoise(image, {settings_.denoise.noiseRegion, settings_.denoise.channels},
+                                               console.progress("Estimating"));
         if (profile_) {
             writeNoiseProfile(model, *profile_, overwrite_);
         }
@@ -48,7 +49,7 @@ public:
 private:
     std::string input_;
     std::optional<std::string> profile_;
-    NoiseOptions options_;
+    Settings settings_;
     std::optional<int> page_;
     bool overwrite_ = false;
 };

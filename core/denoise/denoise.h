@@ -13,9 +13,9 @@ namespace patchlab {
 
 enum class Method {
     Sparse,   ///< Codes each patch in the dictionary.
-    Balanced, ///< Then filters groups of similar patches, guided by that result.
-    Best,     ///< Repeats the group filter, removing a little of the noise each time.
     Fast,     ///< Like `Balanced`, with fewer patches and smaller groups. The fastest.
+    Balanced, ///< Filters groups of similar patches, guided by the sparse code.
+    Best,     ///< Repeats the group filter, removing a little of the noise each time.
 };
 
 /// Whether the frames of a stack help each other.
@@ -47,14 +47,18 @@ struct DenoiseOptions {
     bool operator==(const DenoiseOptions&) const = default;
 };
 
-struct DenoiseResult {
-    Image image;
-    Dictionary dictionary; ///< The one that was used.
+/// What is decided once for a whole page, so that its regions can be denoised apart and still agree.
+struct Findings {
+    Dictionary dictionary; ///< The one that is used.
     double sigma = 0;      ///< The noise's overall deviation, given or estimated, before `strength`.
     std::string noise;     ///< Its kind, in plain words.
-    std::string notice;    ///< Why the image was left as it is, if it was.
+    std::string notice;    ///< Why the image is left as it is, if it is.
     NoiseModel model;      ///< The noise in full, given or estimated.
-    Mask hotPixels;        ///< Those that were mended.
+    Mask hotPixels;        ///< Those that are mended.
+};
+
+struct DenoiseResult : Findings {
+    Image image;
 };
 
 /// @throws InvalidOption naming the first option that is out of range.

@@ -10,7 +10,7 @@ namespace patchlab {
 struct Series {
     int times = 1;
     int depths = 1;
-    /// Page t·depths + z. It is called from one thread at a time, and often more than once for a page.
+    /// Page t·depths + z. It is called from one thread at a time.
     std::function<Image(int page)> read;
 };
 

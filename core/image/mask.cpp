@@ -14,16 +14,6 @@ cv::Mat1b flagsToEdit(const Mask& mask, const Image& image) {
     return mask.any() ? asMat(mask).clone() : cv::Mat1b(image.height(), image.width(), std::uint8_t{0});
 }
 
-/// From the stored pixels to the upright ones, or back.
-cv::Mat1b turned(cv::Mat1b flags, int orientation, bool back) {
-    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(orientation);
-    flags = transposes && back ? cv::Mat1b(flags.t()) : flags;
-    if (mirrorsX || mirrorsY) {
-        cv::flip(flags.clone(), flags, mirrorsX && mirrorsY ? -1 : static_cast<int>(mirrorsX));
-    }
-    return transposes && !back ? cv::Mat1b(flags.t()) : flags;
-}
-
 } // namespace
 
 Mask::Mask(int width, int height, std::vector<std::uint8_t> flags) : width_(width), height_(height) {
@@ -33,6 +23,35 @@ Mask::Mask(int width, int height, std::vector<std::uint8_t> flags) : width_(widt
     std::ranges::transform(flags, flags.begin(), [](std::uint8_t flag) { return flag != 0 ? 255 : 0; });
     missingCount_ = std::ranges::count(flags, 255);
     flags_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(flags));
+}
+
+Mask Mask::ofPages(std::span<const Mask> pages) {
+    Mask joined;
+    std::vector<std::uint8_t> flags;
+    for (const Mask& page : pages) {
+        if (page.width_ != pages.front().width_ || page.height_ != pages.front().height_) {
+            throw InvalidOption("the pages of a mask must have one size");
+        }
+        flags.insert(flags.end(), page.flags().begin(), page.flags().end());
+        joined.width_ = page.width_;
+        joined.height_ = page.height_;
+        joined.missingCount_ += page.missingCount_;
+    }
+    joined.flags_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(flags));
+    return joined;
+}
+
+Mask Mask::forPage(int page, int pageCount) const {
+    const std::size_t pixels = std::size_t{1} * width_ * height_;
+    if (flags().size() == pixels) {
+        return *this;
+    }
+    if (flags().size() != pixels * pageCount) {
+        throw Error(fmt::format("the mask has {} pages, and the image {}; it needs one, or one for each",
+                                flags().size() / pixels, pageCount));
+    }
+    const std::span own = flags().subspan(page * pixels, pixels);
+    return {width_, height_, {own.begin(), own.end()}};
 }
 
 bool Mask::operator==(const Mask& other) const {
@@ -54,7 +73,7 @@ void requireSuitable(const Mask& mask, const Image& image) {
         throw Error(fmt::format("the mask's size is {}×{}, and the image's {}×{}", mask.width(), mask.height(),
                                 image.width(), image.height()));
     }
-    if (mask.missingCount() == image.pixelCount()) {
+    if (mask.forPage(0, 1).missingCount() == image.pixelCount()) {
         throw Error("the mask covers everything; white means missing, and some pixels must be known");
     }
 }
@@ -66,7 +85,20 @@ Mask maskFrom(const Image& picture, const Image& image) {
     const double white =
         brightest <= 1 ? 1 : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
     const cv::Mat1b flags = (asMat(brightness) > white / 2) & ~gapsOf(picture, picture.bounds());
-    Mask mask = toMask(turned(turned(flags, picture.info().orientation, false), image.info().orientation, true));
+    const Orientation from = orientationOf(picture.info().orientation);
+    const Orientation to = orientationOf(image.info().orientation);
+    const Region upright = from.uprightBounds(picture);
+    if (const Region needed = to.uprightBounds(image); upright != needed) {
+        throw Error(fmt::format("the mask's size is {}×{}, and the image's {}×{}", upright.width, upright.height,
+                                needed.width, needed.height));
+    }
+    std::vector<std::uint8_t> turned(image.pixelCount());
+    for (int y = 0; y < upright.height; ++y) {
+        for (int x = 0; x < upright.width; ++x) {
+            turned[to.storedIndex(x, y, image)] = flags.data[from.storedIndex(x, y, picture)];
+        }
+    }
+    Mask mask(image.width(), image.height(), std::move(turned));
     requireSuitable(mask, image);
     return mask;
 }

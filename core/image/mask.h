@@ -12,6 +12,13 @@ public:
     /// One flag for each pixel, row by row: not zero where it is missing.
     /// @throws InvalidOption if there are not as many flags as pixels.
     Mask(int width, int height, std::vector<std::uint8_t> flags);
+    /// A mask for each page of a stack. Their flags follow each other.
+    /// @throws InvalidOption if they differ in size.
+    [[nodiscard]] static Mask ofPages(std::span<const Mask> pages);
+
+    /// A mask of one page serves every page.
+    /// @throws Error if it has several, and not as many as the stack.
+    [[nodiscard]] Mask forPage(int page, int pageCount) const;
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }

@@ -123,19 +123,10 @@ void warnOfRounding(const Image& image, const ImageFormat& format, const Encodin
     }
 }
 
-/// Where a row of the upright picture starts in a stored plane, and the step from one of its pixels to the next.
-std::pair<std::ptrdiff_t, std::ptrdiff_t> rowWalk(const Image& image, int orientation, std::ptrdiff_t y) {
-    const std::ptrdiff_t width = image.width();
-    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(orientation);
-    const std::ptrdiff_t origin = (mirrorsX ? width - 1 : 0) + (mirrorsY ? (image.height() - 1) * width : 0);
-    const std::ptrdiff_t across = mirrorsX ? -1 : 1;
-    const std::ptrdiff_t down = mirrorsY ? -width : width;
-    return transposes ? std::pair(origin + y * across, down) : std::pair(origin + y * down, across);
-}
-
 template <typename T>
 std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
-    const auto [start, step] = rowWalk(image, encoding.orientation, y);
+    const std::ptrdiff_t start = orientationOf(encoding.orientation).storedIndex(0, y, image);
+    const std::ptrdiff_t step = orientationOf(encoding.orientation).storedIndex(1, y, image) - start;
     const std::size_t channels = encoding.sources.size();
     const std::size_t plane = image.pixelCount();
     const auto [red, green, blue] = lumaWeights;

@@ -14,6 +14,8 @@ struct SaveOptions {
     bool overwrite = false; ///< Whether an existing file may be replaced.
     /// If not the image's own. Floats keep the values and their units; a change between integer types scales the range.
     std::optional<SampleType> sampleType;
+
+    bool operator==(const SaveOptions&) const = default;
 };
 
 /// Sentences for the user about what could not be kept.
@@ -25,11 +27,9 @@ using Warnings = std::vector<std::string>;
 [[nodiscard]] Image readImage(const std::filesystem::path& path, int page = 0, const Progress& progress = {});
 
 /// Writes the format that the extension names, with the image's sample type wherever the format can hold it.
-/// The file appears whole or not at all.
+/// The file appears whole or not at all, so a stop request replaces nothing.
 /// @throws Error naming the file and the cause.
-Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {});
-/// The same, and a stop request replaces nothing.
-Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options,
-                    const Progress& progress);
+Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options = {},
+                    const Progress& progress = {});
 
 } // namespace patchlab

@@ -37,6 +37,7 @@ public:
     ImageWriter(const std::filesystem::path& path, int pageCount, const SaveOptions& options = {},
                 std::string record = {});
 
+    [[nodiscard]] int pageCount() const { return destination_.pageCount; }
     /// @throws Cancelled
     void write(const Image& page, const Progress& progress = {});
     /// Refuses unless all pages were written. Returns each warning once.

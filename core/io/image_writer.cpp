@@ -72,10 +72,6 @@ Warnings ImageWriter::commit(const Progress& progress) {
     });
 }
 
-Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options) {
-    return writeImage(image, path, options, {});
-}
-
 Warnings writeImage(const Image& image, const std::filesystem::path& path, const SaveOptions& options,
                     const Progress& progress) {
     ImageWriter writer(path, 1, options);

@@ -106,16 +106,13 @@ Region checkedArea(const Region& region, const Image& image, bool mosaic) {
         throw InvalidOption(fmt::format("the noise region must be at least {0}×{0} pixels, not {1}×{2}", smallestSide,
                                         region.width, region.height));
     }
-    const auto [mirrorsX, mirrorsY, transposes] = orientationOf(image.info().orientation);
-    Region stored = transposes ? Region{region.y, region.x, region.height, region.width} : region;
-    if (stored.x < 0 || stored.y < 0 || stored.width > image.width() - stored.x ||
-        stored.height > image.height() - stored.y) {
-        throw InvalidOption(fmt::format("the noise region leaves the {}×{} image",
-                                        transposes ? image.height() : image.width(),
-                                        transposes ? image.width() : image.height()));
+    const Orientation orientation = orientationOf(image.info().orientation);
+    if (const Region whole = orientation.uprightBounds(image); region.x < 0 || region.y < 0 ||
+                                                               region.width > whole.width - region.x ||
+                                                               region.height > whole.height - region.y) {
+        throw InvalidOption(fmt::format("the noise region leaves the {}×{} image", whole.width, whole.height));
     }
-    stored.x = mirrorsX ? image.width() - stored.x - stored.width : stored.x;
-    stored.y = mirrorsY ? image.height() - stored.y - stored.height : stored.y;
+    const Region stored = orientation.stored(region, image);
     return mosaic ? cellsOf(stored) : stored;
 }
 

@@ -1,16 +1,11 @@
 #include "core/workflow/batch.h"
 
-#include "core/denoise/plan.h"
 #include "core/denoise/training.h"
-#include "core/io/atomic_file.h"
 #include "core/io/claim.h"
-#include "core/io/image_pages.h"
-#include "core/support/validation.h"
-#include "core/workflow/denoise_file.h"
 #include "core/workflow/frame_files.h"
 #include "core/workflow/record.h"
 
-#include <algorithm>
+#include <map>
 
 namespace patchlab {
 namespace {
@@ -19,56 +14,49 @@ namespace fs = std::filesystem;
 
 class BatchRun {
 public:
-    BatchRun(BatchOptions options, const BatchPlan& plan)
-        : options_(std::move(options)), plan_(plan),
-          record_(settingsRecord(options_.denoise, options_.save, options_.oneDictionary)) {
-        if (options_.denoise.across == Across::Pages) {
-            findSequences();
-        }
-    }
+    BatchRun(Settings settings, const BatchPlan& plan)
+        : settings_(std::move(settings)), plan_(plan), record_(settingsRecord(settings_)) {}
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
         return item.refusal.empty() && item.exemption.empty() &&
-               (!plan_.toFolder || options_.save.overwrite || !fs::exists(item.output, unreadable));
+               (!plan_.toFolder || settings_.save.overwrite || !fs::exists(item.output, unreadable));
     }
 
     /// @throws Cancelled
     FileReport process(const BatchItem& item, const Progress& progress) {
-        FileReport report{.input = item.input, .output = item.output, .error = item.refusal};
+        const auto report = [&](FileStatus status, std::string reason, FileOutcome outcome = {}) {
+            frames_.erase(item.input);
+            return FileReport{item.input, item.output, status, std::move(reason), std::move(outcome)};
+        };
+        using enum FileStatus;
+        if (!item.refusal.empty() || !item.exemption.empty()) {
+            return item.refusal.empty() ? report(Skipped, item.exemption) : report(Failed, item.refusal);
+        }
         if (!needsWork(item)) {
-            report.status = item.refusal.empty() ? FileStatus::Skipped : FileStatus::Failed;
-            report.skipReason = item.exemption.empty() ? report.skipReason : item.exemption;
-            if (item.refusal.empty() && item.exemption.empty()) {
-                report.warnings = doubtsAbout(item.output, record_);
-            }
-            return report;
+            return report(Skipped, "already done", {.warnings = doubtsAbout(item.output, record_)});
         }
         try {
             std::optional<Claim> claim;
             if (plan_.toFolder) {
-                fs::create_directories(report.output.parent_path());
-                if (claim.emplace(report.output).heldByAnother()) {
-                    report.status = FileStatus::Skipped;
-                    report.skipReason = "another process has it";
-                    return report;
+                fs::create_directories(item.output.parent_path());
+                if (claim.emplace(item.output).heldByAnother()) {
+                    return report(Skipped, "another process has it");
                 }
             }
             learnForSeries(progress);
-            denoiseInto(report, progress);
-            report.status = FileStatus::Done;
+            findSequences();
+            return report(Done, {}, denoiseItem(item, progress));
         } catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
             // In a folder, another process has finished this file meanwhile.
-            report.status = plan_.toFolder ? FileStatus::Skipped : FileStatus::Failed;
-            report.error = plan_.toFolder ? "" : exists.what();
+            return plan_.toFolder ? report(Skipped, "already done") : report(Failed, exists.what());
         } catch (const std::bad_alloc&) {
-            report.error = fmt::format("there is not enough memory for {}", item.input.string());
+            return report(Failed, fmt::format("there is not enough memory for {}", item.input.string()));
         } catch (const std::exception& failure) {
-            report.error = failure.what();
+            return report(Failed, failure.what());
         }
-        return report;
     }
 
     std::optional<Dictionary> lastDictionary;
@@ -77,26 +65,33 @@ private:
     /// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
     /// agree.
     void learnForSeries(const Progress& progress) {
-        DenoiseOptions& denoise = options_.denoise;
-        const auto wanted = [&] { return options_.oneDictionary && !denoise.dictionary && denoise.strength > 0; };
+        DenoiseOptions alone = settings_.denoise;
+        alone.across = Across::None;
+        const auto wanted = [&] {
+            return settings_.oneDictionary && !settings_.denoise.dictionary && alone.strength > 0;
+        };
         for (auto item = plan_.items.begin(); wanted() && item != plan_.items.end(); ++item) {
             try {
-                ImageReader reader(item->input);
-                for (int page = 0; wanted() && page < reader.pageCount(); ++page) {
-                    DenoisePlan plan = planDenoising(reader.read(page, progress.silent()), denoise, progress.silent());
-                    if (plan.dictionary != denoisingDct(settingsOf(denoise.method).training)) {
-                        denoise.dictionary = std::move(plan.dictionary);
+                Warnings unsaid;
+                const Pipeline pipeline(openFrames(item->input, unsaid), alone);
+                for (int page = 0; wanted() && page < pipeline.frames().pageCount(); ++page) {
+                    if (Dictionary learned = pipeline.findings(page, progress.silent()).dictionary;
+                        learned != denoisingDct(settingsOf(alone.method).training)) {
+                        settings_.denoise.dictionary = std::move(learned);
                     }
                 }
             } catch (const FileError&) {
                 continue; // The file's own turn reports this.
             }
         }
-        options_.oneDictionary = false;
+        settings_.oneDictionary = false;
     }
 
     /// Under `Across::Pages`, numbered files of one page each are the frames of a stack.
     void findSequences() {
+        if (std::exchange(sequencesFound_, true) || settings_.denoise.across != Across::Pages) {
+            return;
+        }
         std::vector<fs::path> inputs(plan_.items.size());
         std::ranges::transform(plan_.items, inputs.begin(), &BatchItem::input);
         for (const std::vector<std::size_t>& members : numberedSequences(inputs)) {
@@ -104,59 +99,45 @@ private:
             std::ranges::transform(members, files.begin(), [&](std::size_t index) { return inputs[index]; });
             const auto count = static_cast<int>(files.size());
             const auto read = [files](int frame, const Progress& progress) {
-                return ImageReader(files[frame]).read(0, progress.silent());
+                return ImageReader(files[frame]).read(0, progress);
             };
-            const auto sequence = std::make_shared<Sequence>(Sequence{{count, {}, read}});
+            const Pipeline pipeline({count, {}, read}, settings_.denoise);
             for (int frame = 0; frame < count && count > 1; ++frame) {
-                frames_[files[frame]] = {sequence, frame};
+                frames_.try_emplace(files[frame], pipeline, frame);
             }
         }
     }
 
-    FileOutcome denoiseItem(const FileReport& report, const Progress& progress) {
-        if (!frames_.contains(report.input) || ImageReader(report.input).pageCount() > 1) {
-            return denoiseFile(report.input, report.output, options_.denoise, options_.save, record_, progress);
-        }
-        if (std::error_code absent; fs::equivalent(report.input, report.output, absent)) {
+    FileOutcome denoiseItem(const BatchItem& item, const Progress& progress) {
+        Warnings misfit;
+        const Frames own = openFrames(item.input, misfit);
+        const bool isFrame = frames_.contains(item.input) && own.pageCount() == 1;
+        if (std::error_code absent; isFrame && fs::equivalent(item.input, item.output, absent)) {
             throw Error(
-                fmt::format("{} cannot be replaced, as the frames beside it need it as it is", report.input.string()));
+                fmt::format("{} cannot be replaced, as the frames beside it need it as it is", item.input.string()));
         }
-        const auto& [sequence, frame] = frames_.at(report.input);
-        if (!sequence->denoiser) {
-            sequence->denoiser = std::make_unique<StackDenoiser>(sequence->stack, options_.denoise);
-        }
-        ImageWriter writer(report.output, 1, options_.save, record_);
-        return denoisePages(sequence->stack, *sequence->denoiser, frame, 1, writer, options_.denoise, progress);
+        const auto [pipeline, first] =
+            isFrame ? frames_.at(item.input) : std::pair(Pipeline(own, settings_.denoise), 0);
+        ImageWriter writer(item.output, own.pageCount(), settings_.save, record_);
+        FileOutcome outcome = denoisePages(pipeline, first, writer, progress);
+        outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
+        lastDictionary = pipeline.findings(first + own.pageCount() - 1).dictionary;
+        return outcome;
     }
 
-    void denoiseInto(FileReport& report, const Progress& progress) {
-        FileOutcome outcome = denoiseItem(report, progress);
-        report.sigma = outcome.sigma;
-        report.noise = outcome.noise;
-        report.seconds = outcome.seconds;
-        report.warnings = outcome.warnings;
-        report.hotPixels = options_.denoise.hotPixels ? std::optional(outcome.hotPixels) : std::nullopt;
-        lastDictionary = std::move(outcome.dictionary);
-    }
-
-    struct Sequence {
-        Stack stack;
-        std::unique_ptr<StackDenoiser> denoiser;
-    };
-
-    std::map<fs::path, std::pair<std::shared_ptr<Sequence>, int>> frames_;
-    BatchOptions options_;
+    Settings settings_;
     const BatchPlan& plan_;
     std::string record_;
+    bool sequencesFound_ = false;
+    std::map<fs::path, std::pair<Pipeline, int>> frames_; ///< Those still to do, so that a sequence ends with its last.
 };
 
 } // namespace
 
-BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const BatchObserver& observer,
+BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const BatchObserver& observer,
                      const Progress& progress) {
-    validate(options.denoise);
-    requireInRange("quality", options.save.quality, 1, 100);
-    BatchRun run(options, plan);
+    validate(settings.denoise);
+    BatchRun run(settings, plan);
 
     // Files that will be skipped take no time, and counting them would spoil the estimate of the time left.
     std::vector<double> workBefore{0};
@@ -167,7 +148,6 @@ BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const B
 
     BatchResult result;
     for (std::size_t index = 0; index < plan.items.size() && !progress.stopRequested(); ++index) {
-
         try {
             result.files.push_back(
                 run.process(plan.items[index], progress.part(workBefore[index] / work, workBefore[index + 1] / work)));
@@ -183,11 +163,11 @@ BatchResult runBatch(const BatchPlan& plan, const BatchOptions& options, const B
 }
 
 std::string outcomeOf(const FileReport& file) {
-    if (file.status == FileStatus::Done) {
-        return fmt::format("σ = {:.4g}, {}{}; {:.2f} s", file.sigma.value_or(0), file.noise,
-                           file.hotPixels ? fmt::format("; {} hot pixels mended", *file.hotPixels) : "", file.seconds);
-    }
-    return file.status == FileStatus::Failed ? file.error : file.skipReason;
+    const FileOutcome& done = file.outcome;
+    const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
+    return file.status == FileStatus::Done
+               ? fmt::format("σ = {:.4g}, {}{}; {:.2f} s", done.sigma, done.noise, mended, done.seconds)
+               : file.reason;
 }
 
 std::string summaryOf(std::span<const FileReport> files) {

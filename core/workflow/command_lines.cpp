@@ -39,7 +39,9 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
                          const std::string& stem) {
     const RunSettings& settings = run.settings;
     const auto file = [&](std::string_view ending) { return shellWord(fmt::format("./{}{}", stem, ending)); };
-    std::string lines;
+    const std::string maskFlag = settings.mask.any() ? " --mask " + file("-mask.png") : "";
+    std::string lines = maskFlag.empty() ? "" : "# Save the mask first, under the name that follows --mask.\n";
+    std::filesystem::path noisy = image;
     std::string input = shellWord(image.string());
     std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
     const std::string clean = input + pageFlag;
@@ -50,20 +52,24 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     if (settings.addedSigma > 0) {
         lines += fmt::format("patchlab-cli add-noise {}{} -o {}{}\n", input, pageFlag, file("-noisy.tif"), sigmaFlag);
         input = file("-noisy.tif");
+        noisy = "./" + stem + "-noisy.tif";
         pageFlag.clear();
     }
     const std::string dictionary = file(".npy");
     if (std::holds_alternative<Dictionary>(settings.recipe.learning.start)) {
         lines += "# This run's dictionary was loaded, not learned. Save it first, under the name that is suggested.\n";
     } else {
-        lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}\n", input, pageFlag, dictionary, learningFlags(run),
-                             settings.recipe.preset == Preset::Denoising ? sigmaFlag : "");
+        lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}{}\n", input, pageFlag, dictionary, learningFlags(run),
+                             settings.recipe.preset == Preset::Denoising ? sigmaFlag : "", maskFlag);
     }
     lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {} -o {}\n", clean, dictionary, settings.depth,
                          file("-decay.csv"));
-    return lines + fmt::format("patchlab-cli denoise {} -o {} --dictionary {} --method {}{}{}\n", input,
-                               file("-denoised.tif"), dictionary, nameOf(settings.method, methodNames()), sigmaFlag,
-                               pageFlag.empty() ? "" : " --across none");
+    DenoiseOptions denoising = denoisingOf(settings, Dictionary());
+    denoising.across = pageFlag.empty() ? Across::Auto : Across::None;
+    return lines +
+           commandLine(noisy, "./" + stem + "-denoised.tif", {denoising},
+                       {{"dictionary", stem + ".npy"}, {"mask", stem + "-mask.png"}}) +
+           "\n";
 }
 
 std::string commandLine(const RecoveryOptions& options) {
@@ -80,11 +86,11 @@ std::string commandLine(const RecoveryOptions& options) {
         options.iterations, options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "");
 }
 
-std::string commandLine(const DenoisePaths& paths, const DenoiseOptions& denoise, const SaveOptions& save) {
-    return fmt::format("patchlab-cli denoise {} -o {} {}{}{}", shellWord(paths.input.string()),
-                       shellWord(paths.output.string()), settingsFlags(denoise, save),
-                       denoise.noiseProfile ? " --noise-profile " + shellWord(paths.profile.string()) : "",
-                       denoise.mask.any() ? " --mask " + shellWord(("." / paths.mask).string()) : "");
+std::string commandLine(const std::filesystem::path& input, const std::filesystem::path& output,
+                        const Settings& settings, const std::map<std::string_view, std::filesystem::path>& files) {
+    const auto pathOf = [&](const Parameter& file) { return shellWord(("." / files.at(file.name)).string()); };
+    return fmt::format("patchlab-cli denoise {} -o {} {}", shellWord(input.string()), shellWord(output.string()),
+                       settingsFlags(settings, pathOf));
 }
 
 } // namespace patchlab

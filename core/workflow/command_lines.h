@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/io/image_file.h"
 #include "core/learning/recovery.h"
+#include "core/pipeline/parameters.h"
 #include "core/workflow/run.h"
-
-#include <filesystem>
 
 namespace patchlab {
 
@@ -16,15 +14,9 @@ namespace patchlab {
 /// The call that repeats a recovery experiment.
 [[nodiscard]] std::string commandLine(const RecoveryOptions& options);
 
-/// The files that a call of `denoise` names. The last two count only if the options have a profile or a mask.
-struct DenoisePaths {
-    std::filesystem::path input;
-    std::filesystem::path output;
-    std::filesystem::path profile;
-    std::filesystem::path mask;
-};
-
-[[nodiscard]] std::string commandLine(const DenoisePaths& paths, const DenoiseOptions& denoise,
-                                      const SaveOptions& save);
+/// `files` has the paths for the options that are files, by their names.
+[[nodiscard]] std::string commandLine(const std::filesystem::path& input, const std::filesystem::path& output,
+                                      const Settings& settings,
+                                      const std::map<std::string_view, std::filesystem::path>& files);
 
 } // namespace patchlab

@@ -41,26 +41,6 @@ const std::map<std::string, Start>& startNames() {
     return names;
 }
 
-const std::map<std::string, Across>& acrossNames() {
-    static const std::map<std::string, Across> names{
-        {"auto", Across::Auto}, {"none", Across::None}, {"pages", Across::Pages}};
-    return names;
-}
-
-const std::map<std::string, Channels>& channelsNames() {
-    static const std::map<std::string, Channels> names{
-        {"auto", Channels::Auto}, {"colour", Channels::Colour}, {"separate", Channels::Separate}};
-    return names;
-}
-
-const std::map<std::string, std::optional<SampleType>>& sampleTypeNames() {
-    static const std::map<std::string, std::optional<SampleType>> names{{"same", std::nullopt},
-                                                                        {"uint8", SampleType::UInt8},
-                                                                        {"uint16", SampleType::UInt16},
-                                                                        {"float", SampleType::Float}};
-    return names;
-}
-
 const std::map<std::string, Learner>& learnerNames() {
     static const auto names = [] {
         std::map<std::string, Learner> byName;

@@ -34,9 +34,6 @@ struct Recipe {
 [[nodiscard]] const std::map<std::string, Start>& startNames();
 [[nodiscard]] const std::map<std::string, Learner>& learnerNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
-[[nodiscard]] const std::map<std::string, Across>& acrossNames();
-[[nodiscard]] const std::map<std::string, Channels>& channelsNames();
-[[nodiscard]] const std::map<std::string, std::optional<SampleType>>& sampleTypeNames();
 
 /// As people write it, such as "K-SVD".
 [[nodiscard]] std::string_view titleOf(Learner learner);

@@ -46,7 +46,7 @@ Measurements measureRun(const Image& clean, const RunSettings& settings, const D
 
 RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
                          const Dictionary& dictionary, const Progress& progress) {
-    RunPicture picture{denoiseForRun(input, settings, dictionary, progress).image};
+    RunPicture picture{denoise(input, denoisingOf(settings, dictionary), progress).image};
     if (settings.addedSigma > 0 || settings.mask.any()) {
         picture.quality = qualityOf(clean, picture.denoised, progress.silent());
     }
@@ -54,12 +54,8 @@ RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettin
     return picture;
 }
 
-DenoiseResult denoiseForRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
-                            const Progress& progress) {
-    return denoise(
-        input,
-        {.method = settings.method, .sigma = knownSigma(settings), .dictionary = dictionary, .mask = settings.mask},
-        progress);
+DenoiseOptions denoisingOf(const RunSettings& settings, const Dictionary& dictionary) {
+    return {.method = settings.method, .sigma = knownSigma(settings), .dictionary = dictionary, .mask = settings.mask};
 }
 
 Quality qualityOf(const Image& reference, const Image& image, const Progress& progress) {

@@ -89,8 +89,7 @@ struct CleanAndNoisy {
                                       const Progress& progress);
 [[nodiscard]] RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
                                        const Dictionary& dictionary, const Progress& progress);
-[[nodiscard]] DenoiseResult denoiseForRun(const Image& input, const RunSettings& settings, const Dictionary& dictionary,
-                                          const Progress& progress);
+[[nodiscard]] DenoiseOptions denoisingOf(const RunSettings& settings, const Dictionary& dictionary);
 
 /// For a reference of unknown range, the peak is its contrast.
 [[nodiscard]] Quality qualityOf(const Image& reference, const Image& image, const Progress& progress);

@@ -60,7 +60,7 @@ SweepPoint measurePoint(const Image& clean, const RunSettings& settings, int dep
     const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) { point.seconds = latest.seconds; };
     const Dictionary atoms = learnForRun(clean, input, settings, note, progress).dictionary;
     point.error = measureDecay(clean, atoms, {.depth = depth}, progress.silent()).errors.back();
-    const Image result = settings.addedSigma > 0 ? denoiseForRun(input, settings, atoms, progress.silent()).image
+    const Image result = settings.addedSigma > 0 ? denoise(input, denoisingOf(settings, atoms), progress.silent()).image
                                                  : rebuildImage(clean, atoms, depth, progress.silent());
     point.psnr = qualityOf(clean, result, progress.silent()).psnr;
     return point;

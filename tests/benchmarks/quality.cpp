@@ -3,11 +3,11 @@
 // stacks|spots.
 
 #include "core/image/quality.h"
-#include "core/denoise/plan.h"
 #include "core/denoise/series.h"
 #include "core/denoise/training.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
+#include "core/pipeline/pipeline.h"
 #include "core/support/error.h"
 #include "core/support/random.h"
 #include "core/workflow/presets.h"
@@ -109,12 +109,15 @@ struct Scores {
     }
 };
 
-Image denoisedBy(const Column& column, const Image& noisy, const ImageNoise& noise) {
-    DenoisePlan plan = completePlan(noisy, {noise}, column.options, {});
+Image denoisedBy(const Column& column, const Pipeline& measured) {
+    DenoiseOptions options = column.options;
+    options.sigma = measured.options().sigma;
     if (column.learning) {
-        plan.dictionary = learnFromNoisy({&noisy, 1}, {&plan.noise, 1}, *column.learning).dictionary;
+        const Image& noisy = *measured.frames().page(0);
+        const ImageNoise noise = noiseOf(noisy, options);
+        options.dictionary = learnFromNoisy({&noisy, 1}, {&noise, 1}, *column.learning).dictionary;
     }
-    return denoiseRegion(noisy, noisy.bounds(), plan, column.options);
+    return measured.with(options).render().image;
 }
 
 /// Real noise comes in pairs of files named *_real and *_mean; synthetic noise is unclipped, with one seed per image.
@@ -128,17 +131,18 @@ std::vector<Scores> measure(const fs::path& data, const Row& row, const std::vec
         const Image reference = readImage(std::regex_replace(path.string(), std::regex(R"(_real(\.\w+)$)"), "_mean$1"));
         const Image noisy = addNoise(readImage(path), row.addedSigma, seed++);
         const DenoiseOptions given{.sigma = row.addedSigma};
-        const ImageNoise noise = noiseOf(noisy, row.figure == Figure::Given ? given : DenoiseOptions(), {});
-        const auto told = row.figure == Figure::Lost ? std::optional(noiseOf(noisy, given, {})) : std::nullopt;
+        const Pipeline noise(Frames(std::make_shared<Image>(noisy)),
+                             row.figure == Figure::Given ? given : DenoiseOptions());
+        const auto told = row.figure == Figure::Lost ? std::optional(noise.with(given)) : std::nullopt;
+        std::ignore = noise.findings(); // The columns share them.
         // An untouched clean image scores infinity. It counts as the error of rounding to 8 bits.
         const auto score = [&](const Image& image) {
             return static_cast<float>(std::min(psnr(reference, image), 58.9));
         };
         for (std::size_t column = 0; column < columns.size(); ++column) {
-            const Image denoised = denoisedBy(columns[column], noisy, noise);
+            const Image denoised = denoisedBy(columns[column], noise);
             auto& [decibels, shift] = scores[column];
-            decibels.push_back(told ? score(denoisedBy(columns[column], noisy, *told)) - score(denoised)
-                                    : score(denoised));
+            decibels.push_back(told ? score(denoisedBy(columns[column], *told)) - score(denoised) : score(denoised));
             shift = std::max(shift, std::abs(meanOf(denoised.samples()) - meanOf(noisy.samples())));
         }
     }

@@ -277,8 +277,11 @@ void benchmarkStacks() {
         const double alone =
             medianSeconds(5, {[noisy = addNoise(scene, 20)] { std::ignore = denoise(noisy); }}).front();
         takePeakMemory();
+        Warnings warnings;
+        ImageWriter results(path, frames, {.overwrite = true});
         const double seconds =
-            denoiseFile(path, path, {.across = Across::Pages}, {.overwrite = true}, {}, {}).seconds / frames;
+            denoisePages(Pipeline(openFrames(path, warnings), {.across = Across::Pages}), 0, results, {}).seconds /
+            frames;
         fmt::print("| {} | {:.2f} s, {:.2f}× | {:.3f} GB |\n", frames, seconds, seconds / alone, takePeakMemory());
     }
 }

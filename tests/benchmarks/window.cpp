@@ -87,10 +87,7 @@ void measureSlider(int width, int height) {
     const ui::Denoiser::Result& shown = denoiser.preview();
     const Region region{shown.origin.x(), shown.origin.y(), shown.noisy->image().width(),
                         shown.noisy->image().height()};
-    const Image& image = user.window->shell().document.input().picture->image();
-    const double alone =
-        medianSeconds(3, {[&] { std::ignore = denoiseRegion(image, region, *denoiser.plan(), denoiser.options()); }})
-            .front();
+    const double alone = medianSeconds(3, {[&] { std::ignore = denoiser.pipeline().render(0, region); }}).front();
     fmt::print("| {}×{} | {}×{} | {:.2f} s, {:.2f}× | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", width, height,
                region.width, region.height, median(following), median(following) / alone, median(settling),
                median(settling) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);

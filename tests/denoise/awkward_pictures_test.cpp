@@ -1,7 +1,7 @@
-#include "core/denoise/plan.h"
 #include "core/image/planes.h"
 #include "core/image/quality.h"
 #include "core/noise/add_noise.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/spoiling.h"
 
@@ -147,18 +147,27 @@ private slots:
             cv::GaussianBlur(asMat(photo, channel), asMat(blotchy, channel), {}, 1);
         }
         for (const auto& [image, method, side] : {std::tuple<const Image*, Method, int>(&ramp, Method::Balanced, 401),
-                                                  {&wide, Method::Balanced, 5000},
+                                                  {&wide, Method::Balanced, 2000},
                                                   {&photo, Method::Sparse, 131},
                                                   {&photo, Method::Fast, 131},
                                                   {&blotchy, Method::Balanced, 131},
-                                                  {&mosaic, Method::Balanced, 71},
+                                                  {&mosaic, Method::Balanced, 141},
                                                   {&photo, Method::Best, 131}}) {
-            const DenoiseOptions options{.method = method};
-            const DenoisePlan plan = planDenoising(*image, options);
-            const Image whole = denoiseRegion(*image, image->bounds(), plan, options);
-            QCOMPARE_GT(psnr(whole, denoiseRegion(*image, image->bounds(), plan, options, {}, side), 255), 55.0);
+            const Pipeline pipeline(Frames(std::make_shared<Image>(*image)), {.method = method});
+            const Image whole = pipeline.render().image;
+            Image tiled = whole;
+            for (int y = 0; y < whole.height(); y += side) {
+                for (int x = 0; x < whole.width(); x += side) {
+                    const cv::Rect tile = cv::Rect(x, y, side, side) & asRect(whole.bounds());
+                    const Image part = pipeline.render(0, asRegion(tile)).image;
+                    for (int channel = 0; channel < part.channels(); ++channel) {
+                        asMat(part, channel).copyTo(asMat(tiled, channel)(tile));
+                    }
+                }
+            }
+            QCOMPARE_GT(psnr(whole, tiled, 255), 55.0);
             const Region region{101, 33, 57, 30};
-            QCOMPARE_GT(psnr(whole.cropped(region), denoiseRegion(*image, region, plan, options), 255), 55.0);
+            QCOMPARE_GT(psnr(whole.cropped(region), pipeline.render(0, region).image, 255), 55.0);
         }
     }
 };

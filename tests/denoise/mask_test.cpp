@@ -1,5 +1,4 @@
 #include "core/denoise/inpaint.h"
-#include "core/denoise/stack.h"
 #include "core/image/mask_editing.h"
 #include "core/image/quality.h"
 #include "core/io/metadata/file_metadata.h"
@@ -7,6 +6,7 @@
 #include "core/learning/planted.h"
 #include "core/learning/recovery.h"
 #include "core/noise/add_noise.h"
+#include "core/pipeline/pipeline.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/eigen_views.h"
 #include "core/sparse/masked_coder.h"
@@ -163,13 +163,13 @@ private slots:
     }
 
     void aPixelThatIsWrongInEveryFrameIsFound() {
-        const Stack stack{11, StackAxes({{AxisKind::Time, 11}}, 11), [](int page, const Progress&) {
-                              return addNoise(drawn(64, 64, [](int x, int y) { return x == 9 && y == 9 ? 135 : 100; }),
-                                              10, page);
-                          }};
-        const Image frame = stack.read(5, {});
+        const Frames stack{11, StackAxes({{AxisKind::Time, 11}}, 11), [](int page, const Progress&) {
+                               return addNoise(drawn(64, 64, [](int x, int y) { return x == 9 && y == 9 ? 135 : 100; }),
+                                               10, page);
+                           }};
+        const Image frame = *stack.page(5);
         QCOMPARE(denoise(frame, {.hotPixels = true}).hotPixels.missingCount(), 0);
-        QCOMPARE(StackDenoiser(stack, {.hotPixels = true}).plan(5, frame, {}).hotPixels.missingCount(), 1);
+        QCOMPARE(Pipeline(stack, {.hotPixels = true}).findings(5).hotPixels.missingCount(), 1);
     }
 
     void aStudyKeepsItsMasks() {

@@ -1,5 +1,4 @@
 #include "core/denoise/series.h"
-#include "core/denoise/stack.h"
 #include "core/image/quality.h"
 #include "core/io/metadata/file_metadata.h"
 #include "core/io/metadata/page_axes.h"
@@ -21,19 +20,19 @@ constexpr int frames = 9;
 constexpr int middleFrame = frames / 2;
 using Scene = std::function<Image(int frame)>;
 
-Stack noisyStack(const Scene& scene) {
+Frames noisyStack(const Scene& scene) {
     return {frames, StackAxes({{AxisKind::Time, frames}}, frames),
             [scene](int page, const Progress&) { return addNoise(scene(page), 20, page); }};
 }
 
-DenoiseResult denoisedPage(const Stack& stack, int page, const DenoiseOptions& options = {}) {
-    return StackDenoiser(stack, options).denoise(page, stack.read(page, {}), options, {});
+DenoiseResult denoisedPage(const Frames& stack, int page, const DenoiseOptions& options = {}) {
+    return Pipeline(stack, options).render(page);
 }
 
 double gainOver(const Scene& scene) {
-    const Stack stack = noisyStack(scene);
+    const Frames stack = noisyStack(scene);
     return psnr(scene(middleFrame), denoisedPage(stack, middleFrame).image) -
-           psnr(scene(middleFrame), denoise(stack.read(middleFrame, {}), {.sigma = 20}).image);
+           psnr(scene(middleFrame), denoise(*stack.page(middleFrame), {.sigma = 20}).image);
 }
 
 std::string lettersOf(const std::string& description, int samples = 1) {
@@ -58,7 +57,7 @@ private slots:
         for (int y = 0; y < scene.height(); ++y) {
             std::fill_n(&scene.at(48, y, 0), 48, 1e5F);
         }
-        const Stack stack = noisyStack([&](int) { return scene; });
+        const Frames stack = noisyStack([&](int) { return scene; });
         VERIFY_NEAR(denoisedPage(stack, middleFrame, {.noiseRegion = Region(4, 4, 32, 64)}).sigma, 20, 2);
     }
 
@@ -73,8 +72,8 @@ private slots:
     }
 
     void aSeriesIsDenoisedLikeItsStack() {
-        const Stack stack = noisyStack(still_);
-        const Series series{.times = frames, .read = [&](int page) { return stack.read(page, {}); }};
+        const Frames stack = noisyStack(still_);
+        const Series series{.times = frames, .read = [&](int page) { return *stack.page(page); }};
         const DenoiseOptions options{.method = Method::Fast};
         std::vector<DenoiseResult> results;
         denoiseSeries(series, options, [&](int page, DenoiseResult result) {
@@ -91,7 +90,7 @@ private slots:
             return 70 * std::exp(-(std::pow(x % 28 - 14, 2) + std::pow(y % 28 - 14, 2)) / 12);
         };
         const Image scene = mapped(still_(0), [](double value) { return value / 2; });
-        const Stack stack = noisyStack([&](int t) {
+        const Frames stack = noisyStack([&](int t) {
             return drawn(112, 112, [&](int x, int y) { return scene.at(x, y) + (t == middleFrame ? spot(x, y) : 0); });
         });
         const auto shareIn = [&](const Image& result) {
@@ -100,16 +99,16 @@ private slots:
                    meanOf(drawn(112, 112, [&](int x, int y) { return spot(x, y) * spot(x, y); }));
         };
         QCOMPARE_GT(shareIn(denoisedPage(stack, middleFrame).image),
-                    shareIn(denoise(stack.read(middleFrame, {}), {.sigma = 20}).image) - 0.05);
+                    shareIn(denoise(*stack.page(middleFrame), {.sigma = 20}).image) - 0.05);
         QCOMPARE_LT(shareIn(denoisedPage(stack, middleFrame + 1).image), 0.05);
     }
 
     void eachChannelHasOneModelAndStaysApart() {
         const auto stackWith = [&](double other) {
-            return Stack{12, StackAxes({{AxisKind::Channel, 2}, {AxisKind::Time, 6}}, 12),
-                         [&, other](int page, const Progress&) {
-                             return addNoise(still_(0), page % 2 == 0 ? 20 : other, page);
-                         }};
+            return Frames{12, StackAxes({{AxisKind::Channel, 2}, {AxisKind::Time, 6}}, 12),
+                          [&, other](int page, const Progress&) {
+                              return addNoise(still_(0), page % 2 == 0 ? 20 : other, page);
+                          }};
         };
         const DenoiseResult first = denoisedPage(stackWith(4), 0);
         const DenoiseResult last = denoisedPage(stackWith(4), 10);
@@ -124,11 +123,11 @@ private slots:
     }
 
     void pagesOfUnknownMeaningStayApart() {
-        Stack stack = noisyStack(still_);
-        const Image alone = denoise(stack.read(2, {})).image;
+        Frames stack = noisyStack(still_);
+        const Image alone = denoise(*stack.page(2)).image;
         QVERIFY(sameBytes(denoisedPage(stack, 2, {.across = Across::None}).image, alone));
         const Image together = denoisedPage(stack, 2).image;
-        stack.axes = {};
+        stack = Frames(frames, {}, [named = stack](int page, const Progress&) { return *named.page(page); });
         QVERIFY(sameBytes(denoisedPage(stack, 2).image, alone));
         QVERIFY(sameBytes(denoisedPage(stack, 2, {.across = Across::Pages}).image, together));
     }
@@ -161,7 +160,7 @@ private slots:
         }
         Warnings warnings;
         const std::string fits = storeBytes(cube.leftJustified(5760), folder.filePath("a.fits")).toStdString();
-        QVERIFY(openStack(fits, warnings).axes == StackAxes({{AxisKind::Time, 4}}, 4) && warnings.empty());
+        QVERIFY(openFrames(fits, warnings).axes() == StackAxes({{AxisKind::Time, 4}}, 4) && warnings.empty());
 
         const std::string claim = "ImageJ=1\nframes=3\n";
         ImageWriter writer(folder.filePath("a.tif").toStdString(), 2);
@@ -180,9 +179,9 @@ private slots:
                                                        "t9_c2.tif",  "t10_c2.tif", "x.tif"};
         QVERIFY(numberedSequences(names) == std::vector<std::vector<std::size_t>>({{2, 1, 0}, {3, 4, 5}, {6}}));
         const QTemporaryDir folder;
-        const Stack stack = noisyStack(still_);
+        const Frames stack = noisyStack(still_);
         for (int frame = 0; frame < frames; ++frame) {
-            store(stack.read(frame, {}), folder.filePath(QString("f%1.tif").arg(frame + 7)));
+            store(*stack.page(frame), folder.filePath(QString("f%1.tif").arg(frame + 7)));
         }
         QCOMPARE(runCli(folder.path(), {"denoise", ".", "-o", "out", "--across", "pages"}).status, 0);
         QVERIFY(sameBytes(load(folder.filePath("out/f10.tif")), denoisedPage(stack, 3).image));

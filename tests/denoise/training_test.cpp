@@ -1,5 +1,5 @@
-#include "core/denoise/plan.h"
 #include "core/noise/add_noise.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/support/fixtures.h"
 
 using namespace patchlab;
@@ -9,8 +9,8 @@ class TrainingTest : public QObject {
     Q_OBJECT
 
     static Dictionary learnedAtScale(const Image& eightBit, std::optional<double> sigma, double scale) {
-        const Image scaled = rescaled(eightBit, scale);
-        return planDenoising(scaled, {.sigma = sigma ? std::optional(*sigma * scale) : std::nullopt}, {}).dictionary;
+        const Frames scaled(std::make_shared<Image>(rescaled(eightBit, scale)));
+        return Pipeline(scaled, {.sigma = sigma ? std::optional(*sigma * scale) : std::nullopt}).findings().dictionary;
     }
 
 private slots:

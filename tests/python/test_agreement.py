@@ -1,5 +1,6 @@
 """Arrays give the values that their files give on the command line."""
 
+import inspect
 import os
 import subprocess
 
@@ -49,6 +50,41 @@ def test_every_option(cli, arguments, line):
     result = patchlab.denoise(image, channel_axis=-1, **arguments)
     assert psnr(COLOUR, result) > psnr(COLOUR, image) + 2
     assert_array_equal(result, cli(image, "denoise", *line.split()))
+
+
+def test_each_parameter_has_a_keyword():
+    keywords = inspect.signature(patchlab.denoise).parameters
+    missing = {name for name, other, *_ in patchlab._core.parameters if (other or name.replace("-", "_")) not in keywords}
+    assert missing == {"quality", "one-dictionary"}  # These concern files alone.
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_options(cli, tmp_path, seed):
+    random = np.random.default_rng(seed)
+
+    def one_of(*values):
+        return values[random.integers(len(values))]
+
+    axes, pages = one_of(("YX", ()), ("TYX", (3,)), ("QYX", (3,)), ("ZCYX", (3, 2)))
+    height, width = one_of(20, 33), one_of(24, 47)
+    stack = noisy(np.tile(GREY[:height, :width], (*pages, 1, 1)), seed=seed).astype(np.float32)
+    keywords = {
+        "method": one_of("sparse", "fast", "balanced"),
+        "strength": one_of(0, 0.6, 1),
+        "keep_grain": one_of(0, 0.3),
+        "across": one_of("auto", "none", "pages"),
+        "seed": one_of(0, 5),
+    }
+    line = [f"--{name.replace('_', '-')}={value}" for name, value in keywords.items()]
+    if one_of(False, True):
+        keywords["mask"] = random.random((height, width)) < 0.05
+        tifffile.imwrite(tmp_path / "mask.tif", as_bytes(255.0 * keywords["mask"]))
+        line.append("--mask=mask.tif")
+    if one_of(False, True):
+        keywords["noise_region"] = (1, 2, 19, 22)
+        line.append("--noise-region=2,1,20,18")
+    expected = cli(stack, "denoise", *line, photometric="minisblack", metadata={"axes": axes})
+    assert_array_equal(patchlab.denoise(stack, axes=axes, **keywords), expected)
 
 
 def test_opacity(cli):

@@ -1,5 +1,7 @@
+#include "core/image/mask_editing.h"
 #include "core/image/quality.h"
 #include "core/noise/add_noise.h"
+#include "core/support/random.h"
 #include "tests/support/window_driver.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
@@ -7,6 +9,7 @@
 #include <QClipboard>
 #include <QInputDialog>
 #include <QMenu>
+#include <QSettings>
 #include <QSignalSpy>
 
 using namespace patchlab;
@@ -70,11 +73,11 @@ private slots:
 
     void theCommandRepeatsEverySetting() {
         user_->find<QSlider>("strengthSlider").setValue(17);
-        user_->type("colourStrength", "2");
-        user_->type("keepGrain", "0.25");
+        user_->type("colour-strength", "2");
+        user_->type("keep-grain", "0.25");
         user_->click("advanced");
         user_->choose("channels", "Colours");
-        user_->choose("sampleType", "16-bit");
+        user_->choose("type", "16-bit");
         user_->choose("noiseSource", "In a plain area…");
         drag({40, 35}, {4, 6});
         QVERIFY(denoiser().options().noiseRegion == Region(4, 6, 37, 30));
@@ -116,6 +119,55 @@ private slots:
         QCOMPARE_GT(psnr(greyPhoto(48), denoiser().whole().denoised->image()), alone + 1);
     }
 
+    void theViewSavingTheBatchAndTheCommandAgree() {
+        Random random(0, Stream::Start);
+        const auto any = [&]<typename T>(std::initializer_list<T> values) {
+            return values.begin()[random.below(std::ssize(values))];
+        };
+        Document& document = user_->window->shell().document;
+        user_->click("batchToggle");
+        for (int round = 0; round < 10; ++round) {
+            const QString name = QString("case%1").arg(round);
+            const Image scene = any({greyPhoto(any({9, 33, 48})), colourPhoto(any({24, 41}))});
+            const int pages = any({1, 3});
+            user_->window->open(storeFilm(scene, pages, user_->path(name + ".tif")));
+            user_->waitUntilIdle();
+            const Settings settings{{.method = any({Method::Sparse, Method::Fast, Method::Balanced}),
+                                     .sigma = any({std::optional<double>(), {15.0}}),
+                                     .strength = any({0.0, 0.7, 1.0}),
+                                     .keepGrain = any({0.0, 0.3}),
+                                     .across = any({Across::Auto, Across::Pages}),
+                                     .mask = round % 2 == 0 ? Mask() : erasedAtRandom({}, scene, 0.05, round),
+                                     .hotPixels = any({false, true})}};
+            document.edits().change(settings);
+            store(pictureOf(settings.denoise.mask, scene), user_->path(name + "-mask.png"));
+            verifyTheCommandRepeatsSaving(name + "-saved.tif");
+            QVERIFY(sameBytes(load(user_->path(name + "-saved.tif")), denoiser().whole().denoised->image()));
+            user_->click("clearBatch");
+            user_->window->findChild<BatchPanel*>()->queue().add({user_->path(name + ".tif")});
+            QDir(user_->folder.path()).mkdir("batch");
+            user_->click("startBatch");
+            answer("batch");
+            QVERIFY(bytesOf(user_->path("batch/" + name + ".tif")) == bytesOf(user_->path(name + "-saved.tif")));
+            document.edits().change({});
+        }
+    }
+
+    void looksOfTheFirstReleaseOpen() {
+        QSettings().setValue(
+            "looks", QSettings(PATCHLAB_SOURCE "/tests/ui/looks-1.0.conf", QSettings::IniFormat).value("looks"));
+        chooseFrom("looks", "Stains");
+        const DenoiseOptions expected{.method = Method::Fast,
+                                      .strength = 0.85,
+                                      .colourStrength = 2,
+                                      .keepGrain = 0.25,
+                                      .channels = Channels::Separate,
+                                      .hotPixels = true};
+        QVERIFY(denoiser().options() == expected);
+        chooseFrom("looks", "Plain");
+        QVERIFY(denoiser().options() == DenoiseOptions());
+    }
+
     void aMaskIsLoadedSavedAndCleared() {
         const Document& document = user_->window->shell().document;
         store(drawn(64, 64, [](int x, int) { return x == 30 ? 255 : 0; }), user_->path("line.png"));
@@ -132,11 +184,10 @@ private slots:
 
     void looksAreUndoneKeptAndCompared() {
         const Picture first = denoiser().whole().denoised;
-        const float* measured = denoiser().plan()->dictionary.values().data();
         user_->click("holdAsA");
         user_->type("strength", "0.5");
+        QVERIFY(denoiser().findings()); // Nothing is measured again.
         user_->waitUntilIdle();
-        QCOMPARE(denoiser().plan()->dictionary.values().data(), measured);
         QVERIFY(view().layers()[0].picture == first && view().layers()[1].picture != first);
         QTest::keyPress(&user_->find<QWidget>("strength"), Qt::Key_Space);
         QCOMPARE(view().boundary(), view().width());
@@ -147,9 +198,9 @@ private slots:
         auto* dialog = user_->window->findChild<QInputDialog*>();
         dialog->setTextValue("a/b & c");
         dialog->accept();
-        user_->click("undoSetting");
+        user_->click("undo");
         QCOMPARE(denoiser().options().strength, 1);
-        user_->click("redoSetting");
+        user_->click("redo");
         QCOMPARE(denoiser().options().strength, 0.5);
         chooseFrom("looks", "Defaults");
         QCOMPARE(denoiser().options().strength, 1);
@@ -160,7 +211,7 @@ private slots:
     void plotsAndContrast() {
         user_->click("readoutsToggle");
         VERIFY_NEAR(curves().at(2).values.at(25), 10, 1.5);
-        QCOMPARE(curves().at(2).dots.last().y(), denoiser().plan()->noise.model.channels[2].curve.back().sigma);
+        QCOMPARE(curves().at(2).dots.last().y(), denoiser().findings()->model.channels[2].curve.back().sigma);
         user_->choose("readout", "Noise spectrum");
         VERIFY_NEAR(curves().at(0).values.back(), 1, 0.2);
         user_->choose("readout", "Histogram");
@@ -205,7 +256,7 @@ private slots:
         store(load(user_->path("shot9.tif")), user_->path("shot10.tif"));
         store(addNoise(greyPhoto(32), 5), user_->path("shot11.tif"));
         user_->choose("noiseSource", "White, with given σ");
-        user_->type("keepGrain", "0.5");
+        user_->type("keep-grain", "0.5");
         for (const QString name : {"shot10.tif", "shot11.tif"}) {
             user_->click("nextPicture");
             user_->waitUntilIdle();

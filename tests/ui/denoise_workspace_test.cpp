@@ -190,7 +190,7 @@ private slots:
         const auto shown = [&](int x, int y) { return denoiserOf(user).whole().denoised->image().at(x, y); };
         QCOMPARE(user.find<QCheckBox>("showHotPixels").text(), "Show the 1 found");
         QCOMPARE(shown(70, 70), 255);
-        user.click("hotPixels");
+        user.click("hot-pixels");
         user.click("denoiseBrush");
         auto& view = user.find<SplitView>("splitView");
         QTest::mousePress(&view, Qt::LeftButton, {}, view.toWidget().map(QPoint(20, 28)));
@@ -199,10 +199,14 @@ private slots:
         user.waitUntilIdle();
         VERIFY_NEAR(shown(70, 70), 100, 5);
         VERIFY_NEAR(shown(20, 45), 100, 5);
-        user.click("denoiseUndoMask");
+        user.click("undo");
         user.waitUntilIdle();
         VERIFY_NEAR(shown(20, 45), 160, 5);
-        QVERIFY(!user.find<QToolButton>("denoiseUndoMask").isEnabled());
+        VERIFY_NEAR(shown(70, 70), 100, 5);
+        user.click("undo"); // Strokes and settings have one history.
+        user.waitUntilIdle();
+        QCOMPARE(shown(70, 70), 255);
+        QVERIFY(!user.find<QToolButton>("undo").isEnabled());
     }
 
     void orientationAndProfileAreAppliedOnScreen() {

@@ -32,9 +32,9 @@ void BatchQueue::showRows(QStringList paths) {
     endResetModel();
 }
 
-void BatchQueue::start(BatchLayout layout, const BatchOptions& options) {
+void BatchQueue::start(BatchLayout layout, const Settings& settings) {
     std::ranges::transform(inputs_, std::back_inserter(layout.inputs), toPath);
-    jobs_.start([this, layout, options](const Job& job) {
+    jobs_.start([this, layout, settings](const Job& job) {
         const Progress progress = job.progress(tr("Denoising the batch"));
         BatchPlan plan = planBatch(layout);
         QStringList files;
@@ -53,7 +53,7 @@ void BatchQueue::start(BatchLayout layout, const BatchOptions& options) {
                 emit dataChanged(index(0, Status), index(rowCount() - 1, Details));
             });
         };
-        std::ignore = runBatch(plan, options, finished, progress);
+        std::ignore = runBatch(plan, settings, finished, progress);
     });
 }
 
@@ -79,7 +79,7 @@ QString BatchQueue::text(int row, int column) const {
         return std::array{tr("Done"), tr("Skipped"), tr("Failed")}.at(static_cast<int>(report.status));
     }
     QStringList sentences{QString::fromStdString(outcomeOf(report))};
-    std::ranges::transform(report.warnings, std::back_inserter(sentences), QString::fromStdString);
+    std::ranges::transform(report.outcome.warnings, std::back_inserter(sentences), QString::fromStdString);
     return sentences.join("; ");
 }
 
@@ -92,7 +92,7 @@ QVariant BatchQueue::data(const QModelIndex& index, int role) const {
         return "<p>" + (index.column() == File ? rows_[row] : text(row, Details)).toHtmlEscaped() + "</p>";
     }
     if (role == Qt::DecorationRole && index.column() == Status && row < std::ssize(reports_)) {
-        const bool warned = !reports_[row].warnings.empty();
+        const bool warned = !reports_[row].outcome.warnings.empty();
         return QColor(std::array<QRgb, 3>{warned ? 0xe69f00U : 0x009e73U, 0x9aa1ab, 0xd55e00}.at(
             static_cast<int>(reports_[row].status)));
     }

@@ -20,7 +20,7 @@ public:
     void add(const QStringList& paths);
     void clear();
     /// `layout` says where the results go; its inputs are the queue's.
-    void start(BatchLayout layout, const BatchOptions& options);
+    void start(BatchLayout layout, const Settings& settings);
 
     /// Such as "12 done, 3 skipped, 1 failed"; empty before the first start.
     [[nodiscard]] QString summary() const;

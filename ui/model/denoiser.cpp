@@ -6,13 +6,17 @@ namespace {
 /// Up to about this size a preview comes within seconds, and an image needs none.
 constexpr QSize largestPreview(1400, 900);
 
-Denoiser::Result denoisePart(const Picture& input, const QRect& part, const PageDenoiser& plan,
-                             const DenoiseOptions& options, const Progress& progress) {
+Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Pipeline& pipeline,
+                             std::span<const int> pages, Method method, const Progress& progress) {
     const Region region{part.x(), part.y(), part.width(), part.height()};
     const Picture noisy =
         region == input->image().bounds() ? input : makePicture(input->image().cropped(region), progress);
-    const Picture denoised = makePicture(plan.denoise(region, options, progress), progress);
-    return {noisy, denoised, part.topLeft(), options.method, typicalDifference(noisy->image(), denoised->image())};
+    std::size_t done = 0;
+    const auto render = [&](int page) {
+        return pipeline.render(page, region, progress.step(done++, pages.size()), method).image;
+    };
+    const Picture denoised = makePicture(composite(pages, render), progress);
+    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image())};
 }
 
 /// In the order in which they are shown.
@@ -34,21 +38,12 @@ Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), docum
         const bool covered = preview_.denoised && !outdated_ &&
                              boundsOf(preview_.denoised).translated(preview_.origin).contains(regionToPreview());
         const bool working = previewJobs_.busy() || wholeJobs_.busy();
-        if (working && plan_ && !finished() && !covered && !regionToPreview().isEmpty()) {
+        if (working && findings_ && !finished() && !covered && !regionToPreview().isEmpty()) {
             startPreview();
         }
     });
-    connect(&document, &Document::inputChanged, this, [this] {
-        // The frame before stays in view until this one is ready, so that a film does not flash.
-        const bool turned = document_.source().turned && frames_ && whole_.denoised &&
-                            whole_.denoised->levels().size() < 5 &&
-                            whole_.denoised->image().channels() == document_.input().picture->image().channels();
-        const bool sameMask = std::exchange(options_.mask, document_.input().mask) == document_.input().mask;
-        forgetPlan(document_.source().turned && sameMask);
-        preview_ = {};
-        whole_ = turned && sameMask ? whole_ : Result();
-        restart();
-    });
+    connect(&document, &Document::inputChanged, this, &Denoiser::follow);
+    connect(&document.edits(), &EditState::changed, this, &Denoiser::follow);
     for (JobRunner* jobs : {&previewJobs_, &wholeJobs_}) {
         connect(jobs, &JobRunner::ended, this, &Denoiser::changed);
     }
@@ -64,33 +59,39 @@ void Denoiser::setActive(bool active) {
     }
 }
 
-void Denoiser::setOptions(DenoiseOptions options) {
-    options.mask = options_.mask;
-    if (options != options_) {
-        if (planningOptions(std::exchange(options_, options)) != planningOptions(options)) {
-            forgetPlan(false);
-        }
-        restart();
-    }
-}
-
 void Denoiser::setVisibleRegion(const QRect& region) {
     visible_ = region;
     settled_.start();
 }
 
-void Denoiser::forgetPlan(bool sameStack) {
+void Denoiser::follow() {
     const Document::Source& source = document_.source();
-    plan_.reset();
-    hotPixels_.reset();
-    if (!source.stack || document_.input().addedSigma > 0) {
-        frames_.reset();
-    } else if (!sameStack || !frames_) {
-        frames_ = std::make_shared<StackDenoiser>(*source.stack, planningOptions(options_));
+    const Document::Input& input = document_.input();
+    DenoiseOptions wanted = document_.edits().settings().denoise;
+    wanted.mask = input.mask;
+    const bool newInput = std::exchange(input_, input.picture) != input.picture;
+    if (!document_.hasImage() || (!newInput && wanted == options())) {
+        return;
     }
-}
-
-void Denoiser::restart() {
+    const Picture& picture = input.addedSigma > 0 ? input.picture : source.picture;
+    const bool stacked = source.stack && input.addedSigma == 0;
+    const auto origin = stacked ? std::shared_ptr<const void>(source.stack) : picture;
+    const bool sameFrames = std::exchange(origin_, origin) == origin;
+    if (newInput) {
+        // The frame before stays in view until this one is ready, so that a film does not flash.
+        const bool playing = sameFrames && wanted == options() && whole_.denoised &&
+                             whole_.denoised->levels().size() < 5 &&
+                             whole_.denoised->image().channels() == input.picture->image().channels();
+        preview_ = {};
+        whole_ = playing ? whole_ : Result();
+    }
+    if (newInput || firstAffected(options(), wanted) <= StageName::Learn) {
+        findings_.reset();
+        hotPixels_.reset();
+    }
+    pages_ = stacked ? source.pages : std::vector{0};
+    pipeline_ = sameFrames ? pipeline_.with(wanted)
+                           : Pipeline(stacked ? *source.stack : Frames({picture, &picture->image()}), wanted);
     outdated_ = preview_.denoised || whole_.denoised;
     previewJobs_.cancel();
     wholeJobs_.cancel();
@@ -124,26 +125,20 @@ void Denoiser::adopt(Result result, Result Denoiser::* slot) {
 }
 
 void Denoiser::startPreview() {
-    previewJobs_.start([this, input = document_.input().picture, source = document_.source(), frames = frames_,
-                        known = plan_, options = options_, region = regionToPreview()](const Job& job) {
-        const std::shared_ptr<const Image> image(input, &input->image());
-        const auto plan = known    ? known
-                          : frames ? std::make_shared<const PageDenoiser>(image, *source.stack, *frames, source.pages,
-                                                                          job.progress(tr("Learning")))
-                                   : std::make_shared<const PageDenoiser>(image, planningOptions(options),
-                                                                          job.progress(tr("Learning")));
-        job.post([this, plan] {
-            plan_ = plan;
+    previewJobs_.start([this, input = input_, pipeline = pipeline_, pages = pages_,
+                        region = regionToPreview()](const Job& job) {
+        job.post([this, found = pipeline.findings(pages.front(), job.progress(tr("Learning")))] {
+            findings_ = found;
             emit changed();
         });
-        for (const Method method : region.isEmpty() ? std::vector<Method>() : previewMethods(options.method)) {
-            DenoiseOptions quicker = options;
-            quicker.method = method;
-            job.post([this, result = denoisePart(input, region, *plan, quicker, job.progress(tr("Previewing")))] {
-                if (!finished()) {
-                    adopt(result, &Denoiser::preview_);
-                }
-            });
+        for (const Method method :
+             region.isEmpty() ? std::vector<Method>() : previewMethods(pipeline.options().method)) {
+            job.post(
+                [this, result = denoisePart(input, region, pipeline, pages, method, job.progress(tr("Previewing")))] {
+                    if (!finished()) {
+                        adopt(result, &Denoiser::preview_);
+                    }
+                });
         }
         job.post([this] { startWhole(); });
     });
@@ -153,18 +148,18 @@ void Denoiser::startWhole() {
     if (finished() || wholeJobs_.busy()) {
         return;
     }
-    wholeJobs_.start([this, source = document_.source().picture, input = document_.input().picture, plan = plan_,
-                      options = options_, searched = hotPixels_.has_value(),
-                      measured = document_.input().addedSigma > 0](const Job& job) {
+    wholeJobs_.start([this, source = document_.source().picture, input = input_, pipeline = pipeline_, pages = pages_,
+                      searched = hotPixels_.has_value(), measured = document_.input().addedSigma > 0](const Job& job) {
         const Progress progress = job.progress(tr("Denoising"));
-        Result result = denoisePart(input, boundsOf(input), *plan, options, progress);
+        Result result = denoisePart(input, boundsOf(input), pipeline, pages, pipeline.options().method, progress);
         if (measured) {
             result.quality = qualityOf(source->image(), result.denoised->image(), progress.silent());
         }
         job.post([this, result] { adopt(result, &Denoiser::whole_); });
         if (!searched) {
             QPolygon pixels;
-            for (const auto& [x, y] : plan->findHotPixels(job.progress(tr("Looking for hot pixels")))) {
+            for (const auto& [x, y] :
+                 findHotPixels(pipeline, pages.front(), job.progress(tr("Looking for hot pixels")))) {
                 pixels.append({x, y});
             }
             job.post([this, pixels] { hotPixels_ = pixels; });

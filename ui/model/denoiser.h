@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workflow/page_denoiser.h"
+#include "core/workflow/stack_views.h"
 #include "ui/model/document.h"
 
 #include <QPolygon>
@@ -27,19 +27,18 @@ public:
 
     /// Nothing is computed until this is set, so that other workspaces have the processor to themselves.
     void setActive(bool active);
-    /// The mask is always the document's.
-    void setOptions(DenoiseOptions options);
     /// In stored pixels.
     void setVisibleRegion(const QRect& region);
     /// Carries on after Cancel.
     void resume();
 
-    [[nodiscard]] const DenoiseOptions& options() const { return options_; }
-    [[nodiscard]] const DenoisePlan* plan() const { return plan_ ? &plan_->plan() : nullptr; }
+    /// Of all the file's pages, unless noise was added to this one.
+    [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
+    [[nodiscard]] const DenoiseOptions& options() const { return pipeline_.options(); }
+    /// Those of the first page in view.
+    [[nodiscard]] const std::optional<Findings>& findings() const { return findings_; }
     /// Empty until the first whole result is there.
     [[nodiscard]] QPolygon hotPixels() const { return hotPixels_.value_or(QPolygon()); }
-    /// Null unless the image is a page of a stack, with no noise added.
-    [[nodiscard]] const std::shared_ptr<StackDenoiser>& stackDenoiser() const { return frames_; }
     [[nodiscard]] const Result& preview() const { return preview_; }
     [[nodiscard]] const Result& whole() const { return whole_; }
     /// Whether the results stem from earlier options.
@@ -52,21 +51,22 @@ signals:
     void changed();
 
 private:
-    void forgetPlan(bool sameStack);
-    void restart();
+    void follow();
     void startPreview();
     void startWhole();
     void adopt(Result result, Result Denoiser::* slot);
     [[nodiscard]] QRect regionToPreview() const;
 
     Document& document_;
-    DenoiseOptions options_;
     bool active_ = false;
     bool outdated_ = false;
     QRect visible_;
     QTimer settled_;
-    std::shared_ptr<StackDenoiser> frames_;
-    std::shared_ptr<const PageDenoiser> plan_;
+    Picture input_;
+    std::shared_ptr<const void> origin_; ///< The stack or the picture that the pipeline reads.
+    Pipeline pipeline_{Frames(nullptr)};
+    std::vector<int> pages_;
+    std::optional<Findings> findings_;
     std::optional<QPolygon> hotPixels_;
     Result preview_;
     Result whole_;

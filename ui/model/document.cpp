@@ -3,7 +3,7 @@
 #include "core/image/mask_editing.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
-#include "core/workflow/page_denoiser.h"
+#include "core/workflow/stack_views.h"
 #include "ui/model/paths.h"
 
 #include <QColorSpace>
@@ -25,13 +25,13 @@ Document::Source showing(Document::Source source, Image image, const Progress& p
 
 /// All frames are shown with one contrast, and a volume's first slice is often empty.
 Document::Source withContrastOfTheMiddle(Document::Source source, const Progress& progress) {
-    const std::vector<int> frames = source.stack
-                                        ? source.stack->axes.pagesAlong(source.page, {AxisKind::Time, AxisKind::Depth})
-                                        : std::vector<int>();
+    const std::vector<int> frames =
+        source.stack ? source.stack->axes().pagesAlong(source.page, {AxisKind::Time, AxisKind::Depth})
+                     : std::vector<int>();
     if (frames.size() < 2) {
         return source;
     }
-    const Image middle = source.stack->read(frames[frames.size() / 2], progress);
+    const Image middle = *source.stack->page(frames[frames.size() / 2], progress);
     const DisplayRanges others = stretchedRanges(middle);
     for (std::size_t channel = 0; channel < std::min(others.size(), source.stretchedRanges.size()); ++channel) {
         DisplayRange& range = source.stretchedRanges[channel];
@@ -69,23 +69,27 @@ Document::Document(QObject* parent) : QObject(parent) {
         opening_ = false;
         if (!jobs_.busy()) {
             pendingEdits_.clear();
+            maskInMaking_ = false;
             wantedSigma_ = input_.addedSigma;
+            edits_.become(settingsWith(input_.mask)); // Undoing may have been cancelled.
+        }
+    });
+    connect(&edits_, &EditState::changed, this, [this] {
+        // A job that is under way may be making the mask that has just been undone.
+        if (!opening_ && (edits_.settings().denoise.mask != input_.mask || maskInMaking_)) {
+            remakeInput();
         }
     });
 }
 
 Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
-    Source source{.path = QFileInfo(path).absoluteFilePath(),
-                  .name = QFileInfo(path).fileName(),
-                  .page = page,
-                  .stamp = stampOf(toPath(path)),
-                  .pages = {page}};
-    const auto stack = std::make_shared<const Stack>(openStack(toPath(path), source.warnings, source.stamp));
-    Image image = stack->read(page, progress);
-    source.pageCount = stack->pageCount;
-    source.stack = stack->pageCount > 1 ? stack : nullptr;
-    source.tints = page == 0 ? channelColours(image) : channelColours(stack->read(0, progress));
-    return withContrastOfTheMiddle(showing(source, std::move(image), progress), progress);
+    Source source{
+        .path = QFileInfo(path).absoluteFilePath(), .name = QFileInfo(path).fileName(), .page = page, .pages = {page}};
+    const auto stack = std::make_shared<const Frames>(openFrames(toPath(path), source.warnings));
+    source.tints = channelColours(*stack->page(0, progress));
+    source.pageCount = stack->pageCount();
+    source.stack = source.pageCount > 1 ? stack : nullptr;
+    return withContrastOfTheMiddle(showing(source, *stack->page(page, progress), progress), progress);
 }
 
 Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,
@@ -110,12 +114,13 @@ void Document::turnTo(int page, bool composite) {
     const auto turn = [before = source_, page, composite](const Progress& progress) {
         Source source = before;
         source.page = page;
-        source.pages = composite ? source.stack->axes.pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
+        source.pages = composite ? source.stack->axes().pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
         source.turned = true;
-        source = showing(source, readPages(*source.stack, source.pages, progress), progress);
+        const auto read = [&](int part) { return *source.stack->page(part, progress); };
+        source = showing(source, patchlab::composite(source.pages, read), progress);
         // The frames of one channel share their contrast, or a film would flicker.
         if (source.fullRanges.size() == before.fullRanges.size() && source.pages.size() == before.pages.size() &&
-            std::ranges::count(source.stack->axes.pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
+            std::ranges::count(source.stack->axes().pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
                                source.pages.front()) > 0) {
             source.fullRanges = before.fullRanges;
             source.stretchedRanges = before.stretchedRanges;
@@ -123,9 +128,7 @@ void Document::turnTo(int page, bool composite) {
         return source;
     };
     // Dust lies on the sensor, so the mask stays.
-    load(turn, input_.addedSigma, [mask = input_.mask](const Mask& none, const Image& image) {
-        return mask.width() == image.width() && mask.height() == image.height() ? mask : none;
-    });
+    load(turn, input_.addedSigma, [mask = input_.mask](const Mask&, const Image&) { return mask; });
 }
 
 void Document::paste(const QImage& image) {
@@ -153,17 +156,45 @@ void Document::openWith(std::function<void(const Job&)> work) {
     });
 }
 
+Settings Document::settingsWith(const Mask& mask) const {
+    Settings settings = edits_.settings();
+    settings.denoise.mask = mask;
+    return settings;
+}
+
+/// The look goes on to the next picture, and a told noise only to one of the same folder and depth.
+Settings Document::settingsFor(const Source& source, const Mask& mask) const {
+    const auto kindOf = [](const Source& one) {
+        const Image& image = one.picture->image();
+        return std::tuple(QFileInfo(one.path).path(), image.info().sampleType, image.info().peak, image.channels());
+    };
+    Settings settings = settingsWith(mask);
+    DenoiseOptions& options = settings.denoise;
+    options.noiseRegion = source.turned ? options.noiseRegion : std::nullopt;
+    options.across = source.stack ? options.across : Across::Auto;
+    if (!source.turned && (!hasImage() || kindOf(source) != kindOf(source_))) {
+        options.sigma.reset();
+        options.camera.reset();
+        options.noiseProfile.reset();
+    }
+    return settings;
+}
+
 void Document::adopt(Source source, Input input) {
+    const Settings settings = settingsFor(source, input.mask);
     stretched_ = source.turned ? stretched_ : source.needsStretch;
     if (!source.turned || source.fullRanges != source_.fullRanges) {
         ownRanges_.clear();
     }
-    opening_ = false;
+    opening_ = maskInMaking_ = false;
     source_ = std::move(source);
     input_ = std::move(input);
     wantedSigma_ = input_.addedSigma;
     pendingEdits_.clear();
-    earlierMasks_.clear();
+    if (!source_.turned) {
+        edits_.history().clear();
+    }
+    edits_.become(settings);
     emit sourceChanged();
     emit inputChanged();
     if (sigmaAfterOpening_) {
@@ -191,14 +222,9 @@ void Document::loadMask(const QString& path) {
     editMask([file = toPath(path)](const Mask&, const Image& image) { return maskFrom(readImage(file), image); });
 }
 
-void Document::undoMask() {
-    if (canUndoMask()) {
-        editMask([earlier = earlierMasks_.back()](const Mask&, const Image&) { return earlier; });
-    }
-}
-
 void Document::remakeInput() {
-    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = input_.mask,
+    maskInMaking_ = edits_.settings().denoise.mask != input_.mask;
+    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = edits_.settings().denoise.mask,
                  edits = pendingEdits_](const Job& job) {
         const Progress progress = job.progress(edits.empty() ? tr("Adding noise") : tr("Masking"));
         Mask mask = before;
@@ -206,16 +232,11 @@ void Document::remakeInput() {
             mask = edit(mask, source->image());
         }
         job.post([this, input = makeInput(source, sigma, mask, progress)] {
-            constexpr std::size_t mostUndos = 30;
-            if (canUndoMask() && input.mask == earlierMasks_.back()) {
-                earlierMasks_.pop_back();
-            } else if (input.mask != input_.mask) {
-                earlierMasks_.erase(earlierMasks_.begin(),
-                                    earlierMasks_.begin() + (earlierMasks_.size() == mostUndos ? 1 : 0));
-                earlierMasks_.push_back(input_.mask);
-            }
-            pendingEdits_.clear();
             input_ = input;
+            maskInMaking_ = false;
+            if (!std::exchange(pendingEdits_, {}).empty()) {
+                edits_.change(settingsWith(input.mask));
+            }
             emit inputChanged();
         });
     });

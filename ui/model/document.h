@@ -2,6 +2,7 @@
 
 #include "core/workflow/denoise_file.h"
 #include "core/workflow/run.h"
+#include "ui/model/edit_state.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/picture.h"
 
@@ -24,10 +25,9 @@ public:
         DisplayRanges fullRanges;
         DisplayRanges stretchedRanges;
         bool needsStretch = false;
-        FileStamp stamp;                    ///< The other pages must come from the same file.
-        std::shared_ptr<const Stack> stack; ///< Null for a single page.
-        std::vector<int> pages;             ///< Those that the picture shows: `page`, or all channels of a composite.
-        std::vector<std::uint32_t> tints;   ///< Of the channels.
+        std::shared_ptr<const Frames> stack; ///< Null for a single page.
+        std::vector<int> pages;              ///< Those that the picture shows: `page`, or all channels of a composite.
+        std::vector<std::uint32_t> tints;    ///< Of the channels.
         Warnings warnings;
         bool turned = false; ///< It is another page of the source before it.
     };
@@ -58,7 +58,6 @@ public:
     /// Edits run in the background, in order. One that would leave no pixel fails.
     void editMask(const MaskEdit& edit);
     void loadMask(const QString& path);
-    void undoMask();
     void setStretched(bool stretched);
     /// Both last until another image is opened, or stretching is switched.
     void setContrast(DisplayRange range);
@@ -67,7 +66,8 @@ public:
     [[nodiscard]] bool hasImage() const { return source_.picture != nullptr; }
     [[nodiscard]] const Source& source() const { return source_; }
     [[nodiscard]] const Input& input() const { return input_; }
-    [[nodiscard]] bool canUndoMask() const { return !earlierMasks_.empty(); }
+    /// The input follows its mask, a moment later.
+    [[nodiscard]] EditState& edits() { return edits_; }
     [[nodiscard]] bool stretched() const { return stretched_; }
     [[nodiscard]] const DisplayRanges& displayRanges() const {
         return !ownRanges_.empty() ? ownRanges_ : stretched_ ? source_.stretchedRanges : source_.fullRanges;
@@ -91,14 +91,17 @@ private:
     using Loader = std::function<Source(const Progress&)>;
     void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {});
     void remakeInput();
+    [[nodiscard]] Settings settingsWith(const Mask& mask) const;
+    [[nodiscard]] Settings settingsFor(const Source& source, const Mask& mask) const;
 
     Source source_;
     Input input_;
     double wantedSigma_ = 0;
     std::vector<MaskEdit> pendingEdits_;
-    std::vector<Mask> earlierMasks_;
+    EditState edits_;
     std::function<void(const std::function<void()>&)> guard_;
     bool opening_ = false;
+    bool maskInMaking_ = false;
     std::optional<double> sigmaAfterOpening_;
     bool stretched_ = false;
     DisplayRanges ownRanges_;

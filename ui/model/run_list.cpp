@@ -2,6 +2,7 @@
 
 #include "core/image/patch_shape.h"
 #include "core/io/dictionary_file.h"
+#include "core/pipeline/neighbours.h"
 #include "core/support/error.h"
 #include "core/workflow/run_names.h"
 #include "ui/model/paths.h"

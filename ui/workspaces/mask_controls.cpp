@@ -2,6 +2,7 @@
 
 #include "core/image/mask_editing.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/parameter_controls.h"
 
 #include <QFileInfo>
 #include <QMenu>
@@ -13,19 +14,20 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
       brush_(toggleButton(prefix + "Brush", tr("Brush"),
                           tr("Drag over dust or scratches, and they are filled. The right button then pans."))),
       diameter_(countBox(prefix + "BrushSize", 1, 200, tr("The brush's diameter, in the image's pixels."))) {
-    QToolButton* undo = toolButton(prefix + "UndoMask", tr("Undo"), tr("Takes back the last change of the mask."));
     QToolButton* menu = makeMenuButton(prefix + "MaskMenu");
-    undo->setShortcut(erasing ? QKeySequence::Undo : QKeySequence()); // In Denoise, that is the settings' key.
     diameter_->setValue(7);
     diameter_->setSuffix(tr(" px"));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
-    if (erasing) {
+    QWidgetList controls{diameter_, brush_, menu};
+    if (erasing) { // Denoise has its Undo beside the looks.
         grid->addLayout(makeErasingRow(), 0, 0, 1, 2);
+        controls << undoButton(shell.document.edits());
     }
-    for (int cell = 2; QWidget * control : std::initializer_list<QWidget*>{diameter_, brush_, menu, undo}) {
+    const int columns = erasing ? 2 : 3;
+    for (int cell = 0; QWidget * control : controls) {
         control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid->addWidget(control, cell / 2, cell % 2);
+        grid->addWidget(control, 1 + cell / columns, cell % columns);
         ++cell;
     }
     for (QToolButton* button : findChildren<QToolButton*>()) {
@@ -33,7 +35,6 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
     }
     connect(brush_, &QToolButton::toggled, this, &MaskControls::applyBrush);
     connect(diameter_, &QSpinBox::valueChanged, this, &MaskControls::applyBrush);
-    connect(undo, &QToolButton::clicked, &shell.document, &Document::undoMask);
     connect(&shell.viewport, &Viewport::stroked, this, [this](const QPolygon& stroke) {
         std::vector<std::pair<int, int>> pixels;
         std::ranges::transform(stroke, std::back_inserter(pixels), [](QPoint at) { return std::pair(at.x(), at.y()); });
@@ -43,10 +44,7 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
             });
         }
     });
-    const auto refresh = [this, undo] {
-        setEnabled(shell_.document.hasImage());
-        undo->setEnabled(shell_.document.canUndoMask());
-    };
+    const auto refresh = [this] { setEnabled(shell_.document.hasImage()); };
     connect(&shell.document, &Document::inputChanged, this, refresh);
     refresh();
 }

@@ -49,8 +49,8 @@ void StackControls::advance() {
 void StackControls::refresh() {
     const Document::Source& source = document_.source();
     const int count = source.pageCount;
-    const StackAxes axes = source.stack && !source.stack->axes.list().empty()
-                               ? source.stack->axes
+    const StackAxes axes = source.stack && !source.stack->axes().list().empty()
+                               ? source.stack->axes()
                                : StackAxes({{AxisKind::Other, count}}, count);
     if (std::exchange(axes_, axes) != axes) {
         for (QSlider* slider : std::exchange(sliders_, {})) {

@@ -3,6 +3,7 @@
 #include "core/denoise/inpaint.h"
 #include "core/denoise/series.h"
 #include "core/image/importing.h"
+#include "core/pipeline/parameters.h"
 
 namespace patchlab::python {
 namespace {
@@ -46,15 +47,6 @@ void bindEnums(py::module_& module) {
         .value("float16", SampleType::Half)
         .value("float32", SampleType::Float)
         .value("float64", SampleType::Double);
-    py::enum_<Method>(module, "Method")
-        .value("sparse", Method::Sparse)
-        .value("fast", Method::Fast)
-        .value("balanced", Method::Balanced)
-        .value("best", Method::Best);
-    py::enum_<Channels>(module, "Channels")
-        .value("auto", Channels::Auto)
-        .value("colour", Channels::Colour)
-        .value("separate", Channels::Separate);
 }
 
 void bindNoise(py::module_& module) {
@@ -77,27 +69,37 @@ void bindNoise(py::module_& module) {
         .def("description", [](const NoiseModel& model) { return describe(model); })
         .def("overall_sigma", &overallSigma, py::call_guard<py::gil_scoped_release>());
     module.attr("noise_frequencies") = noiseFrequencies;
-    module.def("estimate_noise", [](Job& job, const Series& series, Channels channels, std::optional<Region> region) {
-        return job.run(
-            [&](const Progress& progress) { return estimateSeriesNoise(series, {region, channels}, progress); });
-    });
+}
+
+/// For each row of the table, its name, keyword and kind, and the words that it takes.
+py::list parameterRows() {
+    constexpr std::array kinds{"switch", "number", "whole", "choice", "area", "file"};
+    py::list rows;
+    for (const Parameter& row : parameterTable()) {
+        rows.append(py::make_tuple(row.name, row.keyword, kinds.at(static_cast<std::size_t>(row.field.kind)),
+                                   row.field.choices));
+    }
+    return rows;
 }
 
 void bindRestoration(py::module_& module) {
-    py::class_<CameraNoise>(module, "CameraNoise").def(py::init<double, double, double>());
+    module.attr("parameters") = parameterRows();
     py::class_<DenoiseOptions>(module, "DenoiseOptions")
         .def(py::init())
-        .def_readwrite("method", &DenoiseOptions::method)
-        .def_readwrite("sigma", &DenoiseOptions::sigma)
-        .def_readwrite("strength", &DenoiseOptions::strength)
-        .def_readwrite("colour_strength", &DenoiseOptions::colourStrength)
-        .def_readwrite("keep_grain", &DenoiseOptions::keepGrain)
-        .def_readwrite("channels", &DenoiseOptions::channels)
+        .def("set",
+             [](DenoiseOptions& options, const std::string& name, const std::string& text) {
+                 Settings settings{options};
+                 parameterNamed(name).set(settings, text);
+                 options = settings.denoise;
+             })
         .def_readwrite("noise", &DenoiseOptions::noiseProfile)
-        .def_readwrite("camera", &DenoiseOptions::camera)
-        .def_readwrite("hot_pixels", &DenoiseOptions::hotPixels)
         .def_readwrite("dictionary", &DenoiseOptions::dictionary)
-        .def_readwrite("seed", &DenoiseOptions::seed);
+        .def_readwrite("mask", &DenoiseOptions::mask);
+    module.def("estimate_noise", [](Job& job, const Series& series, const DenoiseOptions& options) {
+        return job.run([&](const Progress& progress) {
+            return estimateSeriesNoise(series, {options.noiseRegion, options.channels}, progress);
+        });
+    });
     module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options, const py::function& write) {
         const auto handOver = [&](int page, DenoiseResult result) {
             const py::gil_scoped_acquire locked;
@@ -121,8 +123,9 @@ void bindImages(py::module_& module) {
         .def(py::init(&imageFor))
         .def("offset", [](const Image& image) { return image.info().offset; })
         .def_buffer(&samplesOf);
-    py::class_<Mask>(module, "Mask").def(py::init(&maskOf));
-    py::class_<Region>(module, "Region").def(py::init<int, int, int, int>());
+    py::class_<Mask>(module, "Mask").def(py::init(&maskOf)).def_static("of_pages", [](const std::vector<Mask>& pages) {
+        return Mask::ofPages(pages);
+    });
     py::class_<Series>(module, "Series").def(py::init<int, int, std::function<Image(int)>>());
     bindNoise(module);
     bindRestoration(module);

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 version: str
 noise_frequencies: list[float]
+parameters: list[tuple[str, str, str, list[str]]]
 
 class Job:
     def __init__(self, workers: int | None, /) -> None: ...
@@ -15,12 +16,6 @@ class Job:
 
 class SampleType:
     __members__: ClassVar[dict[str, SampleType]]
-
-class Method:
-    __members__: ClassVar[dict[str, Method]]
-
-class Channels:
-    __members__: ClassVar[dict[str, Channels]]
 
 class Image:
     def __init__(
@@ -38,9 +33,8 @@ class Image:
 
 class Mask:
     def __init__(self, flags: NDArray[np.uint8], /) -> None: ...
-
-class Region:
-    def __init__(self, x: int, y: int, width: int, height: int, /) -> None: ...
+    @staticmethod
+    def of_pages(pages: list[Mask], /) -> Mask: ...
 
 class Series:
     def __init__(self, times: int, depths: int, read: Callable[[int], Image], /) -> None: ...
@@ -71,21 +65,11 @@ class NoiseModel:
     def description(self) -> str: ...
     def overall_sigma(self, image: Image, /) -> float: ...
 
-class CameraNoise:
-    def __init__(self, gain: float, offset: float, read_noise: float, /) -> None: ...
-
 class DenoiseOptions:
-    method: Method
-    sigma: float | None
-    strength: float
-    colour_strength: float
-    keep_grain: float
-    channels: Channels
     noise: NoiseModel | None
-    camera: CameraNoise | None
-    hot_pixels: bool
     dictionary: Dictionary | None
-    seed: int
+    mask: Mask
+    def set(self, name: str, text: str, /) -> None: ...
 
 class LearningOptions:
     atoms: int
@@ -98,7 +82,7 @@ class LearningOptions:
     def start_from(self, start: Dictionary, /) -> None: ...
 
 def require_within_limits(width: int, height: int, channels: int, /) -> None: ...
-def estimate_noise(job: Job, series: Series, channels: Channels, region: Region | None, /) -> NoiseModel: ...
+def estimate_noise(job: Job, series: Series, options: DenoiseOptions, /) -> NoiseModel: ...
 def denoise(job: Job, series: Series, options: DenoiseOptions, write: Callable[[int, Image, str], None], /) -> None: ...
 def inpaint(job: Job, image: Image, mask: Mask, options: DenoiseOptions, /) -> Image: ...
 def learn(job: Job, signals: NDArray[np.float32], options: LearningOptions, /) -> tuple[Dictionary, int]: ...

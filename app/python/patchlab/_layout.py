@@ -72,6 +72,13 @@ class Layout:
     def has_several_series(self) -> bool:
         return not set(self.letters) <= set(ORDER)
 
+    def with_frames(self) -> "Layout":
+        """Without T or Z, the last of the other axes that is no channel becomes time."""
+        others = [at for at, letter in enumerate(self.letters) if letter not in ORDER + "C"]
+        if not others or set("TZ") & set(self.letters):
+            return self
+        return Layout(self.shape, f"{self.letters[: others[-1]]}T{self.letters[others[-1] + 1 :]}")
+
     def series(self, array: NDArray[Any]) -> list[NDArray[Any]]:
         """Views in the library's order."""
         arranged = _arranged(array, self.letters)

@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Literal, overload
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import choice, flag, number_array, real_number, whole_number
+from ._arguments import flag, number_array
 from ._job import Progress, in_equal_parts, run
 from ._layout import Layout
+from ._options import Region, area_text, to_options
 from ._pages import to_image, to_series
 
 Channels = Literal["auto", "colour", "separate"]
-Region = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -86,19 +86,6 @@ def to_model(noise: Noise) -> _core.NoiseModel:
     return _core.NoiseModel(channels, noise.colour, noise.mosaic, noise.peak)
 
 
-def to_camera(camera: Camera) -> _core.CameraNoise:
-    return _core.CameraNoise(*(real_number(name, value) for name, value in vars(camera).items()))
-
-
-def _to_region(region: Region) -> _core.Region:
-    if not isinstance(region, tuple | list) or len(region) != 4:
-        raise TypeError(f"region must be (top, left, bottom, right), not {region!r}")
-    top, left, bottom, right = (whole_number("region", bound, 0) for bound in region)
-    if bottom <= top or right <= left:
-        raise ValueError(f"region must be (top, left, bottom, right), and {region!r} is empty")
-    return _core.Region(left, top, right - left, bottom - top)
-
-
 @overload
 def estimate_noise(
     image: ArrayLike,
@@ -154,12 +141,13 @@ def estimate_noise(
     """
     array = number_array("image", image)
     layout = Layout.of(array, channel_axis, axes)
-    kind = choice("channels", channels, _core.Channels.__members__)
-    area = None if region is None else _to_region(region)
+    options = to_options({"channels": channels})
+    if region is not None:
+        options.set("noise-region", area_text("region", region))
     alpha = flag("alpha", alpha)
 
     def measure(job: _core.Job, frames: NDArray[Any]) -> Noise:
-        model = _core.estimate_noise(job, to_series(frames, alpha), kind, area)
+        model = _core.estimate_noise(job, to_series(frames, alpha), options)
         return _from_model(model, to_image(frames[0, 0], alpha))
 
     found = run(lambda job: [measure(job, one) for one in in_equal_parts(job, layout.series(array))], progress, workers)

@@ -74,3 +74,10 @@ def to_series(frames: NDArray[Any], alpha: bool) -> _core.Series:
 
 def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
     return _core.Mask(np.ascontiguousarray(missing, np.uint8))
+
+
+def to_series_mask(missing: NDArray[np.bool_]) -> _core.Mask:
+    """`missing` has the axes of `to_series`, and may repeat one picture's flags along them."""
+    if not any(stride for stride, size in zip(missing.strides[:2], missing.shape) if size > 1):
+        return to_mask(missing[0, 0, 0])
+    return _core.Mask.of_pages([to_mask(missing[page][0]) for page in np.ndindex(missing.shape[:2])])

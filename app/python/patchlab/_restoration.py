@@ -1,7 +1,7 @@
 """Denoising and inpainting."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -9,21 +9,22 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import LARGEST_SEED, choice, flag, number_array, real_number, whole_number
+from ._arguments import flag, number_array
 from ._coding import to_dictionary
 from ._job import Progress, in_equal_parts, run
 from ._layout import Layout
-from ._noise import Camera, Channels, Noise, to_camera, to_model
-from ._pages import store, to_image, to_mask, to_series
+from ._noise import Camera, Channels, Noise, to_model
+from ._options import Region, to_options
+from ._pages import store, to_image, to_mask, to_series, to_series_mask
 
 Method = Literal["sparse", "fast", "balanced", "best"]
 
 
-def _options(method: Method, dictionary: ArrayLike | None, seed: int) -> _core.DenoiseOptions:
-    options = _core.DenoiseOptions()
-    options.method = choice("method", method, _core.Method.__members__)
-    options.dictionary = None if dictionary is None else to_dictionary("dictionary", dictionary)[0]
-    options.seed = whole_number("seed", seed, 0, LARGEST_SEED)
+def _options(keywords: Mapping[str, Any], noise: Noise | Camera | None = None) -> _core.DenoiseOptions:
+    options = to_options({**keywords, **(vars(noise) if isinstance(noise, Camera) else {})})
+    options.noise = to_model(noise) if isinstance(noise, Noise) else None
+    if keywords["dictionary"] is not None:
+        options.dictionary = to_dictionary("dictionary", keywords["dictionary"])[0]
     return options
 
 
@@ -52,11 +53,14 @@ def denoise(
     method: Method = "balanced",
     sigma: float | None = None,
     noise: Noise | Camera | Sequence[Noise | Camera] | None = None,
+    noise_region: Region | None = None,
     strength: float = 1,
     colour_strength: float = 1,
     keep_grain: float = 0,
     channels: Channels = "auto",
+    across: Literal["auto", "none", "pages"] = "auto",
     alpha: bool = False,
+    mask: ArrayLike | None = None,
     hot_pixels: bool = False,
     dictionary: ArrayLike | None = None,
     seed: int = 0,
@@ -80,14 +84,20 @@ def denoise(
         The deviation of white noise, in the image's units.
     noise : Noise or Camera, optional
         Or a list with one for each series.
+    noise_region : (top, left, bottom, right), optional
+        A plain area to measure the noise in.
     strength, colour_strength : float
         Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
     keep_grain : float
         The share of the brightness noise that is put back.
     channels : "auto", "colour" or "separate"
         Whether the first three channels are colours, or unrelated like stains.
+    across : "auto", "none" or "pages"
+        Whether frames help each other: along T and Z, never, or failing those along the last axis that is no channel.
     alpha : bool
         The last channel is opacity.
+    mask : array, optional
+        These pixels are filled first, as `inpaint` does.
     hot_pixels : bool
         Find and fill stuck and dead pixels first.
     dictionary : array of shape (atoms, p²), optional
@@ -105,19 +115,17 @@ def denoise(
     array
         Of the image's shape, type and units.
     """
+    keywords = dict(locals())
     array = number_array("image", image)
     layout = Layout.of(array, channel_axis, axes)
     alpha = flag("alpha", alpha)
-    options = _options(method, dictionary, seed)
-    options.sigma = None if sigma is None else real_number("sigma", sigma)
-    options.strength = real_number("strength", strength)
-    options.colour_strength = real_number("colour_strength", colour_strength)
-    options.keep_grain = real_number("keep_grain", keep_grain)
-    options.channels = choice("channels", channels, _core.Channels.__members__)
-    options.hot_pixels = flag("hot_pixels", hot_pixels)
+    missing = None if mask is None else layout.spread(number_array("mask", mask, booleans=True))
+    layout = layout.with_frames() if across == "pages" else layout
     result = np.empty(array.shape, _result_type(array, dtype))
     sources = layout.series(array)
-    series = list(zip(sources, layout.series(result), _noise_of_each(noise, len(sources))))
+    settings = [_options(keywords, told) for told in _noise_of_each(noise, len(sources))]
+    masks = [None] * len(sources) if missing is None else layout.series(missing)
+    series = list(zip(sources, layout.series(result), settings, masks))
     notices: set[str] = set()
 
     def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str) -> None:
@@ -125,9 +133,9 @@ def denoise(
         notices.add(notice)
 
     def work(job: _core.Job) -> None:
-        for source, target, told in in_equal_parts(job, series):
-            options.noise = to_model(told) if isinstance(told, Noise) else None
-            options.camera = to_camera(told) if isinstance(told, Camera) else None
+        for source, target, options, flags in in_equal_parts(job, series):
+            if flags is not None:
+                options.mask = to_series_mask(flags)
             _core.denoise(job, to_series(source, alpha), options, partial(write, target))
 
     run(work, progress, workers)
@@ -164,7 +172,7 @@ def inpaint(
     array = number_array("image", image)
     layout = Layout.of(array, channel_axis, axes)
     alpha = flag("alpha", alpha)
-    options = _options(method, dictionary, seed)
+    options = _options({"method": method, "dictionary": dictionary, "seed": seed})
     missing = layout.spread(number_array("mask", mask, booleans=True))
     result = array.astype(_result_type(array, dtype), order="C")
     pictures = [

@@ -2,6 +2,7 @@
 
 #include "ui/model/paths.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/parameter_controls.h"
 
 #include <QHeaderView>
 #include <QTreeView>
@@ -12,13 +13,13 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
     : Panel(tr("Batch")), settings_(settings),
       format_(choiceBox("batchFormat", {tr("Same format"), "PNG", "TIF", "JPG"}, tr("The format of the results."))),
       recursive_(checkBox("recursive", tr("Subfolders"), tr("Also denoises the folders inside the added folders."))),
-      oneDictionary_(checkBox("oneDictionary", tr("One dictionary"),
-                              tr("Learns from the first image only, which treats a series alike."))),
+      oneDictionary_(checkBox("oneDictionary", tr("One dictionary"), helpFor("one-dictionary"))),
       redo_(checkBox("redoBatch", tr("Redo"),
                      tr("Replaces results that are already there. An input is never replaced."))),
-      start_(pushButton("startBatch", tr("Start…"),
-                        tr("Asks for a folder and denoises every file into it, with the settings on the left. Results "
-                           "that are already there are skipped, unless Redo is ticked."))),
+      start_(pushButton(
+          "startBatch", tr("Start…"),
+          tr("Asks for a folder and denoises every file into it, with the settings and the mask on the left. Results "
+             "that are already there are skipped, unless Redo is ticked."))),
       summary_(noteLabel("batchSummary")) {
     QPushButton* addFiles = pushButton("addFiles", tr("Add files…"), tr("You can also drop files on the window."));
     QPushButton* addFolder = pushButton("addFolder", tr("Add folder…"), tr("Adds every image in a folder."));
@@ -60,7 +61,7 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
 
 void BatchPanel::start(const QString& folder) {
     DenoiseOutput::rememberFolder(folder);
-    BatchOptions options = settings_.options();
+    Settings options = settings_.settings();
     options.save.overwrite = redo_->isChecked();
     options.oneDictionary = oneDictionary_->isChecked();
     queue_.start({.output = toPath(folder) / "",

@@ -35,9 +35,8 @@ QString DenoiseOutput::suggestedPath(const QString& tag) const {
                                    QString::fromStdString(resultExtension(toPath(name))));
 }
 
-BatchOptions DenoiseOutput::settings() const {
-    BatchOptions options = settings_.options();
-    options.denoise.mask = shell_.document.input().mask;
+Settings DenoiseOutput::settings() const {
+    Settings options = settings_.settings();
     options.save.overwrite = true; // The dialog has asked.
     return options;
 }
@@ -49,26 +48,23 @@ void DenoiseOutput::save() {
 
 void DenoiseOutput::saveTo(const QString& path) {
     rememberFolder(QFileInfo(path).path());
-    const BatchOptions options = settings();
-    const Document::Source& source = shell_.document.source();
-    const Picture input = shell_.document.input().picture;
-    const Picture finished = denoiser_.finished() ? denoiser_.whole().denoised : nullptr;
-    const QString stack = source.pageCount > 1 && shell_.document.input().addedSigma == 0 ? source.path : QString();
-    if (!finished) {
+    const Settings options = settings();
+    const Pipeline pipeline = denoiser_.pipeline().with(options.denoise);
+    const int pageCount = pipeline.frames().pageCount();
+    const bool ready = denoiser_.finished() && pageCount == 1 && options.denoise == denoiser_.options();
+    if (!denoiser_.finished()) {
         denoiser_.wholeJobs().cancel();
     }
-    if (source.pageCount > 1 && stack.isEmpty()) {
+    if (pageCount < shell_.document.source().pageCount) {
         shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
     }
-    shell_.saver.save(path, [=, stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) {
-        if (!stack.isEmpty()) {
-            return denoiseFile(toPath(stack), file, options.denoise, options.save,
-                               settingsRecord(options.denoise, options.save), progress, stamp)
-                .warnings;
+    shell_.saver.save(path, [=, finished = ready ? denoiser_.whole().denoised : nullptr](
+                                const std::filesystem::path& file, const Progress& progress) {
+        if (finished) {
+            return saveDenoised(finished->image(), file, options, progress);
         }
-        const Image made = finished ? Image() : denoise(input->image(), options.denoise, progress.part(0, 0.9)).image;
-        return saveDenoised(finished ? finished->image() : made, file, options.denoise, options.save,
-                            progress.part(finished ? 0 : 0.9, 1));
+        ImageWriter writer(file, pageCount, options.save, settingsRecord(options));
+        return denoisePages(pipeline, 0, writer, progress).warnings;
     });
 }
 
@@ -82,7 +78,7 @@ void DenoiseOutput::exportPart(const QString& tag, const QRect& part) {
         tr("Export"), suggestedPath(tag), writableImageFilters(),
         [result, kept, options = settings()](const std::filesystem::path& file, const Progress& progress) {
             return saveDenoised(result->image().cropped({kept.x(), kept.y(), kept.width(), kept.height()}), file,
-                                options.denoise, options.save, progress);
+                                options, progress);
         });
 }
 
@@ -108,11 +104,11 @@ void DenoiseOutput::copyCommand() {
         shell_.messages.showError(tr("A command needs a file, and this picture was pasted or given noise."));
         return;
     }
-    const BatchOptions options = settings();
+    const Settings options = settings();
     const QString mask = workspace_.suggestedName("mask", "png");
-    QApplication::clipboard()->setText(QString::fromStdString(commandLine(
-        {toPath(source.path), toPath(suggestedPath({})), toPath(settings_.noise().profilePath()), toPath(mask)},
-        options.denoise, options.save)));
+    QApplication::clipboard()->setText(QString::fromStdString(
+        commandLine(toPath(source.path), toPath(suggestedPath({})), options,
+                    {{"noise-profile", toPath(settings_.noise().profilePath())}, {"mask", toPath(mask)}})));
     emit workspace_.told(options.denoise.mask.any() ? tr("Copied the command. Save the mask as %1 for it.").arg(mask)
                                                     : tr("Copied the command."));
 }

@@ -24,7 +24,7 @@ public:
 
 private:
     [[nodiscard]] QString suggestedPath(const QString& tag) const;
-    [[nodiscard]] BatchOptions settings() const;
+    [[nodiscard]] Settings settings() const;
     void saveTo(const QString& path);
     void exportPart(const QString& tag, const QRect& part);
     void exportRemoved();

@@ -51,7 +51,6 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(&shell.document, &Document::sourceChanged, tracePanel, placeTrace);
     connect(findChild<QToolButton*>("readoutsToggle"), &QToolButton::toggled, tracePanel, placeTrace);
     connect(view_, &ImageView::hovered, trace, &TracePanel::follow);
-    connect(settings_, &DenoiseSettings::changed, this, [this] { denoiser_.setOptions(settings_->options().denoise); });
     connect(&settings_->noise(), &NoiseSource::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::lineChanged, view_, &ImageView::setLine);
@@ -209,7 +208,7 @@ void DenoiseWorkspace::refresh() {
     showHot_->setText(tr("Show the %1 found").arg(hot.size()));
     showHot_->setVisible(!hot.isEmpty());
     view_->setSpots(showHot_->isChecked() ? hot : QPolygon());
-    settings_->noise().showFound(denoiser_.plan(), denoiser_.previewJobs().busy());
+    settings_->noise().showFound(denoiser_.findings(), denoiser_.previewJobs().busy());
 }
 
 } // namespace patchlab::ui

@@ -4,8 +4,7 @@
 #include "core/workflow/noise_profile.h"
 #include "ui/model/paths.h"
 #include "ui/workspaces/file_dialogs.h"
-
-#include <QFileInfo>
+#include "ui/workspaces/parameter_controls.h"
 
 namespace patchlab::ui {
 
@@ -16,32 +15,21 @@ NoiseSource::NoiseSource(const Shell& shell)
                     {tr("Measured"), tr("In a plain area…"), tr("White, with given σ"), tr("Camera's constants"),
                      tr("From a profile…")},
                     tr("How the noise is known. A given one is kept only for pictures of the same folder and depth."))),
-      sigma_(named(new NumberBox, "sigma", tr("The noise's standard deviation, in the image's own units."))),
-      gain_(named(new NumberBox, "gain", tr("G in: variance = G·(value − O) + R², in the image's own units."))),
-      offset_(named(new NumberBox, "offset", tr("O, the value of black."))),
-      readNoise_(named(new NumberBox, "readNoise", tr("R, the deviation at black."))) {
+      sigma_(named(new NumberBox, "sigma", helpFor("sigma"))), gain_(named(new NumberBox, "gain", helpFor("gain"))),
+      offset_(named(new NumberBox, "offset", helpFor("offset"))),
+      readNoise_(named(new NumberBox, "readNoise", helpFor("read-noise"))) {
     form_->setContentsMargins(0, 0, 0, 0);
     form_->addRow(choice_);
     gain_->setValue(1);
     for (const auto& [title, box] :
          {std::pair(tr("σ"), sigma_), {tr("Gain"), gain_}, {tr("Offset"), offset_}, {tr("Read noise"), readNoise_}}) {
         form_->addRow(title, box);
-        connect(box, &QDoubleSpinBox::valueChanged, this, &NoiseSource::changed);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this] { tell(kind_); });
     }
     form_->addRow(found_);
     connect(choice_, &QComboBox::activated, this, &NoiseSource::choose);
-    connect(&shell.document, &Document::sourceChanged, this, &NoiseSource::followSource);
-    become(Measured);
-}
-
-void NoiseSource::become(Kind kind) {
-    kind_ = kind;
-    choice_->setCurrentIndex(kind);
-    form_->setRowVisible(sigma_, kind == White);
-    for (NumberBox* box : {gain_, offset_, readNoise_}) {
-        form_->setRowVisible(box, kind == Camera);
-    }
-    emit changed();
+    connect(&shell.document.edits(), &EditState::changed, this, &NoiseSource::follow);
+    follow();
 }
 
 void NoiseSource::choose(int kind) {
@@ -57,10 +45,10 @@ void NoiseSource::choose(int kind) {
             const QRect box = uprightTransform(stored.size(), image.info().orientation)
                                   .mapRect(QRect::span(drag.p1(), drag.p2()) & stored);
             area_ = {box.x(), box.y(), box.width(), box.height()};
-            become(PlainArea);
+            tell(PlainArea);
         });
     } else {
-        become(static_cast<Kind>(kind));
+        tell(static_cast<Kind>(kind));
     }
 }
 
@@ -78,32 +66,27 @@ void NoiseSource::loadProfile(const QString& path) {
     try {
         profile_ = readNoiseProfile(toPath(path));
         profilePath_ = path;
-        become(Profile);
+        tell(Profile);
     } catch (const Error& failure) {
         shell_.messages.showError(failure.what());
     }
 }
 
-void NoiseSource::followSource() {
-    const Document::Source& source = shell_.document.source();
-    const Image& image = source.picture->image();
-    const std::tuple series(QFileInfo(source.path).path(), image.info().sampleType, image.info().peak,
-                            image.channels());
-    if (const bool alike = std::exchange(series_, series) == series; !alike || (kind_ == PlainArea && !source.turned)) {
-        become(Measured);
-    }
+void NoiseSource::tell(Kind kind) {
+    Settings settings = shell_.document.edits().settings();
+    DenoiseOptions& options = settings.denoise;
+    options.noiseRegion = kind == PlainArea ? area_ : std::nullopt;
+    options.noiseProfile = kind == Profile ? profile_ : std::nullopt;
+    options.sigma = kind == White ? std::optional(sigma_->value()) : std::nullopt;
+    options.camera = kind == Camera ? std::optional(CameraNoise{gain_->value(), offset_->value(), readNoise_->value()})
+                                    : std::nullopt;
+    shell_.document.edits().change(settings);
 }
 
-void NoiseSource::writeTo(DenoiseOptions& options) const {
-    options.noiseRegion = kind_ == PlainArea ? area_ : std::nullopt;
-    options.noiseProfile = kind_ == Profile ? profile_ : std::nullopt;
-    options.sigma = kind_ == White ? std::optional(sigma_->value()) : std::nullopt;
-    options.camera = kind_ == Camera ? std::optional(CameraNoise{gain_->value(), offset_->value(), readNoise_->value()})
-                                     : std::nullopt;
-}
-
-void NoiseSource::adopt(const DenoiseOptions& options) {
-    const QSignalBlocker quiet(this);
+void NoiseSource::follow() {
+    const DenoiseOptions& options = shell_.document.edits().settings().denoise;
+    const std::array quiet{QSignalBlocker(sigma_), QSignalBlocker(gain_), QSignalBlocker(offset_),
+                           QSignalBlocker(readNoise_)};
     area_ = options.noiseRegion;
     if (options.noiseProfile && std::exchange(profile_, options.noiseProfile) != options.noiseProfile) {
         profilePath_ = "profile.json"; // That of an earlier one is no longer known.
@@ -116,19 +99,24 @@ void NoiseSource::adopt(const DenoiseOptions& options) {
     }
     const std::array given{options.noiseRegion.has_value(), options.sigma.has_value(), options.camera.has_value(),
                            options.noiseProfile.has_value()};
-    become(static_cast<Kind>((std::ranges::find(given, true) - given.begin() + 1) % (Profile + 1)));
+    kind_ = static_cast<Kind>((std::ranges::find(given, true) - given.begin() + 1) % (Profile + 1));
+    choice_->setCurrentIndex(kind_);
+    form_->setRowVisible(sigma_, kind_ == White);
+    for (NumberBox* box : {gain_, offset_, readNoise_}) {
+        form_->setRowVisible(box, kind_ == Camera);
+    }
 }
 
-void NoiseSource::showFound(const DenoisePlan* plan, bool measuring) {
-    if (plan == nullptr) {
+void NoiseSource::showFound(const std::optional<Findings>& found, bool measuring) {
+    if (!found) {
         found_->setText(measuring ? tr("Measuring…") : tr("Not measured yet"));
         return;
     }
-    const QString sigma = QString::number(plan->noise.sigma, 'g', plan->noise.sigma < 1000 ? 3 : 5);
-    QString words = QString::fromStdString(plan->notice.empty() ? describe(plan->noise.model) : plan->notice);
+    const QString sigma = QString::number(found->sigma, 'g', found->sigma < 1000 ? 3 : 5);
+    QString words = QString::fromStdString(found->notice.empty() ? found->noise : found->notice);
     words.front() = words.front().toUpper();
-    found_->setText(plan->notice.empty() ? tr("%1, σ\u00a0=\u00a0%2").arg(words, sigma) : words);
-    if (const QSignalBlocker quiet(this); kind_ != White) {
+    found_->setText(found->notice.empty() ? tr("%1, σ\u00a0=\u00a0%2").arg(words, sigma) : words);
+    if (const QSignalBlocker quiet(sigma_); kind_ != White) {
         sigma_->setValue(sigma.toDouble());
     }
 }

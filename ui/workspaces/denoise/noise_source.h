@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/denoise/plan.h"
 #include "ui/views/controls.h"
 #include "ui/workspaces/workspace.h"
 
@@ -13,26 +12,23 @@ class NoiseSource : public QWidget {
 public:
     explicit NoiseSource(const Shell& shell);
 
-    void writeTo(DenoiseOptions& options) const;
-    void adopt(const DenoiseOptions& options);
-    /// What was found, from which a given deviation starts. Null while it is unknown.
-    void showFound(const DenoisePlan* plan, bool measuring);
+    /// What was found, from which a given deviation starts.
+    void showFound(const std::optional<Findings>& found, bool measuring);
     /// The stored pixels of the plain area; none if the noise is known in another way.
     [[nodiscard]] QRect storedArea() const;
     /// The file of the profile that was loaded last.
     [[nodiscard]] const QString& profilePath() const { return profilePath_; }
 
 signals:
-    void changed();
     void told(const QString& text);
 
 private:
     enum Kind { Measured, PlainArea, White, Camera, Profile };
 
     void choose(int kind);
-    void become(Kind kind);
+    void tell(Kind kind);
     void loadProfile(const QString& path);
-    void followSource();
+    void follow();
 
     Shell shell_;
     QFormLayout* form_;
@@ -46,7 +42,6 @@ private:
     std::optional<Region> area_;
     std::optional<NoiseModel> profile_;
     QString profilePath_;
-    std::tuple<QString, SampleType, std::optional<float>, int> series_; ///< What pictures with like noise share.
 };
 
 } // namespace patchlab::ui

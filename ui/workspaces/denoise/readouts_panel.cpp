@@ -43,7 +43,7 @@ ReadoutsPanel::ReadoutsPanel(const Shell& shell, const Denoiser& denoiser)
     connect(draw_, &QToolButton::clicked, this, &ReadoutsPanel::askForLine);
     connect(saveProfile_, &QToolButton::clicked, this, [this] {
         askToSave(this, tr("Save the noise profile"), "noise.json", {tr("Noise profiles (*.json)")},
-                  [this, model = denoiser_.plan()->noise.model](const QString& path) {
+                  [this, model = denoiser_.findings()->model](const QString& path) {
                       shell_.saver.save(path, [model](const std::filesystem::path& file, const Progress&) {
                           writeNoiseProfile(model, file, true);
                           return Warnings();
@@ -79,7 +79,7 @@ void ReadoutsPanel::refresh() {
     const bool hasImage = shell_.document.hasImage();
     contrast_->setVisible(readout == Histogram && hasImage);
     draw_->setVisible(readout == AlongLine);
-    saveProfile_->setVisible(readout < Histogram && denoiser_.plan() != nullptr);
+    saveProfile_->setVisible(readout < Histogram && denoiser_.findings());
     emit lineChanged(readout == AlongLine ? line_ : QLine());
     if (hasImage) {
         const std::array quiet{QSignalBlocker(black_), QSignalBlocker(white_)};
@@ -97,10 +97,10 @@ QString ReadoutsPanel::aboveOffset(const QString& label) const {
 Plot ReadoutsPanel::noisePlot(bool spectrum) const {
     Plot plot{.xLabel = spectrum ? tr("cycles per pixel") : aboveOffset(tr("brightness")),
               .yLabel = spectrum ? tr("against white noise") : tr("σ")};
-    if (denoiser_.plan() == nullptr) {
+    if (!denoiser_.findings()) {
         return plot;
     }
-    const NoiseModel& model = denoiser_.plan()->noise.model;
+    const NoiseModel& model = denoiser_.findings()->model;
     const DisplayRanges& ranges = shell_.document.source().stretchedRanges;
     const QStringList names = !model.colour ? QStringList()
                               : spectrum    ? QStringList{tr("Brightness"), tr("Red–blue"), tr("Green–magenta")}

@@ -25,30 +25,29 @@ void TracePanel::follow(QPoint storedPixel) {
 }
 
 void TracePanel::start() {
-    if (!isVisible() || !denoiser_.stackDenoiser()) {
+    if (!isVisible() || denoiser_.pipeline().frames().pageCount() == 1) {
         return;
     }
     points_.clear();
-    const Document::Source& source = document_.source();
-    jobs_.start([this, stack = source.stack, page = source.page, frames = denoiser_.stackDenoiser(), pixel = pixel_,
-                 options = denoiser_.options()](const Job& job) {
-        const auto show = [this, pixel](const TracePoint& point) {
-            points_[point.frame] = point;
-            Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(pixel.x()).arg(pixel.y()),
-                      .yLabel = tr("value"),
-                      .firstX = points_.begin()->first + 1.0,
-                      .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
-                      .fromZero = false};
-            for (const auto& [frame, known] : points_) {
-                plot.curves[0].values.push_back(known.before);
-                plot.curves[1].values.push_back(known.after);
-            }
-            setPlot(std::move(plot));
-        };
-        tracePixel(
-            *stack, *frames, page, pixel.x(), pixel.y(), options,
-            [&](const TracePoint& point) { job.post([show, point] { show(point); }); }, job.progress({}));
-    });
+    jobs_.start(
+        [this, pipeline = denoiser_.pipeline(), page = document_.source().page, pixel = pixel_](const Job& job) {
+            const auto show = [this, pixel](const TracePoint& point) {
+                points_[point.frame] = point;
+                Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(pixel.x()).arg(pixel.y()),
+                          .yLabel = tr("value"),
+                          .firstX = points_.begin()->first + 1.0,
+                          .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
+                          .fromZero = false};
+                for (const auto& [frame, known] : points_) {
+                    plot.curves[0].values.push_back(known.before);
+                    plot.curves[1].values.push_back(known.after);
+                }
+                setPlot(std::move(plot));
+            };
+            tracePixel(
+                pipeline, page, pixel.x(), pixel.y(),
+                [&](const TracePoint& point) { job.post([show, point] { show(point); }); }, job.progress({}));
+        });
 }
 
 } // namespace patchlab::ui

@@ -1,0 +1,20 @@
+#include "core/pipeline/stages.h"
+
+#include "core/sparse/block_coder.h"
+
+namespace patchlab {
+
+void filterStage(Tile& tile) {
+    const MethodSetup setup{settingsOf(tile.options.method), pack(tile.page.dictionary),
+                            tile.page.dictionary.patchSize()};
+    const cv::Point origin(tile.padded.x, tile.padded.y);
+    tile.planes = tile.sides.counts == std::array{0, 0}
+                      ? removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress)
+                      : removeNoiseAcross(std::move(tile.planes), tile.sides, origin, tile.noise, setup, tile.progress);
+}
+
+int filterReach(const Tile& tile) {
+    return 16 * scalesFor(tile.noise, settingsOf(tile.options.method)) + 8;
+}
+
+} // namespace patchlab

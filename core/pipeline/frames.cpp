@@ -1,0 +1,41 @@
+#include "core/pipeline/frames.h"
+
+#include "core/support/validation.h"
+
+#include <list>
+#include <mutex>
+
+namespace patchlab {
+
+struct Frames::Cache {
+    Reader read;
+    std::list<std::pair<int, std::shared_ptr<const Image>>> pages; ///< The last one used comes first.
+    int capacity = 1;
+    std::mutex mutex;
+};
+
+Frames::Frames(std::shared_ptr<const Image> picture) : Frames(1, {}, {}) {
+    cache_->pages.emplace_back(0, std::move(picture));
+}
+
+Frames::Frames(int pageCount, StackAxes axes, Reader read)
+    : pageCount_(pageCount), axes_(std::move(axes)), cache_(std::make_shared<Cache>()) {
+    cache_->read = std::move(read);
+}
+
+std::shared_ptr<const Image> Frames::page(int index, const Progress& progress, int keep) const {
+    requireInRange("the page", index, 0, pageCount_ - 1);
+    const std::scoped_lock lock(cache_->mutex);
+    auto& pages = cache_->pages;
+    cache_->capacity = std::max(cache_->capacity, keep);
+    if (const auto kept = std::ranges::find(pages, index, [](const auto& entry) { return entry.first; });
+        kept != pages.end()) {
+        pages.splice(pages.begin(), pages, kept);
+    } else {
+        pages.resize(std::min<std::size_t>(pages.size(), cache_->capacity - 1));
+        pages.emplace_front(index, std::make_shared<const Image>(cache_->read(index, progress.silent())));
+    }
+    return pages.front().second;
+}
+
+} // namespace patchlab

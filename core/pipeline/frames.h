@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/image/image.h"
+#include "core/image/stack_axes.h"
+
+namespace patchlab {
+
+/// Pages with named axes. They are read when they are needed and only the latest are kept, so a stack of any length
+/// takes the same memory. Copies share those, and so may threads.
+class Frames {
+public:
+    /// It is called from one thread at a time.
+    using Reader = std::function<Image(int page, const Progress& progress)>;
+
+    explicit Frames(std::shared_ptr<const Image> picture);
+    /// `axes` is empty if the meaning of the pages is unknown.
+    Frames(int pageCount, StackAxes axes, Reader read);
+
+    [[nodiscard]] int pageCount() const { return pageCount_; }
+    [[nodiscard]] const StackAxes& axes() const { return axes_; }
+    /// From then on, the last `keep` pages are kept.
+    /// @throws InvalidOption if there is no such page.
+    [[nodiscard]] std::shared_ptr<const Image> page(int index, const Progress& progress = {}, int keep = 0) const;
+
+private:
+    struct Cache;
+
+    int pageCount_ = 1;
+    StackAxes axes_;
+    std::shared_ptr<Cache> cache_;
+};
+
+} // namespace patchlab

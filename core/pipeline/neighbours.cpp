@@ -1,0 +1,144 @@
+#include "core/pipeline/neighbours.h"
+
+#include "core/image/mask_editing.h"
+#include "core/image/patch_shape.h"
+#include "core/image/planes.h"
+#include "core/support/error.h"
+
+#include <fmt/format.h>
+
+namespace patchlab {
+namespace {
+
+constexpr int framesEachSide = 5;
+
+using SharedImage = std::shared_ptr<const Image>;
+
+/// In the units of `like`, whose offset may be another, and with the mask's gaps. Null if it is not alike.
+SharedImage likened(SharedImage frame, const Image& like, const Mask& mask) {
+    const double shift = frame->info().offset - like.info().offset;
+    if (traitsOf(*frame) != traitsOf(like)) {
+        return nullptr;
+    }
+    if (shift == 0 && !mask.any()) {
+        return frame;
+    }
+    Image copy = withGaps(*frame, mask);
+    for (int channel = 0; channel < copy.pictureChannels(); ++channel) {
+        asMat(copy, channel) += shift;
+    }
+    return std::make_shared<const Image>(std::move(copy));
+}
+
+/// Pages are asked for in their order, so all that lie between a window's ends are needed again.
+int pagesToKeep(const StackAxes& axes, int page, const Image& image) {
+    constexpr std::size_t mostSamples = std::size_t{1} << 26U; // A quarter of a gigabyte, beyond one window.
+    const std::vector<int> window = pagesAround(axes, page, 2 * framesEachSide + 1);
+    const std::size_t between = window.size() > 1 ? window.size() * (window[1] - window[0]) : 0;
+    return static_cast<int>(std::min(between, window.size() + mostSamples / image.samples().size()) + 1);
+}
+
+} // namespace
+
+FrameTraits traitsOf(const Image& image) {
+    const ImageInfo& info = image.info();
+    return {image.bounds(), image.channels(), info.sampleType, info.peak, info.rgb, info.orientation};
+}
+
+StackAxes axesFor(const Frames& frames, Across across) {
+    std::vector<StackAxis> axes = frames.axes().list();
+    if (across == Across::Pages && axes.empty()) {
+        axes = {{AxisKind::Other, frames.pageCount()}};
+    }
+    const auto named = [](const StackAxis& axis) {
+        return axis.kind == AxisKind::Time || axis.kind == AxisKind::Depth;
+    };
+    if (const auto unnamed = std::ranges::find(axes, AxisKind::Other, &StackAxis::kind);
+        across == Across::Pages && unnamed != axes.end() && std::ranges::none_of(axes, named)) {
+        unnamed->kind = AxisKind::Time;
+    }
+    return across == Across::None ? StackAxes() : StackAxes(axes, frames.pageCount());
+}
+
+std::vector<int> pagesAround(const StackAxes& axes, int page, std::ptrdiff_t count) {
+    const std::vector<int> time = axes.pagesAlong(page, {AxisKind::Time});
+    const std::vector<int> depth = axes.pagesAlong(page, {AxisKind::Depth});
+    const std::vector<int>& line = std::ssize(time) > framesEachSide || time.size() >= depth.size() ? time : depth;
+    count = std::min(count, std::ssize(line));
+    const auto first =
+        line.begin() + std::clamp<std::ptrdiff_t>(std::ranges::find(line, page) - line.begin() - count / 2, 0,
+                                                  std::ssize(line) - count);
+    return {first, first + count};
+}
+
+PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const DenoiseOptions& options,
+                  const Progress& progress) {
+    PageInput input{frames.page(page, progress), options.mask.forPage(page, frames.pageCount())};
+    const std::span own = std::as_bytes(input.image->samples());
+    const int keep = pagesToKeep(axes, page, *input.image);
+    const std::vector<int> window = pagesAround(axes, page, 2 * framesEachSide + 1);
+    for (const int& other : window) {
+        progress.throwIfStopped();
+        if (std::abs(&other - &*std::ranges::find(window, page)) <= framesEachSide) {
+            const SharedImage read = frames.page(other, progress, keep);
+            const SharedImage frame = likened(read, *input.image, options.mask.forPage(other, frames.pageCount()));
+            // The page itself, or a repeated one, brings no fresh noise.
+            if (frame && other != page && !std::ranges::equal(std::as_bytes(read->samples()), own)) {
+                std::vector<SharedImage>& side = input.neighbours.at(other < page ? 0 : 1);
+                side.insert(other < page ? side.begin() : side.end(), frame);
+            }
+        }
+    }
+    return input;
+}
+
+PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const int> series,
+                   const DenoiseOptions& options, const Progress& progress) {
+    constexpr int pixels = 1'200'000;
+    constexpr int mostFrames = 16;
+    constexpr int alignment = 8; // Keeps a mosaic's cells and a JPEG's blocks in step.
+    constexpr int leastBand = 128;
+    const SharedImage first = frames.page(series.front(), progress);
+    const Image& like = *first;
+    const int count = std::min(mostFrames, static_cast<int>(series.size()));
+    const int usable = like.height() >= alignment ? like.height() / alignment * alignment : like.height();
+    const int band = options.noiseRegion
+                         ? like.height()
+                         : std::min(usable, std::max(leastBand, pixels / count / like.width() / alignment * alignment));
+    const int bands = options.noiseRegion ? 1 : count;
+    const std::array collages{std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info()),
+                              std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info())};
+    for (int index = 0; index < bands; ++index) {
+        const std::vector<int> pair = pagesAround(axes, series[(2 * index + 1) * series.size() / (2 * bands)], 2);
+        const int top = (like.height() - band) * index / std::max(1, bands - 1) / alignment * alignment;
+        for (std::size_t side = 0; side < 2; ++side) {
+            progress.throwIfStopped();
+            const SharedImage frame = likened(frames.page(pair.at(side), progress, pagesToKeep(axes, pair[0], like)),
+                                              like, options.mask.forPage(pair.at(side), frames.pageCount()));
+            for (int channel = 0; channel < like.channels(); ++channel) {
+                cv::Mat1f target = asMat(*collages.at(side), channel).rowRange(index * band, (index + 1) * band);
+                asMat(frame ? *frame : like, channel).rowRange(top, top + band).copyTo(target);
+            }
+        }
+    }
+    return {.image = collages[0], .successors = collages[1]};
+}
+
+Image spaceTimeVolume(const Frames& frames, int page, const Progress& progress) {
+    const std::vector<int> pages = pagesAround(axesFor(frames, Across::Pages), page, PatchShape::frames);
+    const SharedImage middle = frames.page(page, progress);
+    Image volume(middle->width(), middle->height(), PatchShape::frames,
+                 {middle->info().sampleType, middle->info().peak});
+    for (int index = 0; index < PatchShape::frames; ++index) {
+        const SharedImage frame =
+            index < std::ssize(pages) ? likened(frames.page(pages[index], progress), *middle, {}) : nullptr;
+        if (!frame) {
+            throw Error(
+                fmt::format("space-time atoms need a stack of {} or more frames of one size", PatchShape::frames));
+        }
+        asMat(brightnessPlanes(*frame, frame->bounds()).front()).copyTo(asMat(volume, index));
+    }
+    return volume;
+}
+
+} // namespace patchlab

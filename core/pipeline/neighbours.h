@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/pipeline/frames.h"
+
+namespace patchlab {
+
+/// The frames before and those after one, the nearest first.
+using Neighbours = std::array<std::vector<std::shared_ptr<const Image>>, 2>;
+
+/// What the first stage gets.
+struct PageInput {
+    std::shared_ptr<const Image> image;
+    Mask mask;
+    Neighbours neighbours;                   ///< In the image's units, with gaps where their masks say so.
+    std::shared_ptr<const Image> successors; ///< Of a series' sample: the same parts of the next frames.
+};
+
+/// Frames help each other only if these are equal.
+using FrameTraits = std::tuple<Region, int, SampleType, std::optional<float>, bool, int>;
+[[nodiscard]] FrameTraits traitsOf(const Image& image);
+
+/// The axes along which frames help each other. Under `Across::Pages`, whatever is no channel counts as time.
+[[nodiscard]] StackAxes axesFor(const Frames& frames, Across across);
+
+/// Up to `count` pages in a row, with `page` as near their middle as can be. The row runs in time, unless that is too
+/// short for a window and depth is longer.
+[[nodiscard]] std::vector<int> pagesAround(const StackAxes& axes, int page, std::ptrdiff_t count);
+
+[[nodiscard]] PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const DenoiseOptions& options,
+                                const Progress& progress);
+
+/// Bands from frames throughout a series, one below the other. Large frames each give another band, so that together
+/// they cover the field.
+[[nodiscard]] PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const int> series,
+                                 const DenoiseOptions& options, const Progress& progress);
+
+/// Five frames around `page` as the channels of one image, each reduced to its brightness: what space-time atoms are
+/// learned from.
+/// @throws Error unless there are as many frames of one size.
+[[nodiscard]] Image spaceTimeVolume(const Frames& frames, int page, const Progress& progress);
+
+} // namespace patchlab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/denoise/denoise.h"
+#include "core/pipeline/frames.h"
+
+namespace patchlab {
+
+/// The one way from frames to their denoised pixels. Pages and regions may be asked for from any thread and in any
+/// order, and regions agree with the whole. The frames of a series share one noise model and one dictionary, so that
+/// the result does not flicker. Copies share what has been found.
+class Pipeline {
+public:
+    /// Does no work yet.
+    /// @throws InvalidOption
+    explicit Pipeline(Frames frames, DenoiseOptions options = {});
+
+    /// The same frames with other options, and the findings that those do not affect.
+    [[nodiscard]] Pipeline with(DenoiseOptions options) const;
+    [[nodiscard]] const Frames& frames() const;
+    [[nodiscard]] const DenoiseOptions& options() const;
+
+    /// Analyses the page, unless that is done.
+    [[nodiscard]] Findings findings(int page = 0, const Progress& progress = {}) const;
+    /// A region of the page, or all of it. A `standIn` filters in place of the chosen method, for a quick preview.
+    [[nodiscard]] DenoiseResult render(int page = 0, std::optional<Region> region = {}, const Progress& progress = {},
+                                       std::optional<Method> standIn = {}) const;
+
+private:
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+} // namespace patchlab

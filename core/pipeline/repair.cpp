@@ -1,0 +1,33 @@
+#include "core/pipeline/stages.h"
+
+#include "core/denoise/inpaint.h"
+#include "core/image/mask_editing.h"
+#include "core/noise/hot_pixels.h"
+
+namespace patchlab {
+
+void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+    if (!page.mask.any() && !options.hotPixels) {
+        return;
+    }
+    Image image = withGaps(*page.image, page.mask);
+    if (options.hotPixels) {
+        std::vector<Image*> frames{&image};
+        for (auto& side : page.neighbours) {
+            for (std::shared_ptr<const Image>& frame : side) {
+                const auto copy = std::make_shared<Image>(*frame);
+                frames.push_back(copy.get());
+                frame = copy;
+            }
+        }
+        page.hotPixels = mendHotPixels(frames, page.noise.model, progress);
+    }
+    if (page.mask.any()) {
+        const std::optional<Dictionary> atoms = page.series ? page.series->dictionary : options.dictionary;
+        image = inpaint(image, page.mask, {options.method, atoms, options.seed}, progress);
+    }
+    page.noise.subject = NoiseSubject(image, page.noise.subject.mosaic(), progress.silent());
+    page.image = std::make_shared<const Image>(std::move(image));
+}
+
+} // namespace patchlab

@@ -1,0 +1,50 @@
+#include "core/pipeline/stages.h"
+
+#include "core/image/planes.h"
+#include "core/noise/bayer.h"
+
+namespace patchlab {
+namespace {
+
+void passOnEachGroup(Tile& tile) {
+    const Progress progress = tile.progress;
+    const std::vector<ChannelGroup> groups = tile.page.noise.groups();
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        tile.group = groups[index];
+        tile.noise.clear();
+        for (const ChannelNoise& channel : tile.group.of(tile.page.noise.model.channels)) {
+            const double strength = tile.options.strength * (tile.noise.empty() ? 1 : tile.options.colourStrength);
+            tile.noise.push_back({channel.spectrum, static_cast<float>(strength)});
+        }
+        tile.progress = progress.step(index, groups.size());
+        passOn(tile);
+    }
+    if (tile.page.noise.subject.greyAsColour()) {
+        asMat(*tile.output, 0).copyTo(asMat(*tile.output, 1));
+        asMat(*tile.output, 0).copyTo(asMat(*tile.output, 2));
+    }
+}
+
+} // namespace
+
+/// A mosaic goes on as its four sites, and channels in the groups that are filtered together.
+void splitStage(Tile& tile) {
+    if (!tile.page.noise.subject.mosaic()) {
+        passOnEachGroup(tile);
+        return;
+    }
+    Tile sites = tile;
+    sites.input = &tile.page.noise.subject.channelsOf(*tile.input);
+    sites.region = cellsOf(tile.region);
+    Image output = sites.input->cropped(sites.region, tile.progress);
+    sites.output = &output;
+    for (auto& side : sites.neighbours) {
+        for (std::shared_ptr<const Image>& frame : side) {
+            frame = std::make_shared<const Image>(splitMosaic(*frame, tile.progress.silent()));
+        }
+    }
+    passOnEachGroup(sites);
+    joinMosaic(output, tile.region, *tile.output);
+}
+
+} // namespace patchlab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/denoise/across_frames.h"
+#include "core/denoise/image_noise.h"
+#include "core/pipeline/neighbours.h"
+#include "core/pipeline/parameters.h"
+
+namespace patchlab {
+
+/// What the stages have found in a page. Each sees what those before it left.
+struct Page : PageInput {
+    std::optional<Findings> series; ///< Those of the sample of its series, if it is part of one.
+    ImageNoise noise;
+    Dictionary dictionary;
+    Mask hotPixels;
+    std::string notice;
+};
+
+struct Stage;
+
+/// What goes down the list of stages, and comes back. A stage may pass it on several times, with a part in each.
+struct Tile {
+    const Page& page;
+    const DenoiseOptions& options;
+    std::span<const Stage> stagesLeft;
+    Progress progress;
+    const Image* input = nullptr;
+    Neighbours neighbours;
+    Image* output = nullptr; ///< It covers `region` of the input.
+    Region region;
+    ChannelGroup group;
+    std::vector<PlaneNoise> noise;
+    Region kept;              ///< The part of `region` that is being made.
+    Region padded;            ///< That part with the reach of the stages left.
+    std::vector<Grid> planes; ///< Of `padded`, in units of the noise: noisy on the way down, and clean on the way up.
+    FrameSides sides;
+};
+
+/// Any of the functions may be missing.
+struct Stage {
+    StageName name;
+    /// Looks at a bounded sample of the page, once, and may replace the image that later stages see.
+    void (*analyse)(Page&, const DenoiseOptions&, const Progress&) = nullptr;
+    double effort = 0; ///< The share of the time of all analysing, for the progress.
+    /// Applies the stage, calls `passOn`, and undoes it.
+    void (*render)(Tile&) = nullptr;
+    int (*reach)(const Tile&) = nullptr; ///< How many pixels around a tile sway it.
+};
+
+/// Runs the stages that are left.
+void passOn(Tile& tile);
+
+void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void splitStage(Tile& tile);
+void cutStage(Tile& tile);
+void stabiliseStage(Tile& tile);
+void keepStage(Tile& tile);
+void filterStage(Tile& tile);
+[[nodiscard]] int filterReach(const Tile& tile);
+
+} // namespace patchlab
