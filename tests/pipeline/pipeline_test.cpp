@@ -1,0 +1,126 @@
+#include "core/denoise/inpaint.h"
+#include "core/image/mask_editing.h"
+#include "core/io/dictionary_file.h"
+#include "core/noise/add_noise.h"
+#include "core/support/parallel.h"
+#include "core/workflow/command_lines.h"
+#include "core/workflow/denoise_file.h"
+#include "core/workflow/noise_profile.h"
+#include "core/workflow/record.h"
+#include "tests/support/fixtures.h"
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+
+class PipelineTest : public QObject {
+    Q_OBJECT
+
+    Frames counted(const std::vector<StackAxis>& axes, int pages) {
+        reads_.assign(pages, 0);
+        return {pages, StackAxes(axes, pages), [this](int page, const Progress&) {
+                    ++reads_[page];
+                    return addNoise(scene_, 20, page);
+                }};
+    }
+
+    const Image scene_ = greyPhoto(32);
+    std::vector<int> reads_;
+
+private slots:
+    void eachParameterHasAFlagAndSurvivesTheCommand() {
+        const QTemporaryDir folder;
+        const auto at = [&](const char* name) { return folder.filePath(name).toStdString(); };
+        const Image image = addNoise(colourPhoto(48), 10);
+        store(image, folder.filePath("in.tif"));
+        const DenoiseOptions files{.dictionary = denoise(image).dictionary,
+                                   .noiseProfile = estimateNoise(image),
+                                   .mask = erasedAtRandom({}, image, 0.02, 0)};
+        writeDictionary(*files.dictionary, at("dictionary.npy"));
+        writeNoiseProfile(*files.noiseProfile, at("profile.json"));
+        writeImage(pictureOf(files.mask, image), at("mask.png"));
+        const std::map<std::string_view, DenoiseOptions> withFile{
+            {"dictionary", {.dictionary = files.dictionary}},
+            {"noise-profile", {.noiseProfile = files.noiseProfile}},
+            {"mask", {.mask = files.mask}}};
+        const QString help = runCli(folder.path(), {"denoise", "--help"}).out;
+        for (const Parameter& parameter : parameterTable()) {
+            const std::string flag = fmt::format("--{}", parameter.name);
+            const Parameter::Field& field = parameter.field;
+            Settings settings;
+            if (field.kind == Parameter::Kind::File) {
+                settings.denoise = withFile.at(parameter.name);
+            } else {
+                const std::array<std::string, 5> values{"", "0.5", "7", "", "4,6,30,32"};
+                parameter.set(settings,
+                              field.choices.empty() ? values.at(static_cast<int>(field.kind)) : field.choices.back());
+                VERIFY_CONTAINS(failureOf([&] { parameter.set(settings, "1e99"); }), "must be");
+            }
+            QVERIFY2(!field.same(settings, {}), flag.c_str());
+            VERIFY_CONTAINS(help, flag.c_str());
+            const std::string record = settingsRecord(settings);
+            VERIFY_CONTAINS(record.c_str(), flag.c_str());
+            const std::string line = commandLine(
+                "in.tif", "out.tif", settings,
+                {{"dictionary", "dictionary.npy"}, {"noise-profile", "profile.json"}, {"mask", "mask.png"}});
+            QCOMPARE(runCli(folder.path(), QString::fromStdString(line + " --overwrite").split(' ').mid(1)).status, 0);
+            VERIFY_CONTAINS(QString::fromLatin1(bytesOf(folder.filePath("out.tif"))).replace('\0', ' '),
+                            record.c_str());
+        }
+    }
+
+    void aPageIsReadAtMostTwice() {
+        using enum AxisKind;
+        for (const auto& axes : {std::vector<StackAxis>{{Time, 48}},
+                                 {{Channel, 2}, {Time, 24}},
+                                 {{Depth, 3}, {Time, 16}},
+                                 {{Other, 48}}}) {
+            const Pipeline pipeline(counted(axes, 48), {.method = Method::Fast});
+            for (int page = 0; page < 48; ++page) {
+                std::ignore = pipeline.render(page);
+            }
+            QCOMPARE_LE(std::ranges::max(reads_), 2);
+        }
+    }
+
+    void newOptionsGiveWhatANewPipelineGives() {
+        const Frames frames = counted({{AxisKind::Time, 4}}, 4);
+        Pipeline pipeline(frames);
+        const Mask mask = erasedAtRandom({}, scene_, 0.05, 0);
+        for (const DenoiseOptions& options :
+             std::vector<DenoiseOptions>{{.strength = 0.5},
+                                         {.method = Method::Fast},
+                                         {.method = Method::Fast, .seed = 1},
+                                         {.mask = mask},
+                                         {.method = Method::Sparse, .mask = mask},
+                                         {.method = Method::Sparse, .strength = 0, .mask = mask},
+                                         {.hotPixels = true},
+                                         {},
+                                         {.across = Across::None}}) {
+            pipeline = pipeline.with(options);
+            QVERIFY(sameBytes(pipeline.render(1).image, Pipeline(frames, options).render(1).image));
+        }
+    }
+
+    void threadsMayAskInAnyOrder() {
+        const Frames frames = counted({{AxisKind::Time, 6}}, 6);
+        const Pipeline shared(frames, {.method = Method::Fast});
+        std::vector<Image> pages(6);
+        withThreads(4, [&] { parallelFor(6, {}, [&](int i) { pages[i * 5 % 6] = shared.render(i * 5 % 6).image; }); });
+        const Pipeline inTurn(frames, {.method = Method::Fast});
+        for (int page = 0; page < 6; ++page) {
+            QVERIFY(sameBytes(pages[page], inTurn.render(page).image));
+        }
+        VERIFY_CONTAINS(failureOf([&] { std::ignore = shared.render(6); }), "page");
+    }
+
+    void eachPageMayHaveItsOwnMask() {
+        const std::vector masks{erasedAtRandom({}, scene_, 0.1, 0), erasedAtRandom({}, scene_, 0.1, 1)};
+        const DenoiseOptions options{.strength = 0, .mask = Mask::ofPages(masks)};
+        const Frames frames = counted({}, 2);
+        QVERIFY(sameBytes(Pipeline(frames, options).render(1).image, inpaint(*frames.page(1), masks[1])));
+        VERIFY_CONTAINS(failureOf([&] { std::ignore = Pipeline(counted({}, 3), options).render(); }), "one for each");
+    }
+};
+
+QTEST_GUILESS_MAIN(PipelineTest)
+#include "pipeline_test.moc"
