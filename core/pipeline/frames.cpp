@@ -38,4 +38,12 @@ std::shared_ptr<const Image> Frames::page(int index, const Progress& progress, i
     return pages.front().second;
 }
 
+std::shared_ptr<const Image> Frames::peek(int index, const Progress& progress) const {
+    requireInRange("the page", index, 0, pageCount_ - 1);
+    const std::scoped_lock lock(cache_->mutex);
+    const auto kept = std::ranges::find(cache_->pages, index, [](const auto& entry) { return entry.first; });
+    return kept != cache_->pages.end() ? kept->second
+                                       : std::make_shared<const Image>(cache_->read(index, progress.silent()));
+}
+
 } // namespace patchlab

@@ -21,6 +21,8 @@ public:
     /// From then on, the last `keep` pages are kept.
     /// @throws InvalidOption if there is no such page.
     [[nodiscard]] std::shared_ptr<const Image> page(int index, const Progress& progress = {}, int keep = 0) const;
+    /// For one look at a page out of turn, which displaces none of those that are kept.
+    [[nodiscard]] std::shared_ptr<const Image> peek(int index, const Progress& progress = {}) const;
 
 private:
     struct Cache;

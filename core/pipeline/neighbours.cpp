@@ -6,6 +6,7 @@
 #include "core/support/error.h"
 
 #include <fmt/format.h>
+#include <map>
 
 namespace patchlab {
 namespace {
@@ -108,13 +109,16 @@ PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const 
     const int bands = options.noiseRegion ? 1 : count;
     const std::array collages{std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info()),
                               std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info())};
+    std::map<int, SharedImage> latest; // In a short series the pairs overlap.
     for (int index = 0; index < bands; ++index) {
         const std::vector<int> pair = pagesAround(axes, series[(2 * index + 1) * series.size() / (2 * bands)], 2);
         const int top = (like.height() - band) * index / std::max(1, bands - 1) / alignment * alignment;
+        std::erase_if(latest, [&](const auto& entry) { return std::ranges::count(pair, entry.first) == 0; });
         for (std::size_t side = 0; side < 2; ++side) {
             progress.throwIfStopped();
-            const SharedImage frame = likened(frames.page(pair.at(side), progress, pagesToKeep(axes, pair[0], like)),
-                                              like, options.mask.forPage(pair.at(side), frames.pageCount()));
+            SharedImage& read = latest[pair.at(side)];
+            read = read ? read : frames.peek(pair.at(side), progress);
+            const SharedImage frame = likened(read, like, options.mask.forPage(pair.at(side), frames.pageCount()));
             for (int channel = 0; channel < like.channels(); ++channel) {
                 cv::Mat1f target = asMat(*collages.at(side), channel).rowRange(index * band, (index + 1) * band);
                 asMat(frame ? *frame : like, channel).rowRange(top, top + band).copyTo(target);

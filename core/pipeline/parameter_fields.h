@@ -32,8 +32,9 @@ template <typename Number>
 Number numberFrom(const std::string& title, std::string_view text, Number lowest, Number highest) {
     const std::optional<Number> number = parseWhole<Number>(text);
     if (!number) {
-        throw InvalidOption(fmt::format("{} must be a {}number from {} to {}, not {}", title,
-                                        std::is_integral_v<Number> ? "whole " : "", lowest, highest, text));
+        throw InvalidOption(fmt::format("{} must be a {} from {} to {}, not {}", title,
+                                        std::is_integral_v<Number> ? "whole number" : "number, such as 0.5,", lowest,
+                                        highest, text));
     }
     requireInRange(title, *number, lowest, highest);
     return *number;

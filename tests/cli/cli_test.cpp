@@ -156,8 +156,8 @@ private slots:
         QTest::newRow("patch") << "learn absent.png -o d.npy --patch 17" << "from 4 to 16";
         QTest::newRow("negative σ") << "denoise absent.png -o o.png --sigma -1" << "sigma must be from 0";
         QTest::newRow("NaN σ") << "add-noise absent.png -o o.png --sigma nan" << "sigma must be from 0";
-        QTest::newRow("comma") << "denoise absent.png -o o.png --sigma 2,5" << "such as 12.5";
-        QTest::newRow("seed") << "denoise absent.png -o o.png --seed -1" << "--seed";
+        QTest::newRow("comma") << "denoise absent.png -o o.png --sigma 2,5" << "such as 0.5";
+        QTest::newRow("seed") << "denoise absent.png -o o.png --seed -1" << "seed must be a whole number";
         QTest::newRow("method") << "denoise absent.png -o o.png --method magic" << "magic";
         QTest::newRow("start") << "recover --start 1/4" << "such as 1:4";
         QTest::newRow("planted S") << "recover --dimension 8 --atoms 12 --sparsity 9" << "sparsity must be from 1";

@@ -208,7 +208,7 @@ private slots:
         QCOMPARE_LT(distance(speckled, noisy, 1), 0.5);
         QCOMPARE_LT(distance(speckled, usual, 0), 0.2);
         VERIFY_CONTAINS(failureOf([] { validate(DenoiseOptions{.keepGrain = 1.5}); }),
-                        "grain to keep must be from 0 to 1");
+                        "keep grain must be from 0 to 1");
     }
 };
 
