@@ -3,40 +3,18 @@
 #include "core/image/orientation.h"
 #include "core/image/sampling.h"
 #include "core/noise/bayer.h"
-#include "core/noise/meter/curve_meter.h"
 #include "core/noise/meter/plain_area.h"
-#include "core/noise/meter/spectrum_meter.h"
-#include "core/noise/meter/white_curve.h"
 #include "core/support/error.h"
 #include "core/support/parallel.h"
+#include "core/noise/meter/floor_meter.h"
+#include "core/noise/meter/readings.h"
+#include "core/image/padding.h"
+#include "core/image/mask_editing.h"
 
 #include <fmt/format.h>
 
 namespace patchlab {
 namespace {
-
-struct GroupNoise {
-    std::vector<ChannelNoise> channels;
-    bool unrelated = false;
-};
-
-/// Moves the spectra's common factor into the curves, which then give a pixel's deviation.
-void normalise(std::span<ChannelNoise> channels) {
-    double variance = 0;
-    for (const ChannelNoise& channel : channels) {
-        variance += pixelVariance(channel.spectrum) / static_cast<double>(channels.size());
-    }
-    // Digits beyond what was measured would make one picture's model differ between sample types.
-    constexpr double steps = 1e3;
-    for (ChannelNoise& channel : channels) {
-        for (double& amplitude : channel.spectrum) {
-            amplitude = std::max(1.0, std::round(amplitude / std::sqrt(variance) * steps)) / steps;
-        }
-        for (NoisePoint& point : channel.curve) {
-            point.sigma *= std::sqrt(variance);
-        }
-    }
-}
 
 /// Drops the digits of a curve that were never measured, in a way that does not depend on the samples' scale. They
 /// would give one picture another dictionary in each sample type.
@@ -48,25 +26,6 @@ void roundOff(std::vector<NoisePoint>& curve, double origin, double unit) {
         point.sigma = unit * std::exp(std::round(std::log(point.sigma / unit) * sigmaSteps) / sigmaSteps);
     }
     curve.erase(std::ranges::unique(curve, {}, &NoisePoint::level).begin(), curve.end());
-}
-
-GroupNoise readMeters(Survey survey, const Progress& progress) {
-    const Calibration& calibration = calibrationFor(survey.group().count);
-    std::vector<ChannelNoise> channels = CurveMeter(survey).read(calibration.curve);
-    progress.throwIfStopped();
-    survey.avoidCutBlack(channels);
-    const SpectrumMeter::Reading reading = SpectrumMeter(survey, channels).read(calibration.spectrum);
-    for (std::size_t i = 0; i < channels.size(); ++i) {
-        channels[i].spectrum = reading.spectra[i];
-    }
-    normalise(channels);
-    if (std::ranges::none_of(channels, isCorrelated, &ChannelNoise::spectrum)) {
-        refineWhiteCurves(survey, channels);
-    }
-    for (ChannelNoise& channel : channels) {
-        roundOff(channel.curve, survey.origin(), survey.unit());
-    }
-    return {std::move(channels), reading.unrelated};
 }
 
 /// A mosaic's site alone is full of aliased detail, which misleads the meter. But one sensor has one curve, so each
@@ -86,14 +45,19 @@ void poolSites(std::span<ChannelNoise> sites) {
 
 GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const Levels> levels,
                         const std::optional<Region>& plainArea, const Progress& progress) {
-    const Survey survey(image, group, levels, plainArea ? std::vector{*plainArea} : sampleRegions(image));
+    Survey survey(image, group, levels, plainArea ? std::vector{*plainArea} : sampleRegions(image));
     // Two values leave no room for noise: such a picture is line art, a halftone or a mask.
     const auto twoValued = [](const Levels& channel) { return channel.highest - channel.lowest <= channel.step; };
     if (survey.empty() || std::ranges::all_of(levels, twoValued)) {
         return {std::vector<ChannelNoise>(group.count)};
     }
     if (!plainArea) {
-        return readMeters(survey, progress);
+        GroupNoise noise = readMeters(survey, progress);
+        yieldToFineScene(survey, noise.channels);
+        for (ChannelNoise& channel : noise.channels) {
+            roundOff(channel.curve, survey.origin(), survey.unit());
+        }
+        return noise;
     }
     GroupNoise noise{noiseOfPlainArea(survey)};
     normalise(noise.channels);
@@ -159,7 +123,10 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
 }
 
 NoiseModel estimateNoise(const Image& image, const NoiseOptions& options, const Progress& progress) {
-    return measureNoise(image, NoiseSubject(image, isMosaic(image), progress), options, progress);
+    const Mask padding = paddingOf(image);
+    const std::optional<Image> holed = padding.any() ? std::optional(withGaps(image, padding)) : std::nullopt;
+    const Image& data = holed ? *holed : image;
+    return measureNoise(data, NoiseSubject(data, isMosaic(data), progress), options, progress);
 }
 
 } // namespace patchlab

@@ -1,5 +1,6 @@
 // Fits the noise meter's regressions on simulated noise, and writes them as C++.
-// Usage: calibrate PICTURES OUTPUT [SHOTS], where PICTURES is a folder of clean colour PNGs.
+// Usage: calibrate meters|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter is fitted
+// on the readings of the others, as they are built in.
 
 #include "core/image/planes.h"
 #include "core/io/atomic_file.h"
@@ -9,6 +10,7 @@
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 #include "tests/calibration/examples.h"
+#include "core/noise/meter/floor_meter.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +23,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::uint64_t seed = 1;
-constexpr int usualShots = 160'000;
+constexpr int shots = 160'000;
 
 struct Kind {
     std::string_view name;
@@ -78,16 +80,8 @@ std::array<Fitted, kinds.size()> fitStage(const Stage& stage, int number, std::s
     return fitted;
 }
 
-} // namespace
-
-int main(int argc, char** argv) try {
-    if (argc < 3) {
-        throw Error("usage: calibrate PICTURES OUTPUT [SHOTS]");
-    }
-    cv::setNumThreads(0); // The shots are spread over the threads.
-    const std::vector<cv::Mat> pictures = readPictures(argv[1]);
-    const int shots = argc > 3 ? std::stoi(argv[3]) : usualShots;
-    std::string source = "// Written by scripts/calibrate. Do not edit.\n";
+std::string fitMeters(std::span<const cv::Mat> pictures) {
+    std::string source;
     const auto curves = fitStage({"Curve", shots / 2, [](const Shot& shot, int) { return curveExample(shot); },
                                   [](int) { return std::array<int, 3>{64, 48, CurveMeter::OutputCount}; }},
                                  0, pictures, source);
@@ -98,7 +92,35 @@ int main(int argc, char** argv) try {
               [&](const Shot& shot, int kind) { return spectrumExample(shot, curves[kind].regression()); },
               spectrumSizes},
              1, pictures, source);
-    writeFile(argv[2], source, true);
+    return source;
+}
+
+std::string fitFloor(std::span<const cv::Mat> pictures) {
+    constexpr int floorShots = 60'000;
+    std::vector<Example> examples;
+    parallelReduce(floorShots, {}, [&](int index) -> Merge {
+        Dice dice(Random(seed, Stream::Noise, 2, index).bits());
+        const int channels = dice.chance(0.25) ? 3 : 1;
+        return [&examples, example = floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice))] {
+            if (example) {
+                examples.push_back(*example);
+            }
+        };
+    });
+    const Fitted fitted = fit(examples, {64, 48, FloorMeter::OutputCount}, seed);
+    fmt::print(stderr, "whiteFloor: {} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss, fitted.heldOutLoss);
+    return fitted.source("whiteFloor");
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 4) {
+        throw Error("usage: calibrate meters|floor PICTURES OUTPUT");
+    }
+    cv::setNumThreads(0); // The shots are spread over the threads.
+    const auto fitting = argv[1] == std::string_view("floor") ? fitFloor : fitMeters;
+    writeFile(argv[3], "// Written by scripts/calibrate. Do not edit.\n" + fitting(readPictures(argv[2])), true);
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

@@ -140,6 +140,44 @@ cv::Mat spotted(const cv::Mat& scene, Dice& dice) {
     return scene * dice.between(0.05, 0.4) + repeated(blurred(spots, dice.between(0.6, 2)), 3);
 }
 
+/// Stars or molecules that leave no ground free.
+cv::Mat crowd(Pictures /*pictures*/, cv::Size size, Dice& dice) {
+    cv::Mat1f emitters = cv::Mat1f::zeros(size);
+    const double spread = dice.chance(0.4) ? 0 : dice.between(0.2, 1.2);
+    for (int count = cvRound(size.area() * dice.scaleBetween(0.004, 0.4)); count > 0; --count) {
+        emitters(dice.below(size.height), dice.below(size.width)) += static_cast<float>(std::pow(dice.between(0.02, 1), -spread));
+    }
+    return unitVariance(blurred(emitters, dice.scaleBetween(0.65, 2.5)));
+}
+
+cv::Mat laserSpeckle(Pictures /*pictures*/, cv::Size size, Dice& dice) {
+    return unitVariance(speckleField(size, dice.scaleBetween(1.1, 3.5), dice));
+}
+
+cv::Mat fineBlobs(Pictures /*pictures*/, cv::Size size, Dice& dice) {
+    return unitVariance(blurred(dice.normal(size, 1), dice.scaleBetween(0.8, 3)));
+}
+
+/// Sharp cells in a grid, as of a test chart or an array of wells.
+cv::Mat chequers(Pictures /*pictures*/, cv::Size size, Dice& dice) {
+    const int cell = dice.oneOf({2, 3, 4, 5, 6, 8, 12});
+    const int kind = dice.below(3);
+    cv::Mat1f field(size);
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            field(y, x) = static_cast<float>(std::array{x / cell + y / cell, x / cell * (y / cell), y / cell}[kind] % 2);
+        }
+    }
+    return unitVariance(blurred(field, dice.chance(0.5) ? 0.1 : dice.between(0.3, 1)));
+}
+
+constexpr std::array<Texture, 6> finePatterns{{{5, crowd, 6, 45},
+                                               {1.5, laserSpeckle, 10, 45},
+                                               {1.5, fineBlobs, 15, 45},
+                                               {1, lattice, 10, 70},
+                                               {1, chequers, 10, 90},
+                                               {0.5, deadLeaves, 15, 45}}};
+
 cv::Mat recoloured(const cv::Mat& scene, Dice& dice) {
     cv::Matx33f mix = cv::Matx33f::zeros();
     const int turn = dice.chance(0.3) ? dice.below(3) : 0;
@@ -183,6 +221,24 @@ cv::Mat drawScene(Pictures pictures, cv::Size size, Dice& dice) {
         scene.colRange(0, dice.below(size.width / 2) + 1) = cv::Scalar::all(dice.oneOf({0, 255}));
     }
     return clipped(scene);
+}
+
+cv::Mat speckleField(cv::Size size, double grain, Dice& dice) {
+    std::vector<cv::Mat> wave;
+    cv::split(unitVariance(blurred(dice.normal(size, 2), grain)), wave);
+    return (wave[0].mul(wave[0]) + wave[1].mul(wave[1])) / 2;
+}
+
+cv::Mat drawFineScene(Pictures pictures, cv::Size size, Dice& dice) {
+    const Texture& pattern = dice.rowOf(finePatterns);
+    cv::Mat field = pattern.draw(pictures, size, dice) * dice.scaleBetween(pattern.faintest, pattern.strongest);
+    double lowest = 0;
+    cv::minMaxLoc(field, &lowest);
+    field = repeated(field - lowest, 3);
+    const cv::Mat light = blurred(crop(pictures, size, dice.scaleBetween(1, 6), dice), dice.scaleBetween(0.5, 8));
+    const double share = dice.chance(0.55) ? 0 : dice.between(0.2, 1);
+    const cv::Mat ground = light * (dice.chance(0.6) ? 0 : dice.between(0, 0.4)) + cv::Scalar::all(dice.scaleBetween(0.5, 60));
+    return recoloured(field.mul(light * (share / 128) + cv::Scalar::all(1 - share)) + ground, dice);
 }
 
 cv::Mat drawStains(Pictures pictures, cv::Size size, Dice& dice) {

@@ -10,6 +10,12 @@ namespace patchlab::calibration {
 /// with texture all over it.
 [[nodiscard]] cv::Mat drawScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
 
+/// A pattern that fills the frame and is only a few pixels fine. Its peaks may pass 255.
+[[nodiscard]] cv::Mat drawFineScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
+
+/// The intensity of scattered coherent light, with a mean of 1.
+[[nodiscard]] cv::Mat speckleField(cv::Size size, double grain, Dice& dice);
+
 /// Three scenes that have nothing to do with each other, one in each channel.
 [[nodiscard]] cv::Mat drawStains(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
 

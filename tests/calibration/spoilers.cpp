@@ -89,8 +89,7 @@ cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
 }
 
 /// A microscope's or telescope's detector.
-Shot photons(const cv::Mat& scene, Dice& dice) {
-    const double gain = 255 / dice.scaleBetween(0.15, 2000);
+Shot detected(const cv::Mat& scene, double gain, Dice& dice) {
     const cv::Mat light = dice.chance(0.5) ? scene : cv::Mat(raised(scene / 255, dice.between(1, 2.5)) * 255);
     cv::Mat noisy = photonCounts(light / gain, dice);
     if (dice.chance(0.25)) { // The gain of a photomultiplier varies from photon to photon.
@@ -109,6 +108,24 @@ Shot photons(const cv::Mat& scene, Dice& dice) {
         }
     }
     return shot;
+}
+
+Shot photons(const cv::Mat& scene, Dice& dice) {
+    return detected(scene, 255 / dice.scaleBetween(0.15, 2000), dice);
+}
+
+/// OCT, ultrasound or radar: the grains are hardly larger than a pixel, and nothing finer lies on them.
+Shot coherent(const cv::Mat& scene, Dice& dice) {
+    const int looks = dice.oneOf({1, 1, 2, 4});
+    const double grain = dice.scaleBetween(0.35, 1.2);
+    const cv::Size drawn(cvRound(scene.cols * dice.oneOf({1, 1, 2})), cvRound(scene.rows / dice.between(1, 1.6)));
+    cv::Mat field = cv::Mat::zeros(drawn, CV_32F);
+    for (int look = 0; look < looks; ++look) {
+        field += speckleField(drawn, grain, dice) / looks;
+    }
+    cv::resize(raised(field, dice.scaleBetween(0.15, 1)), field, scene.size());
+    const cv::Mat lifted = scene * dice.between(0.3, 0.8) + cv::Scalar::all(dice.between(0, 40));
+    return {lifted.mul(repeated(field / cv::mean(field)[0], scene.channels())), lifted};
 }
 
 Shot camera(const cv::Mat& scene, Dice& dice) {
@@ -217,6 +234,21 @@ Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
         shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
         shot.noisy = asFloats(asBytes(shot.noisy));
         shot.reference = spoiler.spoil == none ? shot.noisy : clipped(shot.reference);
+    }
+    return shot;
+}
+
+Shot takeFineShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
+    const int side = dice.oneOf({64, 96, 128, 128, 192, 256});
+    const bool fine = dice.chance(0.8);
+    const cv::Mat colours = (fine ? drawFineScene : drawScene)(pictures, {side, side}, dice);
+    const cv::Mat scene = clipped(channels == 1 ? greyOf(colours) : colours, 0, 1e9);
+    Shot shot = !fine ? coherent(scene, dice)
+                : dice.chance(0.2) ? white(scene, dice) : detected(scene, 255 / dice.scaleBetween(20, 30'000), dice);
+    shot.fineScene = fine;
+    if (dice.chance(0.25)) {
+        shot.noisy = asFloats(asBytes(shot.noisy));
+        shot.reference = clipped(shot.reference);
     }
     return shot;
 }

@@ -9,6 +9,8 @@ namespace {
 
 // Defines greyCurve, greySpectrum, colourCurve and colourSpectrum.
 #include "core/noise/meter/calibration.inc"
+// Defines whiteFloor.
+#include "core/noise/meter/floor_calibration.inc"
 
 } // namespace
 
@@ -34,6 +36,10 @@ const Calibration& calibrationFor(int channels) {
     static constexpr Calibration grey{greyCurve, greySpectrum};
     static constexpr Calibration colour{colourCurve, colourSpectrum};
     return channels == 3 ? colour : grey;
+}
+
+const Regression& floorRegression() {
+    return whiteFloor;
 }
 
 } // namespace patchlab
