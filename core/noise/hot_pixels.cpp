@@ -4,70 +4,40 @@
 #include "core/image/planes.h"
 #include "core/noise/levels.h"
 #include "core/support/parallel.h"
-
-#include <numeric>
+#include "core/noise/outliers.h"
+#include "core/noise/subject.h"
 
 namespace patchlab {
 namespace {
 
-using Ring = std::array<float, 8>; // The four beside a pixel, and then the four at its corners.
-
-/// A mosaic's neighbours are the nearest sites of the same colour, `step` pixels away.
-Ring ringAround(const cv::Mat1f& plane, int x, int y, int step) {
-    const auto mirrored = [step](int at, int size) {
-        return at < 0 ? at + 2 * step : (at >= size ? at - 2 * step : at);
-    };
-    const int left = mirrored(x - step, plane.cols);
-    const int right = mirrored(x + step, plane.cols);
-    const float* above = plane[mirrored(y - step, plane.rows)];
-    const float* below = plane[mirrored(y + step, plane.rows)];
-    return {above[x], below[x], plane(y, left), plane(y, right), above[left], above[right], below[left], below[right]};
-}
-
-float middleOf(Ring ring) {
-    std::ranges::sort(ring);
-    return std::midpoint(ring[3], ring[4]);
-}
-
-/// One neighbour may be wrong too, so the excess is taken over the second of them. That also spares thin lines.
-template <typename Sigma>
-bool standsOut(float value, Ring ring, const Sigma& sigmaAtLevel) {
-    constexpr double deviations = 5;
-    constexpr double rangeShare = 1; // Texture makes peaks of about the neighbours' own range.
-    constexpr double liftRatio = 6;  // Even a star of σ = 0.6 pixels has an excess of only four times its lift.
-    const auto beside = std::span(ring).first(4);
-    const auto corners = std::span(ring).last(4);
-    std::ranges::sort(beside);
-    std::ranges::sort(corners);
-    const double lift = (beside[1] + beside[2] - corners[1] - corners[2]) / 2.0;
-    std::ranges::sort(ring);
-    const bool bright = value > ring[6];
-    const double excess = bright ? value - ring[6] : ring[1] - value;
-    return excess > std::max(deviations * sigmaAtLevel(ring[bright ? 6 : 1]), rangeShare * (ring[6] - ring[1])) &&
-           excess > liftRatio * (bright ? lift : -lift);
-}
-
-std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const NoiseModel& model, double scale,
-                                    double leastSigma, const Progress& progress) {
+/// `levels` has an entry for each of the model's channels.
+std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const NoiseModel& model, int frames,
+                                    std::span<const Levels> levels, const Progress& progress) {
     constexpr int band = 64;
-    const int step = model.mosaic ? 2 : 1;
+    constexpr double leastShare = 0.02; // Of the contrast: the finest detail of a picture without noise is no fault.
     const Grid filled =
         mayHaveGaps(image, channel, image.bounds()) ? finitePlane(image, channel, image.bounds()) : Grid();
-    const cv::Mat1f plane = filled.rows() > 0 ? asMat(filled) : asMat(image, channel);
+    const OutlierTest test{filled.rows() > 0 ? asMat(filled) : asMat(image, channel), model.mosaic ? 2 : 1};
     const DataTest hasData(image, channel);
     std::vector<HotSample> found;
     parallelReduce(divideRoundingUp(image.height(), band), progress, [&](int index) -> Merge {
         std::vector<HotSample> own;
         for (int y = index * band; y < std::min(image.height(), (index + 1) * band); ++y) {
             for (int x = 0; x < image.width(); ++x) {
-                const ChannelNoise& noise = model.channels[model.mosaic ? y % 2 * 2 + x % 2 : channel];
-                const auto sigma = [&](double level) { return std::max(scale * sigmaAt(noise, level), leastSigma); };
-                const Ring ring = ringAround(plane, x, y, step);
-                const float value = plane(y, x);
-                const auto lower = std::ranges::count_if(ring, [&](float other) { return other < value; });
-                if ((lower >= 7 || lower <= 1) && hasData(std::size_t{1} * y * image.width() + x) &&
-                    standsOut(value, ring, sigma)) {
-                    own.push_back({x, y, channel, middleOf(ring)});
+                if (!test.isExtreme({x, y}) || !hasData(std::size_t{1} * y * image.width() + x)) {
+                    continue;
+                }
+                const int site = model.mosaic ? y % 2 * 2 + x % 2 : channel;
+                const Levels& range = levels[site];
+                // Where photons are few, each of them is a step that stands out.
+                const OutlierTest::Sigma sigma = [&noise = model.channels[site], least = std::max(leastShare * range.spread(), range.step / frames), frames](double level) {
+                    return std::max(sigmaAt(noise, level) / std::sqrt(frames), least);
+                };
+                const float value = test.plane(y, x);
+                if (test.standsOut({x, y}, sigma, value == range.lowest || value == range.highest)) {
+                    own.push_back({x, y, channel, test.middleAround({x, y})});
+                } else if (const auto [members, ground] = test.clusterAt({x, y}, sigma); !members.empty()) {
+                    std::ranges::transform(members, std::back_inserter(own), [&, level = ground](cv::Point at) { return HotSample{at.x, at.y, channel, level}; });
                 }
             }
         }
@@ -76,20 +46,20 @@ std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const Noise
     return found;
 }
 
-} // namespace
-
-std::vector<HotSample> findHotSamples(const Image& image, const NoiseModel& model, int frames,
-                                      const Progress& progress) {
-    constexpr double leastShare = 0.02; // Of the contrast: the finest detail of a picture without noise is no fault.
-    const std::vector<Levels> levels = levelsOf(image, progress);
+/// The image is the mean of so many `frames`, and `levels` are those of one of them.
+std::vector<HotSample> hotSamplesOf(const Image& image, const NoiseModel& model, int frames, std::span<const Levels> levels, const Progress& progress) {
     std::vector<HotSample> found;
     for (int channel = 0; channel < image.pictureChannels() && std::min(image.width(), image.height()) > 4; ++channel) {
-        std::ranges::move(hotSamplesIn(image, channel, model, 1 / std::sqrt(frames),
-                                       leastShare * levels[channel].spread(),
-                                       progress.step(channel, image.pictureChannels())),
+        std::ranges::move(hotSamplesIn(image, channel, model, frames, levels, progress.step(channel, image.pictureChannels())),
                           std::back_inserter(found));
     }
     return found;
+}
+
+} // namespace
+
+std::vector<HotSample> findHotSamples(const Image& image, const NoiseModel& model, const Progress& progress) {
+    return hotSamplesOf(image, model, 1, NoiseSubject(image, model.mosaic, progress).levels(), progress);
 }
 
 Mask mendHotPixels(std::span<Image* const> frames, const NoiseModel& model, const Progress& progress) {
@@ -103,17 +73,18 @@ Mask mendHotPixels(std::span<Image* const> frames, const NoiseModel& model, cons
                 mean.samples(), frames[frame]->samples(), mean.samples().begin(),
                 [&](float sum, float value) { return sum + (value - sum) / static_cast<float>(frame + 1); });
         }
-        lasting = findHotSamples(mean, model, count, progress.silent());
+        lasting = hotSamplesOf(mean, model, count, NoiseSubject(*frames.front(), model.mosaic, progress).levels(), progress.silent());
     }
     std::vector<HotSample> ofFirst = lasting;
     for (Image* frame : frames) {
         for (const HotSample& sample : lasting) {
-            const Ring ring = ringAround(asMat(*frame, sample.channel), sample.x, sample.y, model.mosaic ? 2 : 1);
-            const bool whole = std::isfinite(std::accumulate(ring.begin(), ring.end(), 0.0F));
-            frame->at(sample.x, sample.y, sample.channel) = whole ? middleOf(ring) : sample.mended;
-        }
+                        const float middle = OutlierTest{asMat(*frame, sample.channel), model.mosaic ? 2 : 1}.middleAround({sample.x, sample.y});
+            // A cluster's other members would sway the median.
+            const bool sound = std::abs(middle - sample.mended) < std::abs(middle - frame->at(sample.x, sample.y, sample.channel));
+            frame->at(sample.x, sample.y, sample.channel) = sound ? middle : sample.mended;
+}
         for (std::size_t round = 0, found = 1; round < rounds && found > 0; ++round) {
-            const std::vector<HotSample> samples = findHotSamples(*frame, model, 1, progress.silent());
+            const std::vector<HotSample> samples = findHotSamples(*frame, model, progress.silent());
             for (const HotSample& sample : samples) {
                 frame->at(sample.x, sample.y, sample.channel) = sample.mended;
             }

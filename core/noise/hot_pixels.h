@@ -15,8 +15,7 @@ struct HotSample {
 
 /// Finds samples that stand out from their neighbours by more than the noise can explain, while those are not lifted
 /// with them: a star or any other real spot has passed through the optics, and lights the pixels beside it too.
-/// The image is the mean of so many `frames`, and has that much less noise than the model says.
-[[nodiscard]] std::vector<HotSample> findHotSamples(const Image& image, const NoiseModel& model, int frames = 1,
+[[nodiscard]] std::vector<HotSample> findHotSamples(const Image& image, const NoiseModel& model,
                                                     const Progress& progress = {});
 
 /// Also finds the fainter ones that are wrong in all of the frames, and mends all in each frame. The first frame's are
