@@ -2,6 +2,7 @@
 
 // All that PatchLab offers to other programs.
 
+#include "core/denoise/audit.h"
 #include "core/denoise/denoise.h"
 #include "core/denoise/inpaint.h"
 #include "core/denoise/series.h"

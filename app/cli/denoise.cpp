@@ -14,6 +14,7 @@ namespace {
 Json toJson(const FileReport& file) {
     constexpr std::array statusNames{"done", "skipped", "failed"};
     const FileOutcome& outcome = file.outcome;
+    const Json audit{{"flux", outcome.audit.flux}, {"removed", outcome.audit.removed}, {"suspect", outcome.audit.suspect}};
     return {{"input", file.input.string()},
             {"output", file.output.string()},
             {"status", statusNames.at(static_cast<std::size_t>(file.status))},
@@ -21,7 +22,8 @@ Json toJson(const FileReport& file) {
             {"seconds", outcome.seconds},
             {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
             {"warnings", outcome.warnings},
-            {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()}};
+            {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()},
+            {"audit", file.status == FileStatus::Done ? audit : Json()}};
 }
 
 void tell(Console& console, const FileReport& file) {
@@ -49,6 +51,7 @@ public:
             flags_[parameter.name] = declareParameter(app, parameter.name, settings_);
         }
         flags_.at("offset")->needs(flags_.at("gain"));
+        app.add_option("--removed", removed_, "Also save the input minus the result, as floats: a file, or a folder if the output is one");
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
         app.add_option("--format", layout_.format, "The format of files written to a folder: " + writableExtensions())
             ->type_name("EXTENSION");
@@ -99,6 +102,7 @@ private:
         }
         layout_.inputs.assign(inputs_.begin(), inputs_.end());
         layout_.output = output_;
+        layout_.removed = removed_;
         layout_.overwrite = settings_.save.overwrite;
         BatchPlan plan = planBatch(layout_);
         if (const std::optional<std::string> mask = fileAfter("mask")) {
@@ -109,6 +113,7 @@ private:
 
     std::vector<std::string> inputs_;
     std::string output_;
+    std::string removed_;
     std::map<std::string_view, CLI::Option*> flags_;
     std::string savedDictionary_;
     BatchLayout layout_;

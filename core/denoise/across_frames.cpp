@@ -4,6 +4,7 @@
 #include "core/denoise/motion.h"
 #include "core/image/planes.h"
 #include "core/support/parallel.h"
+#include "core/denoise/faint_detail.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -33,6 +34,18 @@ struct DetailBand {
 /// The first finds edges that are out of place, and the second, over a wide area, faint things that do not belong.
 /// The finest frequencies hold mostly noise, and a change in the coarsest, such as flicker or bleaching, does no harm.
 constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.15, 0.8}, {2, 10, 16, 0.3, 0.7}}};
+
+/// From 0 up, where the difference of two frames holds a spot that is no noise: an event in one of them, which must not
+/// leak into the other.
+cv::Mat1f eventsIn(const cv::Mat1f& difference) {
+    constexpr DetailBand cells{2.5, 12};
+    const double chance = getenv("K_EV") ? atof(getenv("K_EV")) : 9; // Variances.
+    constexpr double ramp = 4;
+    const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
+    cv::Mat1f excess = cv::max(spots.mul(spots, 1 / (2 * cells.noise() * ramp)) - chance / ramp, 0);
+    cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
+    return excess;
+}
 
 /// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
 constexpr double frameReach = 3.8;
@@ -108,6 +121,7 @@ private:
             const DetailBand band = detailBands[i];
             cv::accumulateSquare(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i], weights);
         }
+        cv::accumulateSquare(eventsIn(difference), weights);
         cv::exp(-weights, weights);
         weights *= nearness;
         constexpr double feather = 2;
@@ -155,9 +169,11 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
     }
     sums = {};
     const cv::Mat1f totalSquared = total.mul(total);
-    planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6),
-                         deviationFrom((1 + squares) / totalSquared));
-    constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
+        const Grid shares = deviationFrom((1 + squares) / totalSquared);
+    const std::vector<Grid> merged = planes;
+    planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
+    restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
+constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
     own = removeNoise(std::move(own), origin, noise, setup, progress.part(0.6, 1),
                       deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
     for (std::size_t i = 0; i < planes.size(); ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/mask.h"
+#include "core/denoise/audit.h"
 #include "core/noise/noise_model.h"
 #include "core/sparse/dictionary.h"
 #include "core/support/progress.h"
@@ -43,6 +43,7 @@ struct DenoiseOptions {
     Across across = Across::Auto; ///< For stacks only.
     Mask mask;                    ///< These pixels are filled first, as `inpaint` does.
     bool hotPixels = false;       ///< Stuck, dead and salt-and-pepper pixels are found and filled first.
+    bool keepFlux = false; ///< Keeps the sum over any small aperture, at the price of some smooth noise.
 
     bool operator==(const DenoiseOptions&) const = default;
 };
@@ -59,6 +60,7 @@ struct Findings {
 
 struct DenoiseResult : Findings {
     Image image;
+    Audit audit;
 };
 
 /// @throws InvalidOption naming the first option that is out of range.

@@ -33,6 +33,8 @@ struct ImageInfo {
     double offset = 0;
     /// The value that the file keeps for pixels without data, in the file's units.
     std::optional<double> noData;
+    /// The file says that its one channel is an undeveloped colour mosaic with a cell of 2×2 pixels.
+    bool mosaic = false;
 };
 
 /// A rectangle of pixels.

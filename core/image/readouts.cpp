@@ -43,13 +43,4 @@ std::vector<double> valuesAlong(const Image& image, std::pair<int, int> from, st
     return values;
 }
 
-Image differenceOf(const Image& first, const Image& second) {
-    Image difference(first.width(), first.height(), first.pictureChannels(),
-                     {.rgb = first.info().rgb, .orientation = first.info().orientation});
-    for (int channel = 0; channel < difference.channels(); ++channel) {
-        cv::subtract(asMat(first, channel), asMat(second, channel), asMat(difference, channel));
-    }
-    return difference;
-}
-
 } // namespace patchlab

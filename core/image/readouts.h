@@ -13,7 +13,4 @@ namespace patchlab {
 /// The mean of the channels at each pixel of a line, as far as that lies in the image. The ends are given as x and y.
 [[nodiscard]] std::vector<double> valuesAlong(const Image& image, std::pair<int, int> from, std::pair<int, int> to);
 
-/// The first minus the second, as floats without alpha.
-[[nodiscard]] Image differenceOf(const Image& first, const Image& second);
-
 } // namespace patchlab

@@ -33,8 +33,8 @@ bool isMosaic(const Image& image) {
     constexpr int side = 2 * cellsPerSide;
     constexpr double significant = 6.6; // By chance, in one block of a hundred.
     constexpr int fewestBlocks = 4;
-    if (image.channels() != 1) {
-        return false;
+    if (image.channels() != 1 || image.info().mosaic) {
+        return image.channels() == 1;
     }
     int blocks = 0;
     int chequered = 0;
@@ -52,7 +52,8 @@ bool isMosaic(const Image& image) {
 
 Image splitMosaic(const Image& mosaic, const Progress& progress) {
     const Region cells = cellsOf(mosaic.bounds());
-    Image sites(cells.width, cells.height, 4, {.sampleType = mosaic.info().sampleType, .peak = mosaic.info().peak});
+    const ImageInfo& info = mosaic.info();
+    Image sites(cells.width, cells.height, 4, {.sampleType = info.sampleType, .peak = info.peak, .offset = info.offset, .noData = info.noData});
     // Half a cell at the edge borrows the missing sites from the cell before.
     const auto inside = [](int position, int size) { return position < size ? position : std::max(0, position - 2); };
     for (int y = 0; y < 2 * cells.height; ++y) {

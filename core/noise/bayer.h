@@ -4,7 +4,8 @@
 
 namespace patchlab {
 
-/// Whether the image is one channel of an undeveloped colour mosaic, whose green sites form a chequerboard.
+/// Whether the image is one channel of an undeveloped colour mosaic: its file says so, or its green sites form a
+/// chequerboard.
 [[nodiscard]] bool isMosaic(const Image& image);
 
 /// The four sites of the 2×2 cell, row by row, as the channels of an image of half the size.

@@ -102,6 +102,8 @@ std::vector<Parameter> makeParameterTable() {
          "Scales the colour noise, on top of the strength.", true},
         {"keep-grain", numberField(&Options::keepGrain, 0, 1), Keep,
          "The share of the brightness noise that is put back, 0 to 1.", true},
+        {"keep-flux", switchField(&Options::keepFlux), Keep,
+         "Keeps the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.", true},
         {"seed", numberField(&Options::seed, 0, UINT64_MAX), Repair, "The same seed gives the same result."},
         {"type",
          choiceField(&SaveOptions::sampleType, {"same", "uint8", "uint16", "float"},

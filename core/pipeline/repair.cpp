@@ -7,7 +7,7 @@
 namespace patchlab {
 
 void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
-    if (!page.mask.any() && !options.hotPixels) {
+    if (!page.mask.any() && !options.hotPixels && !page.padding.any()) {
         return;
     }
     Image image = withGaps(*page.image, page.mask);
@@ -25,6 +25,10 @@ void repairStage(Page& page, const DenoiseOptions& options, const Progress& prog
     if (page.mask.any()) {
         const std::optional<Dictionary> atoms = page.series ? page.series->dictionary : options.dictionary;
         image = inpaint(image, page.mask, {options.method, atoms, options.seed}, progress);
+    }
+    if (page.padding.any()) {
+        page.withPadding = page.mask.any() || options.hotPixels ? std::make_shared<const Image>(image) : page.image;
+        image = withGaps(std::move(image), page.padding);
     }
     page.noise.subject = NoiseSubject(image, page.noise.subject.mosaic(), progress.silent());
     page.image = std::make_shared<const Image>(std::move(image));

@@ -14,6 +14,8 @@ struct Page : PageInput {
     Dictionary dictionary;
     Mask hotPixels;
     std::string notice;
+    Mask padding;
+    std::shared_ptr<const Image> withPadding; ///< If `image` has gaps in its place.
 };
 
 struct Stage;
@@ -28,6 +30,7 @@ struct Tile {
     Neighbours neighbours;
     Image* output = nullptr; ///< It covers `region` of the input.
     Region region;
+    cv::Mat1b suspectCells; ///< The audit's, of the whole page.
     ChannelGroup group;
     std::vector<PlaneNoise> noise;
     Region kept;              ///< The part of `region` that is being made.
@@ -58,6 +61,7 @@ void cutStage(Tile& tile);
 void stabiliseStage(Tile& tile);
 void keepStage(Tile& tile);
 void filterStage(Tile& tile);
+[[nodiscard]] int keepReach(const Tile& tile);
 [[nodiscard]] int filterReach(const Tile& tile);
 
 } // namespace patchlab

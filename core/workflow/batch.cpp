@@ -119,7 +119,14 @@ private:
         const auto [pipeline, first] =
             isFrame ? frames_.at(item.input) : std::pair(Pipeline(own, settings_.denoise), 0);
         ImageWriter writer(item.output, own.pageCount(), settings_.save, record_);
-        FileOutcome outcome = denoisePages(pipeline, first, writer, progress);
+        std::optional<ImageWriter> removed;
+        if (!item.removed.empty()) {
+            if (plan_.toFolder) {
+                fs::create_directories(item.removed.parent_path());
+            }
+            removed.emplace(item.removed, own.pageCount(), SaveOptions{.overwrite = settings_.save.overwrite}, record_);
+        }
+        FileOutcome outcome = denoisePages(pipeline, first, writer, progress, removed ? &*removed : nullptr);
         outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
         lastDictionary = pipeline.findings(first + own.pageCount() - 1).dictionary;
         return outcome;
@@ -166,7 +173,7 @@ std::string outcomeOf(const FileReport& file) {
     const FileOutcome& done = file.outcome;
     const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
     return file.status == FileStatus::Done
-               ? fmt::format("σ = {:.4g}, {}{}; {:.2f} s", done.sigma, done.noise, mended, done.seconds)
+               ? fmt::format("σ = {:.4g}, {}{}; {}; {:.2f} s", done.sigma, done.noise, mended, describe(done.audit), done.seconds)
                : file.reason;
 }
 

@@ -107,6 +107,22 @@ void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
     }
 }
 
+void placeRemovedParts(BatchPlan& plan, const BatchLayout& layout) {
+    if (const ImageFormat* format = writableFormat(layout.removed); !plan.toFolder && (format == nullptr || format->bits < 32)) {
+        throw InvalidOption("what was removed is saved as floats, so its file must be tif, fits or pfm");
+    }
+    std::set<fs::path> taken;
+    for (const BatchItem& item : plan.items) {
+        taken.insert({identityOf(item.input), identityOf(item.output)});
+    }
+    for (BatchItem& item : plan.items) {
+        item.removed = plan.toFolder ? layout.removed / item.output.lexically_relative(layout.output).replace_extension(".tif") : layout.removed;
+        if (item.exemption.empty() && !taken.insert(identityOf(item.removed)).second) {
+            item.refusal = fmt::format("what was removed would replace {}", item.removed.string());
+        }
+    }
+}
+
 } // namespace
 
 BatchPlan planBatch(const BatchLayout& layout) {
@@ -153,6 +169,9 @@ BatchPlan planBatch(const BatchLayout& layout) {
         throw Error(layout.recursive ? "found no image files" : "found no image files (subfolders were not searched)");
     }
     refuseClashes(plan.items, layout.overwrite);
+    if (!layout.removed.empty()) {
+        placeRemovedParts(plan, layout);
+    }
     return plan;
 }
 

@@ -11,6 +11,7 @@ struct BatchItem {
     std::filesystem::path output;
     std::string refusal;   ///< Why this file cannot be done, if that is known in advance.
     std::string exemption; ///< Why it need not be.
+    std::filesystem::path removed; ///< Where what was removed goes, if anywhere.
 };
 
 struct BatchPlan {
@@ -27,6 +28,7 @@ struct BatchLayout {
     bool recursive = false;
     bool overwrite = false;
     std::string suffix; ///< Added to the names of the files in a folder, before the extension.
+    std::filesystem::path removed; ///< For what was removed: a file or a folder, as `output` is.
 };
 
 /// Decides what is written where. Folders give their image files in name order, without hidden files, and the

@@ -15,14 +15,17 @@ Frames openFrames(const std::filesystem::path& path, Warnings& warnings, const s
             [reader](int page, const Progress& progress) { return reader->read(page, progress); }};
 }
 
-FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress) {
+FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress, ImageWriter* removed) {
     FileOutcome outcome;
     for (int index = 0; index < writer.pageCount(); ++index) {
-        std::ignore = pipeline.frames().page(first + index, progress); // Before the clock starts.
+        const std::shared_ptr<const Image> input = pipeline.frames().page(first + index, progress); // Before the clock starts.
         const Stopwatch stopwatch;
         const DenoiseResult result = pipeline.render(first + index, {}, progress.step(index, writer.pageCount()));
         outcome.seconds += stopwatch.seconds();
         outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
+        for (double Audit::* figure : {&Audit::flux, &Audit::removed, &Audit::suspect}) {
+            outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
+        }
         outcome.noise = result.noise;
         if (pipeline.options().hotPixels) {
             outcome.hotPixels = outcome.hotPixels.value_or(0) + result.hotPixels.missingCount();
@@ -31,6 +34,12 @@ FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& write
             outcome.warnings.push_back(result.notice);
         }
         writer.write(result.image, progress.silent());
+        if (removed != nullptr) {
+            removed->write(removedPart(*input, result.image), progress.silent());
+        }
+    }
+    if (removed != nullptr) {
+        removed->commit(progress); // First, so that no result counts as done without it.
     }
     std::ranges::move(writer.commit(progress), std::back_inserter(outcome.warnings));
     return outcome;

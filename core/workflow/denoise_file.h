@@ -12,6 +12,7 @@ struct FileOutcome {
     double seconds = 0; ///< Without reading and writing.
     Warnings warnings;
     std::optional<std::size_t> hotPixels; ///< How many were mended in all pages, if they were looked for.
+    Audit audit; ///< The means over the pages, without a map.
 };
 
 /// The pages of a file, which must have the `stamp` if one is given.
@@ -19,7 +20,8 @@ struct FileOutcome {
                                 const std::optional<FileStamp>& stamp = {});
 
 /// Denoises the pages from `first` on that the writer takes, holding few at a time, and commits them as one file.
-FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress);
+/// `removed`, if given, gets what was taken from each.
+FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress, ImageWriter* removed = nullptr);
 
 /// Saves a result with the record of what made it, as a batch would.
 Warnings saveDenoised(const Image& denoised, const std::filesystem::path& path, const Settings& settings,

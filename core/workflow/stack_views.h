@@ -11,15 +11,18 @@ namespace patchlab {
 [[nodiscard]] std::vector<std::pair<int, int>> findHotPixels(const Pipeline& pipeline, int page,
                                                              const Progress& progress);
 
-/// One pixel's first channel in one frame.
+/// The first channel's sum over the pixels of an aperture that have data, in one frame.
 struct TracePoint {
     int frame = 0;
     double before = 0;
     double after = 0;
 };
 
-/// Follows a pixel through the frames around `page`, the nearest first.
-void tracePixel(const Pipeline& pipeline, int page, int x, int y,
+/// `result` shows the part `covered` of the input, which holds the aperture.
+[[nodiscard]] TracePoint apertureSums(const Image& input, const Region& aperture, const Image& result, const Region& covered);
+
+/// Follows an aperture through the frames around `page`, the nearest first.
+void traceAperture(const Pipeline& pipeline, int page, const Region& aperture,
                 const std::function<void(const TracePoint&)>& observer, const Progress& progress);
 
 } // namespace patchlab

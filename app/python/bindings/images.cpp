@@ -103,7 +103,7 @@ void bindRestoration(py::module_& module) {
     module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options, const py::function& write) {
         const auto handOver = [&](int page, DenoiseResult result) {
             const py::gil_scoped_acquire locked;
-            write(page, std::move(result.image), result.notice);
+            write(page, std::move(result.image), result.notice, py::make_tuple(result.audit.flux, result.audit.removed, result.audit.suspect));
         };
         job.run([&](const Progress& progress) { denoiseSeries(series, options, handOver, progress); });
     });

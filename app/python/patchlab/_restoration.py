@@ -1,9 +1,9 @@
 """Denoising and inpainting."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -20,6 +20,17 @@ from ._pages import store, to_image, to_mask, to_series, to_series_mask
 Method = Literal["sparse", "fast", "balanced", "best"]
 
 
+class Audit(NamedTuple):
+    """What was removed from one picture, beside what its noise should look like."""
+
+    flux: float
+    """The result's sum over the input's."""
+    removed: float
+    """The deviation of what was removed, over that of the noise."""
+    suspect: float
+    """The share of the picture where more was removed than that noise explains."""
+
+
 def _options(keywords: Mapping[str, Any], noise: Noise | Camera | None = None) -> _core.DenoiseOptions:
     options = to_options({**keywords, **(vars(noise) if isinstance(noise, Camera) else {})})
     options.noise = to_model(noise) if isinstance(noise, Noise) else None
@@ -33,6 +44,16 @@ def _result_type(image: NDArray[Any], dtype: DTypeLike | None) -> np.dtype[Any]:
     if result != image.dtype and result.kind != "f":
         raise TypeError(f"dtype must be a type of floats or the image's own, not {result}")
     return result
+
+
+def _can_hold_removed(target: object, image: NDArray[Any]) -> bool:
+    return (
+        isinstance(target, np.ndarray)
+        and target.dtype.kind == "f"
+        and target.shape == image.shape
+        and target.flags.writeable
+        and not np.may_share_memory(target, image)
+    )
 
 
 def _noise_of_each(noise: object, count: int) -> Sequence[Noise | Camera | None]:
@@ -57,6 +78,7 @@ def denoise(
     strength: float = 1,
     colour_strength: float = 1,
     keep_grain: float = 0,
+    keep_flux: bool = False,
     channels: Channels = "auto",
     across: Literal["auto", "none", "pages"] = "auto",
     alpha: bool = False,
@@ -65,6 +87,8 @@ def denoise(
     dictionary: ArrayLike | None = None,
     seed: int = 0,
     dtype: DTypeLike | None = None,
+    removed: NDArray[np.floating[Any]] | None = None,
+    audit: Callable[[Audit], object] | None = None,
     progress: Progress | None = None,
     workers: int | None = None,
 ) -> NDArray[Any]:
@@ -90,6 +114,8 @@ def denoise(
         Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
     keep_grain : float
         The share of the brightness noise that is put back.
+    keep_flux : bool
+        Keep the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.
     channels : "auto", "colour" or "separate"
         Whether the first three channels are colours, or unrelated like stains.
     across : "auto", "none" or "pages"
@@ -105,6 +131,10 @@ def denoise(
     seed : int
     dtype : type of floats, optional
         For a result that is not rounded to the image's type.
+    removed : array of floats, optional
+        Of the image's shape. It is filled with the image minus the result.
+    audit : callable, optional
+        Gets an `Audit` for each picture in turn, once all are done.
     progress : callable, optional
         Gets the finished fraction, on the caller's thread. If it raises, the work stops.
     workers : int, optional
@@ -122,17 +152,23 @@ def denoise(
     missing = None if mask is None else layout.spread(number_array("mask", mask, booleans=True))
     layout = layout.with_frames() if across == "pages" else layout
     result = np.empty(array.shape, _result_type(array, dtype))
+    if removed is not None and not _can_hold_removed(removed, array):
+        raise ValueError(f"removed must be a writable array of floats of its own, with shape {array.shape}")
+    if audit is not None and not callable(audit):
+        raise TypeError(f"audit must be a callable, such as a list's append, not {audit!r}")
     sources = layout.series(array)
     settings = [_options(keywords, told) for told in _noise_of_each(noise, len(sources))]
     masks = [None] * len(sources) if missing is None else layout.series(missing)
     series = list(zip(sources, layout.series(result), settings, masks))
-    notices: set[str] = set()
+        notices: set[str] = set()
+    audits: list[Audit] = []
 
-    def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str) -> None:
+    def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str, figures: Sequence[float]) -> None:
         store(denoised, frames[divmod(page, frames.shape[1])], alpha)
         notices.add(notice)
+        audits.append(Audit(*figures))
 
-    def work(job: _core.Job) -> None:
+def work(job: _core.Job) -> None:
         for source, target, options, flags in in_equal_parts(job, series):
             if flags is not None:
                 options.mask = to_series_mask(flags)
@@ -141,6 +177,12 @@ def denoise(
     run(work, progress, workers)
     for notice in sorted(notices - {""}):
         warnings.warn(notice, stacklevel=2)
+    if removed is not None:
+        with np.errstate(invalid="ignore"):
+            np.subtract(array, result, out=removed, dtype=np.result_type(array, result, removed))
+    if audit is not None:
+        for one in audits:
+            audit(one)
     return result
 
 

@@ -188,6 +188,8 @@ public:
         } else if (!isFloatingPoint(unit.sampleType)) {
             raster.info.peak = highestOf(unit.sampleType);
         }
+        static const std::regex colourCell("[RGBCMY]{4}", std::regex::icase);
+        raster.info.mosaic = std::regex_match(file.text("BAYERPAT"), colourCell) || std::regex_match(file.text("COLORTYP"), colourCell);
         raster.metadata.fits = source_;
         raster.metadata.fitsPage = page;
         return raster.toImage(progress);
