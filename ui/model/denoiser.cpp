@@ -12,11 +12,14 @@ Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Pipe
     const Picture noisy =
         region == input->image().bounds() ? input : makePicture(input->image().cropped(region), progress);
     std::size_t done = 0;
+    Audit audit;
     const auto render = [&](int page) {
-        return pipeline.render(page, region, progress.step(done++, pages.size()), method).image;
+        DenoiseResult result = pipeline.render(page, region, progress.step(done++, pages.size()), method);
+        audit = result.audit.suspect >= audit.suspect ? result.audit : audit;
+        return std::move(result.image);
     };
     const Picture denoised = makePicture(composite(pages, render), progress);
-    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image())};
+    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image()), {}, audit};
 }
 
 /// In the order in which they are shown.

@@ -38,6 +38,17 @@ void ImageView::setSpots(const QPolygon& spots) {
     update();
 }
 
+void ImageView::setTint(const QImage& tint, int side) {
+    tint_ = tint;
+    tintSide_ = side;
+    update();
+}
+
+void ImageView::setAperture(const QRect& storedPixels) {
+    aperture_ = storedPixels;
+    update();
+}
+
 void ImageView::setVeil(const QImage& veil, const QRectF& area) {
     veil_ = veil;
     veilArea_ = area;
@@ -81,8 +92,16 @@ void ImageView::paintMarks(QPainter& painter) const {
         painter.fillPath(rim, QColor(0, 0, 0, 130));
         painter.drawImage(veilArea_, veil_);
     }
+    painter.setClipRect(layers_.front().bounds());
+    painter.drawImage(QRect(QPoint(), tint_.size() * tintSide_), tint_);
     painter.restore();
     paintDrawing(painter);
+    if (!aperture_.isEmpty()) {
+        for (const QPen& pen : {QPen(Qt::black, 3), QPen(QColor(0x56b4e9), 1.5)}) {
+            painter.setPen(pen);
+            painter.drawRect(toWidget().mapRect(QRectF(aperture_)));
+        }
+    }
     painter.setPen(QPen(QColor(0xffb000), 1.5));
     const double radius = 4 + zoom();
     for (const QPointF centre : toWidget().map(QPolygonF(spots_).translated(0.5, 0.5))) {

@@ -25,12 +25,16 @@ public:
     void setSpots(const QPolygon& spots);
     /// Lays a translucent picture over the stored pixels of `area`, and dims the rest. A null one does neither.
     void setVeil(const QImage& veil, const QRectF& area);
+    /// Lays a translucent picture over the stored pixels, each of its own over a square of `side`. A null one lays none.
+    void setTint(const QImage& tint, int side);
+    void setAperture(const QRect& storedPixels);
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
     [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
     [[nodiscard]] const QRect& marker() const { return marker_; }
     [[nodiscard]] const QImage& veil() const { return veil_; }
+    [[nodiscard]] const QImage& tint() const { return tint_; }
     [[nodiscard]] const QString& caption() const { return caption_; }
     /// From stored pixels to the widget's coordinates.
     [[nodiscard]] QTransform toWidget() const;
@@ -81,6 +85,9 @@ private:
     QLine line_;
     std::optional<QPointF> pointer_;
     QPolygon stroke_; ///< While something is being drawn.
+    QImage tint_;
+    int tintSide_ = 1;
+    QRect aperture_;
     QImage veil_;
     QRectF veilArea_;
     QString caption_;

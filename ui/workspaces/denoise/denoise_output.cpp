@@ -1,6 +1,5 @@
 #include "ui/workspaces/denoise/denoise_output.h"
 
-#include "core/image/readouts.h"
 #include "core/io/image_format.h"
 #include "core/workflow/command_lines.h"
 #include "core/workflow/record.h"
@@ -86,7 +85,7 @@ void DenoiseOutput::exportRemoved() {
     workspace_.offerToSave(tr("Export what was removed"),
                            QDir(folder()).filePath(workspace_.suggestedName("removed", "tif")), {"TIFF (*.tif)"},
                            [result = denoiser_.whole()](const std::filesystem::path& file, const Progress& progress) {
-                               return writeImage(differenceOf(result.noisy->image(), result.denoised->image()), file,
+                               return writeImage(removedPart(result.noisy->image(), result.denoised->image()), file,
                                                  {.overwrite = true}, progress);
                            });
 }

@@ -31,6 +31,7 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     form().addRow(tr("Strength"), sliderFor("strength", 2, state_));
     form().addRow(tr("Colour"), sliderFor("colour-strength", 3, state_));
     form().addRow(tr("Grain"), sliderFor("keep-grain", 1, state_));
+    form().addRow(switchFor("keep-flux", tr("Keep flux"), state_));
     form().addRow(makeHistoryRow());
     addHeading(tr("Repair"));
     form().addRow(switchFor("hot-pixels", tr("Mend hot pixels"), state_));

@@ -4,6 +4,7 @@
 #include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/method_box.h"
+#include "ui/workspaces/denoise/audit_bar.h"
 
 #include <QApplication>
 #include <QMenu>
@@ -32,6 +33,8 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     addFooter();
     viewPanel_->addContents(view_);
     view_->setPlaceholder(tr("Open an image, or drop one here."));
+    auto* audit = new AuditBar(denoiser_, shell.document, shell.viewport, *view_);
+    viewPanel_->layout()->addWidget(audit);
     auto* trace = new TracePanel(shell.document, denoiser_);
     auto* tracePanel = new Panel(tr("Through the frames"));
     tracePanel->addContents(trace);
@@ -50,6 +53,8 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     };
     connect(&shell.document, &Document::sourceChanged, tracePanel, placeTrace);
     connect(findChild<QToolButton*>("readoutsToggle"), &QToolButton::toggled, tracePanel, placeTrace);
+    connect(audit, &AuditBar::apertureChanged, trace, &TracePanel::setAperture);
+    connect(audit, &AuditBar::told, this, &Workspace::told);
     connect(view_, &ImageView::hovered, trace, &TracePanel::follow);
     connect(&settings_->noise(), &NoiseSource::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::told, this, &Workspace::told);

@@ -11,6 +11,11 @@ TracePanel::TracePanel(Document& document, const Denoiser& denoiser)
     rested_.setSingleShot(true);
     rested_.setInterval(250);
     connect(&rested_, &QTimer::timeout, this, &TracePanel::start);
+    connect(&denoiser, &Denoiser::changed, this, [this] {
+        if (!aperture_.isEmpty() && traced_ != denoiser_.options()) {
+            rested_.start();
+        }
+    });
     connect(&document, &Document::sourceChanged, this, [this] {
         if (!document_.source().turned) {
             jobs_.cancel();
@@ -21,7 +26,19 @@ TracePanel::TracePanel(Document& document, const Denoiser& denoiser)
 
 void TracePanel::follow(QPoint storedPixel) {
     pixel_ = storedPixel;
-    rested_.start();
+    if (aperture_.isEmpty()) {
+        rested_.start();
+    }
+}
+
+void TracePanel::setAperture(const QRect& storedPixels) {
+    aperture_ = storedPixels;
+    if (aperture_.isEmpty()) {
+        jobs_.cancel();
+        setPlot({});
+    } else {
+        rested_.start();
+    }
 }
 
 void TracePanel::start() {
@@ -29,12 +46,13 @@ void TracePanel::start() {
         return;
     }
     points_.clear();
+    traced_ = denoiser_.options();
     jobs_.start(
-        [this, pipeline = denoiser_.pipeline(), page = document_.source().page, pixel = pixel_](const Job& job) {
-            const auto show = [this, pixel](const TracePoint& point) {
+        [this, pipeline = denoiser_.pipeline(), page = document_.source().page, area = aperture_.isEmpty() ? QRect(pixel_, pixel_) : aperture_](const Job& job) {
+            const auto show = [this, area](const TracePoint& point) {
                 points_[point.frame] = point;
-                Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(pixel.x()).arg(pixel.y()),
-                          .yLabel = tr("value"),
+                Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(area.center().x()).arg(area.center().y()),
+                          .yLabel = area.size() == QSize(1, 1) ? tr("value") : tr("sum"),
                           .firstX = points_.begin()->first + 1.0,
                           .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
                           .fromZero = false};
@@ -44,8 +62,7 @@ void TracePanel::start() {
                 }
                 setPlot(std::move(plot));
             };
-            tracePixel(
-                pipeline, page, pixel.x(), pixel.y(),
+            traceAperture(pipeline, page, {area.x(), area.y(), area.width(), area.height()},
                 [&](const TracePoint& point) { job.post([show, point] { show(point); }); }, job.progress({}));
         });
 }
