@@ -10,6 +10,7 @@
 #include "core/image/importing.h"
 #include "core/image/mask.h"
 #include "core/image/quality.h"
+#include "core/image/rounding.h"
 #include "core/image/stack_axes.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_file.h"

@@ -50,7 +50,7 @@ patchlab_test(image/image)
 patchlab_test(sparse/sparse)
 patchlab_test(learning/itkrm)
 patchlab_test(learning/signals)
-foreach(name denoise awkward_pictures blind mask methods stack told_noise training)
+foreach(name denoise awkward_pictures blind detail mask methods stack told_noise training)
     patchlab_test(denoise/${name})
 endforeach()
 patchlab_test(pipeline/pipeline)
@@ -69,6 +69,10 @@ add_test(NAME package
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.cmake)
 set_tests_properties(package PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 
+# Files as tifffile and Astropy write and read them, through the command line.
+add_test(NAME conventions COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/conventions)
+set_tests_properties(conventions PROPERTIES TIMEOUT 900 ENVIRONMENT "PATCHLAB_CLI=$<TARGET_FILE:patchlab-cli>")
+
 if(PATCHLAB_BUILD_PYTHON)
     add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
     set_tests_properties(python PROPERTIES TIMEOUT 900 ENVIRONMENT
@@ -77,6 +81,7 @@ endif()
 
 # The scripts run these. They are built with the tests so that they keep compiling.
 patchlab_tool(quality_benchmark benchmarks/quality.cpp)
+patchlab_tool(spots_benchmark benchmarks/spots.cpp opencv_photo)
 patchlab_tool(speed_benchmark benchmarks/speed.cpp opencv_photo)
 patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
 patchlab_tool(pictures "pictures/pictures.cpp;calibration/camera.cpp" patchlab_window_driver)

@@ -12,6 +12,8 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 #include "ui/workspaces/explore/explore_workspace.h"
 #include "ui/workspaces/theory/theory_workspace.h"
+#include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/mask_controls.h"
 
 #include <QCloseEvent>
 #include <QCoreApplication>
@@ -46,6 +48,14 @@ MainWindow::MainWindow(SampleSources samples)
     addWorkspace(denoise_, tr("Denoise"));
     theory_ = new TheoryWorkspace(shell_);
     addWorkspace(theory_, tr("Theory"));
+    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        loss > Document::Loss::Page && document_.hasUnsavedStrokes()
+            ? askBeforeLosing(this, tr("Unsaved strokes"), tr("The brush strokes are in no file yet. Save them as a mask first?"), [this, proceed] {
+ document_.markKept(document_.input().mask);
+ proceed();
+}, [this, proceed] { saveMask(this, shell_, proceed); })
+            : proceed();
+    });
     samples_ = new SamplesMenu(shell_, std::move(samples), this);
     tabs_->setDrawBase(false);
     menuBar()->setCornerWidget(tabs_);
@@ -164,12 +174,21 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-    if (explore_->runs().hasUnsavedPinned()) {
+        if (!mayClose_) {
+        asking_ = true;
+        document_.whenAllowed(Document::Loss::Window, [this] {
+            mayClose_ = true;
+            if (!asking_) { // The answer has come after the event.
+                QTimer::singleShot(0, this, &QWidget::close);
+            }
+        });
+        asking_ = false;
+    }
+    if (!std::exchange(mayClose_, false)) {
         event->ignore();
-        document_.whenReplaceable([this] { QTimer::singleShot(0, this, &QWidget::close); });
         return;
     }
-    const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
+const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
     for (const auto& [key, value] : layout.asKeyValueRange()) {
         QSettings().setValue(key, value);
     }

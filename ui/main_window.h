@@ -71,6 +71,8 @@ private:
     QVariantMap layoutBeforePresenting_;
     SamplesMenu* samples_ = nullptr;
     bool closeWhenSaved_ = false;
+    bool asking_ = false;
+    bool mayClose_ = false;
 };
 
 } // namespace patchlab::ui

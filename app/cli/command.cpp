@@ -56,10 +56,6 @@ CLI::Option* declareMask(CLI::App& app, std::string& path) {
     return app.add_option("--mask", path, std::string(parameterNamed("mask").help))->type_name("FILE");
 }
 
-Mask readMask(const std::filesystem::path& path, const std::filesystem::path& image) {
-    return maskFrom(ImageReader(path).read(0), ImageReader(image).read(0));
-}
-
 void declareSigma(CLI::App& app, std::optional<double>& sigma, const std::string& description) {
     const auto parse = [&sigma](const std::string& text) {
         sigma = parseWhole<double>(text);

@@ -83,9 +83,6 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 /// Reads the page, counted from 1, or the first with a warning if the file has more.
 [[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
 
-/// The mask for the image in that file.
-[[nodiscard]] Mask readMask(const std::filesystem::path& path, const std::filesystem::path& image);
-
 /// What atoms learn from or code: that page, or the five frames around it.
 [[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,
                                    Console& console);

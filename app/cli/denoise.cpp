@@ -5,6 +5,7 @@
 #include "core/io/image_pages.h"
 #include "core/workflow/batch.h"
 #include "core/workflow/noise_profile.h"
+#include "core/workflow/record.h"
 
 #include <fmt/format.h>
 
@@ -13,13 +14,16 @@ namespace {
 
 Json toJson(const FileReport& file) {
     constexpr std::array statusNames{"done", "skipped", "failed"};
+    constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float", "double"};
     const FileOutcome& outcome = file.outcome;
     const Json audit{{"flux", outcome.audit.flux}, {"removed", outcome.audit.removed}, {"suspect", outcome.audit.suspect}};
     return {{"input", file.input.string()},
             {"output", file.output.string()},
             {"status", statusNames.at(static_cast<std::size_t>(file.status))},
             {"sigma", file.status == FileStatus::Done ? Json(outcome.sigma) : Json()},
+            {"type", file.status == FileStatus::Done ? Json(typeNames.at(static_cast<std::size_t>(outcome.type))) : Json()},
             {"seconds", outcome.seconds},
+            {"reason", file.status == FileStatus::Skipped ? Json(file.reason) : Json()},
             {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
             {"warnings", outcome.warnings},
             {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()},
@@ -32,10 +36,25 @@ void tell(Console& console, const FileReport& file) {
     }
     if (file.status == FileStatus::Failed) {
         console.error(file.reason);
+    } else if (file.output.empty()) {
+        console.warn(file.reason);
     } else {
         console.say(fmt::format("{}: {}{}", file.output.string(), file.status == FileStatus::Skipped ? "skipped, " : "",
                                 outcomeOf(file)));
     }
+}
+
+/// A mask is turned as this one is. A file that cannot be read fails in its own turn, unless none can.
+Image firstPicture(const BatchPlan& plan) {
+    std::exception_ptr failure;
+    for (const BatchItem& item : plan.items) {
+        try {
+            return ImageReader(item.input).read();
+        } catch (const FileError&) {
+            failure = std::current_exception();
+        }
+    }
+    std::rethrow_exception(failure);
 }
 
 class DenoiseCommand final : public Command {
@@ -75,7 +94,9 @@ public:
             throw Cancelled();
         }
         if (!savedDictionary_.empty() && result.dictionary) {
-            writeDictionary(*result.dictionary, savedDictionary_, settings_.save.overwrite);
+            if (result.dictionary != earlierDictionary_) {
+                writeDictionary(*result.dictionary, savedDictionary_, settings_.save.overwrite);
+            }
         } else if (!savedDictionary_.empty()) {
             console.warn("nothing was denoised, so there is no dictionary to save");
         }
@@ -96,17 +117,20 @@ private:
         if (const std::optional<std::string> atoms = fileAfter("dictionary")) {
             settings_.denoise.dictionary = atoms == "dct" ? denoisingDct() : readDictionary(*atoms);
         }
-        if (!savedDictionary_.empty()) {
-            requireWritableDictionary(savedDictionary_, settings_.save.overwrite);
-            settings_.oneDictionary = true;
-        }
         layout_.inputs.assign(inputs_.begin(), inputs_.end());
         layout_.output = output_;
         layout_.removed = removed_;
         layout_.overwrite = settings_.save.overwrite;
         BatchPlan plan = planBatch(layout_);
+        settings_.oneDictionary = settings_.oneDictionary || !savedDictionary_.empty();
+        if (const auto done = [](const BatchItem& item) { return isResult(item.output); };
+            plan.toFolder && !layout_.overwrite && std::filesystem::exists(savedDictionary_) && std::ranges::any_of(plan.items, done)) {
+            earlierDictionary_ = readDictionary(savedDictionary_);
+        } else if (!savedDictionary_.empty()) {
+            requireWritableDictionary(savedDictionary_, settings_.save.overwrite);
+        }
         if (const std::optional<std::string> mask = fileAfter("mask")) {
-            settings_.denoise.mask = readMask(*mask, plan.items.front().input);
+            settings_.denoise.mask = readMask(*mask, firstPicture(plan));
         }
         return plan;
     }
@@ -116,6 +140,7 @@ private:
     std::string removed_;
     std::map<std::string_view, CLI::Option*> flags_;
     std::string savedDictionary_;
+    std::optional<Dictionary> earlierDictionary_; ///< What an earlier run of this batch has saved there.
     BatchLayout layout_;
     Settings settings_;
 };

@@ -31,7 +31,7 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        options_.mask = readMask(mask_, input_);
+        options_.mask = readMask(mask_, ImageReader(input_).read());
         if (sigma_->empty()) {
             options_.sigma = options_.strength = 0;
         }
@@ -39,10 +39,9 @@ public:
             options_.dictionary = readDictionary(dictionary_);
         }
         Warnings misfit;
-        const Pipeline pipeline(openFrames(input_, misfit), options_);
-        ImageWriter writer(output_, pipeline.frames().pageCount(), save_, settingsRecord({options_, save_}));
-        FileOutcome outcome = denoisePages(pipeline, 0, writer, console.progress("Filling"));
-        outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
+                const Settings settings{options_, save_};
+        FileOutcome outcome = denoiseToFile({Pipeline(openFrames(input_, misfit), options_), settings, output_, settingsRecord(settings, input_)}, console.progress("Filling"));
+outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
         for (const std::string& warning : outcome.warnings) {
             console.warn(fmt::format("{}: {}", output_, warning));
         }

@@ -27,6 +27,7 @@ public:
         declareCount(app, "--seeds", sweep_.seeds, "Runs for each value");
         declareChoice(app, "--method", sweep_.base.method, methodNames(), "The denoiser, if noise is added");
         learning_.declare(app, "Noise to add before learning");
+        declareMask(app, mask_);
         declarePage(app, page_);
         declareOverwrite(app, overwrite_);
     }
@@ -40,6 +41,8 @@ public:
         sweep_.values = splitValues(varied_.substr(equals + 1));
         sweep_.base.recipe = learning_.recipe();
         sweep_.base.addedSigma = sweep_.base.recipe.sigma.value_or(0);
+        const Image image = readPage(input_, page_, console);
+        sweep_.base.mask = mask_.empty() ? Mask() : maskFrom(readImage(mask_), image);
         AtomicFile table(output_, overwrite_);
         Json runs = Json::array();
         const auto tell = [&](const SweepPoint& point) {
@@ -53,7 +56,7 @@ public:
                             {"seconds", point.seconds}});
         };
         table.append(
-            sweepCsv(sweep_, runSweep(readPage(input_, page_, console), sweep_, tell, console.progress("Sweeping"))));
+            sweepCsv(sweep_, runSweep(image, sweep_, tell, console.progress("Sweeping"))));
         table.commit();
         console.result({{"parameter", sweep_.parameter}, {"runs", runs}});
         return ExitStatus::Success;
@@ -63,6 +66,7 @@ private:
     std::string input_;
     std::string varied_;
     std::string output_;
+    std::string mask_;
     Sweep sweep_;
     LearningArguments learning_;
     std::optional<int> page_;

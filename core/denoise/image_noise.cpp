@@ -10,13 +10,16 @@
 namespace patchlab {
 namespace {
 
-std::vector<NoisePoint> curveOf(const CameraNoise& camera, const Levels& levels) {
+/// The camera's constants are in the file's units, which the samples may be shifted or inverted from.
+std::vector<NoisePoint> curveOf(const CameraNoise& camera, const Levels& levels, const ImageInfo& info) {
+    const double black = (info.invertedFrom ? *info.invertedFrom - camera.offset : camera.offset) - info.offset;
     if (camera.gain == 0) {
-        return {{camera.offset, camera.readNoise}};
+        return {{black, camera.readNoise}};
     }
-    const double rise = std::max(levels.highest - camera.offset, std::abs(camera.offset) + camera.gain);
-    return {{camera.offset, camera.readNoise},
-            {camera.offset + rise, std::sqrt(camera.gain * rise + camera.readNoise * camera.readNoise)}};
+    const double rise = std::max(info.invertedFrom ? black - levels.lowest : levels.highest - black, std::abs(camera.offset - info.offset) + camera.gain);
+    const NoisePoint dark{black, camera.readNoise};
+    const NoisePoint bright{info.invertedFrom ? black - rise : black + rise, std::sqrt(camera.gain * rise + camera.readNoise * camera.readNoise)};
+    return info.invertedFrom ? std::vector{bright, dark} : std::vector{dark, bright};
 }
 
 /// Files of floats state no range, so their values must at least be of the profile's size.
@@ -72,9 +75,8 @@ NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const Denois
     }
     NoiseModel model = blankModel(image, subject, options.channels);
     CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
-    camera.offset -= options.camera ? image.info().offset : 0;
     for (std::size_t i = 0; i < model.channels.size(); ++i) {
-        model.channels[i].curve = curveOf(camera, subject.levels()[i]);
+        model.channels[i].curve = options.camera ? curveOf(camera, subject.levels()[i], image.info()) : std::vector{NoisePoint{0, camera.readNoise}};
     }
     return model;
 }

@@ -28,6 +28,8 @@ Image Image::cropped(const Region& region, const Progress& progress) const {
     part.height_ = region.height;
     part.channels_ = channels_;
     part.info_ = info_;
+    part.info_.cropX += region.x;
+    part.info_.cropY += region.y;
     part.samples_.reserve(part.pixelCount() * channels_);
     for (int channel = 0; channel < channels_; ++channel) {
         for (int y = 0; y < region.height; ++y) {

@@ -35,6 +35,11 @@ struct ImageInfo {
     std::optional<double> noData;
     /// The file says that its one channel is an undeveloped colour mosaic with a cell of 2×2 pixels.
     bool mosaic = false;
+    /// The file shows its lowest value as white, and the samples are this number less the file's.
+    std::optional<double> invertedFrom;
+    /// Where a crop lies in the page that it was cut from, so that saving can move the file's coordinates with it.
+    int cropX = 0;
+    int cropY = 0;
 };
 
 /// A rectangle of pixels.

@@ -10,6 +10,23 @@
 namespace patchlab {
 namespace {
 
+cv::Mat1b markedIn(const Image& picture) {
+    const Grid grid = brightnessPlanes(picture, picture.bounds()).front();
+    const cv::Mat1f brightness = asMat(grid);
+    const double brightest = cv::norm(brightness, cv::NORM_INF);
+    // Beside black, the only other value is the mark, be it red, a label or 1.
+    const bool twoValued = cv::countNonZero((brightness != 0) & (brightness != brightest)) == 0;
+    const double white = twoValued ? brightest
+                         : brightest <= 1 ? 1 : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
+    const cv::Mat1b marked = brightness > white / 2;
+    // tifffile's booleans and ImageJ's masks store their marks as the high value of a file that shows it black.
+    return picture.info().invertedFrom && cv::mean(marked)[0] > 128 ? cv::Mat1b(~marked) : marked;
+}
+
+} // namespace
+
+namespace {
+
 cv::Mat1b flagsToEdit(const Mask& mask, const Image& image) {
     return mask.any() ? asMat(mask).clone() : cv::Mat1b(image.height(), image.width(), std::uint8_t{0});
 }
@@ -79,13 +96,8 @@ void requireSuitable(const Mask& mask, const Image& image) {
 }
 
 Mask maskFrom(const Image& picture, const Image& image) {
-    const Grid brightness = brightnessPlanes(picture, picture.bounds()).front();
-    // Programs also save true as 1, whatever the type.
-    const double brightest = cv::norm(asMat(brightness), cv::NORM_INF);
-    const double white =
-        brightest <= 1 ? 1 : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
-    const cv::Mat1b flags = (asMat(brightness) > white / 2) & ~gapsOf(picture, picture.bounds());
-    const Orientation from = orientationOf(picture.info().orientation);
+    const cv::Mat1b flags = markedIn(picture) & ~gapsOf(picture, picture.bounds());
+const Orientation from = orientationOf(picture.info().orientation);
     const Orientation to = orientationOf(image.info().orientation);
     const Region upright = from.uprightBounds(picture);
     if (const Region needed = to.uprightBounds(image); upright != needed) {

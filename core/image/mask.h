@@ -38,7 +38,8 @@ private:
     std::shared_ptr<const std::vector<std::uint8_t>> flags_;
 };
 
-/// The mask for `image` that a picture shows, in which white means missing. An upright picture suits a turned image.
+/// The mask for `image` that a picture shows, in which white, or the only value beside black, means missing. An
+/// upright picture suits a turned image.
 /// @throws Error if it has another size, or covers everything.
 [[nodiscard]] Mask maskFrom(const Image& picture, const Image& image);
 

@@ -1,7 +1,10 @@
 #include "core/image/sampling.h"
 
+#include "core/image/gaps.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace patchlab {
 
@@ -24,6 +27,23 @@ std::vector<Region> sampleRegions(const Image& image) {
         }
     }
     return regions;
+}
+
+std::vector<float> sampleValues(const Image& image, int channel) {
+    constexpr std::size_t wanted = 4000;
+    std::size_t stride = image.pixelCount() / wanted + 1;
+    while (std::gcd(stride, 2 * static_cast<std::size_t>(image.width())) > 1) {
+        ++stride; // Or only some of the columns would be met.
+    }
+    const std::span<const float> plane = image.plane(channel);
+    const DataTest hasData(image, channel);
+    std::vector<float> values;
+    for (std::size_t i = 0; i < plane.size(); i += stride) {
+        if (hasData(i)) {
+            values.push_back(plane[i]);
+        }
+    }
+    return values;
 }
 
 } // namespace patchlab

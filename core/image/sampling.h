@@ -8,4 +8,7 @@ namespace patchlab {
 /// What is learned or estimated from them takes the same time at any size.
 [[nodiscard]] std::vector<Region> sampleRegions(const Image& image);
 
+/// Some thousands of a channel's values, from all over the image, without those that lack data or are invisible.
+[[nodiscard]] std::vector<float> sampleValues(const Image& image, int channel);
+
 } // namespace patchlab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,13 +16,20 @@ struct StackAxis {
     bool operator==(const StackAxis&) const = default;
 };
 
+/// A page's index on each kind of axis, in the order of `AxisKind`.
+using StackPlace = std::array<int, 4>;
+
 /// What the pages of a stack mean: its axes of more than one step, the one that changes fastest first.
 class StackAxes {
 public:
     StackAxes() = default;
     /// Empty if the sizes do not multiply to `pageCount`.
     StackAxes(std::vector<StackAxis> axes, int pageCount);
+    /// For pages in any order. If they fill no grid, `list` has one axis of pages and only `pagesAlong` knows more.
+    /// Empty if two have one place.
+    [[nodiscard]] static StackAxes ofPlaces(const std::vector<StackPlace>& places);
 
+    [[nodiscard]] bool regular() const { return places_ == nullptr; }
     [[nodiscard]] const std::vector<StackAxis>& list() const { return axes_; }
     [[nodiscard]] int indexOf(int page, std::size_t axis) const { return page / strideOf(axis) % axes_[axis].size; }
     /// The page that has this index on one axis, and those of `page` on the others.
@@ -33,9 +42,12 @@ public:
     bool operator==(const StackAxes&) const = default;
 
 private:
+    struct Places;
+
     [[nodiscard]] int strideOf(std::size_t axis) const;
 
     std::vector<StackAxis> axes_;
+    std::shared_ptr<const Places> places_;
 };
 
 /// By the letters of ImageJ, OME and tifffile: T, Z and C.

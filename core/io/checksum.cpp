@@ -1,5 +1,7 @@
 #include "core/io/checksum.h"
 
+#include "core/io/file_error.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sha1.h>
@@ -15,6 +17,11 @@ std::string checksum(std::string_view bytes) {
     SHA1Update(&state, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
     SHA1Final(digest.data(), &state);
     return fmt::format("{:02X}", fmt::join(digest, ""));
+}
+
+std::string fileChecksum(const std::filesystem::path& path) {
+    std::array<char, SHA1_DIGEST_STRING_LENGTH> digits{};
+    return SHA1File(path.c_str(), digits.data()) != nullptr ? digits.data() : throw FileError("read", path, std::generic_category().message(errno));
 }
 
 std::string pixelChecksum(const Image& image) {

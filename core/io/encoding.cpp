@@ -3,6 +3,7 @@
 #include "core/image/colours.h"
 #include "core/image/orientation.h"
 #include "core/io/sample_types.h"
+#include "core/io/sample_conversion.h"
 
 #include <fmt/format.h>
 
@@ -64,7 +65,9 @@ void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encodi
     const SampleType type = image.info().sampleType;
     const bool floats = isFloatingPoint(type);
     const std::optional<double> peak = knownPeak(image.info());
-    const auto [low, high] = finiteRange(image, std::min(image.pictureChannels(), 3));
+    const ValueRange range = rangeOf(image, {}, 3);
+    const double low = range.low <= range.high ? range.low - image.info().offset : 0;
+    const double high = range.low <= range.high ? range.high - image.info().offset : 0;
     const double ceiling = format.bits == 8 ? 255 : 65535;
 
     const bool negative = !floats && lowestOf(type) < 0 && low < 0;
@@ -98,28 +101,10 @@ void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encodi
     }
 }
 
-/// Denoising turns scattered photons into fractions of one, which whole numbers cannot hold.
-void warnOfRounding(const Image& image, const ImageFormat& format, const Encoding& encoding, Warnings& warnings) {
-    if (!isFloatingPoint(encoding.type) && !format.holds(Holds::Cards) &&
+void warnOfLostGaps(const Image& image, const ImageFormat& format, const Encoding& encoding, Warnings& warnings) {
+    if (!isFloatingPoint(encoding.type) && !format.holds(Holds::Cards) && !encoding.noData &&
         std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
         warnings.emplace_back("Samples that are not a number were saved as zero.");
-    }
-    constexpr double noticeableShift = 0.02;
-    for (int channel = 0; channel < image.pictureChannels() && !isFloatingPoint(encoding.type); ++channel) {
-        double size = 0;
-        double shift = 0;
-        for (const float sample : image.plane(channel)) {
-            const double value = (sample - encoding.offset) * encoding.scale;
-            if (value >= encoding.lowest && value <= encoding.highest) {
-                size += std::abs(value);
-                shift += static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value))) - value;
-            }
-        }
-        if (std::abs(shift) > noticeableShift * size) {
-            warnings.emplace_back("Rounding to whole numbers moved the mean by more than 2%. "
-                                  "A TIFF saved with --type float keeps the signal.");
-            return;
-        }
     }
 }
 
@@ -130,13 +115,14 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
     const std::size_t channels = encoding.sources.size();
     const std::size_t plane = image.pixelCount();
     const auto [red, green, blue] = lumaWeights;
+    const auto gap = static_cast<float>(image.info().noData.value_or(NAN) - image.info().offset);
     std::string row(encoding.width * channels * sizeof(T), '\0');
     for (std::size_t channel = 0; channel < channels; ++channel) {
         const int source = encoding.sources[channel];
         if (source == Encoding::black) {
             continue;
         }
-        const bool opacity = encoding.alpha && channel + 1 == channels;
+        const bool opacity = encoding.alpha && source == image.channels() - 1;
         const double offset = opacity ? 0 : encoding.offset;
         const double scale = opacity ? encoding.alphaScale : encoding.scale;
         const float* first = image.plane(std::max(source, 0)).data() + start;
@@ -144,13 +130,18 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
             const float* at = first + x * step;
             double value = source == Encoding::luma ? red * at[0] + green * at[plane] + blue * at[2 * plane] : *at;
             value = (value - offset) * scale;
-            if constexpr (std::is_integral_v<T>) {
-                value = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
-                value += std::copysign(0.5, value);
+                        if (encoding.noData && !opacity && (*at == gap || (std::is_integral_v<T> && std::isnan(value)))) {
+                value = *encoding.noData;
+            } else if constexpr (std::is_integral_v<T>) {
+                const double exact = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
+                value = std::trunc(exact + std::copysign(0.5, exact));
+                if (value == encoding.noData && !opacity) {
+                    value += value == encoding.highest || (exact < value && value > encoding.lowest) ? -1 : 1;
+                }
             } else if (std::isfinite(value)) {
                 value = std::clamp(value, encoding.lowest, encoding.highest);
             }
-            const auto sample = static_cast<T>(value);
+const auto sample = static_cast<T>(value);
             std::memcpy(&row[(x * channels + channel) * sizeof(T)], &sample, sizeof(T));
         }
     }
@@ -166,18 +157,6 @@ std::optional<double> knownPeak(const ImageInfo& info) {
     return isFloatingPoint(info.sampleType) ? std::nullopt : std::optional(highestOf(info.sampleType));
 }
 
-std::pair<double, double> finiteRange(const Image& image, int channels) {
-    float low = std::numeric_limits<float>::infinity();
-    float high = -low;
-    for (const float value : image.samples().first(image.pixelCount() * channels)) {
-        if (std::isfinite(value)) {
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-    return low <= high ? std::pair(low, high) : std::pair(0.0F, 0.0F);
-}
-
 Scaling stretching(double low, double high, double top) {
     const double span = high > low ? high - low : std::max(1.0, std::abs(low));
     return {high > low ? low : low - span / 2, top / span};
@@ -186,12 +165,15 @@ Scaling stretching(double low, double high, double top) {
 Encoding exactEncoding(const Image& image, const ImageFormat& format, Warnings& warnings) {
     Encoding encoding = plainEncoding(image, image.info().sampleType, format);
     encoding.alpha = image.info().alpha;
+    if (const std::optional<double> noData = image.info().noData; noData && (isFloatingPoint(encoding.type) || (*noData >= encoding.lowest && *noData <= encoding.highest))) {
+        encoding.noData = noData;
+    }
     encoding.sources.resize(image.channels());
     std::iota(encoding.sources.begin(), encoding.sources.end(), 0);
     if (!isFloatingPoint(encoding.type)) {
         encoding.highest = std::min(encoding.highest, std::ceil(*knownPeak(image.info())));
     }
-    warnOfRounding(image, format, encoding, warnings);
+    warnOfLostGaps(image, format, encoding, warnings);
     return encoding;
 }
 
@@ -200,7 +182,7 @@ Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& wa
     fitChannels(image, format, encoding, warnings);
     if (format.bits < 32) {
         fitIntegers(image, format, encoding, warnings);
-        warnOfRounding(image, format, encoding, warnings);
+        warnOfLostGaps(image, format, encoding, warnings);
     }
     return encoding;
 }

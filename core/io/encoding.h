@@ -16,7 +16,7 @@ struct Encoding {
     int width = 0;
     int height = 0;
     std::vector<int> sources; ///< For each channel of the file, that of the image.
-    bool alpha = false;       ///< The last source is opacity, and takes `alphaScale` alone.
+    bool alpha = false;       ///< The image's opacity is among the sources, and takes `alphaScale` alone.
     int orientation = 1;      ///< To apply to the pixels, for a format that cannot record it.
     SampleType type = SampleType::UInt8;
     double offset = 0;
@@ -24,6 +24,8 @@ struct Encoding {
     double alphaScale = 1;
     double lowest = 0;
     double highest = 255;
+    /// What pixels without data are stored as, which no other pixel may become.
+    std::optional<double> noData;
 
     [[nodiscard]] int channels() const { return static_cast<int>(sources.size()); }
 };
@@ -34,9 +36,6 @@ void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, con
 
 /// The value of white, which floats need not have.
 [[nodiscard]] std::optional<double> knownPeak(const ImageInfo& info);
-
-/// Of the finite samples in the first channels; zeros if there are none.
-[[nodiscard]] std::pair<double, double> finiteRange(const Image& image, int channels);
 
 /// (value − offset) × scale.
 struct Scaling {

@@ -20,10 +20,10 @@ class PageReader {
 public:
     virtual ~PageReader() = default;
     [[nodiscard]] virtual int pageCount() const { return 1; }
-    /// As the file claims them, the fastest first; they need not fit the pages.
-    [[nodiscard]] virtual std::vector<StackAxis> axes() { return {}; }
+    /// Nothing if the file claims axes that do not fit its pages.
+    [[nodiscard]] virtual std::optional<StackAxes> axes() { return StackAxes(); }
     [[nodiscard]] virtual Image read(int page, const Progress& progress) = 0;
-    /// Whether `record` is the latest that was saved with the file. Decodes no pixels.
+    /// Whether the latest record that was saved with the file has this part. Decodes no pixels.
     [[nodiscard]] virtual bool hasRecord(std::string_view record) = 0;
 };
 
@@ -44,6 +44,7 @@ struct Destination {
     int quality = 0;
     std::string record; ///< One line of ASCII, or empty.
     Warnings warnings;
+    SampleType storedType = SampleType::Float;
 };
 
 /// What a written file has a place for.
@@ -61,6 +62,8 @@ struct Holds {
         PngChunks = 1U << 9U,
         Cards = 1U << 10U,
         Record = 1U << 11U,
+        JpegSegments = 1U << 12U,
+        PfmScale = 1U << 13U,
     };
 };
 
@@ -76,11 +79,16 @@ struct ImageFormat {
     int maxSide = maxImagePixels;
     bool keptInFolders = true; ///< Otherwise a result is a PNG unless the format is asked for.
     std::string_view refusal;  ///< For a format without a reader: what it is, and what to do instead.
+    std::string_view pythonReader; ///< Or else the package that reads it.
 
     [[nodiscard]] bool holds(unsigned place) const { return (places & place) != 0; }
 };
 
 [[nodiscard]] std::span<const ImageFormat> imageFormats();
+
+/// Also one that cannot be read. Null for a file that is no known picture.
+[[nodiscard]] const ImageFormat* recogniseFormat(const std::filesystem::path& path);
+[[nodiscard]] std::string refusalOf(const ImageFormat& format);
 
 /// The format that the first bytes announce.
 /// @throws Error naming the cause if it is none that can be read.
@@ -90,6 +98,8 @@ struct ImageFormat {
 [[nodiscard]] bool hasImageExtension(const std::filesystem::path& path);
 /// Null unless the extension is that of a format which can be written.
 [[nodiscard]] const ImageFormat* writableFormat(const std::filesystem::path& path);
+/// The file name of an input's result, in its own format unless an `extension` is given.
+[[nodiscard]] std::filesystem::path resultName(const std::filesystem::path& input, std::string_view suffix, std::string_view extension = {});
 /// That of a result, with its dot, if no format is asked for.
 [[nodiscard]] std::string resultExtension(const std::filesystem::path& input);
 

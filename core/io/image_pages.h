@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/io/image_format.h"
+#include "core/image/mask.h"
+#include "core/io/sample_conversion.h"
 
 namespace patchlab {
 
@@ -17,8 +19,8 @@ public:
     /// Wide samples may come with an offset.
     /// @throws Cancelled
     [[nodiscard]] Image read(int page = 0, const Progress& progress = {});
-    /// Whether the file was saved with this record, or is of a format that has no place for one.
-    [[nodiscard]] bool mayHaveRecord(std::string_view record);
+    /// Whether the file was saved with a record that has this part.
+    [[nodiscard]] bool hasRecord(std::string_view record);
 
 private:
     void requireUnchanged() const;
@@ -38,6 +40,14 @@ public:
                 std::string record = {});
 
     [[nodiscard]] int pageCount() const { return destination_.pageCount; }
+    [[nodiscard]] const ImageFormat& format() const { return destination_.format; }
+    /// Of the page written last.
+    [[nodiscard]] SampleType storedType() const { return destination_.storedType; }
+    /// Both hold for all pages, and come before the first. Without a range, the first page's is stretched.
+    void setSampleType(SampleType type) { sampleType_ = type; }
+    void setRange(ValueRange range) { range_ = range; }
+    /// @throws Error if the format cannot hold a page of this size.
+    void requireRoomFor(const Image& page) const;
     /// @throws Cancelled
     void write(const Image& page, const Progress& progress = {});
     /// Refuses unless all pages were written. Returns each warning once.
@@ -47,10 +57,14 @@ public:
 private:
     Destination destination_;
     std::optional<SampleType> sampleType_;
+    std::optional<ValueRange> range_;
     std::unique_ptr<PageWriter> pages_;
     int pagesWritten_ = 0;
     bool failed_ = false;
 };
+
+/// The mask in a file, with one page or one for each page of the stack that `image` is from.
+[[nodiscard]] Mask readMask(const std::filesystem::path& path, const Image& image);
 
 /// The colour that the file gives each channel, as 0xRRGGBB; empty if it gives none. `firstPage` is that of the file.
 [[nodiscard]] std::vector<std::uint32_t> channelColours(const Image& firstPage);

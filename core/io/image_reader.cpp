@@ -23,13 +23,12 @@ void ImageReader::requireUnchanged() const {
 }
 
 StackAxes ImageReader::axes(Warnings& warnings) {
-    const std::vector<StackAxis> claimed = namingFile("read", path_, [&] { return pages_->axes(); });
-    StackAxes axes(claimed, pageCount());
-    if (axes.list().empty() && !claimed.empty() && pageCount() > 1) {
-        warnings.push_back(
+        const std::optional<StackAxes> axes = namingFile("read", path_, [&] { return pages_->axes(); });
+    if (!axes && pageCount() > 1) {
+warnings.push_back(
             fmt::format("The axes in its description do not fit its {} pages, so the pages stay apart.", pageCount()));
     }
-    return axes;
+    return axes.value_or(StackAxes());
 }
 
 Image ImageReader::read(int page, const Progress& progress) {
@@ -42,8 +41,17 @@ Image ImageReader::read(int page, const Progress& progress) {
     });
 }
 
-bool ImageReader::mayHaveRecord(std::string_view record) {
-    return !format_->holds(Holds::Record) || namingFile("read", path_, [&] { return pages_->hasRecord(record); });
+bool ImageReader::hasRecord(std::string_view record) {
+    return namingFile("read", path_, [&] { return pages_->hasRecord(record); });
+}
+
+Mask readMask(const std::filesystem::path& path, const Image& image) {
+    ImageReader reader(path);
+    std::vector<Mask> pages(reader.pageCount());
+    for (int page = 0; page < reader.pageCount(); ++page) {
+        pages[page] = maskFrom(reader.read(page), image);
+    }
+    return Mask::ofPages(pages);
 }
 
 std::vector<std::uint32_t> channelColours(const Image& firstPage) {

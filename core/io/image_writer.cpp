@@ -2,6 +2,8 @@
 #include "core/io/metadata/exif.h"
 #include "core/io/sample_conversion.h"
 #include "core/support/validation.h"
+#include "core/image/rounding.h"
+#include "core/io/sample_types.h"
 
 #include <set>
 
@@ -21,6 +23,12 @@ const ImageFormat& formatToWrite(const std::filesystem::path& path) {
     return *format;
 }
 
+/// Whether the file gets whole numbers in the image's own units.
+bool isRoundedAsItIs(const ImageInfo& info, const ImageFormat& format) {
+    return isFloatingPoint(info.sampleType) ? format.bits < 32 && info.peak >= 255 && info.peak < std::exp2(format.bits)
+                                            : bitsOf(info.sampleType) <= format.bits && format.bits != 32;
+}
+
 } // namespace
 
 ImageWriter::ImageWriter(const std::filesystem::path& path, int pageCount, const SaveOptions& options,
@@ -38,6 +46,12 @@ ImageWriter::ImageWriter(const std::filesystem::path& path, int pageCount, const
     pages_ = namingFile("write", path, [&] { return destination_.format.create(destination_); });
 }
 
+void ImageWriter::requireRoomFor(const Image& page) const {
+    if (std::max(page.width(), page.height()) > format().maxSide) {
+        throw FileError("write", destination_.file.path(), fmt::format("{} cannot be wider or higher than {} pixels", format().name, format().maxSide));
+    }
+}
+
 void ImageWriter::write(const Image& page, const Progress& progress) {
     namingFile("write", destination_.file.path(), [&] {
         const ImageFormat& format = destination_.format;
@@ -46,12 +60,18 @@ void ImageWriter::write(const Image& page, const Progress& progress) {
             throw Error(failed_ ? "an earlier page failed" : "all of its pages are written already");
         }
         requireWithinLimits(page.width(), page.height(), page.channels());
-        if (std::max(page.width(), page.height()) > format.maxSide) {
-            throw Error(fmt::format("{} cannot be wider or higher than {} pixels", format.name, format.maxSide));
-        }
-        std::ranges::copy(metadataOf(page).lostOnReading, std::back_inserter(warnings));
+                requireRoomFor(page);
+std::ranges::copy(metadataOf(page).lostOnReading, std::back_inserter(warnings));
         warnOfDroppedMetadata(page, format, warnings);
-        const auto converted = sampleType_ ? std::optional(convertSamples(page, *sampleType_, warnings)) : std::nullopt;
+                std::optional<Image> converted;
+        if (sampleType_ && sampleType_ != page.info().sampleType) {
+            range_ = range_ ? range_ : rangeOf(page);
+            converted = convertSamples(page, *sampleType_, *range_, warnings);
+        }
+        if (const Image& samples = converted ? *converted : page; isRoundedAsItIs(samples.info(), format) && spansFewSteps(samples)) {
+            roundKeepingSums(converted ? *converted : converted.emplace(page));
+        }
+destination_.storedType = sampleType_.value_or(page.info().sampleType); // Unless the format must fit it.
         failed_ = true;
         pages_->write(converted ? *converted : page, progress);
         failed_ = false;

@@ -22,6 +22,7 @@ void divideByAlpha(Image& image) {
 
 Image inksToRgb(const Image& inks) {
     Image image(inks.width(), inks.height(), inks.info().alpha ? 4 : 3, inks.info());
+    image.info().invertedFrom.reset();
     const double full = *inks.info().peak;
     for (int channel = 0; channel < 3; ++channel) {
         std::ranges::transform(
@@ -53,7 +54,7 @@ Image Raster::convert(const Progress& progress) {
     const auto valueAt = [&](int x, int y, int channel) {
         const auto value =
             static_cast<double>(reinterpret_cast<const T*>(row(y))[std::size_t{1} * x * channels + channel]);
-        return invertedFrom && channel < image.pictureChannels() ? *invertedFrom - value : value;
+        return info.invertedFrom && channel < image.pictureChannels() ? *info.invertedFrom - value : value;
     };
     constexpr bool wide = std::numeric_limits<T>::digits > std::numeric_limits<float>::digits;
     if (wide && !premultiplied && !inks) {

@@ -25,8 +25,6 @@ public:
     std::size_t sampleBytes;
     ImageInfo info; ///< Its sample type may be changed to one that the stored samples fit.
     FileMetadata metadata;
-    /// For min-is-white: the picture is this number less the samples.
-    std::optional<double> invertedFrom;
     bool premultiplied = false;
     bool inks = false; ///< The first four channels are CMYK.
 

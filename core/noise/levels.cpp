@@ -2,9 +2,9 @@
 
 #include "core/image/gaps.h"
 #include "core/support/parallel.h"
+#include "core/image/sampling.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace patchlab {
 namespace {
@@ -39,23 +39,6 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
 }
 
 } // namespace
-
-std::vector<float> sampleValues(const Image& image, int channel) {
-    constexpr std::size_t wanted = 4000;
-    std::size_t stride = image.pixelCount() / wanted + 1;
-    while (std::gcd(stride, 2 * static_cast<std::size_t>(image.width())) > 1) {
-        ++stride; // Or only some of the columns would be met.
-    }
-    const std::span<const float> plane = image.plane(channel);
-    const DataTest hasData(image, channel);
-    std::vector<float> values;
-    for (std::size_t i = 0; i < plane.size(); i += stride) {
-        if (hasData(i)) {
-            values.push_back(plane[i]);
-        }
-    }
-    return values;
-}
 
 std::vector<Levels> levelsOf(const Image& image, const Progress& progress) {
     std::vector<Levels> levels(image.pictureChannels());

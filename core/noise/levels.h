@@ -17,9 +17,6 @@ struct Levels {
     [[nodiscard]] double spread() const { return usualHigh > usualLow ? usualHigh - usualLow : highest - lowest; }
 };
 
-/// Some thousands of a channel's values, from all over the image, without those that lack data or are invisible.
-[[nodiscard]] std::vector<float> sampleValues(const Image& image, int channel);
-
 /// One for each channel but alpha.
 [[nodiscard]] std::vector<Levels> levelsOf(const Image& image, const Progress& progress = {});
 

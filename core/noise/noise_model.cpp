@@ -4,6 +4,7 @@
 #include "core/noise/levels.h"
 #include "core/noise/spectrum.h"
 #include "core/support/validation.h"
+#include "core/image/sampling.h"
 
 #include <cmath>
 #include <utility>

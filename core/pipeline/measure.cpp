@@ -16,7 +16,7 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
     }
     const Image& image = holed ? *holed : *page.image;
 const bool measured = !options.sigma && !options.camera && !options.noiseProfile;
-    if (measured && page.series) {
+    if ((measured || options.noiseProfile) && page.series) {
         page.noise = noiseWith(image, withOffset(page.series->model, image.info().offset), progress);
         return;
     }

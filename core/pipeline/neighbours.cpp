@@ -47,6 +47,9 @@ FrameTraits traitsOf(const Image& image) {
 }
 
 StackAxes axesFor(const Frames& frames, Across across) {
+    if (!frames.axes().regular() && across != Across::None) {
+        return frames.axes();
+    }
     std::vector<StackAxis> axes = frames.axes().list();
     if (across == Across::Pages && axes.empty()) {
         axes = {{AxisKind::Other, frames.pageCount()}};

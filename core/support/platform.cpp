@@ -3,7 +3,11 @@
 #include "core/support/platform.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +15,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <array>
 
 namespace patchlab::platform {
 namespace {
@@ -86,6 +91,56 @@ void askForHugePages(void* block, std::size_t bytes) {
         const std::size_t lead = hugePage - reinterpret_cast<std::uintptr_t>(block) % hugePage;
         ::madvise(static_cast<std::byte*>(block) + lead, (bytes - lead) / hugePage * hugePage, MADV_HUGEPAGE);
     }
+}
+
+Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t> result, int seconds,
+               const std::function<bool()>& stop) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    std::array<char, 512> complaint{};
+    const std::array<std::span<std::byte>, 2> parts{std::as_writable_bytes(std::span(complaint)), std::as_writable_bytes(result)};
+    const pid_t child = fork();
+    if (child == 0) {
+        const rlimit time{static_cast<rlim_t>(seconds), static_cast<rlim_t>(seconds)};
+        setrlimit(RLIMIT_CPU, &time);
+        prctl(PR_SET_DUMPABLE, 0);
+        std::signal(SIGINT, SIG_IGN); // The parent decides.
+        ::close(ends[0]);
+        ::close(STDERR_FILENO); // A library's last words would only confuse.
+        work().copy(complaint.data(), complaint.size() - 1);
+        for (std::span<std::byte> rest : std::span(parts).first(complaint[0] == '\0' ? 2 : 1)) {
+            for (ssize_t sent = 0; !rest.empty() && (sent = write(ends[1], rest.data(), rest.size())) > 0;) {
+                rest = rest.subspan(sent);
+            }
+        }
+        _exit(0);
+    }
+    const int failure = errno;
+    ::close(ends[1]);
+    const auto receive = [&](std::span<std::byte> rest) {
+        constexpr int milliseconds = 20;
+        for (pollfd wanted{ends[0], POLLIN}; !rest.empty() && !stop();) {
+            if (poll(&wanted, 1, milliseconds) > 0) {
+                const ssize_t got = read(ends[0], rest.data(), rest.size());
+                if (got <= 0) {
+                    break;
+                }
+                rest = rest.subspan(got);
+            }
+        }
+        return rest.empty();
+    };
+    const bool survived = child > 0 && receive(parts[0]) && (complaint[0] != '\0' || receive(parts[1]));
+    ::close(ends[0]);
+    if (child < 0) {
+        throw std::system_error(failure, std::generic_category());
+    }
+    kill(child, SIGKILL);
+    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    return {survived, complaint.data()};
 }
 
 bool isTerminal(std::FILE* stream) {

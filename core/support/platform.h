@@ -6,6 +6,9 @@
 #include <filesystem>
 #include <string_view>
 #include <system_error>
+#include <functional>
+#include <span>
+#include <string>
 
 /// All that PatchLab asks of the operating system beyond standard C++. A port replaces platform.cpp.
 namespace patchlab::platform {
@@ -48,6 +51,18 @@ private:
 
 /// The system is free to ignore the wish.
 void askForHugePages(void* block, std::size_t bytes);
+
+/// How work in a copy of this process ended.
+struct Apart {
+    bool survived = false;
+    std::string complaint; ///< What it returned.
+};
+
+/// Runs `work` in a copy of this process, where a crash harms nothing, and brings back what it left in `result` unless
+/// it complains. The copy is ended after so many seconds of processor, or once `stop` is requested. It has this thread
+/// alone, so `work` must take no lock that another thread may hold.
+[[nodiscard]] Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t> result, int seconds,
+                             const std::function<bool()>& stop);
 
 [[nodiscard]] bool isTerminal(std::FILE* stream);
 

@@ -12,10 +12,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Warnings doubtsAbout(Occupant occupant) {
+    static const std::map<Occupant, std::string> doubts{
+        {Occupant::OtherSettings, "It was not made by this version with these settings"},
+        {Occupant::Unsigned, "It does not record its input, so its origin is unknown"},
+        {Occupant::Foreign, "It has no record of this program, so its origin is unknown"}};
+    return doubts.contains(occupant) ? Warnings{doubts.at(occupant) + "; overwrite it to make it again."} : Warnings();
+}
+
+/// A damaged frame fails in its own turn. To the others it is a picture of another size, which they pass over.
+struct Sequence {
+    std::vector<fs::path> files;
+    std::map<int, std::string> failures;
+
+    Image read(int frame, const Progress& progress) {
+        try {
+            return ImageReader(files[frame]).read(0, progress);
+        } catch (const FileError& failure) {
+            failures[frame] = failure.what();
+            return {1, 1};
+        }
+    }
+};
+
 class BatchRun {
 public:
     BatchRun(Settings settings, const BatchPlan& plan)
-        : settings_(std::move(settings)), plan_(plan), record_(settingsRecord(settings_)) {}
+        : asked_(std::move(settings)), settings_(asked_), plan_(plan) {}
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
@@ -33,10 +56,16 @@ public:
         if (!item.refusal.empty() || !item.exemption.empty()) {
             return item.refusal.empty() ? report(Skipped, item.exemption) : report(Failed, item.refusal);
         }
-        if (!needsWork(item)) {
-            return report(Skipped, "already done", {.warnings = doubtsAbout(item.output, record_)});
-        }
-        try {
+                try {
+            const std::string record = settingsRecord(asked_, item.input);
+            const Occupant occupant = needsWork(item) ? Occupant::Result : occupantOf(item.output, record);
+            const bool redo = occupant == Occupant::CutShort;
+            if (occupant == Occupant::OtherInput) {
+                throw Error(fmt::format("{} is the result of another input than {}; choose another folder or a suffix, or overwrite it", item.output.string(), item.input.string()));
+            }
+            if (!needsWork(item) && !redo) {
+                return report(Skipped, occupant <= Occupant::OtherSettings ? "already done" : "it is there already", {.warnings = doubtsAbout(occupant)});
+            }
             std::optional<Claim> claim;
             if (plan_.toFolder) {
                 fs::create_directories(item.output.parent_path());
@@ -46,8 +75,8 @@ public:
             }
             learnForSeries(progress);
             findSequences();
-            return report(Done, {}, denoiseItem(item, progress));
-        } catch (const Cancelled&) {
+            return report(Done, {}, denoiseItem(item, record, redo, progress));
+} catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
             // In a folder, another process has finished this file meanwhile.
@@ -59,10 +88,7 @@ public:
         }
     }
 
-    std::optional<Dictionary> lastDictionary;
-
-private:
-    /// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
+/// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
     /// agree.
     void learnForSeries(const Progress& progress) {
         DenoiseOptions alone = settings_.denoise;
@@ -71,6 +97,9 @@ private:
             return settings_.oneDictionary && !settings_.denoise.dictionary && alone.strength > 0;
         };
         for (auto item = plan_.items.begin(); wanted() && item != plan_.items.end(); ++item) {
+            if (!item->exemption.empty()) {
+                continue;
+            }
             try {
                 Warnings unsaid;
                 const Pipeline pipeline(openFrames(item->input, unsaid), alone);
@@ -80,63 +109,84 @@ private:
                         settings_.denoise.dictionary = std::move(learned);
                     }
                 }
-            } catch (const FileError&) {
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const std::exception&) {
                 continue; // The file's own turn reports this.
             }
         }
         settings_.oneDictionary = false;
+        lastDictionary = lastDictionary ? lastDictionary : settings_.denoise.dictionary;
     }
 
+        std::optional<Dictionary> lastDictionary;
+
+private:
     /// Under `Across::Pages`, numbered files of one page each are the frames of a stack.
     void findSequences() {
         if (std::exchange(sequencesFound_, true) || settings_.denoise.across != Across::Pages) {
             return;
         }
-        std::vector<fs::path> inputs(plan_.items.size());
-        std::ranges::transform(plan_.items, inputs.begin(), &BatchItem::input);
+                std::vector<fs::path> inputs;
+        for (const BatchItem& item : plan_.items) {
+            if (item.exemption.empty()) {
+                inputs.push_back(item.input);
+            }
+        }
         for (const std::vector<std::size_t>& members : numberedSequences(inputs)) {
-            std::vector<fs::path> files(members.size());
-            std::ranges::transform(members, files.begin(), [&](std::size_t index) { return inputs[index]; });
+            const auto sequence = std::make_shared<Sequence>();
+            std::vector<fs::path>& files = sequence->files;
+            std::ranges::transform(members, std::back_inserter(files), [&](std::size_t index) { return inputs[index]; });
+            // The first frame says what size the sequence has.
+            while (files.size() > 1 && (sequence->read(0, {}), sequence->failures.erase(0) > 0)) {
+                files.erase(files.begin());
+            }
             const auto count = static_cast<int>(files.size());
-            const auto read = [files](int frame, const Progress& progress) {
-                return ImageReader(files[frame]).read(0, progress);
-            };
-            const Pipeline pipeline({count, {}, read}, settings_.denoise);
+            const Pipeline pipeline({count, {}, std::bind_front(&Sequence::read, sequence)}, settings_.denoise);
             for (int frame = 0; frame < count && count > 1; ++frame) {
-                frames_.try_emplace(files[frame], pipeline, frame);
+                frames_.try_emplace(files[frame], pipeline, frame, sequence);
             }
         }
     }
 
-    FileOutcome denoiseItem(const BatchItem& item, const Progress& progress) {
-        Warnings misfit;
-        const Frames own = openFrames(item.input, misfit);
-        const bool isFrame = frames_.contains(item.input) && own.pageCount() == 1;
-        if (std::error_code absent; isFrame && fs::equivalent(item.input, item.output, absent)) {
-            throw Error(
-                fmt::format("{} cannot be replaced, as the frames beside it need it as it is", item.input.string()));
-        }
-        const auto [pipeline, first] =
-            isFrame ? frames_.at(item.input) : std::pair(Pipeline(own, settings_.denoise), 0);
-        ImageWriter writer(item.output, own.pageCount(), settings_.save, record_);
-        std::optional<ImageWriter> removed;
-        if (!item.removed.empty()) {
-            if (plan_.toFolder) {
-                fs::create_directories(item.removed.parent_path());
+    FileOutcome denoiseItem(const BatchItem& item, const std::string& record, bool redo, const Progress& progress) {
+        Warnings notes(redo ? 1 : 0, "It was empty or cut short, and was made again.");
+        const Frames own = openFrames(item.input, notes);
+        FileJob job{Pipeline(own, settings_.denoise), settings_, item.output, record};
+        job.settings.save.overwrite = settings_.save.overwrite || redo;
+        job.removed = item.removed;
+        if (frames_.contains(item.input) && own.pageCount() == 1) {
+            if (std::error_code absent; fs::equivalent(item.input, item.output, absent)) {
+                throw Error(fmt::format("{} cannot be replaced, as the frames beside it need it as it is", item.input.string()));
             }
-            removed.emplace(item.removed, own.pageCount(), SaveOptions{.overwrite = settings_.save.overwrite}, record_);
+            std::shared_ptr<Sequence> sequence;
+            std::tie(job.pipeline, job.first, sequence) = frames_.at(item.input);
+            if (std::ignore = job.pipeline.frames().page(job.first, progress); sequence->failures.contains(job.first)) {
+                throw Error(sequence->failures.at(job.first));
+            }
         }
-        FileOutcome outcome = denoisePages(pipeline, first, writer, progress, removed ? &*removed : nullptr);
-        outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
-        lastDictionary = pipeline.findings(first + own.pageCount() - 1).dictionary;
+        if (own.pageCount() > 2 && own.axes().regular() && own.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() == 1 && settings_.denoise.across == Across::Auto && settings_.denoise.strength > 0) {
+            notes.emplace_back("Its pages were denoised apart. If they are frames of one scene, --across pages lets them help each other.");
+        }
+        if (plan_.toFolder && !job.removed.empty()) {
+            fs::create_directories(job.removed.parent_path());
+            if (fs::exists(job.removed) && !job.settings.save.overwrite) {
+                // An interrupted run may have left this part without its result.
+                occupantOf(job.removed, record) == Occupant::Result ? fs::remove(job.removed) : throw Error(FileExists(job.removed).what());
+            }
+        }
+        FileOutcome outcome = denoiseToFile(job, progress);
+        outcome.warnings.insert(outcome.warnings.end(), notes.begin(), notes.end());
+        lastDictionary = job.pipeline.findings(job.first + job.count - 1).dictionary;
         return outcome;
     }
 
-    Settings settings_;
+Settings asked_;
+    Settings settings_; ///< With the dictionary that all share.
     const BatchPlan& plan_;
-    std::string record_;
     bool sequencesFound_ = false;
-    std::map<fs::path, std::pair<Pipeline, int>> frames_; ///< Those still to do, so that a sequence ends with its last.
+    /// Those still to do, so that a sequence ends with its last.
+    std::map<fs::path, std::tuple<Pipeline, int, std::shared_ptr<Sequence>>> frames_;
 };
 
 } // namespace
@@ -164,6 +214,9 @@ BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const Batc
         if (observer) {
             observer(result.files.back());
         }
+    }
+    if (!progress.stopRequested()) {
+        run.learnForSeries(progress); // A run that finds all files done may still owe the dictionary.
     }
     result.dictionary = std::move(run.lastDictionary);
     return result;

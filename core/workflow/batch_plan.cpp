@@ -3,6 +3,7 @@
 #include "core/io/atomic_file.h"
 #include "core/io/image_pages.h"
 #include "core/support/error.h"
+#include "core/workflow/record.h"
 
 #include <fmt/format.h>
 
@@ -33,10 +34,8 @@ public:
     explicit Planner(const BatchLayout& layout) : layout_(layout) {}
 
     void addFile(const fs::path& input, const fs::path& outputFolder) {
-        const std::string extension = layout_.format.empty() ? resultExtension(input) : layout_.format;
-        const fs::path output = outputFolder / (input.stem().string() + layout_.suffix +
-                                                (extension.starts_with('.') ? "" : ".") + extension);
-        if (seen_.emplace(identityOf(input), identityOf(output)).second) {
+                const fs::path output = outputFolder / resultName(input, layout_.suffix, layout_.format);
+if (seen_.emplace(identityOf(input), identityOf(output)).second) {
             items.push_back({input, output, {}});
         }
     }
@@ -56,6 +55,8 @@ public:
             if (!isFolder(entry)) {
                 if (hasImageExtension(name)) {
                     addFile(entry, outputFolder);
+                } else {
+                    passOver(entry);
                 }
             } else if (layout_.recursive && !entry.is_symlink() && !fs::equivalent(entry, layout_.output, error)) {
                 addFolder(entry, outputFolder / name);
@@ -66,21 +67,40 @@ public:
     std::vector<BatchItem> items;
 
 private:
+    /// A picture that is not taken is named. Other files, such as notes and sidecars, are not.
+    void passOver(const fs::directory_entry& entry) {
+        try {
+            if (const ImageFormat* format = recogniseFormat(entry); format != nullptr && !format->name.starts_with("gzipped")) {
+                const std::string why = format->open == nullptr ? refusalOf(*format) : fmt::format("its extension is not that of a {}; name it to have it denoised", format->name);
+                items.push_back({.input = entry, .exemption = fmt::format("{} is passed over: {}", entry.path().string(), why)});
+            }
+        } catch (const Error&) {
+            return; // Neither its name nor its contents show a picture.
+        }
+    }
+
     const BatchLayout& layout_;
     std::set<std::pair<fs::path, fs::path>> seen_;
 };
 
+/// An original may only be named like one. Where the format cannot tell, the file is at least never replaced.
+bool mayBeResult(const fs::path& file, bool overwrite) {
+    const ImageFormat* format = writableFormat(file);
+    std::error_code unreadable;
+    return fs::is_empty(file, unreadable) || isResult(file) || (format != nullptr && !format->holds(Holds::Record) && !overwrite);
+}
+
 /// With the output folder among the inputs, a second run would find the first run's results there.
-void exemptOwnOutputs(std::vector<BatchItem>& items, const std::vector<fs::path>& named) {
+void exemptOwnOutputs(std::vector<BatchItem>& items, const BatchLayout& layout) {
     std::map<fs::path, fs::path> sourceOf;
     for (const BatchItem& item : items) {
-        if (identityOf(item.output) != identityOf(item.input)) {
+        if (item.exemption.empty() && identityOf(item.output) != identityOf(item.input)) {
             sourceOf.emplace(identityOf(item.output), item.input);
         }
     }
     for (BatchItem& item : items) {
         const auto source = sourceOf.find(identityOf(item.input));
-        if (source != sourceOf.end() && std::ranges::count(named, item.input) == 0) {
+        if (source != sourceOf.end() && std::ranges::count(layout.inputs, item.input) == 0 && mayBeResult(item.input, layout.overwrite)) {
             item.exemption =
                 fmt::format("{} is taken for the result of {}", item.input.string(), source->second.string());
         }
@@ -113,11 +133,11 @@ void placeRemovedParts(BatchPlan& plan, const BatchLayout& layout) {
     }
     std::set<fs::path> taken;
     for (const BatchItem& item : plan.items) {
-        taken.insert({identityOf(item.input), identityOf(item.output)});
+        taken.insert({identityOf(item.input), identityOf(item.output.empty() ? item.input : item.output)});
     }
-    for (BatchItem& item : plan.items) {
+    for (BatchItem& item : plan.items | std::views::filter([](const BatchItem& one) { return one.exemption.empty(); })) {
         item.removed = plan.toFolder ? layout.removed / item.output.lexically_relative(layout.output).replace_extension(".tif") : layout.removed;
-        if (item.exemption.empty() && !taken.insert(identityOf(item.removed)).second) {
+        if (!taken.insert(identityOf(item.removed)).second) {
             item.refusal = fmt::format("what was removed would replace {}", item.removed.string());
         }
     }
@@ -153,7 +173,7 @@ BatchPlan planBatch(const BatchLayout& layout) {
         }
         plan.items = std::move(planner.items);
         if (!layout.overwrite || !layout.suffix.empty()) {
-            exemptOwnOutputs(plan.items, layout.inputs);
+            exemptOwnOutputs(plan.items, layout);
         }
     } else if (!layout.suffix.empty()) {
         throw InvalidOption(fmt::format("suffix is for folders; end {} in / to make it one", layout.output.string()));
@@ -165,7 +185,10 @@ BatchPlan planBatch(const BatchLayout& layout) {
     } else {
         plan.items.push_back({layout.inputs.front(), layout.output, {}});
     }
-    if (plan.items.empty()) {
+    if (std::ranges::all_of(plan.items, [](const BatchItem& item) { return item.output.empty(); })) {
+        if (!plan.items.empty()) {
+            throw Error("found no image files that can be read; " + plan.items.front().exemption);
+        }
         throw Error(layout.recursive ? "found no image files" : "found no image files (subfolders were not searched)");
     }
     refuseClashes(plan.items, layout.overwrite);

@@ -8,7 +8,7 @@ namespace patchlab {
 
 struct BatchItem {
     std::filesystem::path input;
-    std::filesystem::path output;
+    std::filesystem::path output; ///< Empty for a picture that is passed over.
     std::string refusal;   ///< Why this file cannot be done, if that is known in advance.
     std::string exemption; ///< Why it need not be.
     std::filesystem::path removed; ///< Where what was removed goes, if anywhere.

@@ -1,9 +1,60 @@
 #include "core/workflow/denoise_file.h"
 
 #include "core/support/stopwatch.h"
-#include "core/workflow/record.h"
+#include "core/image/rounding.h"
+#include "core/io/sample_types.h"
 
 namespace patchlab {
+namespace {
+
+/// Each channel of a stack has noise of its own, and its first page speaks for it.
+bool needsFloats(const FileJob& job, const Progress& progress) {
+    constexpr double fewSteps = 2.5; // The deviation of six photons. What is left of such noise is far below a step.
+    const Frames& frames = job.pipeline.frames();
+    std::vector<int> pages = frames.axes().pagesAlong(job.first, {AxisKind::Channel});
+    pages.resize(std::min<std::size_t>({pages.size(), static_cast<std::size_t>(job.count), 8}));
+    return std::ranges::any_of(pages, [&](int page) {
+        const std::shared_ptr<const Image> image = frames.page(page, progress, static_cast<int>(pages.size()));
+        if (isFloatingPoint(image->info().sampleType) || !spansFewSteps(*image)) {
+            return false;
+        }
+        const Findings found = job.pipeline.findings(page, progress.silent());
+        return found.notice.empty() && found.sigma > 0 && found.sigma < fewSteps;
+    });
+}
+
+void chooseEncoding(const FileJob& job, ImageWriter& writer, Warnings& warnings, const Progress& progress) {
+    const Frames& frames = job.pipeline.frames();
+    const std::shared_ptr<const Image> first = frames.page(job.first, progress);
+    writer.requireRoomFor(job.ready ? *job.ready : *first);
+    const std::optional<SampleType> asked = job.settings.save.sampleType;
+    if (!asked && !job.settings.sameType && job.pipeline.options().strength > 0 && writer.format().bits > 32 && needsFloats(job, progress)) {
+        writer.setSampleType(SampleType::Float);
+        warnings.emplace_back("The noise spans so few steps that whole numbers would lose the signal, so it was saved as floats.");
+    } else if (asked && job.count > 1 && mayBeStretched(first->info(), *asked)) {
+        ValueRange range; // No result leaves the range of its input.
+        for (int page = job.first; page < job.first + job.count; ++page) {
+            range = rangeOf(*frames.peek(page, progress), range);
+        }
+        writer.setRange(range);
+    }
+}
+
+void addPage(const DenoiseResult& result, int index, bool mended, FileOutcome& outcome) {
+    outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
+    for (double Audit::* figure : {&Audit::flux, &Audit::removed, &Audit::suspect}) {
+        outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
+    }
+    outcome.noise = result.noise;
+    if (mended) {
+        outcome.hotPixels = outcome.hotPixels.value_or(0) + result.hotPixels.missingCount();
+    }
+    if (!result.notice.empty() && std::ranges::count(outcome.warnings, result.notice) == 0) {
+        outcome.warnings.push_back(result.notice);
+    }
+}
+
+} // namespace
 
 Frames openFrames(const std::filesystem::path& path, Warnings& warnings, const std::optional<FileStamp>& stamp) {
     const auto reader = std::make_shared<ImageReader>(path, stamp);
@@ -15,41 +66,34 @@ Frames openFrames(const std::filesystem::path& path, Warnings& warnings, const s
             [reader](int page, const Progress& progress) { return reader->read(page, progress); }};
 }
 
-FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress, ImageWriter* removed) {
+FileOutcome denoiseToFile(const FileJob& job, const Progress& progress) {
+    ImageWriter writer(job.output, job.count, job.settings.save, job.record);
+    std::optional<ImageWriter> removed;
+    if (!job.removed.empty()) {
+        removed.emplace(job.removed, job.count, SaveOptions{.overwrite = job.settings.save.overwrite}, job.record);
+    }
     FileOutcome outcome;
-    for (int index = 0; index < writer.pageCount(); ++index) {
-        const std::shared_ptr<const Image> input = pipeline.frames().page(first + index, progress); // Before the clock starts.
+    chooseEncoding(job, writer, outcome.warnings, progress);
+    if (job.ready) {
+        writer.write(*job.ready, progress);
+    }
+    for (int index = 0; index < job.count && !job.ready; ++index) {
+        const std::shared_ptr<const Image> input = job.pipeline.frames().page(job.first + index, progress);
         const Stopwatch stopwatch;
-        const DenoiseResult result = pipeline.render(first + index, {}, progress.step(index, writer.pageCount()));
+        const DenoiseResult result = job.pipeline.render(job.first + index, {}, progress.step(index, job.count));
         outcome.seconds += stopwatch.seconds();
-        outcome.sigma = std::lerp(outcome.sigma, result.sigma, 1.0 / (index + 1));
-        for (double Audit::* figure : {&Audit::flux, &Audit::removed, &Audit::suspect}) {
-            outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
-        }
-        outcome.noise = result.noise;
-        if (pipeline.options().hotPixels) {
-            outcome.hotPixels = outcome.hotPixels.value_or(0) + result.hotPixels.missingCount();
-        }
-        if (!result.notice.empty() && std::ranges::count(outcome.warnings, result.notice) == 0) {
-            outcome.warnings.push_back(result.notice);
-        }
+        addPage(result, index, job.pipeline.options().hotPixels, outcome);
         writer.write(result.image, progress.silent());
-        if (removed != nullptr) {
+        if (removed) {
             removed->write(removedPart(*input, result.image), progress.silent());
         }
     }
-    if (removed != nullptr) {
+    if (removed) {
         removed->commit(progress); // First, so that no result counts as done without it.
     }
     std::ranges::move(writer.commit(progress), std::back_inserter(outcome.warnings));
+    outcome.type = writer.storedType();
     return outcome;
-}
-
-Warnings saveDenoised(const Image& denoised, const std::filesystem::path& path, const Settings& settings,
-                      const Progress& progress) {
-    ImageWriter writer(path, 1, settings.save, settingsRecord(settings));
-    writer.write(denoised, progress);
-    return writer.commit(progress);
 }
 
 } // namespace patchlab

@@ -12,6 +12,7 @@ struct FileOutcome {
     double seconds = 0; ///< Without reading and writing.
     Warnings warnings;
     std::optional<std::size_t> hotPixels; ///< How many were mended in all pages, if they were looked for.
+    SampleType type = SampleType::Float; ///< Of the file.
     Audit audit; ///< The means over the pages, without a map.
 };
 
@@ -19,12 +20,19 @@ struct FileOutcome {
 [[nodiscard]] Frames openFrames(const std::filesystem::path& path, Warnings& warnings,
                                 const std::optional<FileStamp>& stamp = {});
 
-/// Denoises the pages from `first` on that the writer takes, holding few at a time, and commits them as one file.
-/// `removed`, if given, gets what was taken from each.
-FileOutcome denoisePages(const Pipeline& pipeline, int first, ImageWriter& writer, const Progress& progress, ImageWriter* removed = nullptr);
+/// Pages of a pipeline that become one file.
+struct FileJob {
+    Pipeline pipeline;
+    Settings settings;
+    std::filesystem::path output;
+    std::string record;
+    int first = 0;
+    int count = pipeline.frames().pageCount();
+    std::filesystem::path removed;      ///< For what was taken away, if that is wanted.
+    std::shared_ptr<const Image> ready; ///< The result for one page or a part of it, if it is there already.
+};
 
-/// Saves a result with the record of what made it, as a batch would.
-Warnings saveDenoised(const Image& denoised, const std::filesystem::path& path, const Settings& settings,
-                      const Progress& progress);
+/// Denoises the pages, holding few at a time, and saves them in one sample type and scale.
+FileOutcome denoiseToFile(const FileJob& job, const Progress& progress);
 
 } // namespace patchlab

@@ -1,6 +1,6 @@
 // Prints the mean PSNR of each method on the public test sets under PATCHLAB_DATA, as a Markdown table.
 // Usage: quality_benchmark [ROWS [COLUMNS]], both regular expressions that select by title; or quality_benchmark
-// stacks|spots.
+// stacks.
 
 #include "core/image/quality.h"
 #include "core/denoise/series.h"
@@ -9,11 +9,9 @@
 #include "core/noise/add_noise.h"
 #include "core/pipeline/pipeline.h"
 #include "core/support/error.h"
-#include "core/support/random.h"
 #include "core/workflow/presets.h"
 #include "tests/benchmarks/timing.h"
 
-#include <Eigen/Core>
 #include <fmt/format.h>
 
 #include <numeric>
@@ -176,39 +174,6 @@ void printStackGains(const fs::path& data) {
     }
 }
 
-/// The share of their flux that Gaussian spots on a flat ground keep, by the height of their peak over σ.
-void printSpotFlux() {
-    constexpr double sigma = 20;
-    constexpr double width = 1.5;
-    constexpr int spacing = 48;
-    constexpr int side = 16 * spacing;
-    Image spots(side, side, 1);
-    Eigen::ArrayXf aperture(side * side);
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) {
-            Random random(0, Stream::Signals, x / spacing, y / spacing);
-            const auto offCentre = [&](int at) { return at % spacing - spacing * (1 + random.uniform()) / 3; };
-            const double across = offCentre(x);
-            const double radius = std::hypot(across, offCentre(y)) / width;
-            spots.at(x, y, 0) = static_cast<float>(std::exp(-radius * radius / 2));
-            aperture[y * side + x] = radius < 3 ? 1 : 0;
-        }
-    }
-    const auto pixels = [](auto& image) { return Eigen::ArrayXf::Map(image.samples().data(), side * side); };
-    constexpr float ground = 80;
-    const auto flux = [&](const Image& image) { return ((pixels(image) - ground) * aperture).sum(); };
-    fmt::print("| Peak | Method | Flux kept |\n|---|---|---|\n");
-    for (const double peak : {1, 2, 4, 8}) {
-        Image clean = spots;
-        pixels(clean) = ground + peak * sigma * pixels(spots);
-        const Image noisy = addNoise(clean, sigma, 0);
-        for (const MethodSettings& entry : methodTable()) {
-            const Image denoised = denoise(noisy, {.method = entry.method, .sigma = sigma}).image;
-            fmt::print("| {} σ | {} | {:.0f}% |\n", peak, entry.name, 100 * flux(denoised) / flux(clean));
-        }
-    }
-}
-
 template <typename Entry>
 std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
     std::erase_if(entries, [&](const Entry& entry) { return !std::regex_search(entry.title, std::regex(pattern)); });
@@ -218,10 +183,6 @@ std::vector<Entry> matching(std::vector<Entry> entries, const char* pattern) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc > 1 && argv[1] == std::string("spots")) {
-        printSpotFlux();
-        return 0;
-    }
     const fs::path data = benchmarks::dataFolder();
     if (argc > 1 && argv[1] == std::string("stacks")) {
         printStackGains(data);

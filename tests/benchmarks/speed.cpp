@@ -278,9 +278,8 @@ void benchmarkStacks() {
             medianSeconds(5, {[noisy = addNoise(scene, 20)] { std::ignore = denoise(noisy); }}).front();
         takePeakMemory();
         Warnings warnings;
-        ImageWriter results(path, frames, {.overwrite = true});
         const double seconds =
-            denoisePages(Pipeline(openFrames(path, warnings), {.across = Across::Pages}), 0, results, {}).seconds /
+            denoiseToFile({Pipeline(openFrames(path, warnings), {.across = Across::Pages}), {.save = {.overwrite = true}}, path}, {}).seconds /
             frames;
         fmt::print("| {} | {:.2f} s, {:.2f}× | {:.3f} GB |\n", frames, seconds, seconds / alone, takePeakMemory());
     }

@@ -344,8 +344,8 @@ private slots:
             ImageWriter writer(path, 1, {}, record);
             writer.write(Image(9, 9, 1, {SampleType::UInt8, 255}));
             writer.commit();
-            QVERIFY(ImageReader(path).mayHaveRecord(record));
-            QCOMPARE(ImageReader(path).mayHaveRecord(record + "other"), !format.holds(Holds::Record));
+            QCOMPARE(ImageReader(path).hasRecord(record), format.holds(Holds::Record));
+            QVERIFY(!ImageReader(path).hasRecord(record + "other"));
 
             const std::string before = contents(path);
             std::stop_source stop;

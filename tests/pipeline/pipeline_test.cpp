@@ -57,7 +57,7 @@ private slots:
             }
             QVERIFY2(!field.same(settings, {}), flag.c_str());
             VERIFY_CONTAINS(help, flag.c_str());
-            const std::string record = settingsRecord(settings);
+            const std::string record = settingsRecord(settings, at("in.tif"));
             VERIFY_CONTAINS(record.c_str(), flag.c_str());
             const std::string line = commandLine(
                 "in.tif", "out.tif", settings,

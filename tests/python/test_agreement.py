@@ -126,3 +126,19 @@ def test_version():
     assert (
         subprocess.check_output([os.environ["PATCHLAB_CLI"], "--version"], text=True).split()[1] == patchlab.__version__
     )
+
+
+def test_few_photons_are_rounded_as_in_a_file(cli):
+    counts = np.random.default_rng(0).poisson(0.3, (64, 64)).astype(np.uint8)
+    result = patchlab.denoise(counts)
+    assert result.mean() == pytest.approx(counts.mean(), rel=0.05)
+    assert_array_equal(result, cli(counts, "denoise", "--type", "same"))
+
+
+def test_the_audit_and_what_was_removed():
+    image, removed, audits = noisy(GREY), np.empty(GREY.shape), []
+    result = patchlab.denoise(image, keep_flux=True, removed=removed, audit=audits.append)
+    assert_array_equal(removed, image - result)
+    assert audits == [pytest.approx((result.sum() / image.sum(), removed.std() / 20, 0), abs=0.08)]
+    with pytest.raises(ValueError, match="of its own"):
+        patchlab.denoise(image, removed=image)

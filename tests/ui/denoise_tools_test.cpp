@@ -281,7 +281,49 @@ private slots:
         user_->click("redoBatch");
         VERIFY_CONTAINS(batch(), "2 skipped");
     }
+
+    void theAuditAndTheApertureAreShown() {
+        user_->open(addNoise(greyPhoto(96), 10));
+        user_->waitUntilIdle();
+        QCOMPARE(user_->find<QLabel>("audit").text(), "What was removed looks like noise.");
+        user_->click("aperture");
+        drag({10, 20}, {19, 24});
+        const Region box{10, 20, 10, 5};
+        VERIFY_CONTAINS(user_->find<QLabel>("apertureSums").text(), QString("sum %1").arg(static_cast<int>(50 * meanOf(denoiser().whole().noisy->image().cropped(box)))));
+        EditState& edits = user_->window->shell().document.edits();
+        edits.change({{.strength = 6}});
+        user_->waitUntilIdle();
+        VERIFY_CONTAINS(user_->find<QLabel>("audit").text(), "More than noise");
+        user_->click("showSuspect");
+        QCOMPARE(view().tint().size(), QSize(12, 12));
+    }
+
+    void strokesAreNotLostWithoutAQuestion() {
+        user_->open(roundedToEightBits(addNoise(greyPhoto(64), 10)));
+        user_->click("denoiseBrush");
+        drag({10, 10}, {30, 12});
+        user_->waitUntilIdle();
+        const QString next = store(greyPhoto(32), user_->path("next.png"));
+        user_->window->open(next);
+        user_->answerQuestion(QMessageBox::Cancel);
+        QVERIFY(!user_->window->close());
+        user_->answerQuestion(QMessageBox::Cancel);
+        user_->click("save");
+        answer("mended.tif");
+        QCOMPARE(load(user_->path("mended.tif")).info().sampleType, SampleType::UInt8);
+        user_->window->open(next);
+        user_->waitUntilIdle();
+        QCOMPARE(user_->window->shell().document.source().name, "next.png");
+    }
+
+    void codePointsChangeWhatIsShown() {
+        Image grey = drawn(4, 4, [](int, int) { return 64; });
+        grey.info().metadata = std::make_shared<FileMetadata>(FileMetadata{.pngChunks = {{"cICP", {1, 8, 0, 1}}}});
+        const Layer layer{makePicture(grey, {}), fullRanges(grey)};
+        VERIFY_NEAR(qGreen(layer.render({4, 4}, {}).pixel(1, 1)), 137, 2);
+    }
 };
 
 QTEST_MAIN(DenoiseToolsTest)
 #include "denoise_tools_test.moc"
+#include "core/io/metadata/file_metadata.h"

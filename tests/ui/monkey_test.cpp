@@ -31,7 +31,11 @@ public:
                << store(drawn(30, 30, [](int, int) { return 7; }), user_.path("flat.png"))
                << storeFilm(greyPhoto(32), 3, user_.path("film.tif")) << storeBytes("text", user_.path("broken.png"));
         user_.type("patches", "2000");
-    }
+        Document& document = user_.window->shell().document;
+                QObject::connect(&document, &Document::sourceChanged, [this, &document] {
+            losses += atStake_ || (painted_ && !document.source().turned) ? 1 : 0;
+        });
+}
 
     void act() {
         const std::array moves{&Monkey::pressButton, &Monkey::pressButton,   &Monkey::triggerAction, &Monkey::scrub,
@@ -41,7 +45,16 @@ public:
         answerMenu();
         answerDialogs();
         QTest::qWait(0);
-    }
+                // What is made while a picture is on its way comes after any question.
+        Document& document = user_.window->shell().document;
+        const bool settled = !document.jobs().busy();
+        atStake_ = (settled || atStake_) && user_.window->explore().runs().hasUnsavedPinned();
+        painted_ = (settled || painted_) && document.hasUnsavedStrokes();
+}
+
+    /// How often pinned runs or strokes went with their picture though nobody had agreed, and how often that was asked.
+    int losses = 0;
+    int questions = 0;
 
     [[nodiscard]] const WindowDriver& user() const { return user_; }
 
@@ -116,7 +129,13 @@ private:
             if (dialog->isVisible() && chooser != nullptr && chooser->acceptMode() == QFileDialog::AcceptSave) {
                 files_ << user_.path(QString("%1.%2").arg(files_.size()).arg(chooser->defaultSuffix()));
                 user_.answerDialog(files_.last());
-            } else if (dialog->isVisible()) {
+            } else if (const auto* box = qobject_cast<QMessageBox*>(dialog); dialog->isVisible() && box != nullptr && box->button(QMessageBox::Discard) != nullptr) {
+                ++questions;
+                                const bool agreed = below(2) == 0;
+                atStake_ = atStake_ && !(agreed && box->text().contains("runs"));
+                painted_ = painted_ && !(agreed && box->text().contains("strokes"));
+                box->button(agreed ? QMessageBox::Discard : QMessageBox::Cancel)->click();
+} else if (dialog->isVisible()) {
                 dialog->reject();
             }
         }
@@ -125,6 +144,8 @@ private:
     Random random_;
     WindowDriver user_{SampleSources()}; // With no samples, there is nothing to download.
     QStringList files_;
+    bool atStake_ = false;
+    bool painted_ = false;
 };
 
 } // namespace
@@ -134,8 +155,9 @@ class MonkeyTest : public QObject {
 
 private slots:
     /// Windows are closed in the middle of their work, and must give their memory back.
-    void thousandsOfActionsNeitherCrashNorHangNorLeak() {
+    void thousandsOfActionsNeitherCrashNorHangNorLeakNorLose() {
         std::vector<double> megabytesInUse;
+        int questions = 0;
         for (int seed = 0; seed < 8; ++seed) {
             {
                 Monkey monkey(seed);
@@ -144,11 +166,14 @@ private slots:
                 for (int action = 0; action < 400; ++action) {
                     monkey.act();
                 }
+                QCOMPARE(monkey.losses, 0);
+                questions += monkey.questions;
                 monkey.user().window->close();
             }
             QTest::qWait(10);
             megabytesInUse.push_back(static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / 1e6);
         }
+        QCOMPARE_GT(questions, 0);
         QCOMPARE_LT(megabytesInUse.back(), megabytesInUse[2] + 12);
     }
 };

@@ -85,7 +85,8 @@ Document::Document(QObject* parent) : QObject(parent) {
 Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
     Source source{
         .path = QFileInfo(path).absoluteFilePath(), .name = QFileInfo(path).fileName(), .page = page, .pages = {page}};
-    const auto stack = std::make_shared<const Frames>(openFrames(toPath(path), source.warnings));
+    source.stamp = stampOf(toPath(path));
+    const auto stack = std::make_shared<const Frames>(openFrames(toPath(path), source.warnings, source.stamp));
     source.tints = channelColours(*stack->page(0, progress));
     source.pageCount = stack->pageCount();
     source.stack = source.pageCount > 1 ? stack : nullptr;
@@ -110,8 +111,7 @@ void Document::open(const QString& path, double addedSigma, int page, double era
          });
 }
 
-void Document::turnTo(int page, bool composite) {
-    const auto turn = [before = source_, page, composite](const Progress& progress) {
+Document::Source Document::turned(const Source& before, int page, bool composite, const Progress& progress) {
         Source source = before;
         source.page = page;
         source.pages = composite ? source.stack->axes().pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
@@ -126,9 +126,11 @@ void Document::turnTo(int page, bool composite) {
             source.stretchedRanges = before.stretchedRanges;
         }
         return source;
-    };
+}
+
+void Document::turnTo(int page, bool composite) {
     // Dust lies on the sensor, so the mask stays.
-    load(turn, input_.addedSigma, [mask = input_.mask](const Mask&, const Image&) { return mask; });
+    load(std::bind_front(&Document::turned, source_, page, composite), input_.addedSigma, [mask = input_.mask](const Mask&, const Image&) { return mask; }, Loss::Page);
 }
 
 void Document::paste(const QImage& image) {
@@ -139,17 +141,25 @@ void Document::paste(const QImage& image) {
         0);
 }
 
-void Document::load(const Loader& loader, double addedSigma, const MaskEdit& masking) {
+void Document::load(const Loader& loader, double addedSigma, const MaskEdit& masking, Loss loss) {
     openWith([this, loader, addedSigma, masking](const Job& job) {
         const Source source = loader(job.progress(tr("Opening")));
         const Mask mask = masking ? masking({}, source.picture->image()) : Mask();
         const Input input = makeInput(source.picture, addedSigma, mask, job.progress(tr("Adding noise")));
         job.post([this, source, input] { adopt(source, input); });
-    });
+    }, loss);
 }
 
-void Document::openWith(std::function<void(const Job&)> work) {
-    whenReplaceable([this, work = std::move(work)] {
+void Document::whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard) const {
+    if (firstGuard == guards_.size()) {
+        proceed();
+    } else {
+        guards_[firstGuard](loss, [=, this] { whenAllowed(loss, proceed, firstGuard + 1); });
+    }
+}
+
+void Document::openWith(std::function<void(const Job&)> work, Loss loss) {
+    whenAllowed(loss, [this, work = std::move(work)] {
         opening_ = true;
         sigmaAfterOpening_.reset();
         jobs_.start(work);
@@ -193,6 +203,7 @@ void Document::adopt(Source source, Input input) {
     pendingEdits_.clear();
     if (!source_.turned) {
         edits_.history().clear();
+        painted_ = false;
     }
     edits_.become(settings);
     emit sourceChanged();
@@ -219,7 +230,12 @@ void Document::editMask(const MaskEdit& edit) {
 }
 
 void Document::loadMask(const QString& path) {
-    editMask([file = toPath(path)](const Mask&, const Image& image) { return maskFrom(readImage(file), image); });
+    editMask([file = toPath(path)](const Mask&, const Image& image) {
+        if (ImageReader(file).pageCount() > 1) {
+            throw Error("the window takes one mask for all pages; patchlab-cli takes one for each");
+        }
+        return readMask(file, image);
+    });
 }
 
 void Document::remakeInput() {

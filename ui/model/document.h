@@ -29,6 +29,7 @@ public:
         std::vector<int> pages;              ///< Those that the picture shows: `page`, or all channels of a composite.
         std::vector<std::uint32_t> tints;    ///< Of the channels.
         Warnings warnings;
+        FileStamp stamp;
         bool turned = false; ///< It is another page of the source before it.
     };
 
@@ -40,6 +41,9 @@ public:
         Mask mask;                      ///< Where the picture has been given gaps.
     };
 
+    /// Each includes those before it.
+    enum class Loss { Page, Picture, Window };
+    using Guard = std::function<void(Loss, const std::function<void()>& proceed)>;
     using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
 
     explicit Document(QObject* parent = nullptr);
@@ -50,11 +54,15 @@ public:
     void turnTo(int page, bool composite = false);
     void paste(const QImage& image);
     /// Runs `work`, which ends by posting `adopt`. Noise that is asked for meanwhile is added afterwards.
-    void openWith(std::function<void(const Job&)> work);
-    /// Before the image is replaced, the guard may ask the user. It calls `proceed` if that may go ahead.
-    void setGuard(std::function<void(const std::function<void()>& proceed)> guard) { guard_ = std::move(guard); }
-    void whenReplaceable(const std::function<void()>& proceed) const { guard_ ? guard_(proceed) : proceed(); }
-    void setAddedSigma(double sigma);
+        void openWith(std::function<void(const Job&)> work, Loss loss = Loss::Picture);
+    /// Before something is lost, each guard in turn may ask the user. It calls `proceed` if that may go ahead.
+    void addGuard(Guard guard) { guards_.push_back(std::move(guard)); }
+    void whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard = 0) const;
+    /// The mask is in a file, or was given up.
+    void markKept(const Mask& mask) { painted_ = painted_ && mask != input_.mask; }
+    void markPainted() { painted_ = true; }
+    [[nodiscard]] bool hasUnsavedStrokes() const { return painted_ && edits_.settings().denoise.mask.any(); }
+void setAddedSigma(double sigma);
     /// Edits run in the background, in order. One that would leave no pixel fails.
     void editMask(const MaskEdit& edit);
     void loadMask(const QString& path);
@@ -76,6 +84,7 @@ public:
 
     /// Worker-thread steps of opening.
     [[nodiscard]] static Source readSource(const QString& path, int page, const Progress& progress);
+    [[nodiscard]] static Source turned(const Source& before, int page, bool composite, const Progress& progress);
     [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Mask& mask,
                                          const Progress& progress);
     /// Replaces the contents with what those steps made.
@@ -89,7 +98,7 @@ signals:
 
 private:
     using Loader = std::function<Source(const Progress&)>;
-    void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {});
+    void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {}, Loss loss = Loss::Picture);
     void remakeInput();
     [[nodiscard]] Settings settingsWith(const Mask& mask) const;
     [[nodiscard]] Settings settingsFor(const Source& source, const Mask& mask) const;
@@ -99,7 +108,8 @@ private:
     double wantedSigma_ = 0;
     std::vector<MaskEdit> pendingEdits_;
     EditState edits_;
-    std::function<void(const std::function<void()>&)> guard_;
+    std::vector<Guard> guards_;
+    bool painted_ = false;
     bool opening_ = false;
     bool maskInMaking_ = false;
     std::optional<double> sigmaAfterOpening_;

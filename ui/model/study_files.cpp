@@ -20,7 +20,12 @@ void StudyFiles::open(const QString& study, const QString& image) {
             refuse(tr("The study's image, %1, has been moved or deleted.").arg(path));
             return;
         }
-        const Document::Source source = Document::readSource(path, contents.page, progress);
+        Document::Source source = Document::readSource(path, contents.page, progress);
+        // The checksum tells a study of one page from one of all its channels.
+        if (source.stack && pixelChecksum(source.picture->image()) != contents.pixelChecksum) {
+            source = Document::turned(source, contents.page, true, progress);
+            source.turned = false;
+        }
         if (pixelChecksum(source.picture->image()) != contents.pixelChecksum) {
             refuse(tr("%1 is not the picture that the study was made from: its pixels have changed.").arg(path));
             return;

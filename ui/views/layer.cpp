@@ -1,11 +1,26 @@
 #include "ui/views/layer.h"
 
+#include "core/io/colour_tags.h"
+
 #include <QColorSpace>
 #include <QPainter>
 
 #include <cmath>
 
 namespace patchlab::ui {
+namespace {
+
+/// Code points come before a profile, as PNG's specification has it.
+QColorSpace colourSpaceOf(const Image& image) {
+    if (const std::optional<ColourSpace> tagged = taggedColourSpace(image)) {
+        const auto point = [&](int index) { return QPointF(tagged->points.at(index)[0], tagged->points.at(index)[1]); };
+        return {point(0), point(1), point(2), point(3), QList<std::uint16_t>(tagged->toLinear.begin(), tagged->toLinear.end())};
+    }
+    const std::vector<std::uint8_t>& profile = image.info().iccProfile;
+    return profile.empty() ? QColorSpace() : QColorSpace::fromIccProfile(QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile)));
+}
+
+} // namespace
 
 Layer Layer::removed(Picture noisy, Picture denoised, double deviation) {
     const auto extent = static_cast<float>(deviation > 0 ? 3 * deviation : 1);
@@ -61,11 +76,9 @@ QImage Layer::render(QSize size, const QTransform& fromStored) const {
     painter.drawImage(visible.topLeft(), pixels);
     painter.end();
 
-    const std::vector<std::uint8_t>& profile = image.info().iccProfile;
-    if (!profile.empty() && !subtracted) {
-        canvas.setColorSpace(QColorSpace::fromIccProfile(
-            QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile))));
-        canvas.convertToColorSpace(QColorSpace::SRgb);
+        if (const QColorSpace space = colourSpaceOf(picture->image()); space.isValid() && !subtracted) {
+        canvas.setColorSpace(space);
+canvas.convertToColorSpace(QColorSpace::SRgb);
     }
     return canvas;
 }

@@ -5,6 +5,7 @@
 #include <QCollator>
 #include <QRegularExpression>
 #include <QSettings>
+#include <QMessageBox>
 
 namespace patchlab::ui {
 namespace {
@@ -104,6 +105,19 @@ QStringList writableImageFilters() {
         }
     }
     return filters;
+}
+
+void askBeforeLosing(QWidget* parent, const QString& title, const QString& question, const std::function<void()>& discard, const std::function<void()>& save) {
+    auto* box = new QMessageBox(QMessageBox::Question, title, question, (save ? QMessageBox::Save : QMessageBox::NoButton) | QMessageBox::Discard | QMessageBox::Cancel, parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(box, &QDialog::finished, parent, [discard, save](int answer) {
+        if (answer == QMessageBox::Save) {
+            save();
+        } else if (answer == QMessageBox::Discard) {
+            discard();
+        }
+    });
+    box->open();
 }
 
 } // namespace patchlab::ui

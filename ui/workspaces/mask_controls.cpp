@@ -39,6 +39,7 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
         std::vector<std::pair<int, int>> pixels;
         std::ranges::transform(stroke, std::back_inserter(pixels), [](QPoint at) { return std::pair(at.x(), at.y()); });
         if (brush_->isChecked()) {
+            shell_.document.markPainted();
             shell_.document.editMask([pixels, diameter = diameter_->value()](const Mask& mask, const Image& image) {
                 return painted(mask, image, pixels, diameter);
             });
@@ -75,7 +76,7 @@ QToolButton* MaskControls::makeMenuButton(const QString& name) {
         askToOpen(this, tr("Load a mask"), {readableImagesFilter()},
                   [this](const QString& path) { shell_.document.loadMask(path); });
     });
-    menu->addAction(tr("Save…"), this, &MaskControls::save);
+    menu->addAction(tr("Save…"), this, [this] { saveMask(this, shell_, [] {}); });
     menu->addAction(tr("Clear"), this,
                     [this] { shell_.document.editMask([](const Mask&, const Image&) { return Mask(); }); });
     connect(button, &QToolButton::clicked, menu,
@@ -83,12 +84,16 @@ QToolButton* MaskControls::makeMenuButton(const QString& name) {
     return button;
 }
 
-void MaskControls::save() {
-    const QString name = QFileInfo(shell_.document.source().name).completeBaseName() + "-mask.png";
-    askToSave(this, tr("Save the mask"), name, {tr("PNG (*.png)")}, [this](const QString& path) {
-        shell_.saver.save(
-            path, [input = shell_.document.input()](const std::filesystem::path& file, const Progress& progress) {
+void saveMask(QWidget* parent, const Shell& shell, const std::function<void()>& then) {
+    const QString name = QFileInfo(shell.document.source().name).completeBaseName() + "-mask.png";
+    askToSave(parent, MaskControls::tr("Save the mask"), name, {MaskControls::tr("PNG (*.png)")}, [shell, then](const QString& path) {
+        const Document::Input input = shell.document.input();
+        shell.saver.save(
+            path, [input](const std::filesystem::path& file, const Progress& progress) {
                 return writeImage(pictureOf(input.mask, input.picture->image()), file, {.overwrite = true}, progress);
+            }, [shell, then, input] {
+                shell.document.markKept(input.mask);
+                then();
             });
     });
 }

@@ -20,11 +20,13 @@ private:
     [[nodiscard]] QLayout* makeErasingRow();
     [[nodiscard]] QToolButton* makeMenuButton(const QString& name);
     void applyBrush();
-    void save();
 
     Shell shell_;
     QToolButton* brush_;
     QSpinBox* diameter_;
 };
+
+/// Asks for a name, and calls `then` once the document's mask is saved.
+void saveMask(QWidget* parent, const Shell& shell, const std::function<void()>& then);
 
 } // namespace patchlab::ui

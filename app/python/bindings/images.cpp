@@ -4,6 +4,7 @@
 #include "core/denoise/series.h"
 #include "core/image/importing.h"
 #include "core/pipeline/parameters.h"
+#include "core/image/rounding.h"
 
 namespace patchlab::python {
 namespace {
@@ -122,6 +123,7 @@ void bindImages(py::module_& module) {
     py::class_<Image>(module, "Image", py::buffer_protocol())
         .def(py::init(&imageFor))
         .def("offset", [](const Image& image) { return image.info().offset; })
+        .def("round_keeping_sums", &roundKeepingSums, py::call_guard<py::gil_scoped_release>())
         .def_buffer(&samplesOf);
     py::class_<Mask>(module, "Mask").def(py::init(&maskOf)).def_static("of_pages", [](const std::vector<Mask>& pages) {
         return Mask::ofPages(pages);

@@ -59,6 +59,8 @@ def _fitted(values: NDArray[np.float64], dtype: np.dtype[Any]) -> NDArray[np.flo
 
 def store(image: _core.Image, picture: NDArray[Any], alpha: bool, where: NDArray[np.bool_] | None = None) -> None:
     """Writes the image into `picture`, or only into the pixels that `where` marks."""
+    if picture.dtype.kind != "f":
+        image.round_keeping_sums()
     for channel, plane in enumerate(np.asarray(image)):
         offset = 0 if alpha and channel == len(picture) - 1 else image.offset()
         for band in _bands(picture):

@@ -2,6 +2,7 @@
 
 #include "core/image/image.h"
 #include "core/image/stack_axes.h"
+#include "core/io/formats/isolation.h"
 
 #include <filesystem>
 #include <mutex>
@@ -24,11 +25,19 @@ public:
     /// @throws Error with the library's words for a failure.
     template <typename Function, typename... Arguments>
     void call(Function function, Arguments... arguments) {
+        const auto lock = lockDecoders();
         int status = 0;
         function(handle_, arguments..., &status);
         check(status);
     }
     void close();
+    /// Again, in a copy of the process, which must not move the original's place in the file.
+    void open();
+
+    /// Of a file that is read, once it is unpacked.
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    /// Fewer at the end.
+    [[nodiscard]] std::string bytesAt(std::uint64_t offset, std::size_t count) const;
 
     [[nodiscard]] fitsfile* handle() const { return handle_; }
     /// Of the current unit's header; empty if it has no such card.
@@ -39,7 +48,12 @@ private:
     void check(int status) const;
 
     fitsfile* handle_ = nullptr;
+    std::filesystem::path path_;
     Access access_;
+    std::uint64_t size_ = 0;
+    std::string contents_; ///< If it is read from memory. CFITSIO keeps the addresses of the next two.
+    void* memory_ = nullptr;
+    std::size_t memoryBytes_ = 0;
 };
 
 /// A header and data unit that holds pictures. A value is `zero` + `scale` × the stored number.
@@ -57,14 +71,21 @@ struct FitsUnit {
     std::optional<double> blank;
     bool bottomUp = true;
     bool compressed = false;
+    bool packedPrimary = false; ///< Unpacking makes it the first unit again.
+    bool wrongSum = false;
     bool summed = false;            ///< It has checksums.
     std::vector<std::string> cards; ///< Those that do not say how the data is stored.
+
+    /// The first and the last pixel of some stored rows of a plane, counted from 1 on each axis.
+    [[nodiscard]] std::array<std::vector<long>, 2> cornersOf(int page, int channel, int top, int rows) const;
 };
 
 /// A FITS file that pages were read from. They keep it open, so that saving them can copy the rest of it.
 class FitsSource {
 public:
-    explicit FitsSource(const std::filesystem::path& path);
+    enum class Depth { Headers, Units };
+
+    explicit FitsSource(const std::filesystem::path& path, Depth depth = Depth::Units);
 
     [[nodiscard]] int pageCount() const { return units.back().firstPage + units.back().pageCount; }
     [[nodiscard]] const FitsUnit& unitOf(int page) const;

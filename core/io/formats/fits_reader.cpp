@@ -8,55 +8,20 @@
 
 namespace patchlab {
 
-FitsFile::FitsFile(const std::filesystem::path& path, Access access) : access_(access) {
-    // Even these functions skip leading spaces and expand a tilde.
-    const std::string name = std::filesystem::absolute(path);
-    int status = 0;
-    check(access == Access::Read ? fits_open_diskfile(&handle_, name.c_str(), READONLY, &status)
-                                 : fits_create_diskfile(&handle_, name.c_str(), &status));
-}
-
-FitsFile::~FitsFile() {
-    if (int status = 0; handle_ != nullptr) {
-        fits_close_file(handle_, &status);
-    }
-}
-
-void FitsFile::close() {
-    int status = 0;
-    check(fits_close_file(std::exchange(handle_, nullptr), &status));
-}
-
-void FitsFile::check(int status) const {
-    if (std::array<char, FLEN_STATUS> words{}; status > 0) {
-        fits_get_errstatus(status, words.data());
-        fits_clear_errmsg();
-        access_ == Access::Read ? throwDamaged(words.data()) : throw Error(words.data());
-    }
-}
-
-std::string FitsFile::text(const char* key) const {
-    std::array<char, FLEN_VALUE> value{};
-    int status = 0;
-    fits_read_key_str(handle_, key, value.data(), nullptr, &status);
-    return value.data();
-}
-
-std::optional<double> FitsFile::number(const char* key) const {
-    double value = 0;
-    int status = 0;
-    return fits_read_key_dbl(handle_, key, &value, nullptr, &status) == 0 ? std::optional(value) : std::nullopt;
-}
-
 namespace {
 
 /// By the names that pipelines give to errors, weights and flags, and by ESO's class.
 bool isAuxiliary(const FitsFile& file) {
-    static const std::regex names("(.*[_. -])?(ERR|ERRS|ERRORS?|UNCERT|UNCERTAINTY|SIGMA|RMS|NOISE|STAT|I?VAR|INVVAR|"
-                                  "VARIANCE|DQ|QUAL|QUALITY|FLAGS?|MASK|BPM|WHT|WEIGHTS?|CTX|CON|CONTEXT|SAMP|TIME|EXP|"
-                                  "EXPOSURE|AREA|WAVE|WAVELENGTH|WCSDVARR|D2IMARR)[0-9]*([_. -].*)?",
+        // Whole words, the endings of compounds such as PIXELDQ, and words that number exposures if digits follow.
+    static const std::regex names("((.*[_. -])?(UNC|UNCERT|UNCERTAINTY|SIGMA|STD|STDE?V|STDDEV|RMS|NOISE|STAT|I?VAR|INVVAR|QUAL|"
+                                  "QUALITY|BPM|BADPIX|CTX|CON|CONTEXT|SAMP|TIME|AREA|WAVE|WAVELENGTH|WCSDVARR|D2IMARR|SEG|SEGM|"
+                                  "SEGMENTATION|COVERAGE|NPIX|(W|WT|SEG|EXP|RMS|ERR|VAR|HIT|COV|WHT|WEIGHT|SIGMA|NOISE)MAP)[0-9]*|"
+                                  ".*(DQ|MASK|FLAGS?|ERRS?|ERRORS?|VARIANCE|WHT|WEIGHTS?)[0-9]*|(.*[_. -])?(EXP|EXPOSURE))([_. -].*)?",
                                   std::regex::icase);
-    return std::regex_match(file.text("EXTNAME"), names) || std::regex_match(file.text("HDUCLAS2"), names);
+    static const std::regex numberedExposure("(EXP|EXPOSURE)[_. -]?[0-9]+", std::regex::icase);
+    return std::ranges::any_of(std::array{"EXTNAME", "EXTTYPE", "HDUCLAS2"}, [&](const char* key) {
+        return std::regex_match(file.text(key), names) && !std::regex_match(file.text(key), numberedExposure);
+    });
 }
 
 /// By the names of the standard's time scales and spectral coordinates. A spectrum's steps are alike as slices are.
@@ -121,31 +86,75 @@ std::optional<FitsUnit> currentUnit(FitsFile& file, int kind) {
     unit.bottomUp = file.text("ROWORDER") != "TOP-DOWN";
     int status = 0;
     unit.compressed = fits_is_compressed_image(file.handle(), &status) != 0;
-    // CFITSIO's decompressors trust their input. Plain data often has a stale sum, as editors do not renew it.
-    if (int dataHolds = 0, headerHolds = 0; unit.compressed) {
-        if (file.call(fits_verify_chksum, &dataHolds, &headerHolds); dataHolds < 0) {
-            throwDamaged("a wrong checksum");
-        }
+        unit.packedPrimary = unit.compressed && !file.text("ZSIMPLE").empty();
+    // Plain data often has a stale sum, as editors do not renew it.
+    if (int dataHolds = 0, headerHolds = 0; !file.text("DATASUM").empty()) {
+        file.call(fits_verify_chksum, &dataHolds, &headerHolds);
+        unit.wrongSum = dataHolds < 0;
     }
-    unit.summed = !file.text("CHECKSUM").empty() || !file.text("DATASUM").empty();
+    if (unit.wrongSum && unit.compressed) {
+        throwDamaged("a wrong checksum");
+    }
+unit.summed = !file.text("CHECKSUM").empty() || !file.text("DATASUM").empty();
     unit.cards = descriptiveCards(file, unit.compressed);
     fits_get_hdu_num(file.handle(), &unit.number);
     return unit;
 }
 
+/// Reads so many rows at a time. A compressed tile is unpacked anew for each call that touches it.
+void readPlanes(FitsFile& file, const FitsUnit& unit, int page, int rows, Raster& raster, const Progress& progress) {
+    std::vector<double> values(std::size_t{1} * std::min(rows, raster.height) * raster.width);
+    // Looking for blanks among plain floats, CFITSIO would take infinities for them.
+    double blank = unit.bitpix > 0 || unit.compressed ? NAN : 0;
+    for (int channel = 0; channel < unit.channels; ++channel) {
+        for (int top = 0; top < raster.height; top += rows) {
+            progress.throwIfStopped();
+            const int count = std::min(rows, raster.height - top);
+            auto [first, last] = unit.cornersOf(page, channel, top, count);
+            std::vector<long> steps(first.size(), 1);
+            int anyBlank = 0;
+            file.call(fits_read_subset, TDOUBLE, first.data(), last.data(), steps.data(), &blank, values.data(), &anyBlank);
+            for (int y = top; y < top + count; ++y) {
+                auto* target = reinterpret_cast<double*>(raster.row(unit.bottomUp ? raster.height - 1 - y : y));
+                for (std::size_t x = 0; std::cmp_less(x, raster.width); ++x) {
+                    target[x * unit.channels + channel] = values[std::size_t{1} * (y - top) * raster.width + x];
+                }
+            }
+            progress.report((channel + 1.0 * top / raster.height) / unit.channels);
+        }
+    }
+}
+
+/// Without its padding.
+double dataBytesOf(const FitsFile& file) {
+    const double axes = file.number("NAXIS").value_or(0);
+    double count = axes > 0 ? 1 : 0;
+    for (int axis = 1; axis <= axes; ++axis) {
+        count *= file.number(fmt::format("NAXIS{}", axis).c_str()).value_or(0);
+    }
+    return std::abs(file.number("BITPIX").value_or(8)) / 8 * (count + file.number("PCOUNT").value_or(0));
+}
+
 class FitsReader final : public PageReader {
 public:
-    explicit FitsReader(const std::filesystem::path& path) : source_(std::make_shared<FitsSource>(path)) {}
+        explicit FitsReader(const std::filesystem::path& path) {
+        // CFITSIO divides by numbers from the header of a compressed unit.
+        decodeApart({}, {}, [&] { std::ignore = FitsSource(path, FitsSource::Depth::Headers); });
+        source_ = std::make_shared<FitsSource>(path);
+    }
 
-    [[nodiscard]] int pageCount() const override { return source_->pageCount(); }
+[[nodiscard]] int pageCount() const override { return source_->pageCount(); }
 
     /// Units of one shape, such as a camera's chips, are one more axis.
-    std::vector<StackAxis> axes() override {
+    std::optional<StackAxes> axes() override {
         const std::vector<FitsUnit>& units = source_->units;
         std::vector<StackAxis> axes = units.front().pageAxes;
         const bool alike = std::ranges::all_of(units, [&](const FitsUnit& unit) { return unit.pageAxes == axes; });
         axes.push_back({AxisKind::Other, static_cast<int>(units.size())});
-        return alike ? axes : std::vector<StackAxis>();
+        if (alike) {
+            return StackAxes(axes, pageCount());
+        }
+        return StackAxes();
     }
 
     bool hasRecord(std::string_view record) override {
@@ -157,7 +166,9 @@ public:
         std::string wanted(record);
         std::erase(history, ' ');
         std::erase(wanted, ' ');
-        return history.ends_with(wanted);
+        std::string start(recordStart);
+        std::erase(start, ' ');
+        return history.find(wanted, history.rfind(start)) != std::string::npos;
     }
 
     Image read(int page, const Progress& progress) override {
@@ -166,23 +177,19 @@ public:
         FitsFile& file = source_->file;
         file.call(fits_movabs_hdu, unit.number, nullptr);
         Raster raster(unit.axes[0], unit.axes[1], unit.channels, SampleType::Double);
-        std::vector<double> row(raster.width);
-        // Looking for blanks among plain floats, CFITSIO would take infinities for them.
-        double blank = unit.bitpix > 0 || unit.compressed ? NAN : 0;
-        LONGLONG next = 1 + LONGLONG{page - unit.firstPage} * unit.channels * raster.width * raster.height;
-        for (int channel = 0; channel < unit.channels; ++channel) {
-            for (int y = 0; y < raster.height; ++y, next += raster.width) {
-                progress.throwIfStopped();
-                int anyBlank = 0;
-                file.call(fits_read_img, TDOUBLE, next, raster.width, &blank, row.data(), &anyBlank);
-                auto* target = reinterpret_cast<double*>(raster.row(unit.bottomUp ? raster.height - 1 - y : y));
-                for (std::size_t x = 0; x < row.size(); ++x) {
-                    target[x * unit.channels + channel] = row[x];
-                }
-                progress.report((channel + 1.0 * y / raster.height) / unit.channels);
-            }
+                if (unit.compressed) {
+            decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] {
+                file.open();
+                file.call(fits_movabs_hdu, unit.number, nullptr);
+                readPlanes(file, unit, page, raster.height, raster, {});
+            });
+        } else {
+            readPlanes(file, unit, page, 1 + (1 << 16) / raster.width, raster, progress);
         }
-        raster.info.sampleType = unit.sampleType;
+        if (unit.wrongSum) {
+            raster.metadata.lostOnReading.emplace_back("The input's data does not match its checksum, so it was edited or is damaged.");
+        }
+raster.info.sampleType = unit.sampleType;
         if (const double peak = file.number(fitsPeakKey).value_or(0); peak > 0 && file.text("CREATOR") == "PatchLab") {
             raster.info.peak = peak;
         } else if (!isFloatingPoint(unit.sampleType)) {
@@ -201,19 +208,21 @@ private:
 
 } // namespace
 
-FitsSource::FitsSource(const std::filesystem::path& path) : file(path, FitsFile::Access::Read) {
+FitsSource::FitsSource(const std::filesystem::path& path, Depth depth) : file(path, FitsFile::Access::Read) {
     std::vector<FitsUnit> auxiliaries;
     file.call(fits_get_num_hdus, &unitCount);
     for (int number = 1; number <= unitCount; ++number) {
         int kind = 0;
+                LONGLONG start = 0;
         LONGLONG end = 0;
         file.call(fits_movabs_hdu, number, &kind);
-        file.call(fits_get_hduaddrll, nullptr, nullptr, &end);
-        constexpr int blockBytes = 2880;
-        if (std::cmp_greater_equal(end - blockBytes, stampOf(path).size)) {
+        file.call(fits_get_hduaddrll, nullptr, &start, &end);
+        // CFITSIO passes over a last header that is cut short.
+        const std::string next = number == unitCount ? file.bytesAt(end, 8) : "";
+        if (static_cast<double>(start) + dataBytesOf(file) > static_cast<double>(file.size()) || (!next.empty() && std::string_view("XTENSION").starts_with(next))) {
             throw Error("the file is truncated");
         }
-        if (std::optional<FitsUnit> unit = currentUnit(file, kind)) {
+if (std::optional<FitsUnit> unit = depth == Depth::Units ? currentUnit(file, kind) : std::nullopt) {
             std::vector<FitsUnit>& list = isAuxiliary(file) ? auxiliaries : units;
             unit->firstPage = list.empty() ? 0 : list.back().firstPage + list.back().pageCount;
             if (unit->firstPage + unit->pageCount > maxImagePages) {
@@ -222,10 +231,21 @@ FitsSource::FitsSource(const std::filesystem::path& path) : file(path, FitsFile:
             list.push_back(std::move(*unit));
         }
     }
-    if (units.empty()) {
+    if (units.empty() && depth == Depth::Units) {
         throw Error(auxiliaries.empty() ? "it holds no picture, only tables or spectra"
                                         : "it holds only planes of errors, weights or flags, which are never denoised");
     }
+}
+
+std::array<std::vector<long>, 2> FitsUnit::cornersOf(int page, int channel, int top, int rows) const {
+    std::array<std::vector<long>, 2> corners{{{1, top + 1}, {static_cast<long>(axes[0]), top + rows}}};
+    LONGLONG plane = LONGLONG{page - firstPage} * channels + channel;
+    for (std::size_t axis = 2; axis < axes.size(); plane /= axes[axis++]) {
+        for (std::vector<long>& corner : corners) {
+            corner.push_back(static_cast<long>(plane % axes[axis] + 1));
+        }
+    }
+    return corners;
 }
 
 const FitsUnit& FitsSource::unitOf(int page) const {

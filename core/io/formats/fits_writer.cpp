@@ -2,6 +2,7 @@
 #include "core/io/formats/formats.h"
 #include "core/io/metadata/file_metadata.h"
 #include "core/io/sample_types.h"
+#include "core/io/metadata/coordinates.h"
 
 #include <cstring>
 #include <map>
@@ -54,14 +55,16 @@ public:
         }
         encoding.type = SampleType::Double;
         encoding.alpha = false;
+        encoding.noData = image.info().noData ? std::optional<double>(NAN) : std::nullopt;
         std::vector<double> numbers(encoding.width);
         for (int channel = 0; channel < unit_.channels; ++channel) {
             encoding.sources = {channel};
+            int y = 0;
             forEachRow(image, encoding, unit_.bottomUp, progress.step(channel, unit_.channels), [&](std::string& row) {
                 std::memcpy(numbers.data(), row.data(), row.size());
                 std::ranges::transform(numbers, numbers.begin(),
                                        [&](double value) { return storedNumber(value, unit_); });
-                put(numbers);
+                put(numbers, unit_.cornersOf(page_, channel, y++, 1));
             });
         }
         ++page_;
@@ -75,6 +78,8 @@ public:
     }
 
 private:
+    using Corners = std::array<std::vector<long>, 2>;
+
     /// CFITSIO writes only a file that it creates itself.
     static std::filesystem::path vacated(const Destination& destination) {
         std::filesystem::remove(destination.file.temporaryPath());
@@ -87,22 +92,21 @@ private:
     }
 
     template <typename T, int Code>
-    void putAs(std::span<const double> numbers) {
+    void putAs(std::span<const double> numbers, Corners corners) {
         std::vector<T> stored(numbers.begin(), numbers.end());
-        file_.call(fits_write_img, Code, std::exchange(next_, next_ + std::ssize(stored)), std::ssize(stored),
-                   stored.data());
+        file_.call(fits_write_subset, Code, corners[0].data(), corners[1].data(), stored.data());
     }
 
     /// The compressor takes numbers only in the type that they are stored in.
-    void put(std::span<const double> numbers) {
-        static const std::map<int, void (FitsWriter::*)(std::span<const double>)> writers{
+    void put(std::span<const double> numbers, const Corners& corners) {
+        static const std::map<int, void (FitsWriter::*)(std::span<const double>, Corners)> writers{
             {BYTE_IMG, &FitsWriter::putAs<std::uint8_t, TBYTE>},
             {SHORT_IMG, &FitsWriter::putAs<short, TSHORT>},
             {LONG_IMG, &FitsWriter::putAs<int, TINT>},
             {LONGLONG_IMG, &FitsWriter::putAs<LONGLONG, TLONGLONG>},
             {FLOAT_IMG, &FitsWriter::putAs<float, TFLOAT>},
             {DOUBLE_IMG, &FitsWriter::putAs<double, TDOUBLE>}};
-        (this->*writers.at(unit_.bitpix))(numbers);
+        (this->*writers.at(unit_.bitpix))(numbers, corners);
     }
 
     void copyUnitsBefore(int number) {
@@ -110,9 +114,7 @@ private:
             const std::scoped_lock lock(whole_->mutex);
             file_.call(fits_set_compression_type, 0);
             whole_->file.call(fits_movabs_hdu, unitsWritten_ + 1, nullptr);
-            int status = 0;
-            fits_copy_hdu(whole_->file.handle(), file_.handle(), 0, &status);
-            file_.call([&](fitsfile*, int* outcome) { *outcome = status; });
+            file_.call([&](fitsfile* target, int* status) { fits_copy_hdu(whole_->file.handle(), target, 0, status); });
             if (!file_.text("CHECKSUM").empty()) {
                 writeChecksums();
             }
@@ -128,9 +130,13 @@ private:
         unit.channels = image.pictureChannels();
         unit.firstPage = 0;
         unit.pageCount = to_.pageCount;
-        unit.compressed = false;
+        unit.compressed = unit.packedPrimary = false;
         if (metadata.fits) {
-            to_.warnings.emplace_back("Only a part of the FITS file was saved. Its cards still describe the whole.");
+            const auto rows = static_cast<int>(metadata.fits->unitOf(metadata.fitsPage).axes[1]);
+            cropFitsCards(unit.cards, image.info().cropX, unit.bottomUp ? rows - image.info().cropY - image.height() : image.info().cropY);
+            if (metadata.fits->unitCount > 1 || metadata.fits->pageCount() > 1) {
+                to_.warnings.emplace_back("Only a part of the FITS file was saved, without its other planes and units.");
+            }
         } else if (chooseStorage(unit, image.info().sampleType); unit.channels > 1 || unit.pageCount > 1) {
             unit.cards = {
                 fmt::format("CTYPE3  = '{}'", image.info().rgb ? "RGB" : (unit.channels > 1 ? "CHANNEL" : "PAGE"))};
@@ -151,18 +157,31 @@ private:
             chooseStorage(unit_, info.sampleType);
         }
         if (unit_.bitpix > 0 && !unit_.blank &&
-            std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
+            (info.noData || std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); }))) {
             unit_.blank = storedNumber(NAN, unit_);
         }
         // Floats are compressed without loss, as quantising them again would add noise.
         file_.call(fits_set_compression_type, unit_.compressed ? (unit_.bitpix > 0 ? RICE_1 : GZIP_2) : 0);
         file_.call(fits_set_quantize_level, 0.0F);
         file_.call(fits_create_imgll, unit_.bitpix, static_cast<int>(unit_.axes.size()), unit_.axes.data());
+        if (unit_.packedPrimary) {
+            markAsPrimary();
+        }
         writeCards(info);
         file_.call(fits_set_hdustruc);
         file_.call(fits_set_bscale, 1.0, 0.0); // The numbers come ready to store.
-        next_ = 1;
         ++unitsWritten_;
+    }
+
+    /// funpack goes by these cards, and keeps their order.
+    void markAsPrimary() {
+        for (const char* key : {"ZSIMPLE", "ZTENSION", "ZPCOUNT", "ZGCOUNT"}) {
+            if (!file_.text(key).empty()) {
+                file_.call(fits_delete_key, key);
+            }
+        }
+        std::ignore = file_.text("ZIMAGE"); // The next card goes after the one read last.
+        file_.call(fits_insert_key_log, "ZSIMPLE", TRUE, "file does conform to FITS standard");
     }
 
     void writeCards(const ImageInfo& info) {
@@ -219,7 +238,6 @@ private:
     FitsUnit unit_{.pageCount = 0};
     int page_ = 0;
     int unitsWritten_ = 0;
-    LONGLONG next_ = 1;
 };
 
 } // namespace

@@ -6,6 +6,8 @@
 
 namespace patchlab {
 
+inline constexpr std::size_t maxWholeFileBytes = 8'100'000'000; ///< The largest page as floats.
+
 using PictureReader = Image(std::string_view bytes, const Progress& progress);
 using PictureWriter = void(const Image& image, const Encoding& encoding, Destination& destination,
                            const Progress& progress);
@@ -21,14 +23,13 @@ PictureWriter writePng, writeJpeg, writeWebP, writeBmp, writePnm, writePbm;
 /// For a format with one page, which is decoded from memory.
 template <PictureReader* Read>
 std::unique_ptr<PageReader> openWhole(const std::filesystem::path& path) {
-    constexpr std::size_t maxFileBytes = 8'100'000'000; // The largest page as floats.
     struct Reader final : PageReader {
         explicit Reader(std::string contents) : bytes(std::move(contents)) {}
         Image read(int /*page*/, const Progress& progress) override { return Read(bytes, progress); }
         bool hasRecord(std::string_view record) override { return bytes.find(record) != std::string::npos; }
         std::string bytes;
     };
-    return std::make_unique<Reader>(readFile(path, maxFileBytes));
+    return std::make_unique<Reader>(readFile(path, maxWholeFileBytes));
 }
 
 /// For a format with one page, to whose abilities the image is fitted.
@@ -37,7 +38,9 @@ std::unique_ptr<PageWriter> createFitted(Destination& destination) {
     struct Writer final : PageWriter {
         explicit Writer(Destination& target) : to(target) {}
         void write(const Image& page, const Progress& progress) override {
-            Write(page, fitEncoding(page, to.format, to.warnings), to, progress);
+            const Encoding encoding = fitEncoding(page, to.format, to.warnings);
+            to.storedType = encoding.type;
+            Write(page, encoding, to, progress);
         }
         Destination& to;
     };

@@ -3,11 +3,13 @@
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/metadata/exif.h"
 #include "core/io/raster.h"
+#include "core/io/formats/heif_properties.h"
+#include "core/io/formats/isolation.h"
+#include "core/image/planes.h"
 
 #include <libheif/heif.h>
 
 #include <climits>
-#include <cstring>
 
 namespace patchlab {
 namespace {
@@ -79,12 +81,109 @@ void adoptColours(const heif_image_handle* handle, Raster& raster) {
             return heif_image_handle_get_nclx_color_profile(handle, made);
         });
         const int curve = codes->transfer_characteristics;
-        if (codes->color_primaries > heif_color_primaries_unspecified ||
-            curve > heif_transfer_characteristic_IEC_61966_2_1) {
+        constexpr std::array shownAsSrgb{1, 2, 6, 13}; // BT.709, unspecified, BT.601 and sRGB itself.
+        if (codes->color_primaries > heif_color_primaries_unspecified || std::ranges::count(shownAsSrgb, curve) == 0) {
             raster.metadata.pngChunks.push_back(
                 {"cICP", {static_cast<char>(codes->color_primaries), static_cast<char>(curve), 0, 1}});
         }
     }
+}
+
+using HeifImage = std::unique_ptr<heif_image, void (*)(const heif_image*)>;
+
+/// What libheif 1.15 gets wrong or refuses, and is therefore done here.
+struct OwnSteps {
+    bool colours = false;       ///< Grey, whose limited range it does not expand, and YCgCo.
+    std::vector<HeifBox> turns; ///< If a deep picture is mirrored.
+
+    OwnSteps(std::span<const HeifBox> properties, bool deep) {
+        constexpr int yCgCo = 8;
+        for (const auto& [type, contents] : properties) {
+            colours = colours || (type == "av1C" && (numberAt(contents, 2, 1) & 0x10U) != 0) ||
+                      (type == "hvcC" && numberAt(contents, 16, 1) % 4 == 0) ||
+                      (type == "colr" && contents.starts_with("nclx") && numberAt(contents, 8, 2, std::endian::big) == yCgCo);
+        }
+        const auto has = [&](std::string_view type) { return std::ranges::count(properties, type, &HeifBox::type) > 0; };
+        if (deep && has("imir") && !has("clap")) {
+            std::ranges::copy_if(properties, std::back_inserter(turns), [](const HeifBox& box) { return box.type == "irot" || box.type == "imir"; });
+        }
+    }
+};
+
+/// From 0 to 1, with chroma around zero and at the size of the picture (ITU-T H.273).
+cv::Mat1f heifPlane(const heif_image* image, heif_channel channel, bool fullRange, cv::Size size) {
+    int stride = 0;
+    auto* samples = const_cast<std::uint8_t*>(heif_image_get_plane_readonly(image, channel, &stride));
+    if (samples == nullptr) {
+        return {size, channel == heif_channel_Alpha ? 1.0F : 0.0F};
+    }
+    const int bits = heif_image_get_bits_per_pixel_range(image, channel);
+    const bool chroma = channel == heif_channel_Cb || channel == heif_channel_Cr;
+    const double step = std::exp2(bits - 8);
+    const double zero = chroma ? 128 * step : (fullRange ? 0 : 16 * step);
+    const double span = fullRange ? std::exp2(bits) - 1 : 219 * step;
+    cv::Mat1f plane;
+    cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel), bits > 8 ? CV_16U : CV_8U, samples, stride)
+        .convertTo(plane, CV_32F, 1 / span, -zero / span);
+    cv::Mat1f full(size); // OpenCV's resize would wait for threads that the copy of the process lacks.
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            full(y, x) = plane(std::min(plane.rows - 1, plane.rows < size.height ? y / 2 : y), std::min(plane.cols - 1, plane.cols < size.width ? x / 2 : x));
+        }
+    }
+    return full;
+}
+
+cv::Mat rgbOfPlanes(const heif_image* image, int channels) {
+    const cv::Size size(heif_image_get_width(image, heif_channel_Y), heif_image_get_height(image, heif_channel_Y));
+    heif_color_profile_nclx* codes = nullptr;
+    const bool fullRange = heif_image_get_nclx_color_profile(image, &codes).code != heif_error_Ok || codes->full_range_flag != 0;
+    heif_nclx_color_profile_free(codes);
+    const cv::Mat1f luma = heifPlane(image, heif_channel_Y, fullRange, size);
+    const cv::Mat1f green = heifPlane(image, heif_channel_Cb, fullRange, size);
+    const cv::Mat1f orange = heifPlane(image, heif_channel_Cr, fullRange, size);
+    std::vector<cv::Mat> planes{luma - green + orange, luma + green, luma - green - orange, heifPlane(image, heif_channel_Alpha, true, size)};
+    planes.resize(channels);
+    cv::Mat pixels;
+    cv::merge(planes, pixels);
+    return pixels;
+}
+
+/// Ten or twelve bits fill the sixteen, so that other programs show the result as bright as the original.
+void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& raster) {
+    const bool deep = raster.sampleBytes > 1;
+    const std::unique_ptr<heif_decoding_options, void (*)(heif_decoding_options*)> options(heif_decoding_options_alloc(), heif_decoding_options_free);
+    options->ignore_transformations = own.turns.empty() ? 0 : 1;
+    const auto decode = [&](heif_colorspace space, heif_chroma layout) {
+        return fetch<heif_image>(heif_image_release, [&](auto** made) { return heif_decode_image(handle, made, space, layout, options.get()); });
+    };
+    const cv::Mat target(raster.height, raster.width, CV_MAKETYPE(deep ? CV_16U : CV_8U, raster.channels), raster.row(0));
+    const double white = deep ? 65535 : 255;
+    cv::Mat pixels;
+    // A grid of tiles comes as RGB in any case.
+    if (const HeifImage planes = own.colours ? decode(heif_colorspace_undefined, heif_chroma_undefined) : HeifImage(nullptr, heif_image_release);
+        planes && heif_image_has_channel(planes.get(), heif_channel_Y) != 0) {
+        rgbOfPlanes(planes.get(), raster.channels).convertTo(pixels, target.type(), white);
+    } else {
+        constexpr std::array layouts{heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA,
+                                     heif_chroma_interleaved_RRGGBB_LE, heif_chroma_interleaved_RRGGBBAA_LE};
+        const HeifImage image = decode(heif_colorspace_RGB, layouts.at((deep ? 2 : 0) + raster.channels - 3));
+        int stride = 0;
+        auto* samples = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
+        cv::Mat(heif_image_get_height(image.get(), heif_channel_interleaved), heif_image_get_width(image.get(), heif_channel_interleaved), target.type(), samples, stride)
+            .convertTo(pixels, target.type(), white / (std::exp2(heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved)) - 1));
+    }
+    for (const auto& [type, contents] : own.turns) {
+        if (const std::uint64_t value = numberAt(contents, 0, 1); type == "imir") {
+            cv::flip(pixels, pixels, static_cast<int>(value % 2)); // Zero exchanges top and bottom.
+        } else if (value % 4 != 0) {
+            cv::rotate(pixels.clone(), pixels, static_cast<int>(3 - value % 4)); // Quarter turns to the left.
+        }
+    }
+    if (pixels.size() != target.size()) {
+        throwDamaged("its pixels do not fit its header");
+    }
+    pixels.copyTo(target);
 }
 
 } // namespace
@@ -101,31 +200,14 @@ Image readHeif(std::string_view bytes, const Progress& progress) {
     const heif_image_handle* handle = owner.get();
     const int channels = heif_image_handle_has_alpha_channel(handle) != 0 ? 4 : 3;
     const bool deep = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
-    requireWithinLimits(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle), channels);
-    constexpr std::array layouts{heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA,
-                                 heif_chroma_interleaved_RRGGBB_LE, heif_chroma_interleaved_RRGGBBAA_LE};
-    const auto decoded = fetch<heif_image>(heif_image_release, [&](auto** made) {
-        return heif_decode_image(handle, made, heif_colorspace_RGB, layouts.at((deep ? 2 : 0) + channels - 3), nullptr);
+        heif_item_id item = 0;
+    requireDecoded(heif_context_get_primary_image_ID(file.get(), &item));
+    const OwnSteps own(heifProperties(bytes, item), deep);
+    Raster raster(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle), channels, deep ? SampleType::UInt16 : SampleType::UInt8);
+    decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] {
+        decodeHeif(handle, own, raster);
     });
-    int stride = 0;
-    const std::uint8_t* pixels = heif_image_get_plane_readonly(decoded.get(), heif_channel_interleaved, &stride);
-    const int bits = heif_image_get_bits_per_pixel_range(decoded.get(), heif_channel_interleaved);
-    Raster raster(heif_image_get_width(decoded.get(), heif_channel_interleaved),
-                  heif_image_get_height(decoded.get(), heif_channel_interleaved), channels,
-                  deep ? SampleType::UInt16 : SampleType::UInt8);
-    if (pixels == nullptr || static_cast<std::size_t>(stride) < raster.rowBytes() ||
-        (deep && (bits < 8 || bits > 16))) {
-        throwDamaged("its pixels do not fit its header");
-    }
-    for (int y = 0; y < raster.height; ++y) {
-        std::memcpy(raster.row(y), pixels + std::ptrdiff_t{stride} * y, raster.rowBytes());
-        // Ten or twelve bits fill the sixteen, so that other programs show the result as bright as the original.
-        for (auto& value :
-             std::span(reinterpret_cast<std::uint16_t*>(raster.row(y)), deep ? raster.rowBytes() / 2 : 0)) {
-            value = value << (16 - bits) | value >> (2 * bits - 16);
-        }
-    }
-    raster.premultiplied = heif_image_handle_is_premultiplied_alpha(handle) != 0;
+raster.premultiplied = heif_image_handle_is_premultiplied_alpha(handle) != 0;
     adoptBlocks(handle, raster);
     adoptColours(handle, raster);
     if (heif_context_get_number_of_top_level_images(file.get()) > 1 ||

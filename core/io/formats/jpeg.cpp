@@ -38,7 +38,9 @@ public:
         emit_message = [](j_common_ptr common, int level) {
             constexpr std::array harmless{JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR, JWRN_NOT_SEQUENTIAL, JWRN_ADOBE_XFORM,
                                           JWRN_BOGUS_ICC};
-            if (level < 0 && std::ranges::count(harmless, common->err->msg_code) == 0) {
+            if (common->err->msg_code == JWRN_JPEG_EOF) { // If pixels are missing, another warning follows.
+                static_cast<Libjpeg*>(common->err)->endedEarly = true;
+            } else if (level < 0 && std::ranges::count(harmless, common->err->msg_code) == 0) {
                 common->err->error_exit(common);
             }
         };
@@ -57,6 +59,7 @@ public:
     }
 
     State state{};
+    bool endedEarly = false;
 
 private:
     [[noreturn]] void fail() {
@@ -87,8 +90,13 @@ void adoptSegment(int marker, std::string_view data, FileMetadata& metadata, Ima
         metadata.photoshop += data.substr(photoshopPrefix.size());
     } else if (marker == JPEG_COM && !data.starts_with(recordStart)) {
         metadata.jpegComments.emplace_back(data);
-    } else if (is(exifMarker, "http://ns.adobe.com/xmp/extension/") || is(profileMarker, "MPF\0"sv)) {
+    } else if (is(exifMarker, "http://ns.adobe.com/xmp/extension/") || is(profileMarker, "MPF\0"sv) ||
+               is(profileMarker, "urn:iso:std:iso:ts:21496") || is(profileMarker, "FPXR") || is(JPEG_APP0, "JFXX")) {
         metadata.lostOnReading.emplace_back(extrasDropped);
+    } else if (is(JPEG_APP0 + 11, "JP")) {
+        metadata.lostOnReading.emplace_back("Content credentials and other boxes were bound to the old pixels, so they were dropped.");
+    } else if (marker != JPEG_COM && !is(JPEG_APP0, "JFIF") && !is(JPEG_APP0 + 14, "Adobe") && !is(profileMarker, "ICC_PROFILE") && !is(exifMarker, exifPrefix)) {
+        metadata.jpegSegments.emplace_back(marker, data);
     }
 }
 
@@ -108,6 +116,12 @@ void adoptHeader(Libjpeg<jpeg_decompress_struct>& lib, Raster& raster) {
     if (density.x > 0 && density.y > 0 && (density.perInch || density.x != density.y)) {
         raster.metadata.density = density;
     }
+}
+
+/// Whether each coefficient of a progressive file has come to its last bit.
+bool hasAllScans(const jpeg_decompress_struct& state) {
+    return state.coef_bits != nullptr &&
+           std::ranges::all_of(std::span(state.coef_bits, state.num_components), [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
 }
 
 void writeSegments(Libjpeg<jpeg_compress_struct>& lib, const Image& image, const Encoding& encoding, Destination& to) {
@@ -132,6 +146,9 @@ void writeSegments(Libjpeg<jpeg_compress_struct>& lib, const Image& image, const
         lib.call(jpeg_write_icc_profile, profile.data(), profile.size());
     }
     add(photoshopMarker, photoshopPrefix, metadata.photoshop, "IPTC and Photoshop data");
+    for (const auto& [marker, data] : metadata.jpegSegments) {
+        add(marker, {}, data, "segment");
+    }
     add(JPEG_COM, {}, to.record, "record");
     for (const std::string& comment : metadata.jpegComments) {
         add(JPEG_COM, {}, comment, "comment");
@@ -144,16 +161,17 @@ Image readJpeg(std::string_view bytes, const Progress& progress) {
     Libjpeg lib(jpeg_CreateDecompress);
     jpeg_decompress_struct& state = lib.state;
     lib.call(jpeg_mem_src, reinterpret_cast<const JOCTET*>(bytes.data()), bytes.size());
-    for (const int marker : {exifMarker, profileMarker, photoshopMarker, JPEG_COM}) {
+    for (int marker = JPEG_APP0; marker < JPEG_APP0 + 16; ++marker) {
         lib.call(jpeg_save_markers, marker, maxSegmentBytes);
     }
+    lib.call(jpeg_save_markers, JPEG_COM, maxSegmentBytes);
     lib.call(jpeg_read_header, TRUE);
     Raster raster(state.image_width, state.image_height, state.num_components, SampleType::UInt8);
     adoptHeader(lib, raster);
     if (raster.channels == 4) {
         // JPEG holds what the inks leave of white.
         raster.inks = true;
-        raster.invertedFrom = 255;
+        raster.info.invertedFrom = 255;
         raster.info.alpha = false;
     }
 
@@ -164,6 +182,9 @@ Image readJpeg(std::string_view bytes, const Progress& progress) {
         constexpr int maxScans = 1000; // Encoders make about ten, and each costs a pass over the picture.
         while (lib.call(jpeg_consume_input) != JPEG_REACHED_EOI) {
             state.input_scan_number > maxScans ? throwDamaged("too many scans") : progress.throwIfStopped();
+        }
+        if (lib.endedEarly && !hasAllScans(state)) {
+            throwDamaged("scans are missing");
         }
         lib.call(jpeg_start_output, state.input_scan_number);
     }
@@ -177,6 +198,9 @@ Image readJpeg(std::string_view bytes, const Progress& progress) {
         lib.call(jpeg_finish_output);
     }
     lib.call(jpeg_finish_decompress);
+    if (lib.endedEarly && state.arith_code != 0) { // That decoder goes on without a word.
+        throwDamaged("it ends too soon");
+    }
     constexpr std::size_t longestPadding = 4096; // Cameras pad files to whole sectors, and phones append films.
     if (state.src->bytes_in_buffer > longestPadding) {
         raster.metadata.lostOnReading.emplace_back(extrasDropped);

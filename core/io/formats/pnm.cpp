@@ -51,7 +51,9 @@ Image readPnm(std::string_view bytes, const Progress& progress) {
     }
     Raster raster(width, height, kind == '3' || kind == '6' || kind == 'F' ? 3 : 1,
                   floats ? SampleType::Float : (maximum > 255 ? SampleType::UInt16 : SampleType::UInt8));
-    if (!floats) {
+    if (floats) {
+        raster.metadata.pfmScale = std::isnormal(maximum) ? std::abs(maximum) : 1;
+    } else {
         raster.info.peak = maximum;
     }
     bytes.remove_prefix(slice(bytes, 0, 1).size());
@@ -85,7 +87,7 @@ void writePnm(const Image& image, const Encoding& encoding, Destination& destina
     const bool grey = encoding.channels() == 1;
     const char kind = floats ? (grey ? 'f' : 'F') : (grey ? '5' : '6');
     destination.file.append(pnmHeader(kind, encoding, destination) +
-                            (floats ? "-1.0" : std::to_string(std::lround(encoding.highest))) + '\n');
+                            (floats ? fmt::format("{:#}", -metadataOf(image).pfmScale) : std::to_string(std::lround(encoding.highest))) + '\n');
     if (floats && image.info().peak) {
         destination.warnings.push_back(fmt::format("PFM cannot record that white is {:g}.", *image.info().peak));
     }

@@ -2,6 +2,7 @@
 
 #include "core/io/deflate.h"
 #include "core/io/formats/formats.h"
+#include "core/io/sample_types.h"
 
 #include <tiffio.h>
 
@@ -68,12 +69,17 @@ void TiffDecoder::require(bool succeeded) const {
     }
 }
 
-void TiffDecoder::decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block) {
+void TiffDecoder::decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block, const ImageInfo& info) {
     TIFF* file = file_.get();
     const std::uint64_t offset = std::min(TIFFGetStrileOffset(file, index) + shift, parser_.size());
     const std::uint64_t size = TIFFGetStrileByteCount(file, index);
-    if (size == 0 && offset == 0) { // GDAL leaves out empty blocks.
-        std::ranges::fill(block, 0);
+    if (size == 0 && offset == 0) { // GDAL leaves out the blocks that have no data.
+        withSampleType(info.sampleType, [&]<typename T>(T) {
+            const double value = info.noData.value_or(0);
+            const double held = std::clamp(value, lowestOf(info.sampleType), highestOf(info.sampleType));
+            std::ranges::fill(std::span(reinterpret_cast<T*>(block.data()), block.size() / sizeof(T)),
+                              static_cast<T>(std::is_integral_v<T> && std::isnan(value) ? 0 : held));
+        });
         return;
     }
     std::string stored = parser_.bytesAt(offset, std::min(size, parser_.size() - offset));
@@ -137,7 +143,7 @@ void TiffDecoder::decode(int page, int plane, Raster& raster, const Progress& pr
             const std::int64_t rows = std::min(height, raster.height - top);
             for (std::int64_t left = 0; left < raster.width; left += width) {
                 progress.throwIfStopped();
-                decodeBlock(index++, shift, {block.get(), stride * (tiled ? height : rows)});
+                decodeBlock(index++, shift, {block.get(), stride * (tiled ? height : rows)}, raster.info);
                 for (int y = 0; y < rows; ++y) {
                     widenSamples(&block[stride * y], std::min(width, raster.width - left) * channels, bits,
                                  raster.row(static_cast<int>(top + y)) +

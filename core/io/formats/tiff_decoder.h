@@ -19,7 +19,7 @@ public:
 
 private:
     void require(bool succeeded) const;
-    void decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block);
+    void decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block, const ImageInfo& info);
     void render(Raster& raster);
 
     TiffParser& parser_;

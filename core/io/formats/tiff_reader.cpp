@@ -4,10 +4,12 @@
 #include "core/io/metadata/page_axes.h"
 #include "core/io/metadata/tiff_description.h"
 #include "core/io/sample_types.h"
+#include "core/support/parsing.h"
 
 #include <tiffio.h>
 
 #include <fstream>
+#include <numeric>
 
 namespace patchlab {
 namespace {
@@ -47,8 +49,7 @@ TiffLayout layoutOf(const TiffDirectory& tags) {
                       .planar = tagInteger(tags, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE,
                       .tileWidth = tagInteger(tags, TIFFTAG_TILEWIDTH, 0),
                       .tileHeight = tagInteger(tags, TIFFTAG_TILELENGTH, 0),
-                      .compressed = compression != COMPRESSION_NONE,
-                      .minIsWhite = photometric == PHOTOMETRIC_MINISWHITE};
+                      .compressed = compression != COMPRESSION_NONE};
     if (holdsSensorData(tags)) {
         throw Error(cameraRawCause);
     }
@@ -73,14 +74,26 @@ TiffLayout layoutOf(const TiffDirectory& tags) {
     return layout;
 }
 
-/// What ExtraSamples says of the last channel.
-int lastChannelKind(const TiffDirectory& tags) {
+/// The first channel that ExtraSamples calls alpha, and its kind.
+std::optional<std::pair<int, int>> alphaOf(const TiffDirectory& tags, int channels) {
     if (!tags.contains(TIFFTAG_EXTRASAMPLES)) {
-        const bool rgba = photometricOf(tags) == PHOTOMETRIC_RGB && tagInteger(tags, TIFFTAG_SAMPLESPERPIXEL, 1) == 4;
-        return rgba ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
+        const bool rgba = photometricOf(tags) == PHOTOMETRIC_RGB && channels == 4;
+        return rgba ? std::optional(std::pair(3, EXTRASAMPLE_UNASSALPHA)) : std::nullopt;
     }
     const TiffTag& extras = tags.at(TIFFTAG_EXTRASAMPLES);
-    return static_cast<int>(std::min(extras.number(extras.count() - 1), double{EXTRASAMPLE_UNASSALPHA}));
+    for (int count = static_cast<int>(std::min<std::size_t>(extras.count(), channels)), i = 0; i < count; ++i) {
+        if (const double kind = extras.number(i); kind > EXTRASAMPLE_UNSPECIFIED) {
+            return std::pair(channels - count + i, static_cast<int>(std::min(kind, double{EXTRASAMPLE_UNASSALPHA})));
+        }
+    }
+    return std::nullopt;
+}
+
+void moveToLast(Raster& raster, int channel) {
+    const std::size_t pixelBytes = raster.sampleBytes * raster.channels;
+    for (std::uint8_t* pixel = raster.row(0); pixel != raster.row(raster.height); pixel += pixelBytes) {
+        std::rotate(pixel + raster.sampleBytes * channel, pixel + raster.sampleBytes * (channel + 1), pixel + pixelBytes);
+    }
 }
 
 using Palette = std::vector<std::array<std::uint8_t, 3>>;
@@ -134,27 +147,45 @@ void interpret(Raster& raster, const TiffDirectory& tags, TiffLayout& layout) {
     }
     if (const double white = tagNumber(tags, TIFFTAG_SMAXSAMPLEVALUE, 0);
         white > 0 && white <= std::numeric_limits<float>::max() &&
-        tagText(tags, TIFFTAG_SOFTWARE) == peakRecordingSoftware) {
+        (tagText(tags, TIFFTAG_SOFTWARE) == peakRecordingSoftware || tagText(tags, imageHistoryTag).find(peakRecordingLine) != std::string::npos)) {
         info.peak = static_cast<float>(white);
     }
     raster.inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED;
     info.rgb = photometricOf(tags) > PHOTOMETRIC_MINISBLACK && raster.channels >= 3;
-    info.alpha =
-        raster.channels > (raster.inks ? 4 : (info.rgb ? 3 : 1)) && lastChannelKind(tags) != EXTRASAMPLE_UNSPECIFIED;
+        const auto alpha = alphaOf(tags, raster.channels);
+    info.alpha = alpha && alpha->first >= (raster.inks ? 4 : (info.rgb ? 3 : 1));
+    if (info.alpha && alpha->first + 1 < raster.channels) {
+        moveToLast(raster, layout.alphaChannel = alpha->first);
+    }
     info.rgb = info.rgb && !layout.compositeAsRgb;
-    raster.premultiplied = lastChannelKind(tags) == EXTRASAMPLE_ASSOCALPHA;
-    raster.invertedFrom = layout.minIsWhite ? std::optional(minIsWhiteSum(info.sampleType, layout.bits)) : std::nullopt;
-    if (tags.contains(TIFFTAG_ICCPROFILE)) {
+    raster.premultiplied = info.alpha && alpha->second == EXTRASAMPLE_ASSOCALPHA;
+    if (photometricOf(tags) == PHOTOMETRIC_MINISWHITE) {
+        info.invertedFrom = minIsWhiteSum(info.sampleType, layout.bits);
+    }
+if (tags.contains(TIFFTAG_ICCPROFILE)) {
         std::ranges::copy(tags.at(TIFFTAG_ICCPROFILE).bytes, std::back_inserter(info.iccProfile));
     }
     layout.channels = raster.inks ? (info.alpha ? 4 : 3) : raster.channels;
 }
 
+/// The directories that are no thumbnails or overviews of another.
+std::vector<int> fullPagesOf(TiffParser& parser) {
+    std::array<std::vector<int>, 2> fullAndReduced;
+    for (int index = 0; index < parser.pageCount(); ++index) {
+        fullAndReduced.at(tagInteger(parser.page(index), TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE).push_back(index);
+    }
+    return fullAndReduced.at(fullAndReduced[0].empty() ? 1 : 0);
+}
+
 class TiffReader final : public PageReader {
 public:
     explicit TiffReader(const std::filesystem::path& path)
-        : name_(path.filename()), stream_(path, std::ios::binary), parser_(stream_), pageCount_(parser_.pageCount()) {
-        const TiffDirectory first = parser_.page(0);
+        : name_(path.filename()), stream_(path, std::ios::binary), parser_(stream_), directories_(fullPagesOf(parser_)),
+          pageCount_(static_cast<int>(directories_.size())) {
+        if (holdsSensorData(parser_.page(0))) {
+            throw Error(cameraRawCause);
+        }
+        const TiffDirectory first = parser_.page(directories_.front());
         const TiffLayout layout = layoutOf(first);
         hasImageJChannels_ = imageJCount(first, "channels") > 1;
         // A page that was copied out of a stack may still bear its description, but has no room for another plane.
@@ -162,13 +193,15 @@ public:
         const double room =
             (static_cast<double>(parser_.size()) - tagNumber(first, TIFFTAG_STRIPOFFSETS, INFINITY)) / planeBytes;
         if (const auto planes = static_cast<double>(claimedPlanes(first));
-            pageCount_ == 1 && !layout.compressed && planes > 1 && room >= 2 &&
+            parser_.pageCount() == 1 && !layout.compressed && planes > 1 && room >= 2 &&
             tagNumber(first, TIFFTAG_STRIPOFFSETS, 0) + planeBytes != static_cast<double>(parser_.offsetOf(0))) {
             if (planes > std::min<double>(room, maxImagePages)) {
                 throw Error(
                     fmt::format("it is truncated, or its {} planes pass the limit of {}", planes, maxImagePages));
             }
             pageCount_ = static_cast<int>(planes);
+            directories_.resize(pageCount_);
+            std::iota(directories_.begin(), directories_.end(), 0);
             unlisted_ = first;
             std::erase_if(unlisted_, [](const auto& entry) {
                 return entry.first == TIFFTAG_IMAGEDESCRIPTION || entry.first > TIFFTAG_SMAXSAMPLEVALUE;
@@ -179,13 +212,14 @@ public:
 
     [[nodiscard]] int pageCount() const override { return pageCount_; }
 
-    std::vector<StackAxis> axes() override { return describedAxes(parser_.page(0)); }
+    std::optional<StackAxes> axes() override { return describedAxes(parser_.page(directories_.front()), name_, directories_); }
 
     bool hasRecord(std::string_view record) override {
-        return tagText(parser_.page(0), imageHistoryTag).ends_with(record);
+        return tagText(parser_.page(0), imageHistoryTag).find(record) != std::string::npos;
     }
 
     Image read(int page, const Progress& progress) override {
+        page = directories_[page];
         const bool listed = page < parser_.pageCount();
         TiffDirectory tags = listed ? parser_.page(page) : unlisted_;
         TiffLayout layout = layoutOf(tags);
@@ -194,6 +228,7 @@ public:
         // A hyperstack of colour pages has channels too, but ImageJ's colour pages have eight bits.
         layout.compositeAsRgb = photometricOf(tags) == PHOTOMETRIC_RGB && layout.bits > 8 && hasImageJChannels_;
         Raster raster(layout.width, layout.height, layout.channels, layout.sampleType);
+        raster.info.noData = parseWhole<double>(tagText(tags, TIFFTAG_GDAL_NODATA));
         decoder_->decode(listed ? page : 0, listed ? 0 : page, raster, progress);
         if (photometricOf(tags) == PHOTOMETRIC_PALETTE && tags.contains(TIFFTAG_COLORMAP) && layout.channels <= 2) {
             const Palette palette = paletteOf(tags.at(TIFFTAG_COLORMAP));
@@ -216,6 +251,12 @@ public:
             makeImageJTagsLittleEndian(tags);
         }
         adoptTags(std::move(tags), raster.metadata, raster.info);
+        if (raster.info.noData && raster.info.invertedFrom) {
+            raster.info.noData = *raster.info.invertedFrom - *raster.info.noData;
+        }
+        if (pageCount_ < parser_.pageCount()) {
+            raster.metadata.lostOnReading.emplace_back("Reduced copies of the picture, such as a thumbnail or overviews, were dropped.");
+        }
         return raster.toImage(progress);
     }
 
@@ -225,6 +266,7 @@ private:
     std::string name_;
     std::ifstream stream_;
     TiffParser parser_;
+    std::vector<int> directories_; ///< Of the pages.
     int pageCount_;
     bool hasImageJChannels_ = false;
     TiffDirectory unlisted_; ///< The tags of the planes that have no directory.

@@ -6,6 +6,8 @@
 #include "core/io/metadata/exif.h"
 #include "core/io/metadata/tiff_description.h"
 #include "core/io/sample_types.h"
+#include "core/io/metadata/coordinates.h"
+#include "core/support/parsing.h"
 
 #include <tiff.h>
 
@@ -31,7 +33,7 @@ TiffLayout layoutFor(const Image& image, const Destination& to) {
     const bool sameSamples = layout.sampleType == info.sampleType && layout.channels == image.channels();
     const bool packed = sameSamples && layout.bits < 16 && info.peak == static_cast<float>((1 << layout.bits) - 1);
     layout.bits = packed ? layout.bits : bitsOf(info.sampleType);
-    layout.minIsWhite = layout.minIsWhite && sameSamples && !info.rgb;
+    layout.alphaChannel = info.alpha && layout.channels == image.channels() ? layout.alphaChannel : -1;
     layout.compositeAsRgb = layout.compositeAsRgb && layout.channels == image.channels();
     layout.falseColour = layout.falseColour && sameSamples;
     layout.planar = layout.planar && image.channels() > 1;
@@ -47,12 +49,32 @@ TiffLayout layoutFor(const Image& image, const Destination& to) {
     return layout;
 }
 
+/// The number that the stored values and the samples add up to, in a page that is written as min-is-white.
+std::optional<double> inversionOf(const Image& image) {
+    return image.info().rgb ? std::nullopt : image.info().invertedFrom;
+}
+
+std::optional<double> storedNoData(const Image& image) {
+    const std::optional<double> noData = image.info().noData;
+    return noData && inversionOf(image) ? *inversionOf(image) - *noData : noData;
+}
+
+void appendToHistory(TiffDirectory& tags, std::string_view line) {
+    const std::string history = tagText(tags, imageHistoryTag);
+    tags[imageHistoryTag] = textTag(fmt::format("{}{}{}", history, history.empty() ? "" : "\n", line));
+}
+
 TiffDirectory describePage(const Image& image, const TiffLayout& layout, Warnings& warnings) {
     const FileMetadata& metadata = metadataOf(image);
     const ImageInfo& info = image.info();
     TiffDirectory tags = descriptiveTags(image, warnings);
     if (metadata.tiff) {
-        dropStaleDescription(tags, *metadata.tiff, layout, warnings);
+        renewDescription(tags, *metadata.tiff, layout, warnings);
+    }
+    cropGeoTags(tags, info.cropX, info.cropY);
+    const std::optional<double> noData = storedNoData(image);
+    if (noData && !(parseWhole<double>(tagText(tags, TIFFTAG_GDAL_NODATA)) == noData)) {
+        tags[TIFFTAG_GDAL_NODATA] = textTag(fmt::to_string(*noData));
     }
     for (const std::string& comment : metadata.jpegComments) {
         if (!tags.try_emplace(TIFFTAG_IMAGEDESCRIPTION, textTag(comment)).second) {
@@ -65,8 +87,10 @@ TiffDirectory describePage(const Image& image, const TiffLayout& layout, Warning
     std::erase_if(tags, [](const auto& entry) { return entry.second.bytes.empty(); });
 
     const double impliedPeak = std::min(highestOf(info.sampleType), std::exp2(layout.bits) - 1);
-    if (info.peak && (isFloatingPoint(info.sampleType) || *info.peak < static_cast<float>(impliedPeak))) {
-        tags[TIFFTAG_SOFTWARE] = textTag(peakRecordingSoftware);
+    if (info.peak && (isFloatingPoint(info.sampleType) ? !inversionOf(image) : *info.peak < static_cast<float>(impliedPeak))) {
+        if (tags.try_emplace(TIFFTAG_SOFTWARE, textTag(peakRecordingSoftware)); tagText(tags, TIFFTAG_SOFTWARE) != peakRecordingSoftware) {
+            appendToHistory(tags, peakRecordingLine);
+        }
         TiffTag& peaks = tags[TIFFTAG_SMAXSAMPLEVALUE] = {TiffType::Double};
         for (int channel = 0; channel < image.channels(); ++channel) {
             peaks.bytes += numberBytes(std::bit_cast<std::uint64_t>(static_cast<double>(*info.peak)), 8);
@@ -93,7 +117,7 @@ std::string packBits(std::string_view samples, int bits) {
 TiffDirectory storageTags(const Image& image, const TiffLayout& layout) {
     const auto number = [](std::uint64_t value) { return longTag({&value, 1}); };
     const bool rgb = image.info().rgb || layout.compositeAsRgb;
-    const int grey = layout.minIsWhite ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+    const int grey = inversionOf(image) ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     TiffDirectory tags{
         {TIFFTAG_IMAGEWIDTH, number(layout.width)},
         {TIFFTAG_IMAGELENGTH, number(layout.height)},
@@ -105,9 +129,11 @@ TiffDirectory storageTags(const Image& image, const TiffLayout& layout) {
         {TIFFTAG_COMPRESSION, shortTag(layout.compressed ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE)},
         {layout.tileWidth > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, number(rowsPerBlock(layout))}};
     if (const int count = layout.channels - (rgb ? 3 : 1); count > 0) {
-        TiffTag& extras = tags[TIFFTAG_EXTRASAMPLES] = shortTag(EXTRASAMPLE_UNSPECIFIED, count - 1);
-        extras.bytes += numberBytes(image.info().alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED, 2);
-    }
+                TiffTag& extras = tags[TIFFTAG_EXTRASAMPLES] = shortTag(EXTRASAMPLE_UNSPECIFIED, count);
+        if (image.info().alpha) {
+            extras.bytes.at(2 * (layout.alphaChannel < 0 ? count - 1 : layout.alphaChannel - (rgb ? 3 : 1))) = EXTRASAMPLE_UNASSALPHA;
+        }
+}
     if (layout.tileWidth > 0) {
         tags[TIFFTAG_TILEWIDTH] = number(layout.tileWidth);
     }
@@ -116,15 +142,18 @@ TiffDirectory storageTags(const Image& image, const TiffLayout& layout) {
 
 /// For all channels interleaved, or for one plane.
 Encoding planeEncoding(Encoding encoding, const Image& image, const TiffLayout& layout, int plane) {
-    if (layout.minIsWhite) {
-        encoding.offset += minIsWhiteSum(layout.sampleType, layout.bits);
+    if (layout.alphaChannel >= 0) {
+        std::rotate(encoding.sources.begin() + layout.alphaChannel, encoding.sources.end() - 1, encoding.sources.end());
+    }
+    if (inversionOf(image)) {
+        encoding.noData = encoding.noData ? storedNoData(image) : std::nullopt;
+        encoding.offset += *inversionOf(image);
         encoding.scale = -1;
         encoding.highest = std::min(highestOf(layout.sampleType),
                                     isFloatingPoint(layout.sampleType) ? INFINITY : std::exp2(layout.bits) - 1);
     }
     if (layout.planar) {
-        encoding.sources = {plane};
-        encoding.alpha = encoding.alpha && plane == image.channels() - 1;
+        encoding.sources = {encoding.sources.at(plane)};
     }
     return encoding;
 }
@@ -176,9 +205,8 @@ void TiffWriter::write(const Image& image, const Progress& progress) {
     Page& page = pages_.emplace_back(Page{storageTags(image, layout)});
     page.tags.merge(describePage(image, layout, to_.warnings));
     if (first && !to_.record.empty()) {
-        const std::string history = tagText(page.tags, imageHistoryTag);
-        page.tags[imageHistoryTag] = textTag(history.empty() ? to_.record : history + '\n' + to_.record);
-    }
+                appendToHistory(page.tags, to_.record);
+}
     constexpr std::size_t directoryBytes = 512; // More than that of a later page.
     const std::size_t pageBytes = image.samples().size() * layout.bits / 8;
     if (const std::size_t listBytes = directoryBytes + pageBytes / 10'000;

@@ -3,6 +3,7 @@
 #include "core/io/bytes.h"
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/support/parsing.h"
+#include "core/io/metadata/tiff_description.h"
 
 #include <fmt/format.h>
 #include <tiff.h>
@@ -111,10 +112,11 @@ void adoptTags(TiffDirectory tags, FileMetadata& metadata, ImageInfo& info) {
             metadata.lostOnReading.emplace_back(what);
         }
     }
-    // Another save makes an earlier one's record untrue.
-    if (std::string history = tagText(tags, imageHistoryTag); history.find(recordStart) != std::string::npos) {
-        history.resize(history.find(recordStart));
-        tags[imageHistoryTag] = history.empty() ? TiffTag() : textTag(history.substr(0, history.size() - 1));
+    // Another save makes an earlier one's lines untrue.
+        std::string history = tagText(tags, imageHistoryTag);
+    if (const std::size_t ours = std::min(history.find(recordStart), history.find(peakRecordingLine)); ours != std::string::npos) {
+        history.resize(ours);
+tags[imageHistoryTag] = history.empty() ? TiffTag() : textTag(history.substr(0, history.size() - 1));
     }
     if (metadata.xmp.empty()) {
         metadata.xmp = takeBytes(tags, TIFFTAG_XMLPACKET);
@@ -225,6 +227,8 @@ void warnOfDroppedMetadata(const Image& image, const ImageFormat& format, Warnin
     warnIf(Holds::Density | Holds::Tags, densityOf(metadata).has_value(), "the pixel size");
     warnIf(Holds::Photoshop, !metadata.photoshop.empty(), "the IPTC and Photoshop data");
     warnIf(Holds::Comments, !metadata.jpegComments.empty(), "the JPEG comment");
+    warnIf(Holds::JpegSegments, !metadata.jpegSegments.empty(), "what other programs keep in the JPEG");
+    warnIf(Holds::PfmScale, metadata.pfmScale != 1, "the PFM's scale");
     warnIf(Holds::PngChunks, hasChunk({"gAMA", "cHRM", "cICP"}), "the gamma and chromaticity data");
     warnIf(Holds::PngChunks, hasChunk({"tEXt", "zTXt", "iTXt"}), "the PNG's text");
     warnIf(Holds::Cards, metadata.fits != nullptr, "the FITS header");

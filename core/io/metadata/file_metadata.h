@@ -26,7 +26,7 @@ struct TiffLayout {
     int tileWidth = 0; ///< Zero for strips.
     int tileHeight = 0;
     bool compressed = true;
-    bool minIsWhite = false;
+    int alphaChannel = -1; ///< Where alpha lay, if further samples followed it.
     /// ImageJ labels three fluorescence channels as RGB.
     bool compositeAsRgb = false;
     bool falseColour = false; ///< The samples are measurements, which the tags' colour map shows.
@@ -54,6 +54,9 @@ struct FileMetadata {
     /// Photoshop's resource blocks, which hold the IPTC fields of a JPEG.
     std::string photoshop;
     std::vector<std::string> jpegComments;
+    /// A JPEG's application segments that mean nothing here, each with its marker.
+    std::vector<std::pair<int, std::string>> jpegSegments;
+    double pfmScale = 1;
     /// Gamma, chromaticities, text and time.
     std::vector<PngChunk> pngChunks;
     std::optional<PixelDensity> density;

@@ -2,9 +2,9 @@
 
 #include "core/io/bytes.h"
 #include "core/io/metadata/tiff_description.h"
+#include "core/io/metadata/ome.h"
 
 #include <nlohmann/json.hpp>
-#include <pugixml.hpp>
 #include <tiff.h>
 
 namespace patchlab {
@@ -17,21 +17,9 @@ std::vector<StackAxis> imageJAxes(const TiffDirectory& tags, int samples) {
         {AxisKind::Channel, channels == samples && tagInteger(tags, TIFFTAG_BITSPERSAMPLE, 1) > 8 ? 1 : channels},
         {AxisKind::Depth, imageJCount(tags, "slices")},
         {AxisKind::Time, imageJCount(tags, "frames")}};
+    const std::string order = imageJValue(tags, "order");
+    std::ranges::stable_sort(axes, {}, [&](const StackAxis& axis) { return order.find("tzc"[static_cast<int>(axis.kind)]); });
     std::erase_if(axes, [](const StackAxis& axis) { return axis.size == 1; });
-    return axes;
-}
-
-/// Several images in one file, such as a stage's positions, are one more axis.
-std::vector<StackAxis> omeAxes(const pugi::xpath_node_set& images, int samples) {
-    const pugi::xml_node pixels = images.first().node();
-    std::vector<StackAxis> axes;
-    for (const char letter : std::string_view(pixels.attribute("DimensionOrder").value())) {
-        if (const int size = pixels.attribute((std::string("Size") + letter).c_str()).as_int(1);
-            letter != 'X' && letter != 'Y') {
-            axes.push_back({axisKindOf(letter), letter == 'C' ? std::max(1, size / samples) : size});
-        }
-    }
-    axes.push_back({AxisKind::Other, static_cast<int>(images.size())});
     return axes;
 }
 
@@ -55,14 +43,28 @@ std::vector<StackAxis> tifffileAxes(const nlohmann::ordered_json& description, i
 
 } // namespace
 
-std::vector<StackAxis> describedAxes(const TiffDirectory& firstPage) {
+std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std::string& fileName, std::span<const int> directories) {
     const int samples = std::max(1, tagInteger(firstPage, TIFFTAG_SAMPLESPERPIXEL, 1));
-    pugi::xml_document document;
-    document.load_string(tagText(firstPage, TIFFTAG_IMAGEDESCRIPTION).c_str());
-    if (const auto images = document.select_nodes("/*/*/*[local-name()='Pixels']"); !images.empty()) {
-        return omeAxes(images, samples);
+    const std::string description = tagText(firstPage, TIFFTAG_IMAGEDESCRIPTION);
+    StackAxes axes;
+    if (description.find("DimensionOrder") != std::string::npos && description.starts_with('<')) {
+        const auto all = omePlaces(description, fileName, directories.back() + 1, samples);
+        std::vector<StackPlace> places;
+        for (const int directory : directories) {
+            if (all.empty() || !all[directory]) {
+                return std::nullopt;
+            }
+            places.push_back(*all[directory]);
+        }
+        axes = StackAxes::ofPlaces(places);
+    } else {
+        const std::vector<StackAxis> claimed = isImageJ(firstPage) ? imageJAxes(firstPage, samples) : tifffileAxes(tifffileDescription(firstPage), samples);
+        if (claimed.empty()) {
+            return axes;
+        }
+        axes = StackAxes(claimed, static_cast<int>(directories.size()));
     }
-    return isImageJ(firstPage) ? imageJAxes(firstPage, samples) : tifffileAxes(tifffileDescription(firstPage), samples);
+    return axes.list().empty() ? std::nullopt : std::optional(axes);
 }
 
 std::vector<std::uint32_t> describedColours(const TiffDirectory& firstPage) {

@@ -1,13 +1,13 @@
 #include "core/io/metadata/tiff_description.h"
 
 #include "core/io/bytes.h"
+#include "core/support/parsing.h"
+#include "core/io/metadata/ome.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <pugixml.hpp>
 #include <tiff.h>
 
-#include <charconv>
 #include <set>
 #include <sstream>
 
@@ -39,7 +39,7 @@ std::string swappedImageJData(const TiffTag& sizes, std::string_view data) {
 
 /// Keeps the unit and calibration.
 std::string withoutStackLines(const std::string& description) {
-    static const std::set<std::string> keys{"images", "channels", "slices", "frames", "hyperstack", "mode"};
+    static const std::set<std::string> keys{"images", "channels", "slices", "frames", "hyperstack", "mode", "order"};
     std::istringstream lines(description);
     std::string kept;
     for (std::string line; std::getline(lines, line);) {
@@ -48,26 +48,6 @@ std::string withoutStackLines(const std::string& description) {
         }
     }
     return kept;
-}
-
-/// OME finds its planes by file name, and would show those of the old file.
-void renameOmeFile(TiffDirectory& tags, const std::string& oldName, const std::string& newName, Warnings& warnings) {
-    pugi::xml_document document;
-    document.load_string(tagText(tags, TIFFTAG_IMAGEDESCRIPTION).c_str(), pugi::parse_full | pugi::parse_ws_pcdata);
-    const std::string_view ownId = document.document_element().attribute("UUID").value();
-    for (const pugi::xpath_node& found : document.select_nodes("//*[local-name()='UUID'][@FileName]")) {
-        pugi::xml_attribute name = found.node().attribute("FileName");
-        if (name.value() == oldName || (!ownId.empty() && found.node().child_value() == ownId)) {
-            name.set_value(newName.c_str());
-        } else if (oldName != newName) {
-            warnings.emplace_back("The OME description names other files of its set, by their old names.");
-        }
-    }
-    if (document.select_node("//@FileName")) {
-        std::ostringstream text;
-        document.save(text, "", pugi::format_raw | pugi::format_no_declaration);
-        tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(text.str());
-    }
 }
 
 } // namespace
@@ -126,13 +106,15 @@ bool isImageJ(const TiffDirectory& tags) {
     return tagText(tags, TIFFTAG_IMAGEDESCRIPTION).starts_with("ImageJ=");
 }
 
-int imageJCount(const TiffDirectory& tags, std::string_view key) {
+std::string imageJValue(const TiffDirectory& tags, std::string_view key) {
     const std::string description = tagText(tags, TIFFTAG_IMAGEDESCRIPTION);
-    int count = 1;
-    if (const auto at = description.find(fmt::format("\n{}=", key)); isImageJ(tags) && at != std::string::npos) {
-        std::from_chars(description.data() + at + key.size() + 2, description.data() + description.size(), count);
-    }
-    return count;
+    const std::size_t at = isImageJ(tags) ? description.find(fmt::format("\n{}=", key)) : std::string::npos;
+    const std::size_t start = at + key.size() + 2;
+    return at == std::string::npos ? "" : description.substr(start, description.find_first_of("\r\n", start) - start);
+}
+
+int imageJCount(const TiffDirectory& tags, std::string_view key) {
+    return parseWhole<int>(imageJValue(tags, key)).value_or(1);
 }
 
 void makeImageJTagsLittleEndian(TiffDirectory& tags) {
@@ -147,13 +129,16 @@ void makeImageJTagsLittleEndian(TiffDirectory& tags) {
     }
 }
 
-void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings) {
+void renewDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings) {
     const bool samePlanes = read.pageCount == written.pageCount && read.channels == written.channels;
     const bool sameShape = samePlanes && read.width == written.width && read.height == written.height;
     const bool sameType = read.sampleType == written.sampleType && read.bits == written.bits;
     if (read.pageCount != written.pageCount) {
         tags.erase(TIFFTAG_PAGENUMBER);
         tags.erase(TIFFTAG_SUBFILETYPE);
+        if (tags.erase(TIFFTAG_IMAGEDESCRIPTION + repeatedTag) > 0) {
+            warnings.emplace_back("The second description was of all the pages, so it was dropped.");
+        }
     }
     if (!sameType && tags.erase(TIFFTAG_COLORMAP) + tags.erase(TIFFTAG_TRANSFERFUNCTION) > 0) {
         warnings.emplace_back("The lookup table does not fit the new sample type, so it was dropped.");
@@ -166,11 +151,11 @@ void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const Tif
         tags.erase(imageJSizesTag);
         tags.erase(imageJDataTag);
         warnings.emplace_back("ImageJ's stack layout, labels and overlays no longer fit, so they were dropped.");
-    } else if (((ome || tifffile) && !sameShape) || (ome && !sameType)) {
+    } else if ((tifffile && !sameShape) || (ome && !samePlanes)) {
         tags.erase(TIFFTAG_IMAGEDESCRIPTION);
-        warnings.emplace_back("The description gave the old shape or sample type, so it was dropped.");
+        warnings.emplace_back("The description gave the old shape, so it was dropped.");
     } else if (ome) {
-        renameOmeFile(tags, read.fileName, written.fileName, warnings);
+        tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(renewedOme(description, read, written, warnings));
     } else if (auto shaped = tifffileDescription(tags); shaped.erase("truncated") > 0) {
         tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(shaped.dump());
     }

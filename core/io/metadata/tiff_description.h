@@ -13,8 +13,13 @@ namespace patchlab {
 
 /// The Software tag of a file whose SMaxSampleValue is the value of white. Others put the brightest sample there.
 inline constexpr std::string_view peakRecordingSoftware = "PatchLab";
+/// The line of its history that says so, if another program's name must stay there.
+inline constexpr std::string_view peakRecordingLine = "PatchLab keeps white in SMaxSampleValue.";
 
 [[nodiscard]] bool isImageJ(const TiffDirectory& tags);
+
+/// What follows the key in ImageJ's description; empty if it is not there.
+[[nodiscard]] std::string imageJValue(const TiffDirectory& tags, std::string_view key);
 
 /// A count such as "images" or "channels" in ImageJ's description, or 1.
 [[nodiscard]] int imageJCount(const TiffDirectory& tags, std::string_view key);
@@ -31,8 +36,8 @@ inline constexpr std::string_view peakRecordingSoftware = "PatchLab";
 /// ImageJ's labels and display ranges are opaque bytes to TIFF, yet follow the file's byte order.
 void makeImageJTagsLittleEndian(TiffDirectory& tags);
 
-/// Removes claims about pages, size, sample type and name that were true of the file read and are not of the one
+/// Renews or removes claims about pages, size, sample type and name that were true of the file read and are not of the one
 /// written.
-void dropStaleDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings);
+void renewDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings);
 
 } // namespace patchlab

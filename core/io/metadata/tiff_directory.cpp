@@ -153,7 +153,8 @@ TiffDirectory TiffParser::directoryAt(std::uint64_t offset, int depth) {
     const std::string entries = entriesAt(offset);
     TiffDirectory tags;
     for (std::size_t at = 0; at < entries.size(); at += 4 + 2 * offsetSize_) {
-        const auto id = static_cast<int>(numberAt(entries, at, 2, order_));
+        auto id = static_cast<int>(numberAt(entries, at, 2, order_));
+        id += id == TIFFTAG_IMAGEDESCRIPTION && tags.contains(id) ? repeatedTag : 0;
         TiffTag tag{static_cast<TiffType>(numberAt(entries, at + 2, 2, order_))};
         const std::uint64_t count = numberAt(entries, at + 4, offsetSize_, order_);
         const std::uint64_t size = count * valueSize(tag.type);
@@ -189,7 +190,11 @@ std::string serialiseDirectory(const TiffDirectory& tags, std::uint64_t position
     std::string entries = numberBytes(tags.size(), bigTiff ? 8 : 2);
     const std::uint64_t valuesStart = position + entries.size() + tags.size() * (4 + 2 * offsetSize) + offsetSize;
     std::string values;
+    std::multimap<int, const TiffTag&> inOrder;
     for (const auto& [id, tag] : tags) {
+        inOrder.emplace(id % repeatedTag, tag);
+    }
+    for (const auto& [id, tag] : inOrder) {
         const std::uint64_t next = valuesStart + values.size();
         entries += numberBytes(id, 2);
         if (!tag.children.empty()) {

@@ -15,6 +15,9 @@ namespace patchlab {
 
 enum class TiffType { Byte = 1, Ascii = 2, Short = 3, Long = 4, Rational = 5, Undefined = 7, Double = 12, Long8 = 16 };
 
+/// Added to the number of a tag that comes a second time, as the descriptions of OME and ImageJ do in one file.
+inline constexpr int repeatedTag = 1 << 16;
+
 struct TiffTag;
 using TiffDirectory = std::map<int, TiffTag>;
 

@@ -12,7 +12,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QMessageBox>
 #include <QRegularExpression>
 
 namespace patchlab::ui {
@@ -61,19 +60,10 @@ void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
         proceed();
         return;
     }
-    auto* box = new QMessageBox(QMessageBox::Question, tr("Unsaved runs"),
-                                tr("The pinned runs are in no study yet. Save them first?"),
-                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &workspace_);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box, &QDialog::finished, this, [this, proceed](int answer) {
-        if (answer == QMessageBox::Save) {
-            saveStudyThen(proceed);
-        } else if (answer == QMessageBox::Discard) {
-            runs_.markStored(runs_.unsavedIds());
-            proceed();
-        }
-    });
-    box->open();
+        askBeforeLosing(&workspace_, tr("Unsaved runs"), tr("The pinned runs are in no study yet. Save them first?"), [this, proceed] {
+ runs_.markStored(runs_.unsavedIds());
+ proceed();
+}, [this, proceed] { saveStudyThen(proceed); });
 }
 
 void ExploreFiles::exportRuns() {

@@ -5,6 +5,7 @@
 #include "ui/views/panel.h"
 #include "ui/workspaces/theory/trial_plots.h"
 #include "ui/workspaces/timeline_bar.h"
+#include "ui/workspaces/file_dialogs.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -85,6 +86,11 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     setContents(settings_, splitterOf("theoryRowsSplit", Qt::Vertical, {{plots, 52}, {state, 48}}), footer);
 
     shell.activity.watch(experiment_.jobs());
+    shell.document.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        loss == Document::Loss::Window && std::ranges::any_of(experiment_.trials(), &Experiment::Trial::pinned)
+            ? askBeforeLosing(this, tr("Pinned runs"), tr("Theory has pinned runs. To keep them, cancel and export their plots or copy their commands."), proceed)
+            : proceed();
+    });
     redraw_.setSingleShot(true);
     redraw_.setInterval(80); // Iterations arrive faster than a chart can be drawn.
     connect(&redraw_, &QTimer::timeout, this, &TheoryWorkspace::showCurves);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace patchlab {
+
+struct HeifBox {
+    std::string_view type;
+    std::string_view contents;
+};
+
+/// The properties of an item, in the order in which they apply. libheif 1.15 does not tell them.
+/// @throws Error if the boxes are damaged.
+[[nodiscard]] std::vector<HeifBox> heifProperties(std::string_view file, std::uint32_t item);
+
+} // namespace patchlab
