@@ -11,9 +11,9 @@
 #include "ui/window_layout.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
 #include "ui/workspaces/explore/explore_workspace.h"
-#include "ui/workspaces/theory/theory_workspace.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/mask_controls.h"
+#include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QCloseEvent>
 #include <QCoreApplication>
@@ -49,11 +49,14 @@ MainWindow::MainWindow(SampleSources samples)
     theory_ = new TheoryWorkspace(shell_);
     addWorkspace(theory_, tr("Theory"));
     document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        loss > Document::Loss::Page && document_.hasUnsavedStrokes()
-            ? askBeforeLosing(this, tr("Unsaved strokes"), tr("The brush strokes are in no file yet. Save them as a mask first?"), [this, proceed] {
- document_.markKept(document_.input().mask);
- proceed();
-}, [this, proceed] { saveMask(this, shell_, proceed); })
+        loss > Document::Loss::Page&& document_.hasUnsavedStrokes()
+            ? askBeforeLosing(
+                  this, tr("Unsaved strokes"), tr("The brush strokes are in no file yet. Save them as a mask first?"),
+                  [this, proceed] {
+                      document_.markKept(document_.input().mask);
+                      proceed();
+                  },
+                  [this, proceed] { saveMask(this, shell_, proceed); })
             : proceed();
     });
     samples_ = new SamplesMenu(shell_, std::move(samples), this);
@@ -174,7 +177,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-        if (!mayClose_) {
+    if (!mayClose_) {
         asking_ = true;
         document_.whenAllowed(Document::Loss::Window, [this] {
             mayClose_ = true;
@@ -188,7 +191,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
+    const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
     for (const auto& [key, value] : layout.asKeyValueRange()) {
         QSettings().setValue(key, value);
     }

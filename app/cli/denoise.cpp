@@ -16,18 +16,20 @@ Json toJson(const FileReport& file) {
     constexpr std::array statusNames{"done", "skipped", "failed"};
     constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float", "double"};
     const FileOutcome& outcome = file.outcome;
-    const Json audit{{"flux", outcome.audit.flux}, {"removed", outcome.audit.removed}, {"suspect", outcome.audit.suspect}};
-    return {{"input", file.input.string()},
-            {"output", file.output.string()},
-            {"status", statusNames.at(static_cast<std::size_t>(file.status))},
-            {"sigma", file.status == FileStatus::Done ? Json(outcome.sigma) : Json()},
-            {"type", file.status == FileStatus::Done ? Json(typeNames.at(static_cast<std::size_t>(outcome.type))) : Json()},
-            {"seconds", outcome.seconds},
-            {"reason", file.status == FileStatus::Skipped ? Json(file.reason) : Json()},
-            {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
-            {"warnings", outcome.warnings},
-            {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()},
-            {"audit", file.status == FileStatus::Done ? audit : Json()}};
+    const Json audit{
+        {"flux", outcome.audit.flux}, {"removed", outcome.audit.removed}, {"suspect", outcome.audit.suspect}};
+    return {
+        {"input", file.input.string()},
+        {"output", file.output.string()},
+        {"status", statusNames.at(static_cast<std::size_t>(file.status))},
+        {"sigma", file.status == FileStatus::Done ? Json(outcome.sigma) : Json()},
+        {"type", file.status == FileStatus::Done ? Json(typeNames.at(static_cast<std::size_t>(outcome.type))) : Json()},
+        {"seconds", outcome.seconds},
+        {"reason", file.status == FileStatus::Skipped ? Json(file.reason) : Json()},
+        {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
+        {"warnings", outcome.warnings},
+        {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()},
+        {"audit", file.status == FileStatus::Done ? audit : Json()}};
 }
 
 void tell(Console& console, const FileReport& file) {
@@ -70,7 +72,8 @@ public:
             flags_[parameter.name] = declareParameter(app, parameter.name, settings_);
         }
         flags_.at("offset")->needs(flags_.at("gain"));
-        app.add_option("--removed", removed_, "Also save the input minus the result, as floats: a file, or a folder if the output is one");
+        app.add_option("--removed", removed_,
+                       "Also save the input minus the result, as floats: a file, or a folder if the output is one");
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
         app.add_option("--format", layout_.format, "The format of files written to a folder: " + writableExtensions())
             ->type_name("EXTENSION");
@@ -124,7 +127,8 @@ private:
         BatchPlan plan = planBatch(layout_);
         settings_.oneDictionary = settings_.oneDictionary || !savedDictionary_.empty();
         if (const auto done = [](const BatchItem& item) { return isResult(item.output); };
-            plan.toFolder && !layout_.overwrite && std::filesystem::exists(savedDictionary_) && std::ranges::any_of(plan.items, done)) {
+            plan.toFolder && !layout_.overwrite && std::filesystem::exists(savedDictionary_) &&
+            std::ranges::any_of(plan.items, done)) {
             earlierDictionary_ = readDictionary(savedDictionary_);
         } else if (!savedDictionary_.empty()) {
             requireWritableDictionary(savedDictionary_, settings_.save.overwrite);

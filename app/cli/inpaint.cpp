@@ -39,9 +39,11 @@ public:
             options_.dictionary = readDictionary(dictionary_);
         }
         Warnings misfit;
-                const Settings settings{options_, save_};
-        FileOutcome outcome = denoiseToFile({Pipeline(openFrames(input_, misfit), options_), settings, output_, settingsRecord(settings, input_)}, console.progress("Filling"));
-outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
+        const Settings settings{options_, save_};
+        FileOutcome outcome = denoiseToFile(
+            {Pipeline(openFrames(input_, misfit), options_), settings, output_, settingsRecord(settings, input_)},
+            console.progress("Filling"));
+        outcome.warnings.insert(outcome.warnings.end(), misfit.begin(), misfit.end());
         for (const std::string& warning : outcome.warnings) {
             console.warn(fmt::format("{}: {}", output_, warning));
         }

@@ -55,8 +55,7 @@ public:
                             {"psnr", point.psnr},
                             {"seconds", point.seconds}});
         };
-        table.append(
-            sweepCsv(sweep_, runSweep(image, sweep_, tell, console.progress("Sweeping"))));
+        table.append(sweepCsv(sweep_, runSweep(image, sweep_, tell, console.progress("Sweeping"))));
         table.commit();
         console.result({{"parameter", sweep_.parameter}, {"runs", runs}});
         return ExitStatus::Success;

@@ -1,10 +1,10 @@
 #include "core/denoise/across_frames.h"
 
+#include "core/denoise/faint_detail.h"
 #include "core/denoise/flattening.h"
 #include "core/denoise/motion.h"
 #include "core/image/planes.h"
 #include "core/support/parallel.h"
-#include "core/denoise/faint_detail.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -169,11 +169,11 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
     }
     sums = {};
     const cv::Mat1f totalSquared = total.mul(total);
-        const Grid shares = deviationFrom((1 + squares) / totalSquared);
+    const Grid shares = deviationFrom((1 + squares) / totalSquared);
     const std::vector<Grid> merged = planes;
     planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
     restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
-constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
+    constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
     own = removeNoise(std::move(own), origin, noise, setup, progress.part(0.6, 1),
                       deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
     for (std::size_t i = 0; i < planes.size(); ++i) {

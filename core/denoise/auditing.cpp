@@ -51,16 +51,18 @@ Audit auditOf(const Image& input, const Image& result, const Region& region, dou
     before += count * input.info().offset;
     const cv::Point last = asRect(region).br() - cv::Point(1, 1);
     const cv::Rect cells(asRect(region).tl() / Audit::cellSide, last / Audit::cellSide + cv::Point(1, 1));
-    const double deviation = std::sqrt(std::max(0.0, squares - lost * lost / std::max(1.0, count)) / std::max(1.0, count));
+    const double deviation =
+        std::sqrt(std::max(0.0, squares - lost * lost / std::max(1.0, count)) / std::max(1.0, count));
     return {before == 0 ? 1 : 1 - lost / before, sigma > 0 ? deviation / sigma : 0,
             cells.empty() ? 0 : cv::mean(suspectCells(cells))[0] / 255, toMask(suspectCells)};
 }
 
 std::string describe(const Audit& audit) {
     constexpr double byChance = 0.01;
-    return audit.removed == 0          ? "nothing was removed"
-           : audit.suspect < byChance ? "what was removed looks like noise"
-                                       : fmt::format("more than noise was removed in {:.0f}% of the picture", 100 * audit.suspect);
+    return audit.removed == 0 ? "nothing was removed"
+           : audit.suspect < byChance
+               ? "what was removed looks like noise"
+               : fmt::format("more than noise was removed in {:.0f}% of the picture", 100 * audit.suspect);
 }
 
 Image removedPart(const Image& input, const Image& result) {

@@ -43,7 +43,7 @@ struct DenoiseOptions {
     Across across = Across::Auto; ///< For stacks only.
     Mask mask;                    ///< These pixels are filled first, as `inpaint` does.
     bool hotPixels = false;       ///< Stuck, dead and salt-and-pepper pixels are found and filled first.
-    bool keepFlux = false; ///< Keeps the sum over any small aperture, at the price of some smooth noise.
+    bool keepFlux = false;        ///< Keeps the sum over any small aperture, at the price of some smooth noise.
 
     bool operator==(const DenoiseOptions&) const = default;
 };

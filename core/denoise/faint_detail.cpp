@@ -2,15 +2,17 @@
 
 #include "core/denoise/probes.h"
 #include "core/image/planes.h"
-#include "core/support/parallel.h"
 #include "core/noise/spectrum.h"
+#include "core/support/parallel.h"
 
 #include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 namespace {
 
-float knob(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
+float knob(const char* name, float value) {
+    return getenv(name) ? atof(getenv(name)) : value;
+}
 
 /// Neighbouring shapes share nine tenths of their response or more. Those of one width follow each other.
 const std::array<Probe, 12> detailProbes{{{0.8},
@@ -191,13 +193,15 @@ void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, s
         const cv::Rect area = square & cv::Rect({}, claimed.size());
         const cv::Mat1f core = wholeCore(area - square.tl());
         cv::Mat1f halo;
-        cv::scaleAdd(core, -core.dot(wholeHalo(area - square.tl())) / core.dot(core), wholeHalo(area - square.tl()), halo);
+        cv::scaleAdd(core, -core.dot(wholeHalo(area - square.tl())) / core.dot(core), wholeHalo(area - square.tl()),
+                     halo);
         const double trust = std::min(1.0F, (find.margin + doubtfulMargin) / (2 * doubtfulMargin));
         for (int i = claimed(find.at); i < find.planes; ++i) {
             cv::Mat1f left = removed[i](area);
             cv::Mat1f result = asMat(clean[i])(area);
             for (const cv::Mat1f& shape : {core, halo}) {
-                const double height = trust * shape.dot(left) / shape.dot(shape) * (shape.data == halo.data ? haloShare : 1);
+                const double height =
+                    trust * shape.dot(left) / shape.dot(shape) * (shape.data == halo.data ? haloShare : 1);
                 cv::scaleAdd(shape, height, result, result);
                 cv::scaleAdd(shape, -height, left, left);
             }
@@ -211,14 +215,18 @@ void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, s
 
 void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std::span<const PlaneNoise> noise,
                         const Progress& progress, const Grid& shares) {
-    if (knob("K_OFF", 0)) return;
+    if (knob("K_OFF", 0)) {
+        return;
+    }
     const auto count = static_cast<int>(noisy.size());
     std::vector<cv::Mat1f> removed(count);
     std::vector<cv::Mat1f> bounded(count);
     std::vector<std::vector<ProbeNoise>> expected(count);
     parallelFor(count, progress.silent(), [&](int i) {
-        const double highestPixel = knob("K_CLIP", 4); // Deviations. Heavy tails put single pixels higher, and those are no spots.
-        const double limit = highestPixel * std::max(1.0F, noise[i].strength) * std::sqrt(pixelVariance(noise[i].spectrum));
+        const double highestPixel =
+            knob("K_CLIP", 4); // Deviations. Heavy tails put single pixels higher, and those are no spots.
+        const double limit =
+            highestPixel * std::max(1.0F, noise[i].strength) * std::sqrt(pixelVariance(noise[i].spectrum));
         removed[i] = asMat(noisy[i]) - asMat(clean[i]);
         bounded[i] = cv::min(cv::max(removed[i], -limit), limit);
         expected[i] = noiseOfProbes(detailProbes, noise[i].spectrum);
@@ -237,7 +245,8 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
             std::vector<cv::Mat1f> gains(count);
             for (int i = 0; i < count; ++i) {
                 const double deviation = std::max(1.0F, noise[i].strength) * std::sqrt(expected[i][probe].variance);
-                gains[i] = gainsOf(planes[i], detailProbes.at(probe), deviation, shares.rows() > 0 ? asMat(shares) : cv::Mat1f());
+                gains[i] = gainsOf(planes[i], detailProbes.at(probe), deviation,
+                                   shares.rows() > 0 ? asMat(shares) : cv::Mat1f());
             }
             search(planes, gains, probe, lists.at(list));
         }

@@ -16,9 +16,11 @@ std::vector<NoisePoint> curveOf(const CameraNoise& camera, const Levels& levels,
     if (camera.gain == 0) {
         return {{black, camera.readNoise}};
     }
-    const double rise = std::max(info.invertedFrom ? black - levels.lowest : levels.highest - black, std::abs(camera.offset - info.offset) + camera.gain);
+    const double rise = std::max(info.invertedFrom ? black - levels.lowest : levels.highest - black,
+                                 std::abs(camera.offset - info.offset) + camera.gain);
     const NoisePoint dark{black, camera.readNoise};
-    const NoisePoint bright{info.invertedFrom ? black - rise : black + rise, std::sqrt(camera.gain * rise + camera.readNoise * camera.readNoise)};
+    const NoisePoint bright{info.invertedFrom ? black - rise : black + rise,
+                            std::sqrt(camera.gain * rise + camera.readNoise * camera.readNoise)};
     return info.invertedFrom ? std::vector{bright, dark} : std::vector{dark, bright};
 }
 
@@ -76,7 +78,8 @@ NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const Denois
     NoiseModel model = blankModel(image, subject, options.channels);
     CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
     for (std::size_t i = 0; i < model.channels.size(); ++i) {
-        model.channels[i].curve = options.camera ? curveOf(camera, subject.levels()[i], image.info()) : std::vector{NoisePoint{0, camera.readNoise}};
+        model.channels[i].curve = options.camera ? curveOf(camera, subject.levels()[i], image.info())
+                                                 : std::vector{NoisePoint{0, camera.readNoise}};
     }
     return model;
 }

@@ -13,7 +13,8 @@ cv::Mat1f Probe::drawn(int radius) const {
     for (int pixel = 0; pixel < shape.rows * shape.cols; ++pixel) {
         for (int spot = -rowReach; spot <= rowReach; ++spot) {
             const cv::Point offset = cv::Point(pixel % shape.cols - radius, pixel / shape.cols - radius) - spot * step;
-            shape(pixel) += rowWeights[spot + rowReach] * static_cast<float>(std::exp(-offset.dot(offset) / (2 * width * width)));
+            shape(pixel) +=
+                rowWeights[spot + rowReach] * static_cast<float>(std::exp(-offset.dot(offset) / (2 * width * width)));
         }
     }
     return shape / (2 * std::numbers::pi * width * width);

@@ -17,7 +17,9 @@ cv::Mat1b markedIn(const Image& picture) {
     // Beside black, the only other value is the mark, be it red, a label or 1.
     const bool twoValued = cv::countNonZero((brightness != 0) & (brightness != brightest)) == 0;
     const double white = twoValued ? brightest
-                         : brightest <= 1 ? 1 : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
+                         : brightest <= 1
+                             ? 1
+                             : std::min<double>(picture.info().peak.value_or(brightest), std::max(brightest, 255.0));
     const cv::Mat1b marked = brightness > white / 2;
     // tifffile's booleans and ImageJ's masks store their marks as the high value of a file that shows it black.
     return picture.info().invertedFrom && cv::mean(marked)[0] > 128 ? cv::Mat1b(~marked) : marked;
@@ -97,7 +99,7 @@ void requireSuitable(const Mask& mask, const Image& image) {
 
 Mask maskFrom(const Image& picture, const Image& image) {
     const cv::Mat1b flags = markedIn(picture) & ~gapsOf(picture, picture.bounds());
-const Orientation from = orientationOf(picture.info().orientation);
+    const Orientation from = orientationOf(picture.info().orientation);
     const Orientation to = orientationOf(image.info().orientation);
     const Region upright = from.uprightBounds(picture);
     if (const Region needed = to.uprightBounds(image); upright != needed) {

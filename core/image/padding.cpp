@@ -25,7 +25,8 @@ std::map<PixelValue, std::vector<cv::Point>> edgeRuns(const Image& image) {
         for (int length = 0; at.inside(asRect(image.bounds())); at += step) {
             bool same = hasData(std::size_t{1} * at.y * image.width() + at.x);
             for (int channel = 0; channel < image.pictureChannels(); ++channel) {
-                same = std::exchange(value[channel], image.at(at.x, at.y, channel)) == image.at(at.x, at.y, channel) && same;
+                same = std::exchange(value[channel], image.at(at.x, at.y, channel)) == image.at(at.x, at.y, channel) &&
+                       same;
             }
             if (length = same ? length + 1 : 1; length == shortestRun) {
                 runs[value].push_back(at);
@@ -39,7 +40,8 @@ std::map<PixelValue, std::vector<cv::Point>> edgeRuns(const Image& image) {
 bool hasCleanOutline(const cv::Mat1b& area) {
     constexpr int raggedOneIn = 20;
     cv::Mat1b sides;
-    cv::filter2D(area & 1, sides, -1, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}), {-1, -1}, 0, cv::BORDER_CONSTANT);
+    cv::filter2D(area & 1, sides, -1, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}), {-1, -1}, 0,
+                 cv::BORDER_CONSTANT);
     sides.setTo(0, area);
     return cv::countNonZero(sides) > std::int64_t{raggedOneIn} * cv::countNonZero(sides > 2);
 }

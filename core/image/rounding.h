@@ -8,8 +8,8 @@ namespace patchlab {
 /// nearest would move all of that one way.
 [[nodiscard]] bool spansFewSteps(const Image& image);
 
-/// Rounds such an image to whole numbers so that local sums stay (Floyd and Steinberg 1976), and leaves any other alone.
-/// Whole numbers, alpha and pixels without data stay as they are.
+/// Rounds such an image to whole numbers so that local sums stay (Floyd and Steinberg 1976), and leaves any other
+/// alone. Whole numbers, alpha and pixels without data stay as they are.
 void roundKeepingSums(Image& image);
 
 } // namespace patchlab

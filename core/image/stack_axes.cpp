@@ -26,9 +26,13 @@ StackAxes StackAxes::ofPlaces(const std::vector<StackPlace>& places) {
     std::array<int, 4> order{0, 1, 2, 3};
     do {
         std::vector<StackAxis> axes(order.size());
-        std::ranges::transform(order, axes.begin(), [&](int kind) { return StackAxis{static_cast<AxisKind>(kind), static_cast<int>(known.indices.at(kind).size())}; });
+        std::ranges::transform(order, axes.begin(), [&](int kind) {
+            return StackAxis{static_cast<AxisKind>(kind), static_cast<int>(known.indices.at(kind).size())};
+        });
         // In a grid the pages are sorted by their places, the slowest axis first.
-        const auto key = [&](const StackPlace& at) { return StackPlace{at.at(order[3]), at.at(order[2]), at.at(order[1]), at.at(order[0])}; };
+        const auto key = [&](const StackPlace& at) {
+            return StackPlace{at.at(order[3]), at.at(order[2]), at.at(order[1]), at.at(order[0])};
+        };
         if (StackAxes grid(axes, count); !grid.list().empty() && std::ranges::is_sorted(places, {}, key)) {
             return grid;
         }

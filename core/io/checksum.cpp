@@ -21,7 +21,9 @@ std::string checksum(std::string_view bytes) {
 
 std::string fileChecksum(const std::filesystem::path& path) {
     std::array<char, SHA1_DIGEST_STRING_LENGTH> digits{};
-    return SHA1File(path.c_str(), digits.data()) != nullptr ? digits.data() : throw FileError("read", path, std::generic_category().message(errno));
+    return SHA1File(path.c_str(), digits.data()) != nullptr
+               ? digits.data()
+               : throw FileError("read", path, std::generic_category().message(errno));
 }
 
 std::string pixelChecksum(const Image& image) {

@@ -2,9 +2,9 @@
 
 #include "core/image/image.h"
 
+#include <filesystem>
 #include <string>
 #include <string_view>
-#include <filesystem>
 
 namespace patchlab {
 

@@ -36,10 +36,14 @@ double linearOf(int code, double signal) {
         return signal;
     case 16: { // PQ, with paper at 203 cd/m² (ITU-R BT.2408).
         const double root = std::pow(signal, 1 / 78.84375);
-        return rolledOff(10'000.0 / 203 * std::pow(std::max(0.0, root - 0.8359375) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125));
+        return rolledOff(
+            10'000.0 / 203 *
+            std::pow(std::max(0.0, root - 0.8359375) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125));
     }
     case 18: // HLG, with paper at a signal of 75%.
-        return rolledOff((signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12) / 0.265);
+        return rolledOff(
+            (signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12) /
+            0.265);
     default:
         return signal <= 0.04045 ? signal / 12.92 : std::pow((signal + 0.055) / 1.055, 2.4);
     }
@@ -55,7 +59,8 @@ std::optional<ColourSpace> taggedColourSpace(const Image& image) {
     }
     ColourSpace space{pointsOf(codes->data[0]), std::vector<std::uint16_t>(256)};
     for (std::size_t step = 0; step < space.toLinear.size(); ++step) {
-        space.toLinear[step] = static_cast<std::uint16_t>(std::lround(65535 * linearOf(codes->data[1], static_cast<double>(step) / 255)));
+        space.toLinear[step] =
+            static_cast<std::uint16_t>(std::lround(65535 * linearOf(codes->data[1], static_cast<double>(step) / 255)));
     }
     return space;
 }

@@ -2,8 +2,8 @@
 
 #include "core/image/colours.h"
 #include "core/image/orientation.h"
-#include "core/io/sample_types.h"
 #include "core/io/sample_conversion.h"
+#include "core/io/sample_types.h"
 
 #include <fmt/format.h>
 
@@ -130,7 +130,7 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
             const float* at = first + x * step;
             double value = source == Encoding::luma ? red * at[0] + green * at[plane] + blue * at[2 * plane] : *at;
             value = (value - offset) * scale;
-                        if (encoding.noData && !opacity && (*at == gap || (std::is_integral_v<T> && std::isnan(value)))) {
+            if (encoding.noData && !opacity && (*at == gap || (std::is_integral_v<T> && std::isnan(value)))) {
                 value = *encoding.noData;
             } else if constexpr (std::is_integral_v<T>) {
                 const double exact = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
@@ -141,7 +141,7 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
             } else if (std::isfinite(value)) {
                 value = std::clamp(value, encoding.lowest, encoding.highest);
             }
-const auto sample = static_cast<T>(value);
+            const auto sample = static_cast<T>(value);
             std::memcpy(&row[(x * channels + channel) * sizeof(T)], &sample, sizeof(T));
         }
     }
@@ -165,7 +165,8 @@ Scaling stretching(double low, double high, double top) {
 Encoding exactEncoding(const Image& image, const ImageFormat& format, Warnings& warnings) {
     Encoding encoding = plainEncoding(image, image.info().sampleType, format);
     encoding.alpha = image.info().alpha;
-    if (const std::optional<double> noData = image.info().noData; noData && (isFloatingPoint(encoding.type) || (*noData >= encoding.lowest && *noData <= encoding.highest))) {
+    if (const std::optional<double> noData = image.info().noData;
+        noData && (isFloatingPoint(encoding.type) || (*noData >= encoding.lowest && *noData <= encoding.highest))) {
         encoding.noData = noData;
     }
     encoding.sources.resize(image.channels());

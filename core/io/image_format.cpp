@@ -99,7 +99,8 @@ const ImageFormat* recogniseFormat(const std::filesystem::path& path) {
                                   [](char wanted, char found) { return wanted == '?' || wanted == found; });
     };
     const auto found = std::ranges::find_if(imageFormats(), [&](const ImageFormat& format) {
-        return std::ranges::any_of(format.signatures, matches) || (format.open == nullptr && hasExtensionOf(path, format));
+        return std::ranges::any_of(format.signatures, matches) ||
+               (format.open == nullptr && hasExtensionOf(path, format));
     });
     return found == imageFormats().end() ? nullptr : &*found;
 }
@@ -107,7 +108,9 @@ const ImageFormat* recogniseFormat(const std::filesystem::path& path) {
 std::string refusalOf(const ImageFormat& format) {
     return format.pythonReader.empty()
                ? std::string(format.refusal)
-               : fmt::format("the {} format is not read; in Python, load it with {} and pass the array to patchlab.denoise", format.name, format.pythonReader);
+               : fmt::format(
+                     "the {} format is not read; in Python, load it with {} and pass the array to patchlab.denoise",
+                     format.name, format.pythonReader);
 }
 
 const ImageFormat& detectImageFormat(const std::filesystem::path& path) {
@@ -116,7 +119,8 @@ const ImageFormat& detectImageFormat(const std::filesystem::path& path) {
     }
     const ImageFormat* format = recogniseFormat(path);
     if (format == nullptr || format->open == nullptr) {
-        throw Error(format != nullptr ? refusalOf(*format) : fmt::format("it is not a {} image", readableFormatNames()));
+        throw Error(format != nullptr ? refusalOf(*format)
+                                      : fmt::format("it is not a {} image", readableFormatNames()));
     }
     return *format;
 }
@@ -134,7 +138,8 @@ const ImageFormat* writableFormat(const std::filesystem::path& path) {
     return found == imageFormats().end() ? nullptr : &*found;
 }
 
-std::filesystem::path resultName(const std::filesystem::path& input, std::string_view suffix, std::string_view extension) {
+std::filesystem::path resultName(const std::filesystem::path& input, std::string_view suffix,
+                                 std::string_view extension) {
     std::filesystem::path name = lowerCaseExtension(input) == ".gz" ? input.stem() : input.filename();
     const ImageFormat* own = writableFormat(name);
     std::filesystem::path ending = own != nullptr && own->keptInFolders ? name.extension() : ".png";

@@ -77,8 +77,8 @@ struct ImageFormat {
     int bits = 8; ///< Of the widest sample that is written.
     unsigned places = 0;
     int maxSide = maxImagePixels;
-    bool keptInFolders = true; ///< Otherwise a result is a PNG unless the format is asked for.
-    std::string_view refusal;  ///< For a format without a reader: what it is, and what to do instead.
+    bool keptInFolders = true;     ///< Otherwise a result is a PNG unless the format is asked for.
+    std::string_view refusal;      ///< For a format without a reader: what it is, and what to do instead.
     std::string_view pythonReader; ///< Or else the package that reads it.
 
     [[nodiscard]] bool holds(unsigned place) const { return (places & place) != 0; }
@@ -99,7 +99,8 @@ struct ImageFormat {
 /// Null unless the extension is that of a format which can be written.
 [[nodiscard]] const ImageFormat* writableFormat(const std::filesystem::path& path);
 /// The file name of an input's result, in its own format unless an `extension` is given.
-[[nodiscard]] std::filesystem::path resultName(const std::filesystem::path& input, std::string_view suffix, std::string_view extension = {});
+[[nodiscard]] std::filesystem::path resultName(const std::filesystem::path& input, std::string_view suffix,
+                                               std::string_view extension = {});
 /// That of a result, with its dot, if no format is asked for.
 [[nodiscard]] std::string resultExtension(const std::filesystem::path& input);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/image_format.h"
 #include "core/image/mask.h"
+#include "core/io/image_format.h"
 #include "core/io/sample_conversion.h"
 
 namespace patchlab {

@@ -23,9 +23,9 @@ void ImageReader::requireUnchanged() const {
 }
 
 StackAxes ImageReader::axes(Warnings& warnings) {
-        const std::optional<StackAxes> axes = namingFile("read", path_, [&] { return pages_->axes(); });
+    const std::optional<StackAxes> axes = namingFile("read", path_, [&] { return pages_->axes(); });
     if (!axes && pageCount() > 1) {
-warnings.push_back(
+        warnings.push_back(
             fmt::format("The axes in its description do not fit its {} pages, so the pages stay apart.", pageCount()));
     }
     return axes.value_or(StackAxes());

@@ -1,9 +1,9 @@
+#include "core/image/rounding.h"
 #include "core/io/image_pages.h"
 #include "core/io/metadata/exif.h"
 #include "core/io/sample_conversion.h"
-#include "core/support/validation.h"
-#include "core/image/rounding.h"
 #include "core/io/sample_types.h"
+#include "core/support/validation.h"
 
 #include <set>
 
@@ -48,7 +48,8 @@ ImageWriter::ImageWriter(const std::filesystem::path& path, int pageCount, const
 
 void ImageWriter::requireRoomFor(const Image& page) const {
     if (std::max(page.width(), page.height()) > format().maxSide) {
-        throw FileError("write", destination_.file.path(), fmt::format("{} cannot be wider or higher than {} pixels", format().name, format().maxSide));
+        throw FileError("write", destination_.file.path(),
+                        fmt::format("{} cannot be wider or higher than {} pixels", format().name, format().maxSide));
     }
 }
 
@@ -60,18 +61,19 @@ void ImageWriter::write(const Image& page, const Progress& progress) {
             throw Error(failed_ ? "an earlier page failed" : "all of its pages are written already");
         }
         requireWithinLimits(page.width(), page.height(), page.channels());
-                requireRoomFor(page);
-std::ranges::copy(metadataOf(page).lostOnReading, std::back_inserter(warnings));
+        requireRoomFor(page);
+        std::ranges::copy(metadataOf(page).lostOnReading, std::back_inserter(warnings));
         warnOfDroppedMetadata(page, format, warnings);
-                std::optional<Image> converted;
+        std::optional<Image> converted;
         if (sampleType_ && sampleType_ != page.info().sampleType) {
             range_ = range_ ? range_ : rangeOf(page);
             converted = convertSamples(page, *sampleType_, *range_, warnings);
         }
-        if (const Image& samples = converted ? *converted : page; isRoundedAsItIs(samples.info(), format) && spansFewSteps(samples)) {
+        if (const Image& samples = converted ? *converted : page;
+            isRoundedAsItIs(samples.info(), format) && spansFewSteps(samples)) {
             roundKeepingSums(converted ? *converted : converted.emplace(page));
         }
-destination_.storedType = sampleType_.value_or(page.info().sampleType); // Unless the format must fit it.
+        destination_.storedType = sampleType_.value_or(page.info().sampleType); // Unless the format must fit it.
         failed_ = true;
         pages_->write(converted ? *converted : page, progress);
         failed_ = false;

@@ -16,8 +16,9 @@ void rescale(Image& image, Scaling scaling, double alphaScale, std::optional<dou
     for (int channel = 0; channel < image.channels(); ++channel) {
         const bool opacity = channel >= image.pictureChannels();
         for (float& value : image.plane(channel)) {
-            value = static_cast<float>(opacity ? value * alphaScale
-                                       : value == before ? *after : (value - scaling.offset) * scaling.scale);
+            value = static_cast<float>(opacity           ? value * alphaScale
+                                       : value == before ? *after
+                                                         : (value - scaling.offset) * scaling.scale);
         }
     }
     image.info().noData = after;
@@ -29,7 +30,8 @@ ValueRange rangeOf(const Image& image, ValueRange range, int channels) {
     const auto noData = static_cast<float>(image.info().noData.value_or(NAN) - image.info().offset);
     for (const float value : image.samples().first(image.pixelCount() * std::min(channels, image.pictureChannels()))) {
         if (std::abs(value) <= largestMeasurement && value != noData) {
-            range = {std::min(range.low, value + image.info().offset), std::max(range.high, value + image.info().offset)};
+            range = {std::min(range.low, value + image.info().offset),
+                     std::max(range.high, value + image.info().offset)};
         }
     }
     return range;
@@ -37,7 +39,8 @@ ValueRange rangeOf(const Image& image, ValueRange range, int channels) {
 
 bool mayBeStretched(const ImageInfo& info, SampleType type) {
     return type != info.sampleType && !isFloatingPoint(type) &&
-           (!knownPeak(info) || info.offset != 0 || (!isFloatingPoint(info.sampleType) && lowestOf(info.sampleType) < lowestOf(type)));
+           (!knownPeak(info) || info.offset != 0 ||
+            (!isFloatingPoint(info.sampleType) && lowestOf(info.sampleType) < lowestOf(type)));
 }
 
 Image convertSamples(Image image, SampleType type, ValueRange range, Warnings& warnings) {
@@ -57,10 +60,13 @@ Image convertSamples(Image image, SampleType type, ValueRange range, Warnings& w
         if (stretch) { // Zero is then kept for pixels without data.
             scaling = stretching(range.low - info.offset, range.high - info.offset, noData ? top - 1 : top);
             scaling.offset -= noData ? 1 / scaling.scale : 0;
-            warnings.push_back(fmt::format("The values from {:g} to {:g} were stretched to fill {} bits.", range.low, range.high, bitsOf(type)));
+            warnings.push_back(fmt::format("The values from {:g} to {:g} were stretched to fill {} bits.", range.low,
+                                           range.high, bitsOf(type)));
         }
         if (noData) {
-            noData = stretch || std::isnan(*noData) ? 0 : std::clamp(std::round(*noData * scaling.scale), lowestOf(type), top);
+            noData = stretch || std::isnan(*noData)
+                         ? 0
+                         : std::clamp(std::round(*noData * scaling.scale), lowestOf(type), top);
         }
         rescale(image, scaling, top / peak.value_or(1), noData);
         rescaleCalibration(image, scaling.offset + info.offset, scaling.scale, warnings);

@@ -53,7 +53,8 @@ bool isMosaic(const Image& image) {
 Image splitMosaic(const Image& mosaic, const Progress& progress) {
     const Region cells = cellsOf(mosaic.bounds());
     const ImageInfo& info = mosaic.info();
-    Image sites(cells.width, cells.height, 4, {.sampleType = info.sampleType, .peak = info.peak, .offset = info.offset, .noData = info.noData});
+    Image sites(cells.width, cells.height, 4,
+                {.sampleType = info.sampleType, .peak = info.peak, .offset = info.offset, .noData = info.noData});
     // Half a cell at the edge borrows the missing sites from the cell before.
     const auto inside = [](int position, int size) { return position < size ? position : std::max(0, position - 2); };
     for (int y = 0; y < 2 * cells.height; ++y) {

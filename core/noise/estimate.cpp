@@ -1,15 +1,15 @@
 #include "core/noise/estimate.h"
 
+#include "core/image/mask_editing.h"
 #include "core/image/orientation.h"
+#include "core/image/padding.h"
 #include "core/image/sampling.h"
 #include "core/noise/bayer.h"
+#include "core/noise/meter/floor_meter.h"
 #include "core/noise/meter/plain_area.h"
+#include "core/noise/meter/readings.h"
 #include "core/support/error.h"
 #include "core/support/parallel.h"
-#include "core/noise/meter/floor_meter.h"
-#include "core/noise/meter/readings.h"
-#include "core/image/padding.h"
-#include "core/image/mask_editing.h"
 
 #include <fmt/format.h>
 

@@ -3,9 +3,9 @@
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
 #include "core/noise/levels.h"
-#include "core/support/parallel.h"
 #include "core/noise/outliers.h"
 #include "core/noise/subject.h"
+#include "core/support/parallel.h"
 
 namespace patchlab {
 namespace {
@@ -30,14 +30,16 @@ std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const Noise
                 const int site = model.mosaic ? y % 2 * 2 + x % 2 : channel;
                 const Levels& range = levels[site];
                 // Where photons are few, each of them is a step that stands out.
-                const OutlierTest::Sigma sigma = [&noise = model.channels[site], least = std::max(leastShare * range.spread(), range.step / frames), frames](double level) {
-                    return std::max(sigmaAt(noise, level) / std::sqrt(frames), least);
-                };
+                const OutlierTest::Sigma sigma =
+                    [&noise = model.channels[site], least = std::max(leastShare * range.spread(), range.step / frames),
+                     frames](double level) { return std::max(sigmaAt(noise, level) / std::sqrt(frames), least); };
                 const float value = test.plane(y, x);
                 if (test.standsOut({x, y}, sigma, value == range.lowest || value == range.highest)) {
                     own.push_back({x, y, channel, test.middleAround({x, y})});
                 } else if (const auto [members, ground] = test.clusterAt({x, y}, sigma); !members.empty()) {
-                    std::ranges::transform(members, std::back_inserter(own), [&, level = ground](cv::Point at) { return HotSample{at.x, at.y, channel, level}; });
+                    std::ranges::transform(members, std::back_inserter(own), [&, level = ground](cv::Point at) {
+                        return HotSample{at.x, at.y, channel, level};
+                    });
                 }
             }
         }
@@ -47,11 +49,13 @@ std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const Noise
 }
 
 /// The image is the mean of so many `frames`, and `levels` are those of one of them.
-std::vector<HotSample> hotSamplesOf(const Image& image, const NoiseModel& model, int frames, std::span<const Levels> levels, const Progress& progress) {
+std::vector<HotSample> hotSamplesOf(const Image& image, const NoiseModel& model, int frames,
+                                    std::span<const Levels> levels, const Progress& progress) {
     std::vector<HotSample> found;
     for (int channel = 0; channel < image.pictureChannels() && std::min(image.width(), image.height()) > 4; ++channel) {
-        std::ranges::move(hotSamplesIn(image, channel, model, frames, levels, progress.step(channel, image.pictureChannels())),
-                          std::back_inserter(found));
+        std::ranges::move(
+            hotSamplesIn(image, channel, model, frames, levels, progress.step(channel, image.pictureChannels())),
+            std::back_inserter(found));
     }
     return found;
 }
@@ -73,16 +77,19 @@ Mask mendHotPixels(std::span<Image* const> frames, const NoiseModel& model, cons
                 mean.samples(), frames[frame]->samples(), mean.samples().begin(),
                 [&](float sum, float value) { return sum + (value - sum) / static_cast<float>(frame + 1); });
         }
-        lasting = hotSamplesOf(mean, model, count, NoiseSubject(*frames.front(), model.mosaic, progress).levels(), progress.silent());
+        lasting = hotSamplesOf(mean, model, count, NoiseSubject(*frames.front(), model.mosaic, progress).levels(),
+                               progress.silent());
     }
     std::vector<HotSample> ofFirst = lasting;
     for (Image* frame : frames) {
         for (const HotSample& sample : lasting) {
-                        const float middle = OutlierTest{asMat(*frame, sample.channel), model.mosaic ? 2 : 1}.middleAround({sample.x, sample.y});
+            const float middle =
+                OutlierTest{asMat(*frame, sample.channel), model.mosaic ? 2 : 1}.middleAround({sample.x, sample.y});
             // A cluster's other members would sway the median.
-            const bool sound = std::abs(middle - sample.mended) < std::abs(middle - frame->at(sample.x, sample.y, sample.channel));
+            const bool sound =
+                std::abs(middle - sample.mended) < std::abs(middle - frame->at(sample.x, sample.y, sample.channel));
             frame->at(sample.x, sample.y, sample.channel) = sound ? middle : sample.mended;
-}
+        }
         for (std::size_t round = 0, found = 1; round < rounds && found > 0; ++round) {
             const std::vector<HotSample> samples = findHotSamples(*frame, model, progress.silent());
             for (const HotSample& sample : samples) {

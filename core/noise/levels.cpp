@@ -1,8 +1,8 @@
 #include "core/noise/levels.h"
 
 #include "core/image/gaps.h"
-#include "core/support/parallel.h"
 #include "core/image/sampling.h"
+#include "core/support/parallel.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "core/noise/noise_model.h"
 
+#include "core/image/sampling.h"
 #include "core/noise/channel_groups.h"
 #include "core/noise/levels.h"
 #include "core/noise/spectrum.h"
 #include "core/support/validation.h"
-#include "core/image/sampling.h"
 
 #include <cmath>
 #include <utility>

@@ -7,7 +7,9 @@
 namespace patchlab {
 namespace {
 
-float hknob(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
+float hknob(const char* name, float value) {
+    return getenv(name) ? atof(getenv(name)) : value;
+}
 
 constexpr double outlierDeviations = 5;
 
@@ -38,7 +40,9 @@ double liftAround(const OutlierTest& test, cv::Point at, double sign) {
     if (test.step == 1 || !at.inside({1, 1, test.plane.cols - 2, test.plane.rows - 2})) {
         return own;
     }
-    const auto raised = [&](int x, int y) { return test.plane(at.y + y, at.x + x) - test.middleAround(at + cv::Point(x, y)); };
+    const auto raised = [&](int x, int y) {
+        return test.plane(at.y + y, at.x + x) - test.middleAround(at + cv::Point(x, y));
+    };
     std::array others{raised(0, -1), raised(0, 1), raised(-1, 0), raised(1, 0)};
     return std::max(own, sign * middleOfFour(others));
 }
@@ -94,7 +98,8 @@ bool OutlierTest::standsOut(cv::Point at, const Sigma& sigma, bool pinned) const
 }
 
 std::pair<std::vector<cv::Point>, float> OutlierTest::clusterAt(cv::Point at, const Sigma& sigma) const {
-    constexpr double liftRatio = 20; // A star of σ = 0.6 pixels between four of them has an excess of 16 times its lift.
+    constexpr double liftRatio =
+        20; // A star of σ = 0.6 pixels between four of them has an excess of 16 times its lift.
     constexpr double rangeShare = 4;
     const Ring ring = ringAround(*this, at);
     const auto [lowest, highest] = std::ranges::minmax(ring);

@@ -18,7 +18,8 @@ struct OutlierTest {
     [[nodiscard]] float middleAround(cv::Point at) const;
     /// Quick, and true of every pixel that the other tests accept.
     [[nodiscard]] bool isExtreme(cv::Point at) const;
-    /// Whether the pixel stands out alone or with one neighbour. One that is `pinned` to the end of the range needs less.
+    /// Whether the pixel stands out alone or with one neighbour. One that is `pinned` to the end of the range needs
+    /// less.
     [[nodiscard]] bool standsOut(cv::Point at, const Sigma& sigma, bool pinned) const;
     /// The three to five pixels that stand out together with this one, and the level around them. Empty if none do.
     [[nodiscard]] std::pair<std::vector<cv::Point>, float> clusterAt(cv::Point at, const Sigma& sigma) const;

@@ -51,8 +51,9 @@ Parameter::Field cameraField(double CameraNoise::* constant, double lowest) {
 }
 
 Parameter::Field typeField() {
-    Parameter::Field field = choiceField(&SaveOptions::sampleType, {"auto", "same", "uint8", "uint16", "float"},
-                                         {std::nullopt, std::nullopt, SampleType::UInt8, SampleType::UInt16, SampleType::Float});
+    Parameter::Field field =
+        choiceField(&SaveOptions::sampleType, {"auto", "same", "uint8", "uint16", "float"},
+                    {std::nullopt, std::nullopt, SampleType::UInt8, SampleType::UInt16, SampleType::Float});
     field.get = [get = field.get](const Settings& settings) { return settings.sameType ? "same" : get(settings); };
     field.set = [set = field.set](Settings& settings, const std::string& title, std::string_view text) {
         set(settings, title, text);
@@ -117,9 +118,10 @@ std::vector<Parameter> makeParameterTable() {
         {"keep-flux", switchField(&Options::keepFlux), Keep,
          "Keeps the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.", true},
         {"seed", numberField(&Options::seed, 0, UINT64_MAX), Repair, "The same seed gives the same result."},
-                {"type", typeField(), Encode,
-         "The sample type of saved files. Auto is the input's, or floats where whole numbers would lose the signal.", false, "dtype"},
-{"quality", numberField(&SaveOptions::quality, 1, 100), Encode,
+        {"type", typeField(), Encode,
+         "The sample type of saved files. Auto is the input's, or floats where whole numbers would lose the signal.",
+         false, "dtype"},
+        {"quality", numberField(&SaveOptions::quality, 1, 100), Encode,
          "How faithful a saved JPEG is. Higher makes larger files."},
         {"noise-profile", fileField(&Options::noiseProfile, profileContents), Measure,
          "The noise, as the noise command saved it.", false, "noise"},

@@ -14,7 +14,7 @@ enum class StageName { Measure, Repair, Learn, Split, Cut, Stabilise, Keep, Filt
 struct Settings {
     DenoiseOptions denoise;
     SaveOptions save;
-    bool sameType = false; ///< Without a type in `save`: the input's, even where whole numbers lose the signal.
+    bool sameType = false;      ///< Without a type in `save`: the input's, even where whole numbers lose the signal.
     bool oneDictionary = false; ///< The dictionary learned from a batch's first image serves all the others.
 
     bool operator==(const Settings&) const = default;

@@ -1,7 +1,7 @@
 #include "core/pipeline/pipeline.h"
 
-#include "core/pipeline/stages.h"
 #include "core/denoise/auditing.h"
+#include "core/pipeline/stages.h"
 #include "core/support/parallel.h"
 
 #include <tbb/task_arena.h>
@@ -129,13 +129,21 @@ DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Pro
     const Page found =
         tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress.part(0, analysing)); });
     region = region.value_or(found.image->bounds());
-    DenoiseResult result{findingsOf(found), (found.withPadding ? found.withPadding : found.image)->cropped(*region, progress)};
+    DenoiseResult result{findingsOf(found),
+                         (found.withPadding ? found.withPadding : found.image)->cropped(*region, progress)};
     DenoiseOptions chosen = options();
     chosen.method = standIn.value_or(chosen.method);
     if (found.notice.empty() && chosen.strength > 0) {
-        Tile tile{found,         chosen, stages, progress.part(analysing, 1), found.image.get(), found.neighbours,
-                  &result.image, *region,
-                  cv::Mat1b(divideRoundingUp(found.image->height(), Audit::cellSide), divideRoundingUp(found.image->width(), Audit::cellSide), std::uint8_t{0})};
+        Tile tile{found,
+                  chosen,
+                  stages,
+                  progress.part(analysing, 1),
+                  found.image.get(),
+                  found.neighbours,
+                  &result.image,
+                  *region,
+                  cv::Mat1b(divideRoundingUp(found.image->height(), Audit::cellSide),
+                            divideRoundingUp(found.image->width(), Audit::cellSide), std::uint8_t{0})};
         passOn(tile);
         result.audit = auditOf(*found.image, result.image, *region, found.noise.sigma, tile.suspectCells);
     }

@@ -5,17 +5,17 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
-#include <array>
 
 namespace patchlab::platform {
 namespace {
@@ -100,7 +100,8 @@ Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t>
         throw std::system_error(errno, std::generic_category());
     }
     std::array<char, 512> complaint{};
-    const std::array<std::span<std::byte>, 2> parts{std::as_writable_bytes(std::span(complaint)), std::as_writable_bytes(result)};
+    const std::array<std::span<std::byte>, 2> parts{std::as_writable_bytes(std::span(complaint)),
+                                                    std::as_writable_bytes(result)};
     const pid_t child = fork();
     if (child == 0) {
         const rlimit time{static_cast<rlim_t>(seconds), static_cast<rlim_t>(seconds)};

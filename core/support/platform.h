@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <string_view>
-#include <system_error>
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <system_error>
 
 /// All that PatchLab asks of the operating system beyond standard C++. A port replaces platform.cpp.
 namespace patchlab::platform {

@@ -37,8 +37,7 @@ struct Sequence {
 
 class BatchRun {
 public:
-    BatchRun(Settings settings, const BatchPlan& plan)
-        : asked_(std::move(settings)), settings_(asked_), plan_(plan) {}
+    BatchRun(Settings settings, const BatchPlan& plan) : asked_(std::move(settings)), settings_(asked_), plan_(plan) {}
 
     [[nodiscard]] bool needsWork(const BatchItem& item) const {
         std::error_code unreadable;
@@ -56,15 +55,18 @@ public:
         if (!item.refusal.empty() || !item.exemption.empty()) {
             return item.refusal.empty() ? report(Skipped, item.exemption) : report(Failed, item.refusal);
         }
-                try {
+        try {
             const std::string record = settingsRecord(asked_, item.input);
             const Occupant occupant = needsWork(item) ? Occupant::Result : occupantOf(item.output, record);
             const bool redo = occupant == Occupant::CutShort;
             if (occupant == Occupant::OtherInput) {
-                throw Error(fmt::format("{} is the result of another input than {}; choose another folder or a suffix, or overwrite it", item.output.string(), item.input.string()));
+                throw Error(fmt::format(
+                    "{} is the result of another input than {}; choose another folder or a suffix, or overwrite it",
+                    item.output.string(), item.input.string()));
             }
             if (!needsWork(item) && !redo) {
-                return report(Skipped, occupant <= Occupant::OtherSettings ? "already done" : "it is there already", {.warnings = doubtsAbout(occupant)});
+                return report(Skipped, occupant <= Occupant::OtherSettings ? "already done" : "it is there already",
+                              {.warnings = doubtsAbout(occupant)});
             }
             std::optional<Claim> claim;
             if (plan_.toFolder) {
@@ -76,7 +78,7 @@ public:
             learnForSeries(progress);
             findSequences();
             return report(Done, {}, denoiseItem(item, record, redo, progress));
-} catch (const Cancelled&) {
+        } catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
             // In a folder, another process has finished this file meanwhile.
@@ -88,7 +90,7 @@ public:
         }
     }
 
-/// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
+    /// Learns from the plan's first page with any detail even if that is done, so that reruns and other processes
     /// agree.
     void learnForSeries(const Progress& progress) {
         DenoiseOptions alone = settings_.denoise;
@@ -119,7 +121,7 @@ public:
         lastDictionary = lastDictionary ? lastDictionary : settings_.denoise.dictionary;
     }
 
-        std::optional<Dictionary> lastDictionary;
+    std::optional<Dictionary> lastDictionary;
 
 private:
     /// Under `Across::Pages`, numbered files of one page each are the frames of a stack.
@@ -127,7 +129,7 @@ private:
         if (std::exchange(sequencesFound_, true) || settings_.denoise.across != Across::Pages) {
             return;
         }
-                std::vector<fs::path> inputs;
+        std::vector<fs::path> inputs;
         for (const BatchItem& item : plan_.items) {
             if (item.exemption.empty()) {
                 inputs.push_back(item.input);
@@ -136,7 +138,8 @@ private:
         for (const std::vector<std::size_t>& members : numberedSequences(inputs)) {
             const auto sequence = std::make_shared<Sequence>();
             std::vector<fs::path>& files = sequence->files;
-            std::ranges::transform(members, std::back_inserter(files), [&](std::size_t index) { return inputs[index]; });
+            std::ranges::transform(members, std::back_inserter(files),
+                                   [&](std::size_t index) { return inputs[index]; });
             // The first frame says what size the sequence has.
             while (files.size() > 1 && (sequence->read(0, {}), sequence->failures.erase(0) > 0)) {
                 files.erase(files.begin());
@@ -157,7 +160,8 @@ private:
         job.removed = item.removed;
         if (frames_.contains(item.input) && own.pageCount() == 1) {
             if (std::error_code absent; fs::equivalent(item.input, item.output, absent)) {
-                throw Error(fmt::format("{} cannot be replaced, as the frames beside it need it as it is", item.input.string()));
+                throw Error(fmt::format("{} cannot be replaced, as the frames beside it need it as it is",
+                                        item.input.string()));
             }
             std::shared_ptr<Sequence> sequence;
             std::tie(job.pipeline, job.first, sequence) = frames_.at(item.input);
@@ -165,14 +169,18 @@ private:
                 throw Error(sequence->failures.at(job.first));
             }
         }
-        if (own.pageCount() > 2 && own.axes().regular() && own.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() == 1 && settings_.denoise.across == Across::Auto && settings_.denoise.strength > 0) {
-            notes.emplace_back("Its pages were denoised apart. If they are frames of one scene, --across pages lets them help each other.");
+        if (own.pageCount() > 2 && own.axes().regular() &&
+            own.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() == 1 &&
+            settings_.denoise.across == Across::Auto && settings_.denoise.strength > 0) {
+            notes.emplace_back("Its pages were denoised apart. If they are frames of one scene, --across pages lets "
+                               "them help each other.");
         }
         if (plan_.toFolder && !job.removed.empty()) {
             fs::create_directories(job.removed.parent_path());
             if (fs::exists(job.removed) && !job.settings.save.overwrite) {
                 // An interrupted run may have left this part without its result.
-                occupantOf(job.removed, record) == Occupant::Result ? fs::remove(job.removed) : throw Error(FileExists(job.removed).what());
+                occupantOf(job.removed, record) == Occupant::Result ? fs::remove(job.removed)
+                                                                    : throw Error(FileExists(job.removed).what());
             }
         }
         FileOutcome outcome = denoiseToFile(job, progress);
@@ -181,7 +189,7 @@ private:
         return outcome;
     }
 
-Settings asked_;
+    Settings asked_;
     Settings settings_; ///< With the dictionary that all share.
     const BatchPlan& plan_;
     bool sequencesFound_ = false;
@@ -225,9 +233,9 @@ BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const Batc
 std::string outcomeOf(const FileReport& file) {
     const FileOutcome& done = file.outcome;
     const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
-    return file.status == FileStatus::Done
-               ? fmt::format("σ = {:.4g}, {}{}; {}; {:.2f} s", done.sigma, done.noise, mended, describe(done.audit), done.seconds)
-               : file.reason;
+    return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}; {}; {:.2f} s", done.sigma, done.noise,
+                                                         mended, describe(done.audit), done.seconds)
+                                           : file.reason;
 }
 
 std::string summaryOf(std::span<const FileReport> files) {

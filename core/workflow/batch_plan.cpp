@@ -34,8 +34,8 @@ public:
     explicit Planner(const BatchLayout& layout) : layout_(layout) {}
 
     void addFile(const fs::path& input, const fs::path& outputFolder) {
-                const fs::path output = outputFolder / resultName(input, layout_.suffix, layout_.format);
-if (seen_.emplace(identityOf(input), identityOf(output)).second) {
+        const fs::path output = outputFolder / resultName(input, layout_.suffix, layout_.format);
+        if (seen_.emplace(identityOf(input), identityOf(output)).second) {
             items.push_back({input, output, {}});
         }
     }
@@ -70,9 +70,14 @@ private:
     /// A picture that is not taken is named. Other files, such as notes and sidecars, are not.
     void passOver(const fs::directory_entry& entry) {
         try {
-            if (const ImageFormat* format = recogniseFormat(entry); format != nullptr && !format->name.starts_with("gzipped")) {
-                const std::string why = format->open == nullptr ? refusalOf(*format) : fmt::format("its extension is not that of a {}; name it to have it denoised", format->name);
-                items.push_back({.input = entry, .exemption = fmt::format("{} is passed over: {}", entry.path().string(), why)});
+            if (const ImageFormat* format = recogniseFormat(entry);
+                format != nullptr && !format->name.starts_with("gzipped")) {
+                const std::string why =
+                    format->open == nullptr
+                        ? refusalOf(*format)
+                        : fmt::format("its extension is not that of a {}; name it to have it denoised", format->name);
+                items.push_back(
+                    {.input = entry, .exemption = fmt::format("{} is passed over: {}", entry.path().string(), why)});
             }
         } catch (const Error&) {
             return; // Neither its name nor its contents show a picture.
@@ -87,7 +92,8 @@ private:
 bool mayBeResult(const fs::path& file, bool overwrite) {
     const ImageFormat* format = writableFormat(file);
     std::error_code unreadable;
-    return fs::is_empty(file, unreadable) || isResult(file) || (format != nullptr && !format->holds(Holds::Record) && !overwrite);
+    return fs::is_empty(file, unreadable) || isResult(file) ||
+           (format != nullptr && !format->holds(Holds::Record) && !overwrite);
 }
 
 /// With the output folder among the inputs, a second run would find the first run's results there.
@@ -100,7 +106,8 @@ void exemptOwnOutputs(std::vector<BatchItem>& items, const BatchLayout& layout) 
     }
     for (BatchItem& item : items) {
         const auto source = sourceOf.find(identityOf(item.input));
-        if (source != sourceOf.end() && std::ranges::count(layout.inputs, item.input) == 0 && mayBeResult(item.input, layout.overwrite)) {
+        if (source != sourceOf.end() && std::ranges::count(layout.inputs, item.input) == 0 &&
+            mayBeResult(item.input, layout.overwrite)) {
             item.exemption =
                 fmt::format("{} is taken for the result of {}", item.input.string(), source->second.string());
         }
@@ -128,15 +135,19 @@ void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
 }
 
 void placeRemovedParts(BatchPlan& plan, const BatchLayout& layout) {
-    if (const ImageFormat* format = writableFormat(layout.removed); !plan.toFolder && (format == nullptr || format->bits < 32)) {
+    if (const ImageFormat* format = writableFormat(layout.removed);
+        !plan.toFolder && (format == nullptr || format->bits < 32)) {
         throw InvalidOption("what was removed is saved as floats, so its file must be tif, fits or pfm");
     }
     std::set<fs::path> taken;
     for (const BatchItem& item : plan.items) {
         taken.insert({identityOf(item.input), identityOf(item.output.empty() ? item.input : item.output)});
     }
-    for (BatchItem& item : plan.items | std::views::filter([](const BatchItem& one) { return one.exemption.empty(); })) {
-        item.removed = plan.toFolder ? layout.removed / item.output.lexically_relative(layout.output).replace_extension(".tif") : layout.removed;
+    for (BatchItem& item :
+         plan.items | std::views::filter([](const BatchItem& one) { return one.exemption.empty(); })) {
+        item.removed = plan.toFolder
+                           ? layout.removed / item.output.lexically_relative(layout.output).replace_extension(".tif")
+                           : layout.removed;
         if (!taken.insert(identityOf(item.removed)).second) {
             item.refusal = fmt::format("what was removed would replace {}", item.removed.string());
         }

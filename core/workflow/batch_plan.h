@@ -8,9 +8,9 @@ namespace patchlab {
 
 struct BatchItem {
     std::filesystem::path input;
-    std::filesystem::path output; ///< Empty for a picture that is passed over.
-    std::string refusal;   ///< Why this file cannot be done, if that is known in advance.
-    std::string exemption; ///< Why it need not be.
+    std::filesystem::path output;  ///< Empty for a picture that is passed over.
+    std::string refusal;           ///< Why this file cannot be done, if that is known in advance.
+    std::string exemption;         ///< Why it need not be.
     std::filesystem::path removed; ///< Where what was removed goes, if anywhere.
 };
 
@@ -27,7 +27,7 @@ struct BatchLayout {
     std::string format; ///< An extension for the files in a folder; they keep their own if it is empty.
     bool recursive = false;
     bool overwrite = false;
-    std::string suffix; ///< Added to the names of the files in a folder, before the extension.
+    std::string suffix;            ///< Added to the names of the files in a folder, before the extension.
     std::filesystem::path removed; ///< For what was removed: a file or a folder, as `output` is.
 };
 

@@ -1,8 +1,8 @@
 #include "core/workflow/denoise_file.h"
 
-#include "core/support/stopwatch.h"
 #include "core/image/rounding.h"
 #include "core/io/sample_types.h"
+#include "core/support/stopwatch.h"
 
 namespace patchlab {
 namespace {
@@ -28,9 +28,11 @@ void chooseEncoding(const FileJob& job, ImageWriter& writer, Warnings& warnings,
     const std::shared_ptr<const Image> first = frames.page(job.first, progress);
     writer.requireRoomFor(job.ready ? *job.ready : *first);
     const std::optional<SampleType> asked = job.settings.save.sampleType;
-    if (!asked && !job.settings.sameType && job.pipeline.options().strength > 0 && writer.format().bits > 32 && needsFloats(job, progress)) {
+    if (!asked && !job.settings.sameType && job.pipeline.options().strength > 0 && writer.format().bits > 32 &&
+        needsFloats(job, progress)) {
         writer.setSampleType(SampleType::Float);
-        warnings.emplace_back("The noise spans so few steps that whole numbers would lose the signal, so it was saved as floats.");
+        warnings.emplace_back(
+            "The noise spans so few steps that whole numbers would lose the signal, so it was saved as floats.");
     } else if (asked && job.count > 1 && mayBeStretched(first->info(), *asked)) {
         ValueRange range; // No result leaves the range of its input.
         for (int page = job.first; page < job.first + job.count; ++page) {

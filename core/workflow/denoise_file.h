@@ -12,8 +12,8 @@ struct FileOutcome {
     double seconds = 0; ///< Without reading and writing.
     Warnings warnings;
     std::optional<std::size_t> hotPixels; ///< How many were mended in all pages, if they were looked for.
-    SampleType type = SampleType::Float; ///< Of the file.
-    Audit audit; ///< The means over the pages, without a map.
+    SampleType type = SampleType::Float;  ///< Of the file.
+    Audit audit;                          ///< The means over the pages, without a map.
 };
 
 /// The pages of a file, which must have the `stamp` if one is given.

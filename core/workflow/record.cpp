@@ -28,7 +28,8 @@ std::string settingsRecord(const Settings& settings, const std::filesystem::path
     const auto fingerprint = [&](const Parameter& file) {
         return checksum(file.field.get(settings)).substr(0, digits);
     };
-    const std::string origin = input.empty() ? "" : fmt::format("{}{}.", originStart, fileChecksum(input).substr(0, digits));
+    const std::string origin =
+        input.empty() ? "" : fmt::format("{}{}.", originStart, fileChecksum(input).substr(0, digits));
     return fmt::format("{}{} with {}.{}", recordStart, PATCHLAB_VERSION, settingsFlags(settings, fingerprint), origin);
 }
 
@@ -41,13 +42,15 @@ Occupant occupantOf(const std::filesystem::path& file, std::string_view record) 
             return OtherInput;
         }
         std::ignore = reader.read(reader.pageCount() - 1);
-        return reader.hasRecord(record)        ? Result
-               : reader.hasRecord(originStart) ? OtherSettings
-               : reader.hasRecord(recordStart) || !detectImageFormat(file).holds(Holds::Record) ? Unsigned : Foreign;
+        return reader.hasRecord(record)                                                         ? Result
+               : reader.hasRecord(originStart)                                                  ? OtherSettings
+               : reader.hasRecord(recordStart) || !detectImageFormat(file).holds(Holds::Record) ? Unsigned
+                                                                                                : Foreign;
     } catch (const Error& failure) {
         const std::string_view cause = std::string_view(failure.what()).substr(file.string().size());
         std::error_code unreadable;
-        const bool cut = std::filesystem::file_size(file, unreadable) < shortestSignature || cause.find("truncated") != std::string::npos;
+        const bool cut = std::filesystem::file_size(file, unreadable) < shortestSignature ||
+                         cause.find("truncated") != std::string::npos;
         return cut ? CutShort : Foreign;
     }
 }

@@ -29,8 +29,8 @@ Image composite(std::span<const int> pages, const std::function<Image(int page)>
 std::vector<std::pair<int, int>> findHotPixels(const Pipeline& pipeline, int page, const Progress& progress) {
     const Findings found = pipeline.findings(page, progress.silent());
     const std::shared_ptr<const Image> image = pipeline.frames().page(page, progress);
-    const Mask hot = pipeline.options().hotPixels ? found.hotPixels
-                                                  : hotMask(*image, findHotSamples(*image, found.model, progress));
+    const Mask hot =
+        pipeline.options().hotPixels ? found.hotPixels : hotMask(*image, findHotSamples(*image, found.model, progress));
     std::vector<cv::Point> points;
     cv::findNonZero(asMat(hot), points);
     std::vector<std::pair<int, int>> pixels(points.size());
@@ -40,12 +40,14 @@ std::vector<std::pair<int, int>> findHotPixels(const Pipeline& pipeline, int pag
 
 TracePoint apertureSums(const Image& input, const Region& aperture, const Image& result, const Region& covered) {
     const cv::Mat1b known = gapsOf(input, 0, aperture) == 0;
-    const auto sum = [&](const cv::Mat1f& values) { return cv::countNonZero(known) * (cv::mean(values, known)[0] + input.info().offset); };
+    const auto sum = [&](const cv::Mat1f& values) {
+        return cv::countNonZero(known) * (cv::mean(values, known)[0] + input.info().offset);
+    };
     return {0, sum(asMat(input, 0)(asRect(aperture))), sum(asMat(result, 0)(asRect(aperture) - asRect(covered).tl()))};
 }
 
 void traceAperture(const Pipeline& pipeline, int page, const Region& aperture,
-                const std::function<void(const TracePoint&)>& observer, const Progress& progress) {
+                   const std::function<void(const TracePoint&)>& observer, const Progress& progress) {
     constexpr int reach = 30;
     const Frames& frames = pipeline.frames();
     const std::vector<int> line = pagesAround(axesFor(frames, Across::Pages), page, frames.pageCount());
@@ -56,11 +58,13 @@ void traceAperture(const Pipeline& pipeline, int page, const Region& aperture,
         if (frame < 0 || frame >= std::ssize(line)) {
             continue;
         }
-        if (const auto image = frames.page(line[frame], progress); (asRect(aperture) & asRect(image->bounds())) == asRect(aperture)) {
-            TracePoint point = apertureSums(*image, aperture, apart.render(line[frame], aperture, progress).image, aperture);
+        if (const auto image = frames.page(line[frame], progress);
+            (asRect(aperture) & asRect(image->bounds())) == asRect(aperture)) {
+            TracePoint point =
+                apertureSums(*image, aperture, apart.render(line[frame], aperture, progress).image, aperture);
             point.frame = frame;
             observer(point);
-}
+        }
     }
 }
 

@@ -19,10 +19,11 @@ struct TracePoint {
 };
 
 /// `result` shows the part `covered` of the input, which holds the aperture.
-[[nodiscard]] TracePoint apertureSums(const Image& input, const Region& aperture, const Image& result, const Region& covered);
+[[nodiscard]] TracePoint apertureSums(const Image& input, const Region& aperture, const Image& result,
+                                      const Region& covered);
 
 /// Follows an aperture through the frames around `page`, the nearest first.
 void traceAperture(const Pipeline& pipeline, int page, const Region& aperture,
-                const std::function<void(const TracePoint&)>& observer, const Progress& progress);
+                   const std::function<void(const TracePoint&)>& observer, const Progress& progress);
 
 } // namespace patchlab

@@ -1,12 +1,12 @@
 #include "core/workflow/sweep.h"
 
+#include "core/image/mask_editing.h"
 #include "core/io/csv.h"
 #include "core/noise/add_noise.h"
 #include "core/noise/sigma.h"
 #include "core/sparse/inspection.h"
 #include "core/support/parsing.h"
 #include "core/support/validation.h"
-#include "core/image/mask_editing.h"
 
 #include <sstream>
 
@@ -56,14 +56,15 @@ const SweepParameter& sweepParameter(std::string_view name) {
 
 SweepPoint measurePoint(const Image& clean, const RunSettings& settings, int depth, const Progress& progress) {
     SweepPoint point{.seed = settings.recipe.learning.seed};
-        const bool spoilt = settings.addedSigma > 0 || settings.mask.any();
-    const Image noisy = spoilt ? withGaps(addNoise(clean, settings.addedSigma, 0, progress.silent()), settings.mask) : Image();
+    const bool spoilt = settings.addedSigma > 0 || settings.mask.any();
+    const Image noisy =
+        spoilt ? withGaps(addNoise(clean, settings.addedSigma, 0, progress.silent()), settings.mask) : Image();
     const Image& input = spoilt ? noisy : clean;
-const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) { point.seconds = latest.seconds; };
+    const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) { point.seconds = latest.seconds; };
     const Dictionary atoms = learnForRun(clean, input, settings, note, progress).dictionary;
     point.error = measureDecay(clean, atoms, {.depth = depth}, progress.silent()).errors.back();
     const Image result = spoilt ? denoise(input, denoisingOf(settings, atoms), progress.silent()).image
-                                                 : rebuildImage(clean, atoms, depth, progress.silent());
+                                : rebuildImage(clean, atoms, depth, progress.silent());
     point.psnr = qualityOf(clean, result, progress.silent()).psnr;
     return point;
 }

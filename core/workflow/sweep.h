@@ -17,7 +17,8 @@ struct SweepPoint {
     std::uint64_t seed = 0;
     /// ‖Y − ΨX‖/‖Y‖ on the clean image. Every run may use the base's S atoms a patch, whatever it learned with.
     double error = 0;
-    /// Of the denoised image if noise is added or pixels are masked, and else of the image rebuilt from that many atoms a patch.
+    /// Of the denoised image if noise is added or pixels are masked, and else of the image rebuilt from that many atoms
+    /// a patch.
     double psnr = 0;
     double seconds = 0; ///< Of learning.
 };

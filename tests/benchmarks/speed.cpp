@@ -279,7 +279,10 @@ void benchmarkStacks() {
         takePeakMemory();
         Warnings warnings;
         const double seconds =
-            denoiseToFile({Pipeline(openFrames(path, warnings), {.across = Across::Pages}), {.save = {.overwrite = true}}, path}, {}).seconds /
+            denoiseToFile(
+                {Pipeline(openFrames(path, warnings), {.across = Across::Pages}), {.save = {.overwrite = true}}, path},
+                {})
+                .seconds /
             frames;
         fmt::print("| {} | {:.2f} s, {:.2f}× | {:.3f} GB |\n", frames, seconds, seconds / alone, takePeakMemory());
     }

@@ -38,7 +38,8 @@ std::pair<double, double> findsIn(const Image& image, const SpotField& field) {
     const auto real = static_cast<double>(std::ranges::count_if(field.places, [&](cv::Point2d place) {
         return std::ranges::any_of(peaks, [&](cv::Point2d peak) { return cv::norm(peak - place) < 3; });
     }));
-    return {real / static_cast<double>(field.places.size()), (static_cast<double>(peaks.size()) - real) / static_cast<double>(image.pixelCount()) * 1e6};
+    return {real / static_cast<double>(field.places.size()),
+            (static_cast<double>(peaks.size()) - real) / static_cast<double>(image.pixelCount()) * 1e6};
 }
 
 } // namespace
@@ -48,13 +49,15 @@ int main() try {
     for (const int snr : {2, 3, 4, 5, 6, 8, 12}) {
         const SpotField field(25, snr, skySigma, spotWidth);
         const Image noisy = addNoise(field.clean, skySigma, snr);
-        const std::array<std::pair<const char*, Image>, 4> results{{{"Raw", noisy},
-                                                                    {"PatchLab", denoise(noisy).image},
-                                                                    {"With --keep-flux", denoise(noisy, {.keepFlux = true}).image},
-                                                                    {"Non-local means", nonLocalMeans(noisy)}}};
+        const std::array<std::pair<const char*, Image>, 4> results{
+            {{"Raw", noisy},
+             {"PatchLab", denoise(noisy).image},
+             {"With --keep-flux", denoise(noisy, {.keepFlux = true}).image},
+             {"Non-local means", nonLocalMeans(noisy)}}};
         for (const auto& [name, image] : results) {
             const auto [found, others] = findsIn(image, field);
-            fmt::print("{},{},{:.3f},{:.3f},{:.0f}\n", snr, name, field.fluxIn(image) / field.fluxIn(field.clean), found, others);
+            fmt::print("{},{},{:.3f},{:.3f},{:.0f}\n", snr, name, field.fluxIn(image) / field.fluxIn(field.clean),
+                       found, others);
         }
     }
 } catch (const std::exception& failure) {

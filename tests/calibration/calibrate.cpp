@@ -1,16 +1,16 @@
 // Fits the noise meter's regressions on simulated noise, and writes them as C++.
-// Usage: calibrate meters|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter is fitted
-// on the readings of the others, as they are built in.
+// Usage: calibrate meters|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter is
+// fitted on the readings of the others, as they are built in.
 
 #include "core/image/planes.h"
 #include "core/io/atomic_file.h"
 #include "core/io/image_file.h"
 #include "core/noise/meter/curve_meter.h"
+#include "core/noise/meter/floor_meter.h"
 #include "core/noise/meter/spectrum_meter.h"
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 #include "tests/calibration/examples.h"
-#include "core/noise/meter/floor_meter.h"
 
 #include <fmt/format.h>
 
@@ -101,14 +101,16 @@ std::string fitFloor(std::span<const cv::Mat> pictures) {
     parallelReduce(floorShots, {}, [&](int index) -> Merge {
         Dice dice(Random(seed, Stream::Noise, 2, index).bits());
         const int channels = dice.chance(0.25) ? 3 : 1;
-        return [&examples, example = floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice))] {
+        return [&examples,
+                example = floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice))] {
             if (example) {
                 examples.push_back(*example);
             }
         };
     });
     const Fitted fitted = fit(examples, {64, 48, FloorMeter::OutputCount}, seed);
-    fmt::print(stderr, "whiteFloor: {} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss, fitted.heldOutLoss);
+    fmt::print(stderr, "whiteFloor: {} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss,
+               fitted.heldOutLoss);
     return fitted.source("whiteFloor");
 }
 

@@ -1,9 +1,9 @@
 #include "tests/calibration/examples.h"
 
 #include "core/noise/meter/curve_meter.h"
-#include "core/noise/meter/spectrum_meter.h"
 #include "core/noise/meter/floor_meter.h"
 #include "core/noise/meter/readings.h"
+#include "core/noise/meter/spectrum_meter.h"
 
 #include <numeric>
 
@@ -260,17 +260,20 @@ std::optional<Example> floorExample(const Shot& shot) {
         return {};
     }
     const FloorMeter meter(*survey, channel, patches, reading);
-    const Pieces noise = survey->cut(imageOf((shot.uncut.empty() ? shot.noisy : shot.uncut) - shot.reference), 0, 1)[channel];
+    const Pieces noise =
+        survey->cut(imageOf((shot.uncut.empty() ? shot.noisy : shot.uncut) - shot.reference), 0, 1)[channel];
     const std::vector<Block> blocks = measureBlocks(survey->patchesOf(noise));
     FloorTruth truth{.hasFloor = shot.white || shot.fineScene};
     double error = 0;
     for (int bin = 0; bin < FloorMeter::binCount; ++bin) {
-        const double sigma = std::hypot(std::sqrt(cv::mean(energiesIn(picked(blocks, meter.bin(bin)), {}))[0]), faintestSigma);
+        const double sigma =
+            std::hypot(std::sqrt(cv::mean(energiesIn(picked(blocks, meter.bin(bin)), {}))[0]), faintestSigma);
         truth.outputs[bin] = outputFor(sigma / survey->unit(), meter.features());
         error += std::abs(std::log(sigmaAt(reading, meter.level(bin)) / sigma)) / FloorMeter::binCount;
     }
     constexpr double harmfulError = 0.25; // Well above what the floor meter itself is off by.
-    truth.mistaken = truth.hasFloor && (error > harmfulError || (shot.fineScene && shot.white && isCorrelated(reading.spectrum)));
+    truth.mistaken =
+        truth.hasFloor && (error > harmfulError || (shot.fineScene && shot.white && isCorrelated(reading.spectrum)));
     return Example{{meter.features().values().begin(), meter.features().values().end()}, truth};
 }
 

@@ -145,7 +145,8 @@ cv::Mat crowd(Pictures /*pictures*/, cv::Size size, Dice& dice) {
     cv::Mat1f emitters = cv::Mat1f::zeros(size);
     const double spread = dice.chance(0.4) ? 0 : dice.between(0.2, 1.2);
     for (int count = cvRound(size.area() * dice.scaleBetween(0.004, 0.4)); count > 0; --count) {
-        emitters(dice.below(size.height), dice.below(size.width)) += static_cast<float>(std::pow(dice.between(0.02, 1), -spread));
+        emitters(dice.below(size.height), dice.below(size.width)) +=
+            static_cast<float>(std::pow(dice.between(0.02, 1), -spread));
     }
     return unitVariance(blurred(emitters, dice.scaleBetween(0.65, 2.5)));
 }
@@ -165,7 +166,8 @@ cv::Mat chequers(Pictures /*pictures*/, cv::Size size, Dice& dice) {
     cv::Mat1f field(size);
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
-            field(y, x) = static_cast<float>(std::array{x / cell + y / cell, x / cell * (y / cell), y / cell}[kind] % 2);
+            field(y, x) =
+                static_cast<float>(std::array{x / cell + y / cell, x / cell * (y / cell), y / cell}[kind] % 2);
         }
     }
     return unitVariance(blurred(field, dice.chance(0.5) ? 0.1 : dice.between(0.3, 1)));
@@ -237,7 +239,8 @@ cv::Mat drawFineScene(Pictures pictures, cv::Size size, Dice& dice) {
     field = repeated(field - lowest, 3);
     const cv::Mat light = blurred(crop(pictures, size, dice.scaleBetween(1, 6), dice), dice.scaleBetween(0.5, 8));
     const double share = dice.chance(0.55) ? 0 : dice.between(0.2, 1);
-    const cv::Mat ground = light * (dice.chance(0.6) ? 0 : dice.between(0, 0.4)) + cv::Scalar::all(dice.scaleBetween(0.5, 60));
+    const cv::Mat ground =
+        light * (dice.chance(0.6) ? 0 : dice.between(0, 0.4)) + cv::Scalar::all(dice.scaleBetween(0.5, 60));
     return recoloured(field.mul(light * (share / 128) + cv::Scalar::all(1 - share)) + ground, dice);
 }
 

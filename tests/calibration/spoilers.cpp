@@ -243,8 +243,9 @@ Shot takeFineShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
     const bool fine = dice.chance(0.8);
     const cv::Mat colours = (fine ? drawFineScene : drawScene)(pictures, {side, side}, dice);
     const cv::Mat scene = clipped(channels == 1 ? greyOf(colours) : colours, 0, 1e9);
-    Shot shot = !fine ? coherent(scene, dice)
-                : dice.chance(0.2) ? white(scene, dice) : detected(scene, 255 / dice.scaleBetween(20, 30'000), dice);
+    Shot shot = !fine              ? coherent(scene, dice)
+                : dice.chance(0.2) ? white(scene, dice)
+                                   : detected(scene, 255 / dice.scaleBetween(20, 30'000), dice);
     shot.fineScene = fine;
     if (dice.chance(0.25)) {
         shot.noisy = asFloats(asBytes(shot.noisy));

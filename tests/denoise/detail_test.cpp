@@ -72,10 +72,12 @@ private slots:
     void anEventStaysInItsFrame() {
         const SpotField field(3, 9, 10, 2.5);
         const Image rest = blank(field.clean.width(), SpotField::ground);
-        const Series series{.times = 9, .read = [&](int frame) { return addNoise(frame == 4 ? field.clean : rest, 10, frame); }};
+        const Series series{.times = 9,
+                            .read = [&](int frame) { return addNoise(frame == 4 ? field.clean : rest, 10, frame); }};
         std::vector<double> change;
         denoiseSeries(series, {}, [&](int frame, const DenoiseResult& result) {
-            change.push_back((field.fluxIn(result.image) - field.fluxIn(frame == 4 ? series.read(4) : rest)) / field.fluxIn(field.clean));
+            change.push_back((field.fluxIn(result.image) - field.fluxIn(frame == 4 ? series.read(4) : rest)) /
+                             field.fluxIn(field.clean));
         });
         VERIFY_NEAR(change[4], 0, 0.2);
         VERIFY_NEAR(change[3], 0, 0.1);

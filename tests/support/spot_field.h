@@ -21,7 +21,8 @@ struct SpotField {
             Random random(0, Stream::Signals, index);
             const cv::Point corner(index % cells * cell, index / cells * cell);
             const double shift = 6 * random.uniform() - 3;
-            const cv::Point2d middle = places.emplace_back(corner.x + cell / 2.0 + shift, corner.y + cell / 2.0 + 6 * random.uniform() - 3);
+            const cv::Point2d middle =
+                places.emplace_back(corner.x + cell / 2.0 + shift, corner.y + cell / 2.0 + 6 * random.uniform() - 3);
             const double angle = std::numbers::pi * random.uniform();
             const cv::Point2d along(std::cos(angle), std::sin(angle));
             for (int pixel = 0; pixel < cell * cell; ++pixel) {

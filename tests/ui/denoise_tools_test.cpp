@@ -289,7 +289,9 @@ private slots:
         user_->click("aperture");
         drag({10, 20}, {19, 24});
         const Region box{10, 20, 10, 5};
-        VERIFY_CONTAINS(user_->find<QLabel>("apertureSums").text(), QString("sum %1").arg(static_cast<int>(50 * meanOf(denoiser().whole().noisy->image().cropped(box)))));
+        VERIFY_CONTAINS(
+            user_->find<QLabel>("apertureSums").text(),
+            QString("sum %1").arg(static_cast<int>(50 * meanOf(denoiser().whole().noisy->image().cropped(box)))));
         EditState& edits = user_->window->shell().document.edits();
         edits.change({{.strength = 6}});
         user_->waitUntilIdle();
@@ -325,5 +327,5 @@ private slots:
 };
 
 QTEST_MAIN(DenoiseToolsTest)
-#include "denoise_tools_test.moc"
 #include "core/io/metadata/file_metadata.h"
+#include "denoise_tools_test.moc"

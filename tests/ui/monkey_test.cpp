@@ -32,10 +32,9 @@ public:
                << storeFilm(greyPhoto(32), 3, user_.path("film.tif")) << storeBytes("text", user_.path("broken.png"));
         user_.type("patches", "2000");
         Document& document = user_.window->shell().document;
-                QObject::connect(&document, &Document::sourceChanged, [this, &document] {
-            losses += atStake_ || (painted_ && !document.source().turned) ? 1 : 0;
-        });
-}
+        QObject::connect(&document, &Document::sourceChanged,
+                         [this, &document] { losses += atStake_ || (painted_ && !document.source().turned) ? 1 : 0; });
+    }
 
     void act() {
         const std::array moves{&Monkey::pressButton, &Monkey::pressButton,   &Monkey::triggerAction, &Monkey::scrub,
@@ -45,12 +44,12 @@ public:
         answerMenu();
         answerDialogs();
         QTest::qWait(0);
-                // What is made while a picture is on its way comes after any question.
+        // What is made while a picture is on its way comes after any question.
         Document& document = user_.window->shell().document;
         const bool settled = !document.jobs().busy();
         atStake_ = (settled || atStake_) && user_.window->explore().runs().hasUnsavedPinned();
         painted_ = (settled || painted_) && document.hasUnsavedStrokes();
-}
+    }
 
     /// How often pinned runs or strokes went with their picture though nobody had agreed, and how often that was asked.
     int losses = 0;
@@ -129,13 +128,14 @@ private:
             if (dialog->isVisible() && chooser != nullptr && chooser->acceptMode() == QFileDialog::AcceptSave) {
                 files_ << user_.path(QString("%1.%2").arg(files_.size()).arg(chooser->defaultSuffix()));
                 user_.answerDialog(files_.last());
-            } else if (const auto* box = qobject_cast<QMessageBox*>(dialog); dialog->isVisible() && box != nullptr && box->button(QMessageBox::Discard) != nullptr) {
+            } else if (const auto* box = qobject_cast<QMessageBox*>(dialog);
+                       dialog->isVisible() && box != nullptr && box->button(QMessageBox::Discard) != nullptr) {
                 ++questions;
-                                const bool agreed = below(2) == 0;
+                const bool agreed = below(2) == 0;
                 atStake_ = atStake_ && !(agreed && box->text().contains("runs"));
                 painted_ = painted_ && !(agreed && box->text().contains("strokes"));
                 box->button(agreed ? QMessageBox::Discard : QMessageBox::Cancel)->click();
-} else if (dialog->isVisible()) {
+            } else if (dialog->isVisible()) {
                 dialog->reject();
             }
         }

@@ -21,7 +21,7 @@ public:
         Method method = Method::Balanced;
         double removedDeviation = 0;
         std::optional<Quality> quality; ///< Of a whole result, if noise was added.
-        Audit audit; ///< Of the page with the most suspect places, if several are in view.
+        Audit audit;                    ///< Of the page with the most suspect places, if several are in view.
     };
 
     explicit Denoiser(Document& document, QObject* parent = nullptr);

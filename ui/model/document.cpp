@@ -112,25 +112,27 @@ void Document::open(const QString& path, double addedSigma, int page, double era
 }
 
 Document::Source Document::turned(const Source& before, int page, bool composite, const Progress& progress) {
-        Source source = before;
-        source.page = page;
-        source.pages = composite ? source.stack->axes().pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
-        source.turned = true;
-        const auto read = [&](int part) { return *source.stack->page(part, progress); };
-        source = showing(source, patchlab::composite(source.pages, read), progress);
-        // The frames of one channel share their contrast, or a film would flicker.
-        if (source.fullRanges.size() == before.fullRanges.size() && source.pages.size() == before.pages.size() &&
-            std::ranges::count(source.stack->axes().pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
-                               source.pages.front()) > 0) {
-            source.fullRanges = before.fullRanges;
-            source.stretchedRanges = before.stretchedRanges;
-        }
-        return source;
+    Source source = before;
+    source.page = page;
+    source.pages = composite ? source.stack->axes().pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
+    source.turned = true;
+    const auto read = [&](int part) { return *source.stack->page(part, progress); };
+    source = showing(source, patchlab::composite(source.pages, read), progress);
+    // The frames of one channel share their contrast, or a film would flicker.
+    if (source.fullRanges.size() == before.fullRanges.size() && source.pages.size() == before.pages.size() &&
+        std::ranges::count(source.stack->axes().pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
+                           source.pages.front()) > 0) {
+        source.fullRanges = before.fullRanges;
+        source.stretchedRanges = before.stretchedRanges;
+    }
+    return source;
 }
 
 void Document::turnTo(int page, bool composite) {
     // Dust lies on the sensor, so the mask stays.
-    load(std::bind_front(&Document::turned, source_, page, composite), input_.addedSigma, [mask = input_.mask](const Mask&, const Image&) { return mask; }, Loss::Page);
+    load(
+        std::bind_front(&Document::turned, source_, page, composite), input_.addedSigma,
+        [mask = input_.mask](const Mask&, const Image&) { return mask; }, Loss::Page);
 }
 
 void Document::paste(const QImage& image) {
@@ -142,12 +144,14 @@ void Document::paste(const QImage& image) {
 }
 
 void Document::load(const Loader& loader, double addedSigma, const MaskEdit& masking, Loss loss) {
-    openWith([this, loader, addedSigma, masking](const Job& job) {
-        const Source source = loader(job.progress(tr("Opening")));
-        const Mask mask = masking ? masking({}, source.picture->image()) : Mask();
-        const Input input = makeInput(source.picture, addedSigma, mask, job.progress(tr("Adding noise")));
-        job.post([this, source, input] { adopt(source, input); });
-    }, loss);
+    openWith(
+        [this, loader, addedSigma, masking](const Job& job) {
+            const Source source = loader(job.progress(tr("Opening")));
+            const Mask mask = masking ? masking({}, source.picture->image()) : Mask();
+            const Input input = makeInput(source.picture, addedSigma, mask, job.progress(tr("Adding noise")));
+            job.post([this, source, input] { adopt(source, input); });
+        },
+        loss);
 }
 
 void Document::whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard) const {

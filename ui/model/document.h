@@ -54,7 +54,7 @@ public:
     void turnTo(int page, bool composite = false);
     void paste(const QImage& image);
     /// Runs `work`, which ends by posting `adopt`. Noise that is asked for meanwhile is added afterwards.
-        void openWith(std::function<void(const Job&)> work, Loss loss = Loss::Picture);
+    void openWith(std::function<void(const Job&)> work, Loss loss = Loss::Picture);
     /// Before something is lost, each guard in turn may ask the user. It calls `proceed` if that may go ahead.
     void addGuard(Guard guard) { guards_.push_back(std::move(guard)); }
     void whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard = 0) const;
@@ -62,7 +62,7 @@ public:
     void markKept(const Mask& mask) { painted_ = painted_ && mask != input_.mask; }
     void markPainted() { painted_ = true; }
     [[nodiscard]] bool hasUnsavedStrokes() const { return painted_ && edits_.settings().denoise.mask.any(); }
-void setAddedSigma(double sigma);
+    void setAddedSigma(double sigma);
     /// Edits run in the background, in order. One that would leave no pixel fails.
     void editMask(const MaskEdit& edit);
     void loadMask(const QString& path);

@@ -25,7 +25,8 @@ public:
     void setSpots(const QPolygon& spots);
     /// Lays a translucent picture over the stored pixels of `area`, and dims the rest. A null one does neither.
     void setVeil(const QImage& veil, const QRectF& area);
-    /// Lays a translucent picture over the stored pixels, each of its own over a square of `side`. A null one lays none.
+    /// Lays a translucent picture over the stored pixels, each of its own over a square of `side`. A null one lays
+    /// none.
     void setTint(const QImage& tint, int side);
     void setAperture(const QRect& storedPixels);
     /// Shown while there is no picture.

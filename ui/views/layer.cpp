@@ -14,10 +14,13 @@ namespace {
 QColorSpace colourSpaceOf(const Image& image) {
     if (const std::optional<ColourSpace> tagged = taggedColourSpace(image)) {
         const auto point = [&](int index) { return QPointF(tagged->points.at(index)[0], tagged->points.at(index)[1]); };
-        return {point(0), point(1), point(2), point(3), QList<std::uint16_t>(tagged->toLinear.begin(), tagged->toLinear.end())};
+        return {point(0), point(1), point(2), point(3),
+                QList<std::uint16_t>(tagged->toLinear.begin(), tagged->toLinear.end())};
     }
     const std::vector<std::uint8_t>& profile = image.info().iccProfile;
-    return profile.empty() ? QColorSpace() : QColorSpace::fromIccProfile(QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile)));
+    return profile.empty() ? QColorSpace()
+                           : QColorSpace::fromIccProfile(
+                                 QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile)));
 }
 
 } // namespace
@@ -76,9 +79,9 @@ QImage Layer::render(QSize size, const QTransform& fromStored) const {
     painter.drawImage(visible.topLeft(), pixels);
     painter.end();
 
-        if (const QColorSpace space = colourSpaceOf(picture->image()); space.isValid() && !subtracted) {
+    if (const QColorSpace space = colourSpaceOf(picture->image()); space.isValid() && !subtracted) {
         canvas.setColorSpace(space);
-canvas.convertToColorSpace(QColorSpace::SRgb);
+        canvas.convertToColorSpace(QColorSpace::SRgb);
     }
     return canvas;
 }

@@ -3,9 +3,9 @@
 #include "core/io/image_format.h"
 
 #include <QCollator>
+#include <QMessageBox>
 #include <QRegularExpression>
 #include <QSettings>
-#include <QMessageBox>
 
 namespace patchlab::ui {
 namespace {
@@ -107,8 +107,11 @@ QStringList writableImageFilters() {
     return filters;
 }
 
-void askBeforeLosing(QWidget* parent, const QString& title, const QString& question, const std::function<void()>& discard, const std::function<void()>& save) {
-    auto* box = new QMessageBox(QMessageBox::Question, title, question, (save ? QMessageBox::Save : QMessageBox::NoButton) | QMessageBox::Discard | QMessageBox::Cancel, parent);
+void askBeforeLosing(QWidget* parent, const QString& title, const QString& question,
+                     const std::function<void()>& discard, const std::function<void()>& save) {
+    auto* box = new QMessageBox(
+        QMessageBox::Question, title, question,
+        (save ? QMessageBox::Save : QMessageBox::NoButton) | QMessageBox::Discard | QMessageBox::Cancel, parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(box, &QDialog::finished, parent, [discard, save](int answer) {
         if (answer == QMessageBox::Save) {

@@ -26,6 +26,7 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 [[nodiscard]] QString pictureBeside(const QString& path, int steps);
 
 /// Offers Discard and Cancel, and Save if there is a way to.
-void askBeforeLosing(QWidget* parent, const QString& title, const QString& question, const std::function<void()>& discard, const std::function<void()>& save = {});
+void askBeforeLosing(QWidget* parent, const QString& title, const QString& question,
+                     const std::function<void()>& discard, const std::function<void()>& save = {});
 
 } // namespace patchlab::ui

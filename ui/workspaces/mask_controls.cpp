@@ -86,16 +86,20 @@ QToolButton* MaskControls::makeMenuButton(const QString& name) {
 
 void saveMask(QWidget* parent, const Shell& shell, const std::function<void()>& then) {
     const QString name = QFileInfo(shell.document.source().name).completeBaseName() + "-mask.png";
-    askToSave(parent, MaskControls::tr("Save the mask"), name, {MaskControls::tr("PNG (*.png)")}, [shell, then](const QString& path) {
-        const Document::Input input = shell.document.input();
-        shell.saver.save(
-            path, [input](const std::filesystem::path& file, const Progress& progress) {
-                return writeImage(pictureOf(input.mask, input.picture->image()), file, {.overwrite = true}, progress);
-            }, [shell, then, input] {
-                shell.document.markKept(input.mask);
-                then();
-            });
-    });
+    askToSave(parent, MaskControls::tr("Save the mask"), name, {MaskControls::tr("PNG (*.png)")},
+              [shell, then](const QString& path) {
+                  const Document::Input input = shell.document.input();
+                  shell.saver.save(
+                      path,
+                      [input](const std::filesystem::path& file, const Progress& progress) {
+                          return writeImage(pictureOf(input.mask, input.picture->image()), file, {.overwrite = true},
+                                            progress);
+                      },
+                      [shell, then, input] {
+                          shell.document.markKept(input.mask);
+                          then();
+                      });
+              });
 }
 
 void MaskControls::applyBrush() {

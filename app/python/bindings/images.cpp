@@ -3,8 +3,8 @@
 #include "core/denoise/inpaint.h"
 #include "core/denoise/series.h"
 #include "core/image/importing.h"
-#include "core/pipeline/parameters.h"
 #include "core/image/rounding.h"
+#include "core/pipeline/parameters.h"
 
 namespace patchlab::python {
 namespace {
@@ -104,7 +104,8 @@ void bindRestoration(py::module_& module) {
     module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options, const py::function& write) {
         const auto handOver = [&](int page, DenoiseResult result) {
             const py::gil_scoped_acquire locked;
-            write(page, std::move(result.image), result.notice, py::make_tuple(result.audit.flux, result.audit.removed, result.audit.suspect));
+            write(page, std::move(result.image), result.notice,
+                  py::make_tuple(result.audit.flux, result.audit.removed, result.audit.suspect));
         };
         job.run([&](const Progress& progress) { denoiseSeries(series, options, handOver, progress); });
     });

@@ -32,7 +32,8 @@ std::string readThroughGzip(const std::filesystem::path& path) {
 
 } // namespace
 
-FitsFile::FitsFile(const std::filesystem::path& path, Access access) : path_(std::filesystem::absolute(path)), access_(access) {
+FitsFile::FitsFile(const std::filesystem::path& path, Access access)
+    : path_(std::filesystem::absolute(path)), access_(access) {
     size_ = access == Access::Read ? stampOf(path).size : 0;
     // CFITSIO reads whole blocks only, and many programs leave the last one unfilled.
     if (access == Access::Read && (size_ % fitsBlockBytes != 0 || readFileStart(path, 1) == "\x1f")) {
@@ -49,7 +50,8 @@ void FitsFile::open() {
     memory_ = contents_.data();
     memoryBytes_ = contents_.size();
     // Even these functions skip leading spaces and expand a tilde, which an absolute path has not.
-    check(!contents_.empty()        ? fits_open_memfile(&handle_, "memory", READONLY, &memory_, &memoryBytes_, 0, nullptr, &status)
+    check(!contents_.empty()
+              ? fits_open_memfile(&handle_, "memory", READONLY, &memory_, &memoryBytes_, 0, nullptr, &status)
           : access_ == Access::Read ? fits_open_diskfile(&handle_, path_.c_str(), READONLY, &status)
                                     : fits_create_diskfile(&handle_, path_.c_str(), &status));
 }
@@ -58,7 +60,9 @@ std::string FitsFile::bytesAt(std::uint64_t offset, std::size_t count) const {
     offset = std::min(offset, size_);
     std::string bytes(std::min<std::uint64_t>(count, size_ - offset), '\0');
     if (contents_.empty()) {
-        std::ifstream(path_, std::ios::binary).seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+        std::ifstream(path_, std::ios::binary)
+            .seekg(static_cast<std::streamoff>(offset))
+            .read(bytes.data(), std::ssize(bytes));
     } else {
         contents_.copy(bytes.data(), bytes.size(), offset);
     }

@@ -12,12 +12,13 @@ namespace {
 
 /// By the names that pipelines give to errors, weights and flags, and by ESO's class.
 bool isAuxiliary(const FitsFile& file) {
-        // Whole words, the endings of compounds such as PIXELDQ, and words that number exposures if digits follow.
-    static const std::regex names("((.*[_. -])?(UNC|UNCERT|UNCERTAINTY|SIGMA|STD|STDE?V|STDDEV|RMS|NOISE|STAT|I?VAR|INVVAR|QUAL|"
-                                  "QUALITY|BPM|BADPIX|CTX|CON|CONTEXT|SAMP|TIME|AREA|WAVE|WAVELENGTH|WCSDVARR|D2IMARR|SEG|SEGM|"
-                                  "SEGMENTATION|COVERAGE|NPIX|(W|WT|SEG|EXP|RMS|ERR|VAR|HIT|COV|WHT|WEIGHT|SIGMA|NOISE)MAP)[0-9]*|"
-                                  ".*(DQ|MASK|FLAGS?|ERRS?|ERRORS?|VARIANCE|WHT|WEIGHTS?)[0-9]*|(.*[_. -])?(EXP|EXPOSURE))([_. -].*)?",
-                                  std::regex::icase);
+    // Whole words, the endings of compounds such as PIXELDQ, and words that number exposures if digits follow.
+    static const std::regex names(
+        "((.*[_. -])?(UNC|UNCERT|UNCERTAINTY|SIGMA|STD|STDE?V|STDDEV|RMS|NOISE|STAT|I?VAR|INVVAR|QUAL|"
+        "QUALITY|BPM|BADPIX|CTX|CON|CONTEXT|SAMP|TIME|AREA|WAVE|WAVELENGTH|WCSDVARR|D2IMARR|SEG|SEGM|"
+        "SEGMENTATION|COVERAGE|NPIX|(W|WT|SEG|EXP|RMS|ERR|VAR|HIT|COV|WHT|WEIGHT|SIGMA|NOISE)MAP)[0-9]*|"
+        ".*(DQ|MASK|FLAGS?|ERRS?|ERRORS?|VARIANCE|WHT|WEIGHTS?)[0-9]*|(.*[_. -])?(EXP|EXPOSURE))([_. -].*)?",
+        std::regex::icase);
     static const std::regex numberedExposure("(EXP|EXPOSURE)[_. -]?[0-9]+", std::regex::icase);
     return std::ranges::any_of(std::array{"EXTNAME", "EXTTYPE", "HDUCLAS2"}, [&](const char* key) {
         return std::regex_match(file.text(key), names) && !std::regex_match(file.text(key), numberedExposure);
@@ -86,7 +87,7 @@ std::optional<FitsUnit> currentUnit(FitsFile& file, int kind) {
     unit.bottomUp = file.text("ROWORDER") != "TOP-DOWN";
     int status = 0;
     unit.compressed = fits_is_compressed_image(file.handle(), &status) != 0;
-        unit.packedPrimary = unit.compressed && !file.text("ZSIMPLE").empty();
+    unit.packedPrimary = unit.compressed && !file.text("ZSIMPLE").empty();
     // Plain data often has a stale sum, as editors do not renew it.
     if (int dataHolds = 0, headerHolds = 0; !file.text("DATASUM").empty()) {
         file.call(fits_verify_chksum, &dataHolds, &headerHolds);
@@ -95,7 +96,7 @@ std::optional<FitsUnit> currentUnit(FitsFile& file, int kind) {
     if (unit.wrongSum && unit.compressed) {
         throwDamaged("a wrong checksum");
     }
-unit.summed = !file.text("CHECKSUM").empty() || !file.text("DATASUM").empty();
+    unit.summed = !file.text("CHECKSUM").empty() || !file.text("DATASUM").empty();
     unit.cards = descriptiveCards(file, unit.compressed);
     fits_get_hdu_num(file.handle(), &unit.number);
     return unit;
@@ -113,7 +114,8 @@ void readPlanes(FitsFile& file, const FitsUnit& unit, int page, int rows, Raster
             auto [first, last] = unit.cornersOf(page, channel, top, count);
             std::vector<long> steps(first.size(), 1);
             int anyBlank = 0;
-            file.call(fits_read_subset, TDOUBLE, first.data(), last.data(), steps.data(), &blank, values.data(), &anyBlank);
+            file.call(fits_read_subset, TDOUBLE, first.data(), last.data(), steps.data(), &blank, values.data(),
+                      &anyBlank);
             for (int y = top; y < top + count; ++y) {
                 auto* target = reinterpret_cast<double*>(raster.row(unit.bottomUp ? raster.height - 1 - y : y));
                 for (std::size_t x = 0; std::cmp_less(x, raster.width); ++x) {
@@ -137,13 +139,13 @@ double dataBytesOf(const FitsFile& file) {
 
 class FitsReader final : public PageReader {
 public:
-        explicit FitsReader(const std::filesystem::path& path) {
+    explicit FitsReader(const std::filesystem::path& path) {
         // CFITSIO divides by numbers from the header of a compressed unit.
         decodeApart({}, {}, [&] { std::ignore = FitsSource(path, FitsSource::Depth::Headers); });
         source_ = std::make_shared<FitsSource>(path);
     }
 
-[[nodiscard]] int pageCount() const override { return source_->pageCount(); }
+    [[nodiscard]] int pageCount() const override { return source_->pageCount(); }
 
     /// Units of one shape, such as a camera's chips, are one more axis.
     std::optional<StackAxes> axes() override {
@@ -177,7 +179,7 @@ public:
         FitsFile& file = source_->file;
         file.call(fits_movabs_hdu, unit.number, nullptr);
         Raster raster(unit.axes[0], unit.axes[1], unit.channels, SampleType::Double);
-                if (unit.compressed) {
+        if (unit.compressed) {
             decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] {
                 file.open();
                 file.call(fits_movabs_hdu, unit.number, nullptr);
@@ -187,16 +189,18 @@ public:
             readPlanes(file, unit, page, 1 + (1 << 16) / raster.width, raster, progress);
         }
         if (unit.wrongSum) {
-            raster.metadata.lostOnReading.emplace_back("The input's data does not match its checksum, so it was edited or is damaged.");
+            raster.metadata.lostOnReading.emplace_back(
+                "The input's data does not match its checksum, so it was edited or is damaged.");
         }
-raster.info.sampleType = unit.sampleType;
+        raster.info.sampleType = unit.sampleType;
         if (const double peak = file.number(fitsPeakKey).value_or(0); peak > 0 && file.text("CREATOR") == "PatchLab") {
             raster.info.peak = peak;
         } else if (!isFloatingPoint(unit.sampleType)) {
             raster.info.peak = highestOf(unit.sampleType);
         }
         static const std::regex colourCell("[RGBCMY]{4}", std::regex::icase);
-        raster.info.mosaic = std::regex_match(file.text("BAYERPAT"), colourCell) || std::regex_match(file.text("COLORTYP"), colourCell);
+        raster.info.mosaic =
+            std::regex_match(file.text("BAYERPAT"), colourCell) || std::regex_match(file.text("COLORTYP"), colourCell);
         raster.metadata.fits = source_;
         raster.metadata.fitsPage = page;
         return raster.toImage(progress);
@@ -213,16 +217,17 @@ FitsSource::FitsSource(const std::filesystem::path& path, Depth depth) : file(pa
     file.call(fits_get_num_hdus, &unitCount);
     for (int number = 1; number <= unitCount; ++number) {
         int kind = 0;
-                LONGLONG start = 0;
+        LONGLONG start = 0;
         LONGLONG end = 0;
         file.call(fits_movabs_hdu, number, &kind);
         file.call(fits_get_hduaddrll, nullptr, &start, &end);
         // CFITSIO passes over a last header that is cut short.
         const std::string next = number == unitCount ? file.bytesAt(end, 8) : "";
-        if (static_cast<double>(start) + dataBytesOf(file) > static_cast<double>(file.size()) || (!next.empty() && std::string_view("XTENSION").starts_with(next))) {
+        if (static_cast<double>(start) + dataBytesOf(file) > static_cast<double>(file.size()) ||
+            (!next.empty() && std::string_view("XTENSION").starts_with(next))) {
             throw Error("the file is truncated");
         }
-if (std::optional<FitsUnit> unit = depth == Depth::Units ? currentUnit(file, kind) : std::nullopt) {
+        if (std::optional<FitsUnit> unit = depth == Depth::Units ? currentUnit(file, kind) : std::nullopt) {
             std::vector<FitsUnit>& list = isAuxiliary(file) ? auxiliaries : units;
             unit->firstPage = list.empty() ? 0 : list.back().firstPage + list.back().pageCount;
             if (unit->firstPage + unit->pageCount > maxImagePages) {

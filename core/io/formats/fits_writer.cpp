@@ -1,8 +1,8 @@
 #include "core/io/formats/fits.h"
 #include "core/io/formats/formats.h"
+#include "core/io/metadata/coordinates.h"
 #include "core/io/metadata/file_metadata.h"
 #include "core/io/sample_types.h"
-#include "core/io/metadata/coordinates.h"
 
 #include <cstring>
 #include <map>
@@ -133,9 +133,11 @@ private:
         unit.compressed = unit.packedPrimary = false;
         if (metadata.fits) {
             const auto rows = static_cast<int>(metadata.fits->unitOf(metadata.fitsPage).axes[1]);
-            cropFitsCards(unit.cards, image.info().cropX, unit.bottomUp ? rows - image.info().cropY - image.height() : image.info().cropY);
+            cropFitsCards(unit.cards, image.info().cropX,
+                          unit.bottomUp ? rows - image.info().cropY - image.height() : image.info().cropY);
             if (metadata.fits->unitCount > 1 || metadata.fits->pageCount() > 1) {
-                to_.warnings.emplace_back("Only a part of the FITS file was saved, without its other planes and units.");
+                to_.warnings.emplace_back(
+                    "Only a part of the FITS file was saved, without its other planes and units.");
             }
         } else if (chooseStorage(unit, image.info().sampleType); unit.channels > 1 || unit.pageCount > 1) {
             unit.cards = {

@@ -1,11 +1,11 @@
+#include "core/image/planes.h"
 #include "core/io/bytes.h"
 #include "core/io/formats/formats.h"
+#include "core/io/formats/heif_properties.h"
+#include "core/io/formats/isolation.h"
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/metadata/exif.h"
 #include "core/io/raster.h"
-#include "core/io/formats/heif_properties.h"
-#include "core/io/formats/isolation.h"
-#include "core/image/planes.h"
 
 #include <libheif/heif.h>
 
@@ -99,13 +99,17 @@ struct OwnSteps {
     OwnSteps(std::span<const HeifBox> properties, bool deep) {
         constexpr int yCgCo = 8;
         for (const auto& [type, contents] : properties) {
-            colours = colours || (type == "av1C" && (numberAt(contents, 2, 1) & 0x10U) != 0) ||
-                      (type == "hvcC" && numberAt(contents, 16, 1) % 4 == 0) ||
-                      (type == "colr" && contents.starts_with("nclx") && numberAt(contents, 8, 2, std::endian::big) == yCgCo);
+            colours =
+                colours || (type == "av1C" && (numberAt(contents, 2, 1) & 0x10U) != 0) ||
+                (type == "hvcC" && numberAt(contents, 16, 1) % 4 == 0) ||
+                (type == "colr" && contents.starts_with("nclx") && numberAt(contents, 8, 2, std::endian::big) == yCgCo);
         }
-        const auto has = [&](std::string_view type) { return std::ranges::count(properties, type, &HeifBox::type) > 0; };
+        const auto has = [&](std::string_view type) {
+            return std::ranges::count(properties, type, &HeifBox::type) > 0;
+        };
         if (deep && has("imir") && !has("clap")) {
-            std::ranges::copy_if(properties, std::back_inserter(turns), [](const HeifBox& box) { return box.type == "irot" || box.type == "imir"; });
+            std::ranges::copy_if(properties, std::back_inserter(turns),
+                                 [](const HeifBox& box) { return box.type == "irot" || box.type == "imir"; });
         }
     }
 };
@@ -123,12 +127,14 @@ cv::Mat1f heifPlane(const heif_image* image, heif_channel channel, bool fullRang
     const double zero = chroma ? 128 * step : (fullRange ? 0 : 16 * step);
     const double span = fullRange ? std::exp2(bits) - 1 : 219 * step;
     cv::Mat1f plane;
-    cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel), bits > 8 ? CV_16U : CV_8U, samples, stride)
+    cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel), bits > 8 ? CV_16U : CV_8U,
+            samples, stride)
         .convertTo(plane, CV_32F, 1 / span, -zero / span);
     cv::Mat1f full(size); // OpenCV's resize would wait for threads that the copy of the process lacks.
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
-            full(y, x) = plane(std::min(plane.rows - 1, plane.rows < size.height ? y / 2 : y), std::min(plane.cols - 1, plane.cols < size.width ? x / 2 : x));
+            full(y, x) = plane(std::min(plane.rows - 1, plane.rows < size.height ? y / 2 : y),
+                               std::min(plane.cols - 1, plane.cols < size.width ? x / 2 : x));
         }
     }
     return full;
@@ -137,12 +143,14 @@ cv::Mat1f heifPlane(const heif_image* image, heif_channel channel, bool fullRang
 cv::Mat rgbOfPlanes(const heif_image* image, int channels) {
     const cv::Size size(heif_image_get_width(image, heif_channel_Y), heif_image_get_height(image, heif_channel_Y));
     heif_color_profile_nclx* codes = nullptr;
-    const bool fullRange = heif_image_get_nclx_color_profile(image, &codes).code != heif_error_Ok || codes->full_range_flag != 0;
+    const bool fullRange =
+        heif_image_get_nclx_color_profile(image, &codes).code != heif_error_Ok || codes->full_range_flag != 0;
     heif_nclx_color_profile_free(codes);
     const cv::Mat1f luma = heifPlane(image, heif_channel_Y, fullRange, size);
     const cv::Mat1f green = heifPlane(image, heif_channel_Cb, fullRange, size);
     const cv::Mat1f orange = heifPlane(image, heif_channel_Cr, fullRange, size);
-    std::vector<cv::Mat> planes{luma - green + orange, luma + green, luma - green - orange, heifPlane(image, heif_channel_Alpha, true, size)};
+    std::vector<cv::Mat> planes{luma - green + orange, luma + green, luma - green - orange,
+                                heifPlane(image, heif_channel_Alpha, true, size)};
     planes.resize(channels);
     cv::Mat pixels;
     cv::merge(planes, pixels);
@@ -152,16 +160,21 @@ cv::Mat rgbOfPlanes(const heif_image* image, int channels) {
 /// Ten or twelve bits fill the sixteen, so that other programs show the result as bright as the original.
 void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& raster) {
     const bool deep = raster.sampleBytes > 1;
-    const std::unique_ptr<heif_decoding_options, void (*)(heif_decoding_options*)> options(heif_decoding_options_alloc(), heif_decoding_options_free);
+    const std::unique_ptr<heif_decoding_options, void (*)(heif_decoding_options*)> options(
+        heif_decoding_options_alloc(), heif_decoding_options_free);
     options->ignore_transformations = own.turns.empty() ? 0 : 1;
     const auto decode = [&](heif_colorspace space, heif_chroma layout) {
-        return fetch<heif_image>(heif_image_release, [&](auto** made) { return heif_decode_image(handle, made, space, layout, options.get()); });
+        return fetch<heif_image>(heif_image_release, [&](auto** made) {
+            return heif_decode_image(handle, made, space, layout, options.get());
+        });
     };
-    const cv::Mat target(raster.height, raster.width, CV_MAKETYPE(deep ? CV_16U : CV_8U, raster.channels), raster.row(0));
+    const cv::Mat target(raster.height, raster.width, CV_MAKETYPE(deep ? CV_16U : CV_8U, raster.channels),
+                         raster.row(0));
     const double white = deep ? 65535 : 255;
     cv::Mat pixels;
     // A grid of tiles comes as RGB in any case.
-    if (const HeifImage planes = own.colours ? decode(heif_colorspace_undefined, heif_chroma_undefined) : HeifImage(nullptr, heif_image_release);
+    if (const HeifImage planes = own.colours ? decode(heif_colorspace_undefined, heif_chroma_undefined)
+                                             : HeifImage(nullptr, heif_image_release);
         planes && heif_image_has_channel(planes.get(), heif_channel_Y) != 0) {
         rgbOfPlanes(planes.get(), raster.channels).convertTo(pixels, target.type(), white);
     } else {
@@ -170,8 +183,11 @@ void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& ra
         const HeifImage image = decode(heif_colorspace_RGB, layouts.at((deep ? 2 : 0) + raster.channels - 3));
         int stride = 0;
         auto* samples = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
-        cv::Mat(heif_image_get_height(image.get(), heif_channel_interleaved), heif_image_get_width(image.get(), heif_channel_interleaved), target.type(), samples, stride)
-            .convertTo(pixels, target.type(), white / (std::exp2(heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved)) - 1));
+        cv::Mat(heif_image_get_height(image.get(), heif_channel_interleaved),
+                heif_image_get_width(image.get(), heif_channel_interleaved), target.type(), samples, stride)
+            .convertTo(pixels, target.type(),
+                       white /
+                           (std::exp2(heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved)) - 1));
     }
     for (const auto& [type, contents] : own.turns) {
         if (const std::uint64_t value = numberAt(contents, 0, 1); type == "imir") {
@@ -200,14 +216,13 @@ Image readHeif(std::string_view bytes, const Progress& progress) {
     const heif_image_handle* handle = owner.get();
     const int channels = heif_image_handle_has_alpha_channel(handle) != 0 ? 4 : 3;
     const bool deep = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
-        heif_item_id item = 0;
+    heif_item_id item = 0;
     requireDecoded(heif_context_get_primary_image_ID(file.get(), &item));
     const OwnSteps own(heifProperties(bytes, item), deep);
-    Raster raster(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle), channels, deep ? SampleType::UInt16 : SampleType::UInt8);
-    decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] {
-        decodeHeif(handle, own, raster);
-    });
-raster.premultiplied = heif_image_handle_is_premultiplied_alpha(handle) != 0;
+    Raster raster(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle), channels,
+                  deep ? SampleType::UInt16 : SampleType::UInt8);
+    decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] { decodeHeif(handle, own, raster); });
+    raster.premultiplied = heif_image_handle_is_premultiplied_alpha(handle) != 0;
     adoptBlocks(handle, raster);
     adoptColours(handle, raster);
     if (heif_context_get_number_of_top_level_images(file.get()) > 1 ||

@@ -20,7 +20,8 @@ std::vector<HeifBox> boxesIn(std::string_view rest) {
         const std::uint64_t stated = takeNumber(rest, 4);
         const std::string_view type = rest.substr(0, 4);
         rest.remove_prefix(4);
-        const std::uint64_t size = stated == 1 ? takeNumber(rest, 8) - 2 * header : stated - header; // Zero is to the end.
+        const std::uint64_t size =
+            stated == 1 ? takeNumber(rest, 8) - 2 * header : stated - header; // Zero is to the end.
         boxes.push_back({type, rest.substr(0, size)});
         rest.remove_prefix(boxes.back().contents.size());
     }
@@ -46,7 +47,8 @@ std::vector<HeifBox> heifProperties(std::string_view file, std::uint32_t item) {
     for (std::uint64_t items = takeNumber(links, 4); items > 0; --items) {
         const bool wanted = takeNumber(links, itemBytes) == item;
         for (std::uint64_t count = takeNumber(links, 1); count > 0; --count) {
-            const std::uint64_t index = takeNumber(links, indexBytes) % (1U << (8 * indexBytes - 1)); // Less the bit for essential.
+            const std::uint64_t index =
+                takeNumber(links, indexBytes) % (1U << (8 * indexBytes - 1)); // Less the bit for essential.
             if (wanted && index >= 1 && index <= all.size()) {
                 own.push_back(all[index - 1]);
             }

@@ -25,10 +25,11 @@ void decodeApart(std::span<std::uint8_t> result, const Progress& progress, const
             return failure.what();
         }
     };
-    const platform::Apart outcome = platform::runApart(work, result, leastSeconds + static_cast<int>(result.size() / slowestBytesPerSecond), [&] {
-        lock = {}; // The copy has been made.
-        return progress.stopRequested();
-    });
+    const platform::Apart outcome =
+        platform::runApart(work, result, leastSeconds + static_cast<int>(result.size() / slowestBytesPerSecond), [&] {
+            lock = {}; // The copy has been made.
+            return progress.stopRequested();
+        });
     progress.throwIfStopped();
     if (!outcome.survived) {
         throwDamaged("its decoder crashed or hung");

@@ -94,8 +94,10 @@ void adoptSegment(int marker, std::string_view data, FileMetadata& metadata, Ima
                is(profileMarker, "urn:iso:std:iso:ts:21496") || is(profileMarker, "FPXR") || is(JPEG_APP0, "JFXX")) {
         metadata.lostOnReading.emplace_back(extrasDropped);
     } else if (is(JPEG_APP0 + 11, "JP")) {
-        metadata.lostOnReading.emplace_back("Content credentials and other boxes were bound to the old pixels, so they were dropped.");
-    } else if (marker != JPEG_COM && !is(JPEG_APP0, "JFIF") && !is(JPEG_APP0 + 14, "Adobe") && !is(profileMarker, "ICC_PROFILE") && !is(exifMarker, exifPrefix)) {
+        metadata.lostOnReading.emplace_back(
+            "Content credentials and other boxes were bound to the old pixels, so they were dropped.");
+    } else if (marker != JPEG_COM && !is(JPEG_APP0, "JFIF") && !is(JPEG_APP0 + 14, "Adobe") &&
+               !is(profileMarker, "ICC_PROFILE") && !is(exifMarker, exifPrefix)) {
         metadata.jpegSegments.emplace_back(marker, data);
     }
 }
@@ -121,7 +123,8 @@ void adoptHeader(Libjpeg<jpeg_decompress_struct>& lib, Raster& raster) {
 /// Whether each coefficient of a progressive file has come to its last bit.
 bool hasAllScans(const jpeg_decompress_struct& state) {
     return state.coef_bits != nullptr &&
-           std::ranges::all_of(std::span(state.coef_bits, state.num_components), [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
+           std::ranges::all_of(std::span(state.coef_bits, state.num_components),
+                               [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
 }
 
 void writeSegments(Libjpeg<jpeg_compress_struct>& lib, const Image& image, const Encoding& encoding, Destination& to) {

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace patchlab {
 namespace {
@@ -69,7 +70,8 @@ void TiffDecoder::require(bool succeeded) const {
     }
 }
 
-void TiffDecoder::decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block, const ImageInfo& info) {
+void TiffDecoder::decodeBlock(std::uint32_t index, std::uint64_t shift, std::span<std::uint8_t> block,
+                              const ImageInfo& info) {
     TIFF* file = file_.get();
     const std::uint64_t offset = std::min(TIFFGetStrileOffset(file, index) + shift, parser_.size());
     const std::uint64_t size = TIFFGetStrileByteCount(file, index);

@@ -92,7 +92,8 @@ std::optional<std::pair<int, int>> alphaOf(const TiffDirectory& tags, int channe
 void moveToLast(Raster& raster, int channel) {
     const std::size_t pixelBytes = raster.sampleBytes * raster.channels;
     for (std::uint8_t* pixel = raster.row(0); pixel != raster.row(raster.height); pixel += pixelBytes) {
-        std::rotate(pixel + raster.sampleBytes * channel, pixel + raster.sampleBytes * (channel + 1), pixel + pixelBytes);
+        std::rotate(pixel + raster.sampleBytes * channel, pixel + raster.sampleBytes * (channel + 1),
+                    pixel + pixelBytes);
     }
 }
 
@@ -147,12 +148,13 @@ void interpret(Raster& raster, const TiffDirectory& tags, TiffLayout& layout) {
     }
     if (const double white = tagNumber(tags, TIFFTAG_SMAXSAMPLEVALUE, 0);
         white > 0 && white <= std::numeric_limits<float>::max() &&
-        (tagText(tags, TIFFTAG_SOFTWARE) == peakRecordingSoftware || tagText(tags, imageHistoryTag).find(peakRecordingLine) != std::string::npos)) {
+        (tagText(tags, TIFFTAG_SOFTWARE) == peakRecordingSoftware ||
+         tagText(tags, imageHistoryTag).find(peakRecordingLine) != std::string::npos)) {
         info.peak = static_cast<float>(white);
     }
     raster.inks = photometricOf(tags) == PHOTOMETRIC_SEPARATED;
     info.rgb = photometricOf(tags) > PHOTOMETRIC_MINISBLACK && raster.channels >= 3;
-        const auto alpha = alphaOf(tags, raster.channels);
+    const auto alpha = alphaOf(tags, raster.channels);
     info.alpha = alpha && alpha->first >= (raster.inks ? 4 : (info.rgb ? 3 : 1));
     if (info.alpha && alpha->first + 1 < raster.channels) {
         moveToLast(raster, layout.alphaChannel = alpha->first);
@@ -162,7 +164,7 @@ void interpret(Raster& raster, const TiffDirectory& tags, TiffLayout& layout) {
     if (photometricOf(tags) == PHOTOMETRIC_MINISWHITE) {
         info.invertedFrom = minIsWhiteSum(info.sampleType, layout.bits);
     }
-if (tags.contains(TIFFTAG_ICCPROFILE)) {
+    if (tags.contains(TIFFTAG_ICCPROFILE)) {
         std::ranges::copy(tags.at(TIFFTAG_ICCPROFILE).bytes, std::back_inserter(info.iccProfile));
     }
     layout.channels = raster.inks ? (info.alpha ? 4 : 3) : raster.channels;
@@ -172,7 +174,8 @@ if (tags.contains(TIFFTAG_ICCPROFILE)) {
 std::vector<int> fullPagesOf(TiffParser& parser) {
     std::array<std::vector<int>, 2> fullAndReduced;
     for (int index = 0; index < parser.pageCount(); ++index) {
-        fullAndReduced.at(tagInteger(parser.page(index), TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE).push_back(index);
+        fullAndReduced.at(tagInteger(parser.page(index), TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE)
+            .push_back(index);
     }
     return fullAndReduced.at(fullAndReduced[0].empty() ? 1 : 0);
 }
@@ -212,7 +215,9 @@ public:
 
     [[nodiscard]] int pageCount() const override { return pageCount_; }
 
-    std::optional<StackAxes> axes() override { return describedAxes(parser_.page(directories_.front()), name_, directories_); }
+    std::optional<StackAxes> axes() override {
+        return describedAxes(parser_.page(directories_.front()), name_, directories_);
+    }
 
     bool hasRecord(std::string_view record) override {
         return tagText(parser_.page(0), imageHistoryTag).find(record) != std::string::npos;
@@ -255,7 +260,8 @@ public:
             raster.info.noData = *raster.info.invertedFrom - *raster.info.noData;
         }
         if (pageCount_ < parser_.pageCount()) {
-            raster.metadata.lostOnReading.emplace_back("Reduced copies of the picture, such as a thumbnail or overviews, were dropped.");
+            raster.metadata.lostOnReading.emplace_back(
+                "Reduced copies of the picture, such as a thumbnail or overviews, were dropped.");
         }
         return raster.toImage(progress);
     }

@@ -3,10 +3,10 @@
 #include "core/io/bytes.h"
 #include "core/io/deflate.h"
 #include "core/io/formats/formats.h"
+#include "core/io/metadata/coordinates.h"
 #include "core/io/metadata/exif.h"
 #include "core/io/metadata/tiff_description.h"
 #include "core/io/sample_types.h"
-#include "core/io/metadata/coordinates.h"
 #include "core/support/parsing.h"
 
 #include <tiff.h>
@@ -87,8 +87,10 @@ TiffDirectory describePage(const Image& image, const TiffLayout& layout, Warning
     std::erase_if(tags, [](const auto& entry) { return entry.second.bytes.empty(); });
 
     const double impliedPeak = std::min(highestOf(info.sampleType), std::exp2(layout.bits) - 1);
-    if (info.peak && (isFloatingPoint(info.sampleType) ? !inversionOf(image) : *info.peak < static_cast<float>(impliedPeak))) {
-        if (tags.try_emplace(TIFFTAG_SOFTWARE, textTag(peakRecordingSoftware)); tagText(tags, TIFFTAG_SOFTWARE) != peakRecordingSoftware) {
+    if (info.peak &&
+        (isFloatingPoint(info.sampleType) ? !inversionOf(image) : *info.peak < static_cast<float>(impliedPeak))) {
+        if (tags.try_emplace(TIFFTAG_SOFTWARE, textTag(peakRecordingSoftware));
+            tagText(tags, TIFFTAG_SOFTWARE) != peakRecordingSoftware) {
             appendToHistory(tags, peakRecordingLine);
         }
         TiffTag& peaks = tags[TIFFTAG_SMAXSAMPLEVALUE] = {TiffType::Double};
@@ -129,11 +131,12 @@ TiffDirectory storageTags(const Image& image, const TiffLayout& layout) {
         {TIFFTAG_COMPRESSION, shortTag(layout.compressed ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE)},
         {layout.tileWidth > 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, number(rowsPerBlock(layout))}};
     if (const int count = layout.channels - (rgb ? 3 : 1); count > 0) {
-                TiffTag& extras = tags[TIFFTAG_EXTRASAMPLES] = shortTag(EXTRASAMPLE_UNSPECIFIED, count);
+        TiffTag& extras = tags[TIFFTAG_EXTRASAMPLES] = shortTag(EXTRASAMPLE_UNSPECIFIED, count);
         if (image.info().alpha) {
-            extras.bytes.at(2 * (layout.alphaChannel < 0 ? count - 1 : layout.alphaChannel - (rgb ? 3 : 1))) = EXTRASAMPLE_UNASSALPHA;
+            extras.bytes.at(2 * (layout.alphaChannel < 0 ? count - 1 : layout.alphaChannel - (rgb ? 3 : 1))) =
+                EXTRASAMPLE_UNASSALPHA;
         }
-}
+    }
     if (layout.tileWidth > 0) {
         tags[TIFFTAG_TILEWIDTH] = number(layout.tileWidth);
     }
@@ -205,8 +208,8 @@ void TiffWriter::write(const Image& image, const Progress& progress) {
     Page& page = pages_.emplace_back(Page{storageTags(image, layout)});
     page.tags.merge(describePage(image, layout, to_.warnings));
     if (first && !to_.record.empty()) {
-                appendToHistory(page.tags, to_.record);
-}
+        appendToHistory(page.tags, to_.record);
+    }
     constexpr std::size_t directoryBytes = 512; // More than that of a later page.
     const std::size_t pageBytes = image.samples().size() * layout.bits / 8;
     if (const std::size_t listBytes = directoryBytes + pageBytes / 10'000;

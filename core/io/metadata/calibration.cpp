@@ -12,8 +12,10 @@
 namespace patchlab {
 namespace {
 
-/// A straight line is function 0, with the value c0 + c1 × sample. `min` and `max` are the samples shown as black and white.
-std::string rescaledImageJ(const TiffDirectory& tags, double offset, double scale, bool convertible, Warnings& warnings) {
+/// A straight line is function 0, with the value c0 + c1 × sample. `min` and `max` are the samples shown as black and
+/// white.
+std::string rescaledImageJ(const TiffDirectory& tags, double offset, double scale, bool convertible,
+                           Warnings& warnings) {
     static const std::regex aboutValues("cf|c[0-9]|vunit|min|max");
     const auto number = [&](std::string_view key) { return parseWhole<double>(imageJValue(tags, key)).value_or(0); };
     const std::map<std::string, double> converted{{"c0", number("c0") + number("c1") * offset},
@@ -26,7 +28,8 @@ std::string rescaledImageJ(const TiffDirectory& tags, double offset, double scal
     for (std::string line; std::getline(lines, line);) {
         const std::string key = line.substr(0, line.find('='));
         if (key.size() < 6 && !convertible && std::regex_match(key, aboutValues)) {
-            warnings.emplace_back("ImageJ's calibration and display range do not fit the new values, so they were dropped.");
+            warnings.emplace_back(
+                "ImageJ's calibration and display range do not fit the new values, so they were dropped.");
         } else {
             text += converted.contains(key) ? fmt::format("{}={}\n", key, converted.at(key)) : line + '\n';
         }
@@ -42,10 +45,12 @@ void rescaleCalibration(Image& image, double offset, double scale, Warnings& war
     }
     FileMetadata metadata = metadataOf(image);
     if (isImageJ(metadata.tags)) {
-        metadata.tags[TIFFTAG_IMAGEDESCRIPTION] = textTag(rescaledImageJ(metadata.tags, offset, scale, !image.info().invertedFrom, warnings));
+        metadata.tags[TIFFTAG_IMAGEDESCRIPTION] =
+            textTag(rescaledImageJ(metadata.tags, offset, scale, !image.info().invertedFrom, warnings));
     }
     if (const std::string gdal = tagText(metadata.tags, TIFFTAG_GDAL_METADATA);
-        std::ranges::any_of(std::array{"role=\"scale\"", "role=\"offset\"", "STATISTICS_"}, [&](const char* mark) { return gdal.find(mark) != std::string::npos; })) {
+        std::ranges::any_of(std::array{"role=\"scale\"", "role=\"offset\"", "STATISTICS_"},
+                            [&](const char* mark) { return gdal.find(mark) != std::string::npos; })) {
         metadata.tags.erase(TIFFTAG_GDAL_METADATA);
         warnings.emplace_back("GDAL's metadata gave the scale or statistics of the old values, so it was dropped.");
     }

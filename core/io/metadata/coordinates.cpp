@@ -15,7 +15,9 @@ void cropGeoTags(TiffDirectory& tags, int left, int top) {
     constexpr int tiePoints = 33922;
     constexpr int transformation = 34264;
     constexpr int polynomials = 50844;
-    const auto countOf = [&](int id) { return tags.contains(id) && tags[id].type == TiffType::Double ? tags[id].count() : 0; };
+    const auto countOf = [&](int id) {
+        return tags.contains(id) && tags[id].type == TiffType::Double ? tags[id].count() : 0;
+    };
     const auto move = [&](int id, std::size_t index, double by) {
         tags[id].bytes.replace(8 * index, 8, numberBytes(std::bit_cast<std::uint64_t>(tags[id].number(index) + by), 8));
     };
@@ -29,7 +31,8 @@ void cropGeoTags(TiffDirectory& tags, int left, int top) {
         }
     }
     for (std::size_t row = 0; row < 12 && countOf(transformation) == 16; row += 4) {
-        move(transformation, row + 3, left * tags[transformation].number(row) + top * tags[transformation].number(row + 1));
+        move(transformation, row + 3,
+             left * tags[transformation].number(row) + top * tags[transformation].number(row + 1));
     }
     if (countOf(polynomials) > 3) {
         move(polynomials, 2, -top);
@@ -46,7 +49,8 @@ void cropFitsCards(std::vector<std::string>& cards, int columns, int rows) {
             std::ranges::replace_if(digits, [](char letter) { return letter == 'D' || letter == 'd'; }, 'E');
             double value = 0;
             std::from_chars(digits.data(), digits.data() + digits.size(), value);
-            card = fmt::format("{:.8}= {:>20.16G}{}", card, value - (parts[1] == "1" ? columns : rows), parts[3].str()).substr(0, 80);
+            card = fmt::format("{:.8}= {:>20.16G}{}", card, value - (parts[1] == "1" ? columns : rows), parts[3].str())
+                       .substr(0, 80);
         } else if (std::regex_match(card, parts, cell)) {
             const std::string colours = parts[1];
             for (int site = 0; site < 4; ++site) {

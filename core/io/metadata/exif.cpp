@@ -2,8 +2,8 @@
 
 #include "core/io/bytes.h"
 #include "core/io/metadata/embedded_pictures.h"
-#include "core/support/parsing.h"
 #include "core/io/metadata/tiff_description.h"
+#include "core/support/parsing.h"
 
 #include <fmt/format.h>
 #include <tiff.h>
@@ -113,10 +113,11 @@ void adoptTags(TiffDirectory tags, FileMetadata& metadata, ImageInfo& info) {
         }
     }
     // Another save makes an earlier one's lines untrue.
-        std::string history = tagText(tags, imageHistoryTag);
-    if (const std::size_t ours = std::min(history.find(recordStart), history.find(peakRecordingLine)); ours != std::string::npos) {
+    std::string history = tagText(tags, imageHistoryTag);
+    if (const std::size_t ours = std::min(history.find(recordStart), history.find(peakRecordingLine));
+        ours != std::string::npos) {
         history.resize(ours);
-tags[imageHistoryTag] = history.empty() ? TiffTag() : textTag(history.substr(0, history.size() - 1));
+        tags[imageHistoryTag] = history.empty() ? TiffTag() : textTag(history.substr(0, history.size() - 1));
     }
     if (metadata.xmp.empty()) {
         metadata.xmp = takeBytes(tags, TIFFTAG_XMLPACKET);

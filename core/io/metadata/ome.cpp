@@ -4,9 +4,9 @@
 
 #include <pugixml.hpp>
 
+#include <numeric>
 #include <set>
 #include <sstream>
-#include <numeric>
 
 namespace patchlab {
 namespace {
@@ -25,7 +25,8 @@ public:
     }
 
     [[nodiscard]] bool is(const pugi::xml_node& uuid) const {
-        return !uuid || uuid.attribute("FileName").value() == name_ || (id_.empty() ? names_.size() < 2 : uuid.child_value() == id_);
+        return !uuid || uuid.attribute("FileName").value() == name_ ||
+               (id_.empty() ? names_.size() < 2 : uuid.child_value() == id_);
     }
 
 private:
@@ -54,7 +55,9 @@ struct PlaneOrder {
     [[nodiscard]] std::int64_t firstOf(const pugi::xml_node& block) const {
         std::int64_t plane = 0;
         for (std::size_t axis = letters.size(); axis-- > 0;) {
-            plane = plane * sizes[axis] + std::clamp<std::int64_t>(block.attribute((std::string("First") + letters[axis]).c_str()).as_int(), 0, sizes[axis]);
+            plane = plane * sizes[axis] +
+                    std::clamp<std::int64_t>(block.attribute((std::string("First") + letters[axis]).c_str()).as_int(),
+                                             0, sizes[axis]);
         }
         return plane;
     }
@@ -96,7 +99,8 @@ std::vector<std::optional<StackPlace>> omePlaces(const std::string& description,
         for (const pugi::xpath_node& entry : blocks) {
             const pugi::xml_node block = entry.node();
             const int count = block.attribute("PlaneCount").as_int(block.attribute("IFD").empty() ? directories : 1);
-            if (own.is(block.select_node("*[local-name()='UUID']").node()) && !put(block.attribute("IFD").as_int(), order.firstOf(block), count)) {
+            if (own.is(block.select_node("*[local-name()='UUID']").node()) &&
+                !put(block.attribute("IFD").as_int(), order.firstOf(block), count)) {
                 return {};
             }
         }
@@ -105,12 +109,15 @@ std::vector<std::optional<StackPlace>> omePlaces(const std::string& description,
     return places;
 }
 
-std::string renewedOme(const std::string& description, const TiffLayout& read, const TiffLayout& written, Warnings& warnings) {
+std::string renewedOme(const std::string& description, const TiffLayout& read, const TiffLayout& written,
+                       Warnings& warnings) {
     constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float", "float", "double"};
     pugi::xml_document document;
     document.load_string(description.c_str(), pugi::parse_full | pugi::parse_ws_pcdata);
     bool changed = false;
-    const auto set = [&](pugi::xml_attribute attribute, const auto& value) { changed = attribute.set_value(value) || changed; };
+    const auto set = [&](pugi::xml_attribute attribute, const auto& value) {
+        changed = attribute.set_value(value) || changed;
+    };
     for (const pugi::xpath_node& found : document.select_nodes(omePixels)) {
         if (read.sampleType != written.sampleType) {
             set(found.node().attribute("Type"), typeNames.at(static_cast<int>(written.sampleType)));
@@ -123,7 +130,8 @@ std::string renewedOme(const std::string& description, const TiffLayout& read, c
     }
     // A name that only got a suffix is taken for that of a batch, which gives the others of the set the same.
     const std::size_t common = std::ranges::mismatch(read.fileName, written.fileName).in1 - read.fileName.begin();
-    const std::string suffix = written.fileName.substr(common, written.fileName.size() - std::min(written.fileName.size(), read.fileName.size()));
+    const std::string suffix = written.fileName.substr(
+        common, written.fileName.size() - std::min(written.fileName.size(), read.fileName.size()));
     const bool asBatch = resultName(read.fileName, suffix) == written.fileName;
     const OwnFile own(document, read.fileName);
     for (const pugi::xpath_node& found : document.select_nodes(omeFiles)) {

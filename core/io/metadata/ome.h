@@ -6,10 +6,10 @@
 
 namespace patchlab {
 
-/// Where an OME description puts each of a file's directories; nothing for one that it leaves out. Several images in one
-/// file, such as a stage's positions, lie along the last axis. Empty if it asks for directories that are not there.
-[[nodiscard]] std::vector<std::optional<StackPlace>> omePlaces(const std::string& description, const std::string& fileName,
-                                                               int directories, int samplesPerPixel);
+/// Where an OME description puts each of a file's directories; nothing for one that it leaves out. Several images in
+/// one file, such as a stage's positions, lie along the last axis. Empty if it asks for directories that are not there.
+[[nodiscard]] std::vector<std::optional<StackPlace>>
+omePlaces(const std::string& description, const std::string& fileName, int directories, int samplesPerPixel);
 
 /// With the size, type and name of the file that is written. OME finds its planes by file name, and would show those of
 /// the old file.

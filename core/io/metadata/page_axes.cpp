@@ -1,8 +1,8 @@
 #include "core/io/metadata/page_axes.h"
 
 #include "core/io/bytes.h"
-#include "core/io/metadata/tiff_description.h"
 #include "core/io/metadata/ome.h"
+#include "core/io/metadata/tiff_description.h"
 
 #include <nlohmann/json.hpp>
 #include <tiff.h>
@@ -18,7 +18,8 @@ std::vector<StackAxis> imageJAxes(const TiffDirectory& tags, int samples) {
         {AxisKind::Depth, imageJCount(tags, "slices")},
         {AxisKind::Time, imageJCount(tags, "frames")}};
     const std::string order = imageJValue(tags, "order");
-    std::ranges::stable_sort(axes, {}, [&](const StackAxis& axis) { return order.find("tzc"[static_cast<int>(axis.kind)]); });
+    std::ranges::stable_sort(axes, {},
+                             [&](const StackAxis& axis) { return order.find("tzc"[static_cast<int>(axis.kind)]); });
     std::erase_if(axes, [](const StackAxis& axis) { return axis.size == 1; });
     return axes;
 }
@@ -43,7 +44,8 @@ std::vector<StackAxis> tifffileAxes(const nlohmann::ordered_json& description, i
 
 } // namespace
 
-std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std::string& fileName, std::span<const int> directories) {
+std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std::string& fileName,
+                                       std::span<const int> directories) {
     const int samples = std::max(1, tagInteger(firstPage, TIFFTAG_SAMPLESPERPIXEL, 1));
     const std::string description = tagText(firstPage, TIFFTAG_IMAGEDESCRIPTION);
     StackAxes axes;
@@ -58,7 +60,9 @@ std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std
         }
         axes = StackAxes::ofPlaces(places);
     } else {
-        const std::vector<StackAxis> claimed = isImageJ(firstPage) ? imageJAxes(firstPage, samples) : tifffileAxes(tifffileDescription(firstPage), samples);
+        const std::vector<StackAxis> claimed = isImageJ(firstPage)
+                                                   ? imageJAxes(firstPage, samples)
+                                                   : tifffileAxes(tifffileDescription(firstPage), samples);
         if (claimed.empty()) {
             return axes;
         }

@@ -1,8 +1,8 @@
 #include "core/io/metadata/tiff_description.h"
 
 #include "core/io/bytes.h"
-#include "core/support/parsing.h"
 #include "core/io/metadata/ome.h"
+#include "core/support/parsing.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -36,8 +36,8 @@ inline constexpr std::string_view peakRecordingLine = "PatchLab keeps white in S
 /// ImageJ's labels and display ranges are opaque bytes to TIFF, yet follow the file's byte order.
 void makeImageJTagsLittleEndian(TiffDirectory& tags);
 
-/// Renews or removes claims about pages, size, sample type and name that were true of the file read and are not of the one
-/// written.
+/// Renews or removes claims about pages, size, sample type and name that were true of the file read and are not of the
+/// one written.
 void renewDescription(TiffDirectory& tags, const TiffLayout& read, const TiffLayout& written, Warnings& warnings);
 
 } // namespace patchlab

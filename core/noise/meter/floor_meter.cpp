@@ -18,13 +18,14 @@ Eigen::MatrixXf differences(int acrossOrder, int downOrder) {
         for (int size = blockSide - 1; size >= blockSide - order; --size) {
             filters = (filters.leftCols(size) - filters.rightCols(size)).eval();
         }
-        return filters.colwise().normalized().eval();
+        return (filters / filters.col(0).norm()).eval();
     };
     const Eigen::MatrixXf across = along(acrossOrder);
     const Eigen::MatrixXf down = along(downOrder);
-    return Eigen::MatrixXf::NullaryExpr(blockArea, across.cols() * down.cols(), [&](Eigen::Index pixel, Eigen::Index place) {
-        return across(pixel % blockSide, place % across.cols()) * down(pixel / blockSide, place / across.cols());
-    });
+    return Eigen::MatrixXf::NullaryExpr(
+        blockArea, across.cols() * down.cols(), [&](Eigen::Index pixel, Eigen::Index place) {
+            return across(pixel % blockSide, place % across.cols()) * down(pixel / blockSide, place / across.cols());
+        });
 }
 
 /// Skewness and kurtosis, squashed.
@@ -50,7 +51,8 @@ void addLocalDependence(const PatchRows& centred, Features& features) {
 
 } // namespace
 
-FloorMeter::FloorMeter(const Survey& survey, int channel, std::span<const PatchAt> patches, const ChannelNoise& reading) {
+FloorMeter::FloorMeter(const Survey& survey, int channel, std::span<const PatchAt> patches,
+                       const ChannelNoise& reading) {
     constexpr std::size_t enough = 2000;
     const std::size_t count = std::min(enough, patches.size());
     const auto indexOf = [&](Eigen::Index row) { return static_cast<int>(row * patches.size() / count); };
@@ -61,12 +63,14 @@ FloorMeter::FloorMeter(const Survey& survey, int channel, std::span<const PatchA
     const Eigen::VectorXf means = centred.rowwise().mean();
     centred.colwise() -= means;
     const Eigen::MatrixXd precise = centred.cast<double>();
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> axes(precise.transpose() * precise / static_cast<double>(count));
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> axes(precise.transpose() * precise /
+                                                              static_cast<double>(count));
 
     static const std::array fixed{differences(0, 0), differences(2, 0), differences(0, 2), differences(1, 1),
                                   differences(2, 2), differences(4, 4), differences(6, 6)};
     std::vector<Eigen::ArrayXXf> readings(fixed.size());
-    std::ranges::transform(fixed, readings.begin(), [&](const Eigen::MatrixXf& filters) { return (centred * filters).array().eval(); });
+    std::ranges::transform(fixed, readings.begin(),
+                           [&](const Eigen::MatrixXf& filters) { return (centred * filters).array().eval(); });
     readings.emplace_back((centred * axes.eigenvectors().middleCols(1, blockArea / 4).cast<float>()).array());
 
     constexpr double belowFloatPrecision = 1e-14;
@@ -80,7 +84,8 @@ FloorMeter::FloorMeter(const Survey& survey, int channel, std::span<const PatchA
         const std::vector rows(&order[percents[bin] * count / 100], order.data() + percents[bin + 1] * count / 100);
         std::ranges::transform(rows, std::back_inserter(bins_[bin]), indexOf);
         levels_[bin] = survey.origin() + survey.unit() * means(rows).mean();
-        for (const double size : {levels_[bin] - levels.lowest, levels_[bin] - levels_[0], sigmaAt(reading, levels_[bin])}) {
+        for (const double size :
+             {levels_[bin] - levels.lowest, levels_[bin] - levels_[0], sigmaAt(reading, levels_[bin])}) {
             features_.addVariance(std::pow(size / survey.unit(), 2));
         }
         for (const Eigen::ArrayXXf& values : readings) {
@@ -129,7 +134,9 @@ void yieldToFineScene(const Survey& survey, std::span<ChannelNoise> channels) {
             }
         }
     }
-    if (getenv("K_ODDS")) fprintf(stderr, "odds %.1f\n", odds / planes.size());
+    if (getenv("K_ODDS")) {
+        fprintf(stderr, "odds %.1f\n", odds / planes.size());
+    }
     if (odds > 0) {
         std::ranges::copy(floors, channels.begin());
     }

@@ -6,8 +6,8 @@
 namespace patchlab {
 
 /// A frame full of stars, or of any pattern that the optics resolve, has the spectrum of correlated noise. But it is
-/// one-sided, or a floor of finer noise lies on it that grows with its brightness. This meter measures that floor in one
-/// channel, and judges whether the other meters have mistaken the scene.
+/// one-sided, or a floor of finer noise lies on it that grows with its brightness. This meter measures that floor in
+/// one channel, and judges whether the other meters have mistaken the scene.
 class FloorMeter {
 public:
     static constexpr int binCount = 4;

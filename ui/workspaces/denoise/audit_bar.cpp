@@ -14,9 +14,12 @@ QImage tintOf(const Mask& cells) {
 } // namespace
 
 AuditBar::AuditBar(const Denoiser& denoiser, const Document& document, Viewport& viewport, ImageView& view)
-    : denoiser_(denoiser), view_(view), verdict_(named(plainLabel(), "audit", {})), sums_(named(plainLabel(), "apertureSums", {})),
-      tint_(toggleButton("showSuspect", tr("Show where"), tr("Tints the places where what was removed does not look like the noise."))),
-      measure_(toggleButton("aperture", tr("Aperture"), tr("Drag a box to compare its sum before and after, and to follow it through a stack."))) {
+    : denoiser_(denoiser), view_(view), verdict_(named(plainLabel(), "audit", {})),
+      sums_(named(plainLabel(), "apertureSums", {})),
+      tint_(toggleButton("showSuspect", tr("Show where"),
+                         tr("Tints the places where what was removed does not look like the noise."))),
+      measure_(toggleButton("aperture", tr("Aperture"),
+                            tr("Drag a box to compare its sum before and after, and to follow it through a stack."))) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(6, 0, 0, 0);
     verdict_->setMinimumWidth(1);
@@ -39,7 +42,8 @@ AuditBar::AuditBar(const Denoiser& denoiser, const Document& document, Viewport&
             setAperture(QRect::span(drag.p1(), drag.p2()) & view_.layers().front().bounds());
         });
     });
-    connect(&document, &Document::sourceChanged, this, [this, &document] { measure_->setChecked(measure_->isChecked() && document.source().turned); });
+    connect(&document, &Document::sourceChanged, this,
+            [this, &document] { measure_->setChecked(measure_->isChecked() && document.source().turned); });
     refresh();
 }
 
@@ -62,8 +66,14 @@ void AuditBar::refresh() {
     sums_->clear();
     if (done && !aperture_.isEmpty() && Layer{result.denoised}.bounds().contains(aperture_)) {
         const Image& noisy = result.noisy->image();
-        const TracePoint sums = apertureSums(noisy, {aperture_.x(), aperture_.y(), aperture_.width(), aperture_.height()}, result.denoised->image(), noisy.bounds());
-        sums_->setText(tr("%1×%2: sum %3 before, %4 after").arg(aperture_.width()).arg(aperture_.height()).arg(sums.before, 0, 'g', 7).arg(sums.after, 0, 'g', 7));
+        const TracePoint sums =
+            apertureSums(noisy, {aperture_.x(), aperture_.y(), aperture_.width(), aperture_.height()},
+                         result.denoised->image(), noisy.bounds());
+        sums_->setText(tr("%1×%2: sum %3 before, %4 after")
+                           .arg(aperture_.width())
+                           .arg(aperture_.height())
+                           .arg(sums.before, 0, 'g', 7)
+                           .arg(sums.after, 0, 'g', 7));
     }
 }
 

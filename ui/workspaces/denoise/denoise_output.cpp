@@ -28,7 +28,7 @@ void DenoiseOutput::rememberFolder(const QString& folder) {
 }
 
 QString DenoiseOutput::suggestedPath(const QString& tag) const {
-        const QString suffix = (settings_.suffix().isEmpty() ? "-denoised" : settings_.suffix()) + tag;
+    const QString suffix = (settings_.suffix().isEmpty() ? "-denoised" : settings_.suffix()) + tag;
     return QDir(folder()).filePath(toQString(resultName(toPath(shell_.document.source().name), suffix.toStdString())));
 }
 
@@ -55,14 +55,15 @@ void DenoiseOutput::saveTo(const QString& path) {
     if (pageCount < shell_.document.source().pageCount) {
         shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
     }
-        FileJob job{pipeline, options};
+    FileJob job{pipeline, options};
     if (const Picture result = denoiser_.whole().denoised; ready) {
         job.ready = {result, &result->image()};
     }
     const Document::Source& source = shell_.document.source();
     shell_.saver.save(
         path,
-        [job, input = shell_.document.input().addedSigma > 0 ? QString() : source.path, stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) mutable {
+        [job, input = shell_.document.input().addedSigma > 0 ? QString() : source.path,
+         stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) mutable {
             const bool unchanged = QFileInfo(input).isFile() && stampOf(toPath(input)) == stamp;
             job.output = file;
             job.record = settingsRecord(job.settings, unchanged ? toPath(input) : "");
@@ -77,12 +78,15 @@ void DenoiseOutput::exportPart(const QString& tag, const QRect& part) {
     if (!denoiser_.finished() || kept.isEmpty()) {
         return;
     }
-        const int page = denoiser_.pipeline().frames().pageCount() > 1 ? shell_.document.source().page : 0;
+    const int page = denoiser_.pipeline().frames().pageCount() > 1 ? shell_.document.source().page : 0;
     workspace_.offerToSave(
         tr("Export"), suggestedPath(tag), writableImageFilters(),
-        [result, kept, page, pipeline = denoiser_.pipeline(), options = settings()](const std::filesystem::path& file, const Progress& progress) {
-            const auto part = std::make_shared<const Image>(result->image().cropped({kept.x(), kept.y(), kept.width(), kept.height()}));
-            return denoiseToFile({pipeline, options, file, settingsRecord(options), page, 1, {}, part}, progress).warnings;
+        [result, kept, page, pipeline = denoiser_.pipeline(), options = settings()](const std::filesystem::path& file,
+                                                                                    const Progress& progress) {
+            const auto part = std::make_shared<const Image>(
+                result->image().cropped({kept.x(), kept.y(), kept.width(), kept.height()}));
+            return denoiseToFile({pipeline, options, file, settingsRecord(options), page, 1, {}, part}, progress)
+                .warnings;
         });
 }
 

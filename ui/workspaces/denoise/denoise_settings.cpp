@@ -64,8 +64,9 @@ QLayout* DenoiseSettings::makeHistoryRow() {
 void DenoiseSettings::addAdvancedRows() {
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Channels"), choiceFor("channels", {tr("Automatic"), tr("Colours"), tr("Separate")}, state_));
-    advanced.addRow(tr("Save as"),
-                    choiceFor("type", {tr("Automatic"), tr("As the input"), tr("8-bit"), tr("16-bit"), tr("Float")}, state_));
+    advanced.addRow(
+        tr("Save as"),
+        choiceFor("type", {tr("Automatic"), tr("As the input"), tr("8-bit"), tr("16-bit"), tr("Float")}, state_));
     advanced.addRow(tr("JPEG quality"), countFor("quality", state_));
     advanced.addRow(tr("Suffix"), suffix_);
     suffix_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"([^/\\]*)"), suffix_));

@@ -47,24 +47,25 @@ void TracePanel::start() {
     }
     points_.clear();
     traced_ = denoiser_.options();
-    jobs_.start(
-        [this, pipeline = denoiser_.pipeline(), page = document_.source().page, area = aperture_.isEmpty() ? QRect(pixel_, pixel_) : aperture_](const Job& job) {
-            const auto show = [this, area](const TracePoint& point) {
-                points_[point.frame] = point;
-                Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(area.center().x()).arg(area.center().y()),
-                          .yLabel = area.size() == QSize(1, 1) ? tr("value") : tr("sum"),
-                          .firstX = points_.begin()->first + 1.0,
-                          .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
-                          .fromZero = false};
-                for (const auto& [frame, known] : points_) {
-                    plot.curves[0].values.push_back(known.before);
-                    plot.curves[1].values.push_back(known.after);
-                }
-                setPlot(std::move(plot));
-            };
-            traceAperture(pipeline, page, {area.x(), area.y(), area.width(), area.height()},
-                [&](const TracePoint& point) { job.post([show, point] { show(point); }); }, job.progress({}));
-        });
+    jobs_.start([this, pipeline = denoiser_.pipeline(), page = document_.source().page,
+                 area = aperture_.isEmpty() ? QRect(pixel_, pixel_) : aperture_](const Job& job) {
+        const auto show = [this, area](const TracePoint& point) {
+            points_[point.frame] = point;
+            Plot plot{.xLabel = tr("frame, at x %1, y %2").arg(area.center().x()).arg(area.center().y()),
+                      .yLabel = area.size() == QSize(1, 1) ? tr("value") : tr("sum"),
+                      .firstX = points_.begin()->first + 1.0,
+                      .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
+                      .fromZero = false};
+            for (const auto& [frame, known] : points_) {
+                plot.curves[0].values.push_back(known.before);
+                plot.curves[1].values.push_back(known.after);
+            }
+            setPlot(std::move(plot));
+        };
+        traceAperture(
+            pipeline, page, {area.x(), area.y(), area.width(), area.height()},
+            [&](const TracePoint& point) { job.post([show, point] { show(point); }); }, job.progress({}));
+    });
 }
 
 } // namespace patchlab::ui

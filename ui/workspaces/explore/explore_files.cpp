@@ -60,10 +60,13 @@ void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
         proceed();
         return;
     }
-        askBeforeLosing(&workspace_, tr("Unsaved runs"), tr("The pinned runs are in no study yet. Save them first?"), [this, proceed] {
- runs_.markStored(runs_.unsavedIds());
- proceed();
-}, [this, proceed] { saveStudyThen(proceed); });
+    askBeforeLosing(
+        &workspace_, tr("Unsaved runs"), tr("The pinned runs are in no study yet. Save them first?"),
+        [this, proceed] {
+            runs_.markStored(runs_.unsavedIds());
+            proceed();
+        },
+        [this, proceed] { saveStudyThen(proceed); });
 }
 
 void ExploreFiles::exportRuns() {

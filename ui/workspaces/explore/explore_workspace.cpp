@@ -56,7 +56,8 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
             }
         }
     });
-    shell.document.addGuard([this](Document::Loss, const std::function<void()>& proceed) { files_.askBeforeLosingRuns(proceed); });
+    shell.document.addGuard(
+        [this](Document::Loss, const std::function<void()>& proceed) { files_.askBeforeLosingRuns(proceed); });
     connect(&runs_, &RunList::restored, this, [this] {
         settings_->adopt(runs_.selected()->record.settings);
         startedWith_ = settings_->settings();

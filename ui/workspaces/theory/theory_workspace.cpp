@@ -3,9 +3,9 @@
 #include "core/workflow/command_lines.h"
 #include "ui/views/figure.h"
 #include "ui/views/panel.h"
+#include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/theory/trial_plots.h"
 #include "ui/workspaces/timeline_bar.h"
-#include "ui/workspaces/file_dialogs.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -87,8 +87,11 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
 
     shell.activity.watch(experiment_.jobs());
     shell.document.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        loss == Document::Loss::Window && std::ranges::any_of(experiment_.trials(), &Experiment::Trial::pinned)
-            ? askBeforeLosing(this, tr("Pinned runs"), tr("Theory has pinned runs. To keep them, cancel and export their plots or copy their commands."), proceed)
+        loss == Document::Loss::Window&& std::ranges::any_of(experiment_.trials(), &Experiment::Trial::pinned)
+            ? askBeforeLosing(
+                  this, tr("Pinned runs"),
+                  tr("Theory has pinned runs. To keep them, cancel and export their plots or copy their commands."),
+                  proceed)
             : proceed();
     });
     redraw_.setSingleShot(true);
