@@ -91,7 +91,7 @@ void LessonBar::setUp() {
         window_.theory().showContraction();
         return;
     }
-    window_.shell().document.whenAllowed(Document::Loss::Picture, [this, scene = found->second] {
+    window_.shell().document.whenAllowed(Document::Loss::File, [this, scene = found->second] {
         window_.showWorkspace(window_.explore());
         window_.samples().openFirst(scene.runs.front().addedSigma, scene.erasedShare);
         window_.explore().stage(scene);

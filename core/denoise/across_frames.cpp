@@ -39,12 +39,18 @@ constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.15, 0.8}, {2, 10,
 /// leak into the other.
 cv::Mat1f eventsIn(const cv::Mat1f& difference) {
     constexpr DetailBand cells{2.5, 12};
-    const double chance = getenv("K_EV") ? atof(getenv("K_EV")) : 9; // Variances.
+    constexpr double chance = 9; // Variances.
     constexpr double ramp = 4;
     const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
     cv::Mat1f excess = cv::max(spots.mul(spots, 1 / (2 * cells.noise() * ramp)) - chance / ramp, 0);
     cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
     return excess;
+}
+
+cv::Mat1f falling(const cv::Mat1f& mismatch) {
+    cv::Mat1f weights;
+    cv::exp(mismatch.mul(mismatch, -1), weights);
+    return weights;
 }
 
 /// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
@@ -55,6 +61,7 @@ struct FrameSums {
     std::vector<cv::Mat1f> differences; ///< From the frame, for each plane.
     cv::Mat1f weights;
     cv::Mat1f squaredWeights;
+    cv::Mat1f events; ///< The weight that they lost through an event, where their fine detail fits.
 };
 
 class FrameMerger {
@@ -70,10 +77,11 @@ public:
 
     [[nodiscard]] FrameSums sumSide(const FrameSides& sides, int side, const Progress& progress) const {
         const auto zeros = [&] { return cv::Mat1f(guide_.size(), 0); };
-        FrameSums sums{std::vector<cv::Mat1f>(planes_.size()), zeros(), zeros()};
+        FrameSums sums{std::vector<cv::Mat1f>(planes_.size()), zeros(), zeros(), zeros()};
         std::ranges::generate(sums.differences, zeros);
         constexpr double clearGain = 0.01; // Of the misfit, whose noise is about 0.2.
         constexpr double clearShare = 0.8;
+        constexpr double withinReach = 0.75; // In pixels. The drift finds the rest by itself.
         cv::Mat2f flow;
         cv::Mat2f drift = cv::Mat2f::zeros(guide_.size());
         for (int index = 0; index < sides.counts.at(side); ++index) {
@@ -85,6 +93,7 @@ public:
             // The scene goes on as it went, unless most of it fits the commonest motion better.
             drift = further * drift;
             if (const cv::Mat2f jump = commonest(flow, guide_.size());
+                cv::norm(jump, drift, cv::NORM_INF) > withinReach &&
                 medianOf(misfitOf(other, jump) - misfitOf(other, drift)) < -clearGain) {
                 drift = jump;
             }
@@ -116,14 +125,14 @@ private:
             asMat(differences[i]) -= asMat(planes_[i]);
         }
         const cv::Mat1f difference = guideOf(differences.front());
-        cv::Mat1f weights(guide_.size(), 0);
-        for (std::size_t i = 0; i < tolerances_.size(); ++i) {
+        std::array<cv::Mat1f, detailBands.size()> fits;
+        for (std::size_t i = 0; i < fits.size(); ++i) {
             const DetailBand band = detailBands[i];
-            cv::accumulateSquare(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i], weights);
+            fits[i] = falling(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i]);
         }
-        cv::accumulateSquare(eventsIn(difference), weights);
-        cv::exp(-weights, weights);
-        weights *= nearness;
+        const cv::Mat1f calm = falling(eventsIn(difference));
+        sums.events += fits[0].mul(1 - calm, nearness);
+        cv::Mat1f weights = calm.mul(fits[0].mul(fits[1]), nearness);
         constexpr double feather = 2;
         cv::Mat1b inside;
         cv::inRange(sources, cv::Scalar(-0.5, -0.5), cv::Scalar(guide_.cols - 0.5, guide_.rows - 0.5), inside);
@@ -167,6 +176,8 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
         own[i] = toGrid(-(sums[0].differences[i] + sums[1].differences[i]) / total);
         asMat(planes[i]) -= asMat(own[i]);
     }
+    constexpr double plainEvent = 2.5; // About what the neighbours on one side weigh.
+    const cv::Mat1f events = cv::min((sums[0].events + sums[1].events) / plainEvent, 1);
     sums = {};
     const cv::Mat1f totalSquared = total.mul(total);
     const Grid shares = deviationFrom((1 + squares) / totalSquared);
@@ -174,10 +185,15 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
     planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
     restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
     constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
-    own = removeNoise(std::move(own), origin, noise, setup, progress.part(0.6, 1),
-                      deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
+    const std::vector<Grid> cleanOwn =
+        removeNoise(own, origin, noise, setup, progress.part(0.6, 1),
+                    deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
     for (std::size_t i = 0; i < planes.size(); ++i) {
-        asMat(planes[i]) += asMat(own[i]);
+        const cv::Mat1f clean = asMat(planes[i]);
+        clean += asMat(cleanOwn[i]);
+        // The neighbours have shown that an event is there, so it keeps its whole flux.
+        constexpr double eventWidth = 1.5;
+        clean += events.mul(widelyBlurred(asMat(merged[i]) + asMat(own[i]) - clean, eventWidth));
     }
     return planes;
 }

@@ -10,10 +10,6 @@
 namespace patchlab {
 namespace {
 
-float knob(const char* name, float value) {
-    return getenv(name) ? atof(getenv(name)) : value;
-}
-
 /// Neighbouring shapes share nine tenths of their response or more. Those of one width follow each other.
 const std::array<Probe, 12> detailProbes{{{0.8},
                                           {1.3},
@@ -33,9 +29,11 @@ struct Bars {
     float plain; ///< What the noisy plane must show. The more things are tried, the higher chance reaches.
     float lost;  ///< What the result must lack of it.
 };
-const Bars spotBars{knob("K_SP", 4.4F), knob("K_SL", 1.7F)};
-const Bars streakBars{knob("K_TP", 5), knob("K_TL", 2.5F)};
-const Bars colourBars{knob("K_CP", 5.4F), knob("K_CL", 3)};
+constexpr Bars spotBars{4.2F, 1.7F};
+constexpr Bars streakBars{5, 2.5F};
+constexpr Bars colourBars{6.4F, 2.3F}; ///< A camera's colour noise has heavier tails than its model.
+/// Any filter loses a little on a textured ground, so the roughness there raises the second bar, by at most this.
+constexpr float roughnessCap = 2;
 /// A find this far below its bar is dropped, and one as far above it is given back whole.
 constexpr float doubtfulMargin = 0.3F;
 
@@ -81,7 +79,7 @@ struct Blurred {
 /// One over the deviation of a probe's readings, in cells. Where what was removed is rougher all around than the model
 /// says, as under stripes, that counts instead.
 cv::Mat1f gainsOf(const Blurred& plane, const Probe& probe, double deviation, const cv::Mat1f& shares) {
-    const float meanToDeviation = knob("K_M", 1.1F); // 1.25, less what the scatter and a field of finds can add.
+    constexpr float meanToDeviation = 1.1F; // 1.25, less what the scatter and a field of finds can add.
     constexpr int window = 15;
     cv::Mat1f sizes(divideRoundingUp(plane.removed.rows, levelCell), divideRoundingUp(plane.removed.cols, levelCell));
     for (int y = 0; y < sizes.rows; ++y) {
@@ -99,8 +97,14 @@ cv::Mat1f gainsOf(const Blurred& plane, const Probe& probe, double deviation, co
     return sizes;
 }
 
-/// How far the weighted sum of the clean planes stands out from what is around it, which an edge or a slope does not.
-float prominenceOf(std::span<const Blurred> planes, const PerPlane& weights, const Probe& probe, cv::Point at) {
+/// What the result shows at a place, in deviations.
+struct Relief {
+    float prominence = 0; ///< Above all that is around it, which an edge or a slope is not.
+    float roughness = 0;  ///< Of that ground.
+};
+
+/// Of the weighted sum of the clean planes.
+Relief reliefAt(std::span<const Blurred> planes, const PerPlane& weights, const Probe& probe, cv::Point at) {
     const auto reading = [&](cv::Point offset) {
         float sum = 0;
         for (std::size_t i = 0; i < planes.size(); ++i) {
@@ -109,24 +113,24 @@ float prominenceOf(std::span<const Blurred> planes, const PerPlane& weights, con
         }
         return sum;
     };
-    const float middle = reading({});
-    if (!probe.round()) {
-        const cv::Point flank(-2 * probe.step.y, 2 * probe.step.x);
-        return std::max(0.0F, middle - std::max(reading(flank), reading(-flank)));
+    std::array<float, 4> grounds{};
+    if (probe.round()) {
+        const int radius = cvRound(3.5 * probe.width + 1);
+        const int slant = cvRound(2.5 * probe.width + 1);
+        std::ranges::transform(std::array<cv::Point, 4>{{{radius, 0}, {0, radius}, {slant, slant}, {slant, -slant}}},
+                               grounds.begin(), [&](cv::Point side) { return (reading(side) + reading(-side)) / 2; });
+    } else {
+        const cv::Point across(-probe.step.y, probe.step.x);
+        grounds = {reading(2 * across), reading(-2 * across), reading(4 * across), reading(-4 * across)};
     }
-    const int radius = cvRound(3.5 * probe.width);
-    const int slant = cvRound(2.5 * probe.width);
-    float ground = -INFINITY;
-    for (const cv::Point side : {cv::Point(radius, 0), {0, radius}, {slant, slant}, {slant, -slant}}) {
-        ground = std::max(ground, (reading(side) + reading(-side)) / 2);
-    }
-    return std::max(0.0F, middle - ground);
+    const auto [lowest, highest] = std::ranges::minmax(grounds);
+    return {std::max(0.0F, reading({}) - highest), highest - lowest};
 }
 
 void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, int index, std::vector<Find>& finds) {
     const Probe& probe = detailProbes.at(index);
     const Bars bars = probe.round() ? spotBars : streakBars;
-    const float colourBar = colourBars.plain + bars.plain - spotBars.plain;
+    const Bars colourBar{colourBars.plain + bars.plain - spotBars.plain, colourBars.lost + bars.lost - spotBars.lost};
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
     cv::Mat1f readings(3, width, 0.0F);
@@ -143,20 +147,21 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
                 row[x] *= cells[x / levelCell];
             }
         }
-        const auto weigh = [&](int x, int count, float lost, float bar) {
+        const auto weigh = [&](int x, int count, float lost, Bars bar) {
             PerPlane weights{};
             for (int i = 0; i < count; ++i) {
                 weights[i] = readings(i, x) / lost * gains[i](y / levelCell, x / levelCell);
             }
-            if (const float margin = lost + prominenceOf(planes.first(count), weights, probe, {x, y}) - bar;
-                margin > -doubtfulMargin) {
+            const Relief relief = reliefAt(planes.first(count), weights, probe, {x, y});
+            const float margin = lost + relief.prominence - bar.plain;
+            if (margin > -doubtfulMargin && lost > bar.lost + std::min(roughnessCap, relief.roughness)) {
                 finds.push_back({margin, {x, y}, index, count});
             }
         };
         const std::array<const float*, 3> rows{readings[0], readings[1], readings[2]};
         for (int x = 0; x < width; ++x) {
             if (std::abs(rows[0][x]) > bars.lost) {
-                weigh(x, 1, std::abs(rows[0][x]), bars.plain);
+                weigh(x, 1, std::abs(rows[0][x]), bars);
             }
             if (const float colour = rows[1][x] * rows[1][x] + rows[2][x] * rows[2][x];
                 colour > colourBars.lost * colourBars.lost) {
@@ -166,48 +171,38 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
     }
 }
 
-/// A probe's shape and a wider one. Together they fit the flux of a thing whose width lies between the probes'.
-std::array<cv::Mat1f, 2> shapesOf(const Probe& probe) {
-    constexpr double haloWidth = 1.6;
-    const int radius = cvCeil(3 * haloWidth * probe.width) + (probe.round() ? 0 : 2 * Probe::rowReach);
-    return {probe.drawn(radius), Probe{haloWidth * probe.width, probe.step}.drawn(radius)};
+cv::Mat1f shapeOf(const Probe& probe) {
+    return probe.drawn(cvCeil(3.5 * probe.width) + (probe.round() ? 0 : 2 * Probe::rowReach));
 }
 
 /// The plainest find of each place speaks for it.
 void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, std::span<Grid> clean) {
     static const auto shapes = [] {
-        std::vector<std::array<cv::Mat1f, 2>> all(detailProbes.size());
-        std::ranges::transform(detailProbes, all.begin(), shapesOf);
+        std::vector<cv::Mat1f> all(detailProbes.size());
+        std::ranges::transform(detailProbes, all.begin(), shapeOf);
         return all;
     }();
-    const float claimedShare = knob("K_CLAIM", 0.2F); // Of a shape's peak.
-    const float haloShare = knob("K_HALO", 1);
+    constexpr float claimedShare = 0.2F; // Of a shape's peak.
     cv::Mat1b claimed(removed.front().size(), 0);
     for (const Find& find : finds) {
         if (claimed(find.at) >= find.planes) {
             continue;
         }
-        const auto& [wholeCore, wholeHalo] = shapes[find.probe];
-        const int radius = wholeCore.rows / 2;
-        const cv::Rect square(find.at - cv::Point(radius, radius), wholeCore.size());
+        const cv::Mat1f& whole = shapes[find.probe];
+        const int radius = whole.rows / 2;
+        const cv::Rect square(find.at - cv::Point(radius, radius), whole.size());
         const cv::Rect area = square & cv::Rect({}, claimed.size());
-        const cv::Mat1f core = wholeCore(area - square.tl());
-        cv::Mat1f halo;
-        cv::scaleAdd(core, -core.dot(wholeHalo(area - square.tl())) / core.dot(core), wholeHalo(area - square.tl()),
-                     halo);
+        const cv::Mat1f shape = whole(area - square.tl());
         const double trust = std::min(1.0F, (find.margin + doubtfulMargin) / (2 * doubtfulMargin));
         for (int i = claimed(find.at); i < find.planes; ++i) {
             cv::Mat1f left = removed[i](area);
             cv::Mat1f result = asMat(clean[i])(area);
-            for (const cv::Mat1f& shape : {core, halo}) {
-                const double height =
-                    trust * shape.dot(left) / shape.dot(shape) * (shape.data == halo.data ? haloShare : 1);
-                cv::scaleAdd(shape, height, result, result);
-                cv::scaleAdd(shape, -height, left, left);
-            }
+            const double height = trust * shape.dot(left) / shape.dot(shape);
+            cv::scaleAdd(shape, height, result, result);
+            cv::scaleAdd(shape, -height, left, left);
         }
         cv::Mat1b mine = claimed(area);
-        mine.setTo(find.planes, (core > claimedShare * wholeCore(radius, radius)) & (mine < find.planes));
+        mine.setTo(find.planes, (shape > claimedShare * whole(radius, radius)) & (mine < find.planes));
     }
 }
 
@@ -215,16 +210,13 @@ void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, s
 
 void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std::span<const PlaneNoise> noise,
                         const Progress& progress, const Grid& shares) {
-    if (knob("K_OFF", 0)) {
-        return;
-    }
     const auto count = static_cast<int>(noisy.size());
     std::vector<cv::Mat1f> removed(count);
     std::vector<cv::Mat1f> bounded(count);
     std::vector<std::vector<ProbeNoise>> expected(count);
     parallelFor(count, progress.silent(), [&](int i) {
-        const double highestPixel =
-            knob("K_CLIP", 4); // Deviations. Heavy tails put single pixels higher, and those are no spots.
+        constexpr double highestPixel =
+            3.5; // Deviations. Heavy tails put single pixels higher, and those are no spots.
         const double limit =
             highestPixel * std::max(1.0F, noise[i].strength) * std::sqrt(pixelVariance(noise[i].spectrum));
         removed[i] = asMat(noisy[i]) - asMat(clean[i]);

@@ -1,6 +1,9 @@
 #include "core/denoise/motion.h"
 
+#include <Eigen/Core>
 #include <opencv2/imgproc.hpp>
+
+#include <numeric>
 
 namespace patchlab {
 namespace {
@@ -32,34 +35,66 @@ cv::Mat2f resizedFlow(const cv::Mat2f& flow, cv::Size size) {
     return resized * std::exp2(std::round(std::log2(1.0 * size.width / flow.cols)));
 }
 
-/// One Gauss-Newton step on the squared difference in a window around each pixel.
+/// One Gauss-Newton step on the squared difference in a window around each pixel. The flow changes no faster than the
+/// window, so it is solved for in cells.
 void refineFlow(const cv::Mat1f& frame, const cv::Mat1f& other, const FlowFit& fit, cv::Mat2f& flow) {
     const auto [window, damping, tolerance] = fit;
+    const int side = static_cast<int>(std::lround(window / 2));
+    const cv::Size cells((frame.cols + side - 1) / side, (frame.rows + side - 1) / side);
     cv::Mat1f warped;
     cv::remap(other, warped, sourcesOf(flow, frame.size()), {}, cv::INTER_LINEAR, cv::BORDER_CONSTANT, NAN);
-    cv::Mat_<cv::Vec<float, 5>> sums(frame.size(), cv::Vec<float, 5>());
-    for (int y = 1; y + 1 < frame.rows; ++y) {
-        for (int x = 1; x + 1 < frame.cols; ++x) {
-            const float dx = (frame(y, x + 1) - frame(y, x - 1) + warped(y, x + 1) - warped(y, x - 1)) / 4;
-            const float dy = (frame(y + 1, x) - frame(y - 1, x) + warped(y + 1, x) - warped(y - 1, x)) / 4;
-            // Each pixel votes for a whole displacement, so that the window also smooths the flow.
-            const float aim = frame(y, x) - warped(y, x) + dx * flow(y, x)[0] + dy * flow(y, x)[1];
-            if (const float misfit = (frame(y, x) - warped(y, x)) / tolerance; std::isfinite(aim)) {
-                sums(y, x) = cv::Vec<float, 5>(dx * dx, dx * dy, dy * dy, dx * aim, dy * aim) / (1 + misfit * misfit);
+    cv::Mat_<cv::Vec<float, 7>> sums(cells, cv::Vec<float, 7>());
+    cv::Mat1f votes(7, frame.cols, 0.0F);
+    for (int y = 0; y < frame.rows; ++y) {
+        const auto row = [&](const cv::Mat1f& plane, int down, int right) {
+            return Eigen::ArrayXf::Map(plane[std::clamp(y + down, 0, frame.rows - 1)] + 1 + right,
+                                       std::max(0, frame.cols - 2));
+        };
+        const auto vote = [&](int index) { return Eigen::ArrayXf::Map(votes[index] + 1, std::max(0, frame.cols - 2)); };
+        const Eigen::Array2Xf::ConstMapType moved(flow[y][0].val, 2, frame.cols);
+        const auto inner = Eigen::seqN(1, std::max(0, frame.cols - 2));
+        const Eigen::ArrayXf change = row(frame, 0, 0) - row(warped, 0, 0);
+        Eigen::ArrayXf dx = (row(frame, 0, 1) - row(frame, 0, -1) + row(warped, 0, 1) - row(warped, 0, -1)) / 4;
+        Eigen::ArrayXf dy = (row(frame, 1, 0) - row(frame, -1, 0) + row(warped, 1, 0) - row(warped, -1, 0)) / 4;
+        // Each pixel votes for a whole displacement, so that the window also smooths the flow.
+        Eigen::ArrayXf aim = change + dx * moved(0, inner).transpose() + dy * moved(1, inner).transpose();
+        Eigen::ArrayXf trust = 1 / (1 + (change / tolerance).square());
+        for (Eigen::Index x = 0; x < aim.size(); ++x) {
+            if (std::isnan(aim[x])) {
+                aim[x] = dx[x] = dy[x] = trust[x] = 0;
             }
         }
-    }
-    sums = widelyBlurred(sums, window);
-    flow = widelyBlurred(flow, window);
-    for (int y = 0; y < frame.rows; ++y) {
-        for (int x = 0; x < frame.cols; ++x) {
-            const cv::Vec<double, 5> sum = sums(y, x);
-            const cv::Matx22d normal(sum[0] + damping, sum[1], sum[1], sum[2] + damping);
-            const cv::Vec2d old = flow(y, x);
-            const cv::Vec2d step = normal.solve(cv::Vec2d(sum[3], sum[4]) + damping * old, cv::DECOMP_LU) - old;
-            flow(y, x) = old + step / std::max(1.0, cv::norm(step) / 2); // The gradient holds no further.
+        vote(0) += trust * dx * dx;
+        vote(1) += trust * dx * dy;
+        vote(2) += trust * dy * dy;
+        vote(3) += trust * dx * aim;
+        vote(4) += trust * dy * aim;
+        Eigen::ArrayXf::Map(votes[5], frame.cols) += moved.row(0);
+        Eigen::ArrayXf::Map(votes[6], frame.cols) += moved.row(1);
+        if ((y + 1) % side == 0 || y + 1 == frame.rows) {
+            for (int cell = 0; cell < cells.width; ++cell) {
+                const int width = std::min(side, frame.cols - cell * side);
+                for (int index = 0; index < votes.rows; ++index) {
+                    sums(y / side, cell)[index] =
+                        std::accumulate(&votes(index, cell * side), &votes(index, cell * side) + width, 0.0F) /
+                        static_cast<float>(width * (y % side + 1));
+                }
+            }
+            votes = 0;
         }
     }
+    cv::GaussianBlur(sums, sums, {}, window / side);
+    cv::Mat2f solved(cells);
+    std::transform(sums.begin(), sums.end(), solved.begin(), [&, least = damping](const cv::Vec<double, 7>& sum) {
+        const cv::Vec2d old(sum[5], sum[6]);
+        const cv::Vec2d aim = cv::Vec2d(sum[3], sum[4]) + least * old;
+        const cv::Vec2d step = cv::Matx22d(sum[2] + least, -sum[1], -sum[1], sum[0] + least) * aim /
+                                   ((sum[0] + least) * (sum[2] + least) - sum[1] * sum[1]) -
+                               old;
+        return cv::Vec2f(old + step / std::max(1.0, cv::norm(step) / 2)); // The gradient holds no further.
+    });
+    cv::resize(solved, solved, cells * side);
+    flow = solved(cv::Rect({}, frame.size()));
 }
 
 } // namespace
@@ -93,7 +128,8 @@ cv::Mat2f MotionFinder::motionTo(const cv::Mat1f& other, const cv::Mat2f& guess)
 cv::Mat2f commonest(const cv::Mat2f& flow, cv::Size size) {
     std::array<cv::Mat1f, 2> parts;
     cv::split(flow, parts.data());
-    return resizedFlow(cv::Mat2f(flow.size(), cv::Vec2f(medianOf(parts[0]), medianOf(parts[1]))), size);
+    return {size, cv::Vec2f(medianOf(parts[0]), medianOf(parts[1])) *
+                      std::exp2(std::round(std::log2(1.0 * size.width / flow.cols)))};
 }
 
 float medianOf(const cv::Mat1f& plane) {
@@ -120,7 +156,7 @@ cv::Mat widelyBlurred(const cv::Mat& values, double deviation) {
 }
 
 cv::Mat2f sourcesOf(const cv::Mat2f& flow, cv::Size size) {
-    cv::Mat2f sources = resizedFlow(flow, size);
+    cv::Mat2f sources = flow.size() == size ? flow.clone() : resizedFlow(flow, size);
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
             sources(y, x) += cv::Vec2f(static_cast<float>(x), static_cast<float>(y));

@@ -29,16 +29,20 @@ void roundOff(std::vector<NoisePoint>& curve, double origin, double unit) {
 }
 
 /// A mosaic's site alone is full of aliased detail, which misleads the meter. But one sensor has one curve, so each
-/// site gets the geometric mean of all, and its noise is white.
-void poolSites(std::span<ChannelNoise> sites) {
+/// site gets the geometric mean of all that reach the level, and its noise is white.
+void poolSites(std::span<ChannelNoise> sites, std::span<const Levels> levels) {
     const std::vector<ChannelNoise> measured(sites.begin(), sites.end());
-    for (ChannelNoise& site : sites) {
-        site.spectrum = whiteSpectrum;
-        for (NoisePoint& point : site.curve) {
-            point.sigma = 1;
-            for (const ChannelNoise& other : measured) {
-                point.sigma *= std::pow(sigmaAt(other, point.level), 1 / static_cast<double>(measured.size()));
+    for (std::size_t site = 0; site < sites.size(); ++site) {
+        sites[site].spectrum = whiteSpectrum;
+        for (NoisePoint& point : sites[site].curve) {
+            std::vector<double> logarithms;
+            for (std::size_t other = 0; other < sites.size(); ++other) {
+                if (other == site ||
+                    (point.level >= levels[other].usualLow && point.level <= levels[other].usualHigh)) {
+                    logarithms.push_back(std::log(sigmaAt(measured[other], point.level)));
+                }
             }
+            point.sigma = std::exp(cv::mean(logarithms)[0]);
         }
     }
 }
@@ -114,7 +118,7 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
     const int first = model.colour ? 3 : subject.greyAsColour() ? 2 : 0;
     parallelFor(static_cast<int>(model.channels.size()) - first, progress, [&](int i) { measure({first + i, 1}); });
     if (model.mosaic && !area && std::ranges::all_of(model.channels, isNoisy)) {
-        poolSites(model.channels);
+        poolSites(model.channels, subject.levels());
     }
     if (subject.greyAsColour()) {
         model.channels[0] = model.channels[1] = model.channels[2];

@@ -7,10 +7,6 @@
 namespace patchlab {
 namespace {
 
-float hknob(const char* name, float value) {
-    return getenv(name) ? atof(getenv(name)) : value;
-}
-
 constexpr double outlierDeviations = 5;
 
 using Ring = std::array<float, 8>; // The four beside a pixel, and then the four at its corners.
@@ -79,8 +75,8 @@ bool OutlierTest::isExtreme(cv::Point at) const {
 
 /// One neighbour may be wrong too, so the excess is taken over the second of them. That also spares thin lines.
 bool OutlierTest::standsOut(cv::Point at, const Sigma& sigma, bool pinned) const {
-    static const double rangeShare = hknob("H_R", 2); // Texture makes peaks of up to twice the range around them.
-    constexpr double liftRatio = 6; // Even a star of σ = 0.6 pixels has an excess of only four times its lift.
+    constexpr double rangeShare = 2; // Texture makes peaks of up to twice the range around them.
+    constexpr double liftRatio = 6;  // Even a star of σ = 0.6 pixels has an excess of only four times its lift.
     Ring ring = ringAround(*this, at);
     std::ranges::sort(ring);
     const double sign = plane(at) > ring[6] ? 1 : -1;
@@ -93,8 +89,7 @@ bool OutlierTest::standsOut(cv::Point at, const Sigma& sigma, bool pinned) const
     }
     const std::vector<float> around = surroundingsOf(*this, at);
     constexpr double rangeOfNoise = 3; // Deviations, between those two of 24 values.
-    static const int rank = hknob("H_K", 1);
-    return pinned || excess > rangeShare * (around[23 - rank] - around[rank] - rangeOfNoise * sigma(base));
+    return pinned || excess > rangeShare * (around[22] - around[1] - rangeOfNoise * sigma(base));
 }
 
 std::pair<std::vector<cv::Point>, float> OutlierTest::clusterAt(cv::Point at, const Sigma& sigma) const {

@@ -83,13 +83,13 @@ PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const D
     const std::vector<int> window = pagesAround(axes, page, 2 * framesEachSide + 1);
     for (const int& other : window) {
         progress.throwIfStopped();
-        if (std::abs(&other - &*std::ranges::find(window, page)) <= framesEachSide) {
+        if (const auto distance = &other - &*std::ranges::find(window, page); std::abs(distance) <= framesEachSide) {
             const SharedImage read = frames.page(other, progress, keep);
             const SharedImage frame = likened(read, *input.image, options.mask.forPage(other, frames.pageCount()));
             // The page itself, or a repeated one, brings no fresh noise.
             if (frame && other != page && !std::ranges::equal(std::as_bytes(read->samples()), own)) {
-                std::vector<SharedImage>& side = input.neighbours.at(other < page ? 0 : 1);
-                side.insert(other < page ? side.begin() : side.end(), frame);
+                std::vector<SharedImage>& side = input.neighbours.at(distance < 0 ? 0 : 1);
+                side.insert(distance < 0 ? side.begin() : side.end(), frame);
             }
         }
     }

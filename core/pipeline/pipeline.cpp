@@ -12,13 +12,14 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 8> stages{{
+constexpr std::array<Stage, 9> stages{{
     {StageName::Measure, measureStage, 0.3},
     {StageName::Repair, repairStage, 0.1},
     {StageName::Learn, learnStage, 0.6},
     {.name = StageName::Split, .render = splitStage},
     {.name = StageName::Cut, .render = cutStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
+    {.name = StageName::Trim, .render = trimStage},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
 }};

@@ -5,6 +5,8 @@
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
 
+#include <opencv2/core.hpp>
+
 namespace patchlab {
 
 /// What the stages have found in a page. Each sees what those before it left.
@@ -59,6 +61,7 @@ void learnStage(Page& page, const DenoiseOptions& options, const Progress& progr
 void splitStage(Tile& tile);
 void cutStage(Tile& tile);
 void stabiliseStage(Tile& tile);
+void trimStage(Tile& tile);
 void keepStage(Tile& tile);
 void filterStage(Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);

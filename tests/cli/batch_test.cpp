@@ -1,3 +1,4 @@
+#include "core/image/planes.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
@@ -100,6 +101,9 @@ private slots:
         QCOMPARE(bytesOf(path("top/sub/z.png")), original);
 
         put("top/sub/z.jpg", 2);
+        QCOMPARE(cli("denoise top/sub -o top/sub --format png --overwrite").status, 1);
+        QCOMPARE(bytesOf(path("top/sub/z.png")), original);
+        QCOMPARE(cli("denoise top/sub/z.jpg -o top/sub/z.png --overwrite").status, 0);
         VERIFY_CONTAINS(cli("denoise top/sub -o top/sub --format png").out, "is taken for the result of top/sub/z.jpg");
         VERIFY_CONTAINS(cli("denoise top/sub/z.png top/z.png -o top").err, "would both be written");
         QCOMPARE(cli("denoise top/z.png -o one.png --format tif").status, 2);
@@ -164,7 +168,10 @@ private slots:
         for (int page = 0; page < 3; ++page) {
             const Image denoised = load(path("clean.tif"), page);
             QCOMPARE(denoised.info().sampleType, SampleType::UInt16);
-            QCOMPARE_LT(largestDifference(denoised, flat), 150);
+            for (int channel = 0; channel < flat.channels(); ++channel) {
+                QCOMPARE_LT(cv::norm(asMat(denoised, channel), asMat(flat, channel)) / std::sqrt(flat.pixelCount()),
+                            30);
+            }
         }
         VERIFY_CONTAINS(cli("denoise stack.tif -o clean.png").err, "pages");
     }

@@ -76,7 +76,7 @@ private slots:
         VERIFY_CONTAINS(unsuited.err, "made for 3 channels");
     }
 
-    void typePicksTheSamplesAndLostSignalIsNamed() {
+    void typePicksTheSamplesAndNoSignalIsLost() {
         const auto savedAs = [&](const QString& input, const QString& options) {
             cli("denoise " + input + " --overwrite --strength 0 -o " + options);
             return load(path(options.section(' ', 0, 0)));
@@ -90,9 +90,9 @@ private slots:
 
         const Image counts = asPhotons(mapped(greyPhoto(), [](double value) { return value / 700; }));
         store(counts, path("counts.png"));
-        for (const QString format : {"png", "tif"}) {
-            VERIFY_CONTAINS(cli("denoise counts.png -o rounded." + format).err, "--type float");
-        }
+        QCOMPARE(cli("denoise counts.png -o whole.png").err, "");
+        VERIFY_NEAR(meanOf(load(path("whole.png"))) / meanOf(counts), 1, 0.02);
+        VERIFY_CONTAINS(cli("denoise counts.png -o fractions.tif").err, "saved as floats");
         QCOMPARE(cli("denoise counts.png -o kept.tif --type float").err, "");
         VERIFY_NEAR(meanOf(load(path("kept.tif"))) / meanOf(counts), 1, 0.01);
         QCOMPARE(cli("denoise clean.png -o usual.png").err, "");

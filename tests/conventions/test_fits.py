@@ -42,8 +42,8 @@ def test_a_wrong_checksum_is_mentioned():
     assert "checksum" in denoise("in.fits", "out.fits")["warnings"][0]
 
 
-def test_a_packed_primary_of_four_axes():
-    data = ramp("i2", shape=(2, 4, 48, 64))
+def test_a_packed_primary_cube():
+    data = ramp("i2", shape=(4, 48, 64))
     unit = fits.CompImageHDU(data, fits.PrimaryHDU(data).header)
     fits.HDUList([fits.PrimaryHDU(), unit]).writeto("in.fz")
     denoise("in.fz", "out.fz", *UNCHANGED)

@@ -63,7 +63,9 @@ def test_imagej_order():
 
 def test_descriptions_survive_a_change_of_type():
     second = [(270, "s", 0, "ImageJ=1.54\nunit=nm\n", True)]
-    tifffile.imwrite("in.ome.tif", FILM, metadata={"axes": "TCYX", "PhysicalSizeX": 0.25}, extratags=second)
+    tifffile.imwrite("plain.ome.tif", FILM, metadata={"axes": "TCYX", "PhysicalSizeX": 0.25})
+    text = tifffile.TiffFile("plain.ome.tif").ome_metadata
+    tifffile.imwrite("in.ome.tif", FILM, description=text, metadata=None, ome=False, extratags=second)
     denoise("in.ome.tif", "out.ome.tif", "--type", "float", *UNCHANGED)
     with tifffile.TiffFile("out.ome.tif") as saved:
         assert 'Type="float"' in saved.ome_metadata

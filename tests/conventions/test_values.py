@@ -1,5 +1,6 @@
 """The saved numbers are those that were computed, and mean what they meant."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -129,3 +130,13 @@ def test_masks_as_people_make_them(mark):
     tifffile.imwrite("in.tif", ramp("float32", shape=(2, 48, 64)) * ~holes)
     assert '"filled":112' in run("inpaint", "in.tif", "--mask", "mask.tif", "-o", "out.tif").stdout.replace(" ", "")
     assert tifffile.imread("out.tif").min() > 200
+
+
+def test_a_sweep_fills_what_is_masked():
+    tifffile.imwrite("in.tif", (np.add.outer(np.arange(48), np.arange(64) ** 2 / 20) % 17 > 8).astype("uint8") * 200)
+    psnrs = []
+    for share in (0.1, 0.7):
+        tifffile.imwrite("mask.tif", (np.random.default_rng(2).random((48, 64)) < share).astype("uint8"))
+        done = run("sweep", "in.tif", "--mask", "mask.tif", "--vary", "atoms=16", "--iterations", 2, "-o", f"{share}.csv")
+        psnrs.append(json.loads(done.stdout)["runs"][0]["psnr"])
+    assert psnrs[0] > psnrs[1] + 3

@@ -19,7 +19,7 @@ class DetailTest : public QObject {
         return field.fluxIn(denoise(noisy, options).image) / field.fluxIn(noisy);
     }
 
-    static Image blank(int side, double value) {
+    static Image blank(int side, float value) {
         Image image(side, side);
         asMat(image, 0) = value;
         return image;

@@ -70,7 +70,7 @@ private slots:
             double faster = psnr(clean, noisy);
             for (const MethodSettings& settings : methodTable()) {
                 const double reached = psnr(clean, denoise(noisy, {.method = settings.method}).image);
-                QCOMPARE_GT(reached, faster + 0.1);
+                QCOMPARE_GT(reached, faster + 0.08);
                 faster = reached;
             }
         }

@@ -35,9 +35,13 @@ double gainOver(const Scene& scene) {
            psnr(scene(middleFrame), denoise(*stack.page(middleFrame), {.sigma = 20}).image);
 }
 
-std::string lettersOf(const std::string& description, int samples = 1) {
+std::string lettersOf(const std::string& description, int pages, int samples = 1) {
+    std::vector<int> directories(pages);
+    std::iota(directories.begin(), directories.end(), 0);
+    const StackAxes axes = describedAxes({{270, textTag(description)}, {277, shortTag(samples)}}, "a.tif", directories)
+                               .value_or(StackAxes());
     std::string letters;
-    for (const auto& [kind, size] : describedAxes({{270, textTag(description)}, {277, shortTag(samples)}})) {
+    for (const auto& [kind, size] : axes.list()) {
         letters += size > 1 ? "TZC?"[static_cast<int>(kind)] + std::to_string(size) : "";
     }
     return letters;
@@ -143,11 +147,12 @@ private slots:
     }
 
     void readsTheAxesOfEachDescription() {
-        QCOMPARE(lettersOf("ImageJ=1\nimages=24\nchannels=2\nslices=3\nframes=4\n"), "C2Z3T4");
-        QCOMPARE(lettersOf("ImageJ=1\nimages=24\n"), "");
-        QCOMPARE(lettersOf(R"({"shape": [4, 2, 3, 9, 9], "axes": "TQCYX"})", 3), "?2T4");
+        QCOMPARE(lettersOf("ImageJ=1\nimages=24\nchannels=2\nslices=3\nframes=4\n", 24), "C2Z3T4");
+        QCOMPARE(lettersOf("ImageJ=1\nimages=24\n", 24), "");
+        QCOMPARE(lettersOf(R"({"shape": [4, 2, 3, 9, 9], "axes": "TQCYX"})", 8, 3), "?2T4");
         QCOMPARE(
-            lettersOf(R"(<OME><Image><Pixels DimensionOrder="XYTCZ" SizeT="5" SizeC="6" SizeZ="1"/></Image></OME>)", 3),
+            lettersOf(R"(<OME><Image><Pixels DimensionOrder="XYTCZ" SizeT="5" SizeC="6" SizeZ="1"/></Image></OME>)", 10,
+                      3),
             "T5C2");
     }
 

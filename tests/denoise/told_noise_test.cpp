@@ -206,7 +206,7 @@ private slots:
         }
         const Image speckled = denoise(noisy, {.sigma = 12, .colourStrength = 0}).image;
         QCOMPARE_LT(distance(speckled, noisy, 1), 0.5);
-        QCOMPARE_LT(distance(speckled, usual, 0), 0.2);
+        QCOMPARE_LT(distance(speckled, usual, 0), 0.5); // A speck of colour is given back with its brightness.
         VERIFY_CONTAINS(failureOf([] { validate(DenoiseOptions{.keepGrain = 1.5}); }),
                         "keep grain must be from 0 to 1");
     }

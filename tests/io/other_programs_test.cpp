@@ -222,6 +222,37 @@ fits.CompImageHDU(rng.integers(0, 999, (60, 60)).astype("i2")).writeto("tiles.fi
         }
     }
 
+    void readsEachCodingOfAHeif() {
+        const HeifCoding yCgCo{.matrix = heif_matrix_coefficients_YCgCo};
+        QCOMPARE(makeHeif(folder_ / "deep.heic", 10, 1, {}, {}, yCgCo), "");
+        VERIFY_MENTIONS(failureOf([&] { std::ignore = readImage(folder_ / "deep.heic"); }), "YCgCo");
+        for (const auto& [name, bits, orientation, coding] : {std::tuple("mirrored.heic", 10, 2, HeifCoding()),
+                                                              {"grey.avif", 8, 1, {.grey = true, .fullRange = false}},
+                                                              {"cg.avif", 8, 1, yCgCo},
+                                                              {"cg.heic", 8, 1, yCgCo}}) {
+            const std::filesystem::path path = folder_ / name;
+            QCOMPARE(makeHeif(path, bits, orientation, {}, {}, coding), "");
+            const Image image = readImage(path);
+            VERIFY_NEAR(image.at(orientation == 1 ? 8 : 56, 16) / *image.info().peak, 1, 0.02);
+            VERIFY_NEAR(image.at(orientation == 1 ? 56 : 8, 16) / *image.info().peak, 0, 0.02);
+        }
+    }
+
+    void aCropKeepsItsPlaceInTheWorld() {
+        QCOMPARE(python(R"(data = rng.random((40, 50), "f4")
+fits.writeto("sky.fits", data, fits.Header({"CRPIX1": 20.5, "CRPIX2": 10, "BAYERPAT": "RGGB"}))
+tifffile.imwrite("map.tif", data, extratags=[(33550, "d", 3, (30, 20, 0)), (33922, "d", 6, (0, 0, 0, 1000, 5000, 0))]))"),
+                 "");
+        for (const std::string name : {"sky.fits", "map.tif"}) {
+            writeImage(readImage(folder_ / name).cropped({7, 4, 20, 30}), folder_ / ("part-" + name));
+        }
+        QCOMPARE(python(R"(part, cards = fits.getdata("part-sky.fits", header=True)
+assert (part == fits.getdata("sky.fits")[6:36, 7:27]).all()
+assert [cards[key] for key in ("CRPIX1", "CRPIX2", "BAYERPAT")] == [13.5, 4, "GRBG"]
+assert tifffile.TiffFile("part-map.tif").pages[0].tags[33922].value == (0, 0, 0, 1210, 4920, 0))"),
+                 "");
+    }
+
     void namesALimitOfLibheif() {
         QCOMPARE(makeHeif(folder_ / "small.avif", 8, 1), "");
         std::string bytes = contents(folder_ / "small.avif");

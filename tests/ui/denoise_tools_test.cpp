@@ -1,5 +1,6 @@
 #include "core/image/mask_editing.h"
 #include "core/image/quality.h"
+#include "core/io/metadata/file_metadata.h"
 #include "core/noise/add_noise.h"
 #include "core/support/random.h"
 #include "tests/support/window_driver.h"
@@ -301,7 +302,6 @@ private slots:
     }
 
     void strokesAreNotLostWithoutAQuestion() {
-        user_->open(roundedToEightBits(addNoise(greyPhoto(64), 10)));
         user_->click("denoiseBrush");
         drag({10, 10}, {30, 12});
         user_->waitUntilIdle();

@@ -178,6 +178,12 @@ private slots:
         user.waitUntilIdle();
         QCOMPARE(user.runs().at(0).record.history.latest().dictionary.dimension(), 5 * 64);
         QVERIFY(user.runs()[0].result);
+
+        user.save("saveStudy", "composite.patchlab");
+        user.window->open(user.path("composite.patchlab"));
+        user.waitUntilIdle();
+        QCOMPARE(user.message(), "");
+        QCOMPARE(document.source().pages.size(), 2);
     }
 
     void hotPixelsAndBrushedScratchesAreMended() {

@@ -42,7 +42,7 @@ public:
     };
 
     /// Each includes those before it.
-    enum class Loss { Page, Picture, Window };
+    enum class Loss { Page, File, Window };
     using Guard = std::function<void(Loss, const std::function<void()>& proceed)>;
     using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
 
@@ -54,7 +54,7 @@ public:
     void turnTo(int page, bool composite = false);
     void paste(const QImage& image);
     /// Runs `work`, which ends by posting `adopt`. Noise that is asked for meanwhile is added afterwards.
-    void openWith(std::function<void(const Job&)> work, Loss loss = Loss::Picture);
+    void openWith(std::function<void(const Job&)> work, Loss loss = Loss::File);
     /// Before something is lost, each guard in turn may ask the user. It calls `proceed` if that may go ahead.
     void addGuard(Guard guard) { guards_.push_back(std::move(guard)); }
     void whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard = 0) const;
@@ -98,7 +98,7 @@ signals:
 
 private:
     using Loader = std::function<Source(const Progress&)>;
-    void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {}, Loss loss = Loss::Picture);
+    void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {}, Loss loss = Loss::File);
     void remakeInput();
     [[nodiscard]] Settings settingsWith(const Mask& mask) const;
     [[nodiscard]] Settings settingsFor(const Source& source, const Mask& mask) const;

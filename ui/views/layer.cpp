@@ -14,8 +14,9 @@ namespace {
 QColorSpace colourSpaceOf(const Image& image) {
     if (const std::optional<ColourSpace> tagged = taggedColourSpace(image)) {
         const auto point = [&](int index) { return QPointF(tagged->points.at(index)[0], tagged->points.at(index)[1]); };
-        return {point(0), point(1), point(2), point(3),
-                QList<std::uint16_t>(tagged->toLinear.begin(), tagged->toLinear.end())};
+        // Qt 6.4's constructor that takes a table leaves the space invalid.
+        return QColorSpace(point(0), point(1), point(2), point(3), QColorSpace::TransferFunction::Linear)
+            .withTransferFunction(QList<std::uint16_t>(tagged->toLinear.begin(), tagged->toLinear.end()));
     }
     const std::vector<std::uint8_t>& profile = image.info().iccProfile;
     return profile.empty() ? QColorSpace()

@@ -160,7 +160,7 @@ def denoise(
     settings = [_options(keywords, told) for told in _noise_of_each(noise, len(sources))]
     masks = [None] * len(sources) if missing is None else layout.series(missing)
     series = list(zip(sources, layout.series(result), settings, masks))
-        notices: set[str] = set()
+    notices: set[str] = set()
     audits: list[Audit] = []
 
     def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str, figures: Sequence[float]) -> None:
@@ -168,7 +168,7 @@ def denoise(
         notices.add(notice)
         audits.append(Audit(*figures))
 
-def work(job: _core.Job) -> None:
+    def work(job: _core.Job) -> None:
         for source, target, options, flags in in_equal_parts(job, series):
             if flags is not None:
                 options.mask = to_series_mask(flags)

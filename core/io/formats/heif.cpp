@@ -89,72 +89,63 @@ void adoptColours(const heif_image_handle* handle, Raster& raster) {
     }
 }
 
-using HeifImage = std::unique_ptr<heif_image, void (*)(const heif_image*)>;
-
 /// What libheif 1.15 gets wrong or refuses, and is therefore done here.
 struct OwnSteps {
-    bool colours = false;       ///< Grey, whose limited range it does not expand, and YCgCo.
-    std::vector<HeifBox> turns; ///< If a deep picture is mirrored.
+    bool grey = false; ///< It does not expand the limited range.
+    bool fullRange = true;
+    std::string_view yCgCo;     ///< The code points that name it. It clips that to eight bits.
+    std::vector<HeifBox> turns; ///< If the picture is mirrored, which it does only with eight bits.
 
-    OwnSteps(std::span<const HeifBox> properties, bool deep) {
-        constexpr int yCgCo = 8;
+    explicit OwnSteps(std::span<const HeifBox> properties) {
         for (const auto& [type, contents] : properties) {
-            colours =
-                colours || (type == "av1C" && (numberAt(contents, 2, 1) & 0x10U) != 0) ||
-                (type == "hvcC" && numberAt(contents, 16, 1) % 4 == 0) ||
-                (type == "colr" && contents.starts_with("nclx") && numberAt(contents, 8, 2, std::endian::big) == yCgCo);
+            grey = grey || (type == "av1C" && (numberAt(contents, 2, 1) & 0x10U) != 0) ||
+                   (type == "hvcC" && numberAt(contents, 16, 1) % 4 == 0);
+            if (type == "colr" && contents.starts_with("nclx")) {
+                yCgCo = numberAt(contents, 8, 2, std::endian::big) == heif_matrix_coefficients_YCgCo ? contents : "";
+                fullRange = numberAt(contents, 10, 1) >= 0x80;
+            }
         }
         const auto has = [&](std::string_view type) {
             return std::ranges::count(properties, type, &HeifBox::type) > 0;
         };
-        if (deep && has("imir") && !has("clap")) {
+        if (const auto coding = std::ranges::find(properties, "hvcC", &HeifBox::type); coding != properties.end()) {
+            // The stream names its matrix again, where it cannot be changed.
+            if (!std::exchange(yCgCo, {}).empty() && numberAt(coding->contents, 17, 1) % 8 > 0) {
+                throw Error("libheif misreads YCgCo of more than eight bits in a HEIC file; convert it to a TIFF");
+            }
+        }
+        if (has("imir") && !has("clap")) {
             std::ranges::copy_if(properties, std::back_inserter(turns),
                                  [](const HeifBox& box) { return box.type == "irot" || box.type == "imir"; });
         }
     }
 };
 
-/// From 0 to 1, with chroma around zero and at the size of the picture (ITU-T H.273).
-cv::Mat1f heifPlane(const heif_image* image, heif_channel channel, bool fullRange, cv::Size size) {
+/// A view of one of its planes, and the number of bits in it.
+std::pair<cv::Mat, int> heifPlane(heif_image* image, heif_channel channel, int channels) {
     int stride = 0;
-    auto* samples = const_cast<std::uint8_t*>(heif_image_get_plane_readonly(image, channel, &stride));
-    if (samples == nullptr) {
-        return {size, channel == heif_channel_Alpha ? 1.0F : 0.0F};
-    }
+    std::uint8_t* samples = heif_image_get_plane(image, channel, &stride);
     const int bits = heif_image_get_bits_per_pixel_range(image, channel);
-    const bool chroma = channel == heif_channel_Cb || channel == heif_channel_Cr;
-    const double step = std::exp2(bits - 8);
-    const double zero = chroma ? 128 * step : (fullRange ? 0 : 16 * step);
-    const double span = fullRange ? std::exp2(bits) - 1 : 219 * step;
-    cv::Mat1f plane;
-    cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel), bits > 8 ? CV_16U : CV_8U,
-            samples, stride)
-        .convertTo(plane, CV_32F, 1 / span, -zero / span);
-    cv::Mat1f full(size); // OpenCV's resize would wait for threads that the copy of the process lacks.
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            full(y, x) = plane(std::min(plane.rows - 1, plane.rows < size.height ? y / 2 : y),
-                               std::min(plane.cols - 1, plane.cols < size.width ? x / 2 : x));
-        }
-    }
-    return full;
+    return {cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel),
+                    CV_MAKETYPE(bits > 8 ? CV_16U : CV_8U, channels), samples, stride),
+            bits};
 }
 
-cv::Mat rgbOfPlanes(const heif_image* image, int channels) {
-    const cv::Size size(heif_image_get_width(image, heif_channel_Y), heif_image_get_height(image, heif_channel_Y));
-    heif_color_profile_nclx* codes = nullptr;
-    const bool fullRange =
-        heif_image_get_nclx_color_profile(image, &codes).code != heif_error_Ok || codes->full_range_flag != 0;
-    heif_nclx_color_profile_free(codes);
-    const cv::Mat1f luma = heifPlane(image, heif_channel_Y, fullRange, size);
-    const cv::Mat1f green = heifPlane(image, heif_channel_Cb, fullRange, size);
-    const cv::Mat1f orange = heifPlane(image, heif_channel_Cr, fullRange, size);
-    std::vector<cv::Mat> planes{luma - green + orange, luma + green, luma - green - orange,
-                                heifPlane(image, heif_channel_Alpha, true, size)};
-    planes.resize(channels);
-    cv::Mat pixels;
-    cv::merge(planes, pixels);
-    return pixels;
+/// From the samples to RGB and alpha between 0 and 1 (ITU-T H.273). YCgCo comes as Co, Y and Cg.
+cv::Mat1d heifColourMatrix(const OwnSteps& own, int bits, int channels) {
+    const double step = std::exp2(bits - 8);
+    const double top = std::exp2(bits) - 1;
+    cv::Mat1d matrix = cv::Mat1d::eye(channels, channels + 1) / top;
+    const double black = own.fullRange ? 0 : 16 * step;
+    const cv::Mat1d mix =
+        own.grey ? cv::Mat1d({3, 4}, {0, 1, 0, -black, 0, 1, 0, -black, 0, 1, 0, -black})
+                 : cv::Mat1d({3, 4}, {1, 1, -1, -black, 0, 1, 1, -black - 128 * step, -1, 1, -1, 256 * step - black});
+    for (int row = 0; row < 3 && (own.grey || !own.yCgCo.empty()); ++row) {
+        for (int column = 0; column < 4; ++column) {
+            matrix(row, column < 3 ? column : channels) = mix(row, column) / (own.fullRange ? top : 219 * step);
+        }
+    }
+    return matrix;
 }
 
 /// Ten or twelve bits fill the sixteen, so that other programs show the result as bright as the original.
@@ -170,25 +161,27 @@ void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& ra
     };
     const cv::Mat target(raster.height, raster.width, CV_MAKETYPE(deep ? CV_16U : CV_8U, raster.channels),
                          raster.row(0));
-    const double white = deep ? 65535 : 255;
     cv::Mat pixels;
-    // A grid of tiles comes as RGB in any case.
-    if (const HeifImage planes = own.colours ? decode(heif_colorspace_undefined, heif_chroma_undefined)
-                                             : HeifImage(nullptr, heif_image_release);
-        planes && heif_image_has_channel(planes.get(), heif_channel_Y) != 0) {
-        rgbOfPlanes(planes.get(), raster.channels).convertTo(pixels, target.type(), white);
+    int bits = 0;
+    const auto planar = own.grey ? decode(heif_colorspace_undefined, heif_chroma_undefined)
+                                 : decltype(decode({}, {}))(nullptr, heif_image_release);
+    if (planar && heif_image_has_channel(planar.get(), heif_channel_Y) != 0) {
+        std::tie(pixels, bits) = heifPlane(planar.get(), heif_channel_Y, 1);
+        std::vector<cv::Mat> planes(raster.channels, pixels);
+        if (raster.channels == 4) {
+            const auto [alpha, alphaBits] = heifPlane(planar.get(), heif_channel_Alpha, 1);
+            alpha.convertTo(planes.back() = cv::Mat(), pixels.type(),
+                            (std::exp2(bits) - 1) / (std::exp2(alphaBits) - 1));
+        }
+        cv::merge(planes, pixels);
     } else {
         constexpr std::array layouts{heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA,
                                      heif_chroma_interleaved_RRGGBB_LE, heif_chroma_interleaved_RRGGBBAA_LE};
-        const HeifImage image = decode(heif_colorspace_RGB, layouts.at((deep ? 2 : 0) + raster.channels - 3));
-        int stride = 0;
-        auto* samples = heif_image_get_plane(image.get(), heif_channel_interleaved, &stride);
-        cv::Mat(heif_image_get_height(image.get(), heif_channel_interleaved),
-                heif_image_get_width(image.get(), heif_channel_interleaved), target.type(), samples, stride)
-            .convertTo(pixels, target.type(),
-                       white /
-                           (std::exp2(heif_image_get_bits_per_pixel_range(image.get(), heif_channel_interleaved)) - 1));
+        const auto image = decode(heif_colorspace_RGB, layouts.at((deep ? 2 : 0) + raster.channels - 3));
+        std::tie(pixels, bits) = heifPlane(image.get(), heif_channel_interleaved, raster.channels);
+        pixels = pixels.clone();
     }
+    cv::transform(pixels.clone(), pixels, heifColourMatrix(own, bits, raster.channels) * (deep ? 65535 : 255));
     for (const auto& [type, contents] : own.turns) {
         if (const std::uint64_t value = numberAt(contents, 0, 1); type == "imir") {
             cv::flip(pixels, pixels, static_cast<int>(value % 2)); // Zero exchanges top and bottom.
@@ -196,7 +189,7 @@ void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& ra
             cv::rotate(pixels.clone(), pixels, static_cast<int>(3 - value % 4)); // Quarter turns to the left.
         }
     }
-    if (pixels.size() != target.size()) {
+    if (pixels.size() != target.size() || pixels.type() != target.type()) {
         throwDamaged("its pixels do not fit its header");
     }
     pixels.copyTo(target);
@@ -207,6 +200,12 @@ void decodeHeif(const heif_image_handle* handle, const OwnSteps& own, Raster& ra
 Image readHeif(std::string_view bytes, const Progress& progress) {
     [[maybe_unused]] static const heif_error pluginsLoaded = heif_init(nullptr);
     requireDecoderFor(bytes);
+    const OwnSteps own(heifProperties(bytes));
+    std::string relabelled;
+    if (!own.yCgCo.empty()) { // As plain planes of the full range, which libheif passes on.
+        relabelled = bytes;
+        bytes = relabelled.replace(own.yCgCo.data() - bytes.data() + 8, 3, std::string{'\0', '\0', '\x80'});
+    }
     const std::unique_ptr<heif_context, void (*)(heif_context*)> file(heif_context_alloc(), heif_context_free);
     heif_context_set_max_decoding_threads(file.get(), 0);
     requireDecoded(heif_context_read_from_memory_without_copy(file.get(), bytes.data(), bytes.size(), nullptr));
@@ -216,9 +215,6 @@ Image readHeif(std::string_view bytes, const Progress& progress) {
     const heif_image_handle* handle = owner.get();
     const int channels = heif_image_handle_has_alpha_channel(handle) != 0 ? 4 : 3;
     const bool deep = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
-    heif_item_id item = 0;
-    requireDecoded(heif_context_get_primary_image_ID(file.get(), &item));
-    const OwnSteps own(heifProperties(bytes, item), deep);
     Raster raster(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle), channels,
                   deep ? SampleType::UInt16 : SampleType::UInt8);
     decodeApart({raster.row(0), raster.row(raster.height)}, progress, [&] { decodeHeif(handle, own, raster); });

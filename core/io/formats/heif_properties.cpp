@@ -36,9 +36,12 @@ std::string_view boxIn(std::string_view bytes, std::string_view type) {
 
 } // namespace
 
-std::vector<HeifBox> heifProperties(std::string_view file, std::uint32_t item) {
+std::vector<HeifBox> heifProperties(std::string_view file) {
     std::string_view meta = boxIn(file, "meta");
     takeNumber(meta, 4);
+    std::string_view primary = boxIn(meta, "pitm");
+    const int primaryBytes = takeNumber(primary, 4) >> 24U == 0 ? 2 : 4;
+    const std::uint64_t item = takeNumber(primary, primaryBytes);
     const std::vector<HeifBox> all = boxesIn(boxIn(boxIn(meta, "iprp"), "ipco"));
     std::string_view links = boxIn(boxIn(meta, "iprp"), "ipma");
     const int itemBytes = takeNumber(links, 1) == 0 ? 2 : 4;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -11,8 +10,8 @@ struct HeifBox {
     std::string_view contents;
 };
 
-/// The properties of an item, in the order in which they apply. libheif 1.15 does not tell them.
+/// The properties of the primary picture, in the order in which they apply. libheif 1.15 does not tell them.
 /// @throws Error if the boxes are damaged.
-[[nodiscard]] std::vector<HeifBox> heifProperties(std::string_view file, std::uint32_t item);
+[[nodiscard]] std::vector<HeifBox> heifProperties(std::string_view file);
 
 } // namespace patchlab

@@ -189,6 +189,7 @@ public:
             throw Error(cameraRawCause);
         }
         const TiffDirectory first = parser_.page(directories_.front());
+        firstNoData_ = tagText(first, TIFFTAG_GDAL_NODATA);
         const TiffLayout layout = layoutOf(first);
         hasImageJChannels_ = imageJCount(first, "channels") > 1;
         // A page that was copied out of a stack may still bear its description, but has no room for another plane.
@@ -233,6 +234,9 @@ public:
         // A hyperstack of colour pages has channels too, but ImageJ's colour pages have eight bits.
         layout.compositeAsRgb = photometricOf(tags) == PHOTOMETRIC_RGB && layout.bits > 8 && hasImageJChannels_;
         Raster raster(layout.width, layout.height, layout.channels, layout.sampleType);
+        if (!firstNoData_.empty()) {
+            tags.try_emplace(TIFFTAG_GDAL_NODATA, textTag(firstNoData_));
+        }
         raster.info.noData = parseWhole<double>(tagText(tags, TIFFTAG_GDAL_NODATA));
         decoder_->decode(listed ? page : 0, listed ? 0 : page, raster, progress);
         if (photometricOf(tags) == PHOTOMETRIC_PALETTE && tags.contains(TIFFTAG_COLORMAP) && layout.channels <= 2) {
@@ -272,6 +276,7 @@ private:
     std::string name_;
     std::ifstream stream_;
     TiffParser parser_;
+    std::string firstNoData_;      ///< Some writers tag only the first page of a stack.
     std::vector<int> directories_; ///< Of the pages.
     int pageCount_;
     bool hasImageJChannels_ = false;

@@ -154,7 +154,11 @@ TiffDirectory TiffParser::directoryAt(std::uint64_t offset, int depth) {
     TiffDirectory tags;
     for (std::size_t at = 0; at < entries.size(); at += 4 + 2 * offsetSize_) {
         auto id = static_cast<int>(numberAt(entries, at, 2, order_));
-        id += id == TIFFTAG_IMAGEDESCRIPTION && tags.contains(id) ? repeatedTag : 0;
+        if (id == TIFFTAG_IMAGEDESCRIPTION && tagText(tags, id).empty()) {
+            tags.erase(id);
+        } else if (id == TIFFTAG_IMAGEDESCRIPTION) {
+            id += repeatedTag;
+        }
         TiffTag tag{static_cast<TiffType>(numberAt(entries, at + 2, 2, order_))};
         const std::uint64_t count = numberAt(entries, at + 4, offsetSize_, order_);
         const std::uint64_t size = count * valueSize(tag.type);

@@ -134,9 +134,6 @@ void yieldToFineScene(const Survey& survey, std::span<ChannelNoise> channels) {
             }
         }
     }
-    if (getenv("K_ODDS")) {
-        fprintf(stderr, "odds %.1f\n", odds / planes.size());
-    }
     if (odds > 0) {
         std::ranges::copy(floors, channels.begin());
     }

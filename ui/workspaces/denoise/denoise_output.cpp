@@ -83,9 +83,9 @@ void DenoiseOutput::exportPart(const QString& tag, const QRect& part) {
         tr("Export"), suggestedPath(tag), writableImageFilters(),
         [result, kept, page, pipeline = denoiser_.pipeline(), options = settings()](const std::filesystem::path& file,
                                                                                     const Progress& progress) {
-            const auto part = std::make_shared<const Image>(
+            const auto crop = std::make_shared<const Image>(
                 result->image().cropped({kept.x(), kept.y(), kept.width(), kept.height()}));
-            return denoiseToFile({pipeline, options, file, settingsRecord(options), page, 1, {}, part}, progress)
+            return denoiseToFile({pipeline, options, file, settingsRecord(options), page, 1, {}, crop}, progress)
                 .warnings;
         });
 }
