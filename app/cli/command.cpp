@@ -99,4 +99,40 @@ Image readPatchImage(const std::filesystem::path& path, std::optional<int> page,
     return spaceTimeVolume(frames, page.value_or(1) - 1, console.progress("Reading"));
 }
 
+std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app, std::initializer_list<const char*> forImages, Console& console) {
+    if (std::ranges::none_of(paths, isSignalFile)) {
+        return std::nullopt;
+    }
+    if (!std::ranges::all_of(paths, isSignalFile)) {
+        throw InvalidOption("images and signals cannot be mixed");
+    }
+    for (const char* option : forImages) {
+        if (app.count(option) > 0) {
+            throw InvalidOption(fmt::format("{} is for images, and {} holds signals", option, paths.front()));
+        }
+    }
+    SignalMatrix all;
+    for (const std::string& path : paths) {
+        Warnings warnings;
+        const SignalMatrix more = readSignals(path, warnings);
+        for (const std::string& warning : warnings) {
+            console.warn(fmt::format("{}: {}", path, warning));
+        }
+        if (!all.values.empty() && more.dimension != all.dimension) {
+            throw Error(fmt::format("the signals of {} have {} values, and those before {}", path, more.dimension, all.dimension));
+        }
+        all.dimension = more.dimension;
+        all.values.insert(all.values.end(), more.values.begin(), more.values.end());
+    }
+    return all;
+}
+
+std::pair<std::string, std::string> splitVaried(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+        throw InvalidOption(fmt::format("vary needs a name and values, such as sparsity=1,2,3, not {}", text));
+    }
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 } // namespace patchlab::cli

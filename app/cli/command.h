@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "core/image/mask.h"
+#include "core/io/signal_file.h"
 #include "core/pipeline/parameters.h"
 #include "core/support/parsing.h"
 #include "core/workflow/presets.h"
@@ -86,5 +87,11 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 /// What atoms learn from or code: that page, or the five frames around it.
 [[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,
                                    Console& console);
+
+/// The rows of all the files, or nothing if those are images. `forImages` are the options that signals do not take.
+[[nodiscard]] std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app, std::initializer_list<const char*> forImages, Console& console);
+
+/// The name and the list of NAME=A,B,C.
+[[nodiscard]] std::pair<std::string, std::string> splitVaried(const std::string& text);
 
 } // namespace patchlab::cli

@@ -12,16 +12,18 @@ namespace {
 class DecayCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"decay", "Measure how fast the sorted OMP coefficients fall off",
+        return {"decay", "Measure how fast the sorted coefficients fall off",
                 "camera.png --dictionary atoms.npy -o decay.csv"};
     }
 
     void declare(CLI::App& app) override {
-        app.add_option("IMAGE", input_, "The image to code")->required();
+        app_ = &app;
+        app.add_option("INPUT", input_, "An image, or a matrix (.npy, .mat, .csv) with a signal in each row")->required();
         app.add_option("--dictionary", dictionary_, "A dictionary, or the orthonormal DCT")
             ->type_name("FILE|dct")
             ->required();
-        declareCountOrAll(app, "--depth", options_.depth, "OMP steps")->capture_default_str();
+        declareCountOrAll(app, "--depth", options_.depth, "The most atoms for one patch")->capture_default_str();
+        declareChoice(app, "--coder", options_.coder, coderNames(), "How the atoms are chosen");
         declareCountOrAll(app, "--patches", options_.patches, "Patches to code (default: all, up to a million)");
         app.add_option("-o,--output", output_, "Save the curves as CSV");
         declarePage(app, page_);
@@ -29,11 +31,12 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const Dictionary dictionary = dictionary_ == "dct" ? dctBasis(8) : readDictionary(dictionary_);
-        const Image image =
-            readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames, console);
+        const std::optional<SignalMatrix> rows = readSignalFiles({&input_, 1}, *app_, {"--page"}, console);
+        const Dictionary dictionary = rows ? atomsFor(rows->dimension) : dictionary_ == "dct" ? dctBasis(8) : readDictionary(dictionary_);
+        const Image image = rows ? Image() : readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames, console);
+        const Progress progress = console.progress("Coding");
         const Stopwatch stopwatch;
-        const Decay decay = measureDecay(image, dictionary, options_, console.progress("Coding"));
+        const Decay decay = rows ? measureDecay(rows->view(), dictionary, options_, progress) : measureDecay(image, dictionary, options_, progress);
         const double seconds = stopwatch.seconds();
         if (!output_.empty()) {
             writeFile(output_, decayCsv({{"", decay}}), overwrite_);
@@ -62,6 +65,11 @@ public:
     }
 
 private:
+    [[nodiscard]] Dictionary atomsFor(int dimension) const {
+        return dictionary_ == "dct" ? cosineBasis(dimension) : readSignalAtoms(dictionary_, dimension);
+    }
+
+    const CLI::App* app_ = nullptr;
     std::string input_;
     std::string dictionary_;
     std::string output_;

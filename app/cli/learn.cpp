@@ -14,12 +14,13 @@ namespace {
 class LearnCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"learn", "Learn a dictionary from images, by ITKrM or another learner",
+        return {"learn", "Learn a dictionary from images or signals, by ITKrM or another learner",
                 "camera.png -o atoms.npy --sparsity 5 --mosaic atoms.png"};
     }
 
     void declare(CLI::App& app) override {
-        app.add_option("IMAGE", inputs_, "Images to learn from")->required();
+        app_ = &app;
+        app.add_option("INPUT", inputs_, "Images, or matrices (.npy, .mat, .csv) with a signal in each row")->required();
         app.add_option("-o,--output", output_, "The dictionary file, .npy or .mat")->required();
         learning_.declare(app, "The noise's deviation, for the denoising preset");
         app.add_option("--stop-after", stopAfter_, "End after this iteration, as a cancelled run did")
@@ -31,7 +32,8 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const Recipe recipe = learning_.recipe();
+        const std::optional<SignalMatrix> rows = readSignalFiles(inputs_, *app_, {"--preset", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"}, console);
+        const Recipe recipe = rows ? Recipe{.learning = learning_.forSignals(rows->dimension)} : learning_.recipe();
         if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");
         }
@@ -43,14 +45,7 @@ public:
         if (!mosaic_.empty()) {
             requireWritable(mosaic_, overwrite_);
         }
-        std::vector<Image> images;
-        images.reserve(inputs_.size());
-        for (const std::string& input : inputs_) {
-            images.push_back(readPatchImage(input, page_, recipe.spaceTime, console));
-            if (!mask_.empty()) {
-                images.back() = withGaps(images.back(), maskFrom(readImage(mask_), images.back()));
-            }
-        }
+        const std::vector<Image> images = rows ? std::vector<Image>() : readImages(recipe.spaceTime, console);
 
         const Progress progress = console.progress("Learning");
         std::stop_source stop;
@@ -69,7 +64,8 @@ public:
                 stop.request_stop();
             }
         });
-        const Iterate learned = learnWithCurve(images, images, recipe, note, stopAfter_ ? stoppable : progress);
+        const Progress& ending = stopAfter_ ? stoppable : progress;
+        const Iterate learned = rows ? learnWithCurve(rows->view(), recipe.learning, note, ending) : learnWithCurve(images, images, recipe, note, ending);
         progress.throwIfStopped();
 
         if (recipe.learning.adaptive) {
@@ -77,13 +73,12 @@ public:
         }
         writeDictionary(learned.dictionary, output_, overwrite_);
         if (!mosaic_.empty()) {
-            writeImage(mosaicImage(learned.dictionary), mosaic_, {.overwrite = overwrite_});
+            writeImage(rows ? curvesImage(learned.dictionary) : mosaicImage(learned.dictionary), mosaic_, {.overwrite = overwrite_});
         }
         const double mu = coherence(learned.dictionary);
-        console.say(fmt::format("Learned {} atoms with S = {} in {} iterations of {} patches ({:.2f} s).\n"
+        console.say(fmt::format("Learned {} atoms with S = {} in {} iterations of {} {} ({:.2f} s).\n"
                                 "Error {:.3f}, coherence {:.3f}. Saved as {}.",
-                                learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches,
-                                seconds, errors.back(), mu, output_));
+                                learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches, rows ? "signals" : "patches", seconds, errors.back(), mu, output_));
         console.result({{"atoms", learned.dictionary.atomCount()},
                         {"sparsity", learned.sparsity},
                         {"iterations", learned.iteration},
@@ -95,6 +90,18 @@ public:
     }
 
 private:
+    [[nodiscard]] std::vector<Image> readImages(bool spaceTime, Console& console) const {
+        std::vector<Image> images;
+        for (const std::string& input : inputs_) {
+            images.push_back(readPatchImage(input, page_, spaceTime, console));
+            if (!mask_.empty()) {
+                images.back() = withGaps(images.back(), maskFrom(readImage(mask_), images.back()));
+            }
+        }
+        return images;
+    }
+
+    const CLI::App* app_ = nullptr;
     std::vector<std::string> inputs_;
     std::string output_;
     std::string mosaic_;

@@ -1,6 +1,7 @@
 #include "app/cli/learning_options.h"
 
 #include "core/io/dictionary_file.h"
+#include "core/support/validation.h"
 
 namespace patchlab::cli {
 
@@ -15,7 +16,7 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
         ->check(CLI::IsMember(presetNames()))
         ->default_str("paper");
     declareSigma(app, recipe_.sigma, sigmaDescription);
-    declareCount(app, "--atoms", options.atoms, "Atoms, including the constant one");
+    atoms_ = declareCount(app, "--atoms", options.atoms, "Atoms, with the constant one; for signals, their length unless given");
     sparsity_ =
         declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
     declareCount(app, "--iterations", options.iterations, "Iterations");
@@ -42,6 +43,23 @@ Recipe LearningArguments::recipe() const {
     }
     validate(recipe.learning);
     return recipe;
+}
+
+LearningOptions LearningArguments::forSignals(int dimension) const {
+    LearningOptions options = recipe_.learning;
+    options.atoms = atoms_->empty() ? std::min(dimension, maxAtoms) : options.atoms;
+    if (sparsity_->empty()) {
+        options.sparsity = options.adaptive ? 1 : std::clamp(std::min(dimension, options.atoms) - 1, 1, options.sparsity);
+    }
+    if (start_ == "dct") {
+        const Dictionary basis = cosineBasis(dimension);
+        requireInRange("atoms", options.atoms, 1, basis.atomCount(), "to start from the DCT");
+        const std::span<const float> lowest = basis.values().first(std::size_t{1} * options.atoms * dimension);
+        options.start = Dictionary(dimension, {lowest.begin(), lowest.end()});
+    } else if (!start_.empty() && start_ != "random") {
+        options.start = readSignalAtoms(start_, dimension);
+    }
+    return options;
 }
 
 } // namespace patchlab::cli

@@ -33,12 +33,9 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const std::size_t equals = varied_.find('=');
-        if (equals == std::string::npos) {
-            throw InvalidOption(fmt::format("vary needs a name and values, such as sparsity=1,2,3, not {}", varied_));
-        }
-        sweep_.parameter = varied_.substr(0, equals);
-        sweep_.values = splitValues(varied_.substr(equals + 1));
+        const auto [name, list] = splitVaried(varied_);
+        sweep_.parameter = name;
+        sweep_.values = splitValues(list);
         sweep_.base.recipe = learning_.recipe();
         sweep_.base.addedSigma = sweep_.base.recipe.sigma.value_or(0);
         const Image image = readPage(input_, page_, console);

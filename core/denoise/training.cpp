@@ -53,9 +53,7 @@ Dictionary denoisingDct(const Training& training) {
     return startingDictionary(denoisingLearningOptions(training));
 }
 
-Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise, const LearningOptions& options,
-                       const IterationObserver& observer, const Progress& progress) {
-    validate(options);
+PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize, const LearningOptions& options) {
     std::vector<Grid> planes;
     for (std::size_t i = 0; i < images.size(); ++i) {
         if (noise[i].sigma == 0) {
@@ -63,11 +61,17 @@ Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise
         }
         appendStabilised(noise[i].subject.channelsOf(images[i]), noise[i], planes);
     }
-    const Dictionary start = startingDictionary(options);
-    PatchSource patches(std::move(planes), {start.patchSize()}, options.patches, options.seed);
+    PatchSource patches(std::move(planes), {patchSize}, options.patches, options.seed);
     constexpr float beyondNoise = 1.15F; // Elad and Aharon's C: few patches of noise alone have a larger deviation.
-    patches.keepAbove(static_cast<float>(start.dimension()) * beyondNoise * beyondNoise);
-    return runLearner(patches, start, options, observer, progress);
+    patches.keepAbove(static_cast<float>(patches.dimension()) * beyondNoise * beyondNoise);
+    return patches;
+}
+
+Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise, const LearningOptions& options,
+                       const IterationObserver& observer, const Progress& progress) {
+    validate(options);
+    const Dictionary start = startingDictionary(options);
+    return runLearner(noisyPatches(images, noise, start.patchSize(), options), start, options, observer, progress);
 }
 
 } // namespace patchlab

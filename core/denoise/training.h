@@ -2,6 +2,7 @@
 
 #include "core/denoise/image_noise.h"
 #include "core/denoise/method_table.h"
+#include "core/image/patch_source.h"
 #include "core/learning/learning.h"
 
 namespace patchlab {
@@ -12,8 +13,10 @@ namespace patchlab {
 /// The dictionary that `dct` stands for when denoising.
 [[nodiscard]] Dictionary denoisingDct(const Training& training = {});
 
-/// Learns from the patches that stand out from the noise; `noise` has one entry for each image.
-/// Behaves like `learnDictionary` otherwise.
+/// The patches that stand out from the noise; `noise` has one entry for each image.
+[[nodiscard]] PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize, const LearningOptions& options);
+
+/// Learns from those. Behaves like `learnDictionary` otherwise.
 [[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise,
                                      const LearningOptions& options, const IterationObserver& observer = {},
                                      const Progress& progress = {});

@@ -83,13 +83,19 @@ Dictionary withConstantAtomFirst(const Dictionary& stored) {
     return {stored.dimension(), std::move(values)};
 }
 
-Dictionary dictionaryFrom(const StoredMatrix& matrix) {
+StoredMatrix readAtomMatrix(const std::filesystem::path& path) {
+    StoredMatrix matrix = lowerCaseExtension(path) == ".mat" ? readMat(path, maxDictionaryFileBytes / sizeof(double))
+                                                             : decodeNpy(readFile(path, maxDictionaryFileBytes));
     if (matrix.values.empty()) {
         throw Error("its matrix is empty");
     }
     if (!std::ranges::all_of(matrix.values, [](float value) { return std::isfinite(value); })) {
         throw Error("it holds values that are not finite");
     }
+    return matrix;
+}
+
+Dictionary dictionaryFrom(const StoredMatrix& matrix) {
     StoredMatrix atoms = withAtomsInColumns(matrix);
     Dictionary dictionary = withConstantAtomFirst({static_cast<int>(atoms.rows), std::move(atoms.values)});
     if (dictionary.atomCount() > maxAtoms) {
@@ -102,10 +108,19 @@ Dictionary dictionaryFrom(const StoredMatrix& matrix) {
 } // namespace
 
 Dictionary readDictionary(const std::filesystem::path& path) {
+    return namingFile("read", path, [&] { return dictionaryFrom(readAtomMatrix(path)); });
+}
+
+Dictionary readSignalAtoms(const std::filesystem::path& path, int dimension) {
     return namingFile("read", path, [&] {
-        return dictionaryFrom(lowerCaseExtension(path) == ".mat"
-                                  ? readMat(path, maxDictionaryFileBytes / sizeof(double))
-                                  : decodeNpy(readFile(path, maxDictionaryFileBytes)));
+        const StoredMatrix matrix = readAtomMatrix(path);
+        const StoredMatrix turned = matrix.transposed();
+        const bool inRows = std::cmp_equal(matrix.columns, dimension) &&
+                            (matrix.rows != matrix.columns || (hasUnitColumns(turned) && !hasUnitColumns(matrix)));
+        if (!inRows && std::cmp_not_equal(matrix.rows, dimension)) {
+            throw Error(fmt::format("its matrix is {}×{}, but the signals have {} values", matrix.rows, matrix.columns, dimension));
+        }
+        return Dictionary(dimension, (inRows ? turned : matrix).values);
     });
 }
 

@@ -11,6 +11,10 @@ namespace patchlab {
 /// @throws Error naming the file and the cause.
 [[nodiscard]] Dictionary readDictionary(const std::filesystem::path& path);
 
+/// Reads atoms for signals of this length as they are, from the columns or else from the rows.
+/// @throws Error naming the file and the cause.
+[[nodiscard]] Dictionary readSignalAtoms(const std::filesystem::path& path, int dimension);
+
 /// Writes float32 in the format that the extension names. The file appears whole or not at all.
 /// @throws Error naming the file and the cause.
 void writeDictionary(const Dictionary& dictionary, const std::filesystem::path& path, bool overwrite = false);

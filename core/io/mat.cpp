@@ -6,6 +6,7 @@
 #include <matio.h>
 
 #include <array>
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -34,20 +35,33 @@ void requireWholeElements(std::string_view bytes) {
     }
 }
 
-MatVariable findDictionary(mat_t* file) {
+/// Numbers, lists and text that were saved beside the one matrix are passed over.
+MatVariable findMatrix(mat_t* file) {
     MatVariable found(nullptr, Mat_VarFree);
     int count = 0;
-    while (matvar_t* next = Mat_VarReadNextInfo(file)) {
-        found.reset(next);
+    int matrices = 0;
+    while (MatVariable next{Mat_VarReadNextInfo(file), Mat_VarFree}) {
         if (next->name != nullptr && std::string_view(next->name) == "D") {
-            return found;
+            return next;
         }
-        ++count;
+        const bool matrix = next->rank == 2 && next->dims[0] > 1 && next->dims[1] > 1 && next->class_type >= MAT_C_SPARSE;
+        matrices += matrix ? 1 : 0;
+        if (++count == 1 || matrix) {
+            found = std::move(next);
+        }
     }
-    if (count != 1) {
-        throw Error(matioComplained || count == 0 ? "it is damaged or holds no variable" : "it has no variable D");
+    if (count != 1 && matrices != 1) {
+        throw Error(matioComplained || count == 0 ? "it is damaged or holds no variable" : "it has no variable D; save the matrix as that, or alone");
     }
     return found;
+}
+
+template <typename Number>
+std::vector<float> floatsOf(const matvar_t& variable, std::size_t count) {
+    if (variable.nbytes != count * sizeof(Number)) {
+        throw Error("it is truncated or damaged");
+    }
+    return {static_cast<const Number*>(variable.data), static_cast<const Number*>(variable.data) + count};
 }
 
 } // namespace
@@ -63,26 +77,23 @@ StoredMatrix readMat(const std::filesystem::path& path, std::size_t maxValues) {
     if (!file) {
         throw Error("its header is damaged");
     }
-    const MatVariable variable = findDictionary(file.get());
-    const bool single = variable->class_type == MAT_C_SINGLE;
-    if (variable->rank != 2 || variable->isComplex != 0 || (!single && variable->class_type != MAT_C_DOUBLE)) {
-        throw Error("D must be a real matrix of single or double precision");
+    const MatVariable variable = findMatrix(file.get());
+    static const std::map<matio_classes, decltype(&floatsOf<float>)> readers{
+        {MAT_C_DOUBLE, floatsOf<double>}, {MAT_C_SINGLE, floatsOf<float>}, {MAT_C_INT8, floatsOf<std::int8_t>}, {MAT_C_UINT8, floatsOf<std::uint8_t>},
+        {MAT_C_INT16, floatsOf<std::int16_t>}, {MAT_C_UINT16, floatsOf<std::uint16_t>}, {MAT_C_INT32, floatsOf<std::int32_t>}, {MAT_C_UINT32, floatsOf<std::uint32_t>},
+        {MAT_C_INT64, floatsOf<std::int64_t>}, {MAT_C_UINT64, floatsOf<std::uint64_t>}};
+    if (variable->rank != 2 || variable->isComplex != 0 || !readers.contains(variable->class_type)) {
+        throw Error("its variable must be a full real matrix");
     }
     StoredMatrix matrix{variable->dims[0], variable->dims[1]};
     if (std::max(matrix.rows, matrix.columns) > maxValues || matrix.rows * matrix.columns > maxValues) {
         throw Error(
             fmt::format("its matrix is {}×{}, and the limit is {} values", matrix.rows, matrix.columns, maxValues));
     }
-    const std::size_t count = matrix.rows * matrix.columns;
-    if (Mat_VarReadDataAll(file.get(), variable.get()) != 0 || matioComplained || variable->data == nullptr ||
-        variable->nbytes != count * (single ? sizeof(float) : sizeof(double))) {
+    if (Mat_VarReadDataAll(file.get(), variable.get()) != 0 || matioComplained || variable->data == nullptr) {
         throw Error("it is truncated or damaged");
     }
-    if (single) {
-        matrix.values.assign(static_cast<float*>(variable->data), static_cast<float*>(variable->data) + count);
-    } else {
-        matrix.values.assign(static_cast<double*>(variable->data), static_cast<double*>(variable->data) + count);
-    }
+    matrix.values = readers.at(variable->class_type)(*variable, matrix.rows * matrix.columns);
     return matrix;
 }
 

@@ -6,7 +6,7 @@
 
 namespace patchlab {
 
-/// Reads the real matrix `D` of a MATLAB file, or its only variable.
+/// Reads the real matrix `D` of a MATLAB file, or its only matrix.
 /// @throws Error naming the cause.
 [[nodiscard]] StoredMatrix readMat(const std::filesystem::path& path, std::size_t maxValues);
 

@@ -7,7 +7,7 @@
 
 namespace patchlab {
 
-/// Parses a NumPy file that holds a two-dimensional float32 or float64 array.
+/// Parses a NumPy file that holds a two-dimensional array of float32, float64 or integers.
 /// @throws Error naming the cause.
 [[nodiscard]] StoredMatrix decodeNpy(std::string_view bytes);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/signal_source.h"
+#include "core/image/patch_source.h"
 #include "core/learning/learning.h"
 #include "core/support/random.h"
 
@@ -34,6 +34,9 @@ struct LearnerEntry {
 [[nodiscard]] int plannedIterations(const LearningOptions& options);
 /// Plain ITKrM leaves pixels without data out. The other learners see them filled smoothly.
 [[nodiscard]] bool learnsAroundGaps(const LearningOptions& options);
+
+/// What `learnDictionary` learns from.
+[[nodiscard]] PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const LearningOptions& options, const Progress& progress);
 
 /// Learns from any signals. For mean-free ones, atom 0 is the fixed constant atom and the rest stay orthogonal to it.
 /// Of the options, those that describe patches are ignored.

@@ -28,6 +28,22 @@ bool hasGaps(const Image& image, const Progress& progress) {
     return found;
 }
 
+void requireValidLearner(const LearningOptions& options, int atoms, int dimension) {
+    if (learnerOf(options.learner).orthonormal) {
+        requireInRange("atoms", atoms, 2, dimension,
+                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
+    }
+    if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
+        throw InvalidOption("only ITKrM can replace atoms or adapt");
+    }
+    requireInRange("iterations", options.iterations, 0, 1'000'000);
+    if (options.patches < 1) {
+        throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
+    }
+}
+
+} // namespace
+
 PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const LearningOptions& options,
                       const Progress& progress) {
     std::vector<Grid> planes;
@@ -50,22 +66,6 @@ PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const Lea
     }
     return patches;
 }
-
-void requireValidLearner(const LearningOptions& options, int atoms, int dimension) {
-    if (learnerOf(options.learner).orthonormal) {
-        requireInRange("atoms", atoms, 2, dimension,
-                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
-    }
-    if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
-        throw InvalidOption("only ITKrM can replace atoms or adapt");
-    }
-    requireInRange("iterations", options.iterations, 0, 1'000'000);
-    if (options.patches < 1) {
-        throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
-    }
-}
-
-} // namespace
 
 void validate(const LearningOptions& options) {
     const auto* given = std::get_if<Dictionary>(&options.start);

@@ -69,7 +69,7 @@ StartMix startAtDistance(double distance) {
 void validate(const RecoveryOptions& options) {
     const LearningOptions learner = learningOptionsOf(options);
     const bool diracDct = options.truth == Truth::DiracDct;
-    requireInRange("dimension", options.dimension, 4, maxDimension);
+    requireInRange("dimension", options.dimension, 2, maxDimension);
     requireInRange("atoms", options.atoms, 2, diracDct ? 2 * options.dimension : maxPlantedAtoms,
                    diracDct ? "for the Dirac and DCT bases" : "");
     requireInRange("sparsity", options.sparsity, 1, std::min(options.atoms, options.dimension));

@@ -85,4 +85,10 @@ void runRecovery(const RecoveryOptions& options, const std::function<void(const 
 /// signals set.
 [[nodiscard]] double distanceFloor(RecoveryOptions options, const Progress& progress = {});
 
+/// Near the floor the distance only scatters, and the next κ says nothing about contraction.
+[[nodiscard]] inline bool isAtFloor(double distance, double floor) {
+    constexpr double scatter = 3;
+    return distance < scatter * floor;
+}
+
 } // namespace patchlab

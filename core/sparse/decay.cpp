@@ -3,9 +3,10 @@
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/kernels/grid_eigen.h"
-#include "core/kernels/plain_pursuit.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/coders.h"
 #include "core/sparse/eigen_views.h"
+#include "core/sparse/stored_signals.h"
 #include "core/support/parallel.h"
 #include "core/support/validation.h"
 
@@ -31,10 +32,8 @@ struct DecaySums {
         const double inverseNorm = 1 / std::sqrt(patchEnergy);
         double remaining = patchEnergy;
         for (int step = 0; step < residuals.size(); ++step) {
-            if (step < std::ssize(code)) {
-                coefficients[step] += code[step] * inverseNorm;
-                remaining = stepEnergies[step];
-            }
+            coefficients[step] += step < std::ssize(code) ? code[step] * inverseNorm : 0;
+            remaining = step < std::ssize(stepEnergies) ? stepEnergies[step] : remaining;
             residuals[step] += std::sqrt(remaining) * inverseNorm;
             residualEnergies[step] += remaining;
         }
@@ -69,28 +68,22 @@ DecaySums sumsInFloat(const SignalSource& patches, int chunk, const PackedDictio
                 code[step] = codes.coefficients.row(step)[n];
                 energies[step] = codes.residualEnergies.row(step)[n];
             }
-            sums.addPatch(block.energies[n], std::span(code).first(codes.steps[n]), energies);
+            sums.addPatch(block.energies[n], std::span(code).first(codes.steps[n]), std::span(energies).first(codes.steps[n]));
         }
     });
     return sums;
 }
 
 DecaySums sumsInDouble(const SignalSource& patches, int chunk, const Eigen::MatrixXd& atoms,
-                       const Eigen::MatrixXd& gram, int depth) {
+                       const Eigen::MatrixXd& gram, int depth, Coder coder) {
     constexpr double negligible = 1e-12;
     DecaySums sums(depth);
-    std::vector<double> energies(depth);
     patches.forEachBlock(0, chunk, [&](const SignalBlock& block) {
         for (int n = 0; n < block.count; ++n) {
             const Eigen::VectorXd patch = asMatrix(block.vectors).row(n).cast<double>();
             const double energy = patch.squaredNorm();
-            GrowingFit<double> fit(atoms.transpose().lazyProduct(patch), energy, depth);
-            while (fit.steps() < depth && fit.residualEnergy() > negligible * energy &&
-                   fit.add(fit.bestAtom(), gram.transpose(), negligible)) {
-                energies[fit.steps() - 1] = fit.residualEnergy();
-            }
-            Eigen::VectorXd code = fit.coefficients();
-            sums.addPatch(energy, std::span(code.data(), code.size()), energies);
+            SparseFit fit = sparseFit(coder, atoms.transpose().lazyProduct(patch), energy, gram.transpose(), depth, negligible);
+            sums.addPatch(energy, std::span(fit.coefficients.data(), fit.coefficients.size()), fit.energies);
         }
     });
     return sums;
@@ -100,16 +93,12 @@ std::vector<double> toVector(const Eigen::ArrayXd& values) {
     return {values.begin(), values.end()};
 }
 
-} // namespace
-
-Decay measureDecay(const Image& image, const Dictionary& dictionary, const DecayOptions& options,
-                   const Progress& progress) {
+void requireValid(const DecayOptions& options) {
     requireInRange("depth", options.depth, 1, std::numeric_limits<int>::max());
     requireInRange("patches", options.patches, 1, std::numeric_limits<std::int64_t>::max());
-    const PatchShape shape = requireShape(dictionary);
-    requireDepth(image, shape.depth);
-    const PatchSource patches(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0,
-                              progress);
+}
+
+Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const DecayOptions& options, const Progress& progress) {
     const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
 
     DecaySums total(depth);
@@ -117,19 +106,39 @@ Decay measureDecay(const Image& image, const Dictionary& dictionary, const Decay
         parallelReduce(patches.chunkCount(), progress,
                        [&](int chunk) -> Merge { return [&total, sums = sumsOf(chunk)] { total.add(sums); }; });
     };
-    if (depth <= deepestInFloat) {
+    if (options.coder == Coder::Omp && depth <= deepestInFloat) {
         const PackedDictionary packed = pack(dictionary);
         sumChunks([&](int chunk) { return sumsInFloat(patches, chunk, packed, depth); });
     } else {
         const Eigen::MatrixXd atoms = asMatrix(dictionary).cast<double>();
         const Eigen::MatrixXd gram = atoms.transpose() * atoms;
-        sumChunks([&](int chunk) { return sumsInDouble(patches, chunk, atoms, gram, depth); });
+        sumChunks([&](int chunk) { return sumsInDouble(patches, chunk, atoms, gram, depth, options.coder); });
     }
     if (total.patches == 0) {
-        throw Error("all measured patches are flat: there is no texture to code");
+        throw Error(patches.meanFree() ? "all measured patches are flat: there is no texture to code" : "all signals are zero");
     }
     return {toVector(total.coefficients / total.patches), toVector(total.residuals / total.patches),
             toVector((total.residualEnergies / total.energy).sqrt())};
+}
+
+} // namespace
+
+Decay measureDecay(const Image& image, const Dictionary& dictionary, const DecayOptions& options,
+                   const Progress& progress) {
+    requireValid(options);
+    const PatchShape shape = requireShape(dictionary);
+    requireDepth(image, shape.depth);
+    return decayOf(PatchSource(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0, progress),
+                   dictionary, options, progress);
+}
+
+Decay measureDecay(const Signals& data, const Dictionary& dictionary, const DecayOptions& options,
+                   const Progress& progress) {
+    requireValid(options);
+    StoredSignals source(data);
+    source.requireSuitable(dictionary, 1);
+    source.sample(options.patches, 0);
+    return decayOf(source, dictionary, options, progress);
 }
 
 } // namespace patchlab

@@ -60,6 +60,12 @@ Dictionary dctBasis(int patchSize) {
     return dctDictionary(patchSize, patchSize * patchSize);
 }
 
+Dictionary cosineBasis(int dimension) {
+    return toDictionary(Eigen::MatrixXd::NullaryExpr(dimension, std::min(dimension, maxAtoms), [&](Eigen::Index i, Eigen::Index k) {
+        return std::cos(std::numbers::pi * static_cast<double>((2 * i + 1) * k) / (2 * dimension));
+    }));
+}
+
 Dictionary dctDictionary(int patchSize, int atoms) {
     if (patchSize < minPatchSize || patchSize > maxPatchSize || atoms < 1 || atoms > maxAtoms) {
         throw InvalidOption(fmt::format("a DCT dictionary needs a patch size from {} to {} and 1 to {} atoms",

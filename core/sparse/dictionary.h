@@ -42,6 +42,9 @@ private:
 /// The `atoms` lowest frequencies of the smallest square (overcomplete) DCT dictionary that has enough.
 [[nodiscard]] Dictionary dctDictionary(int patchSize, int atoms);
 
+/// The orthonormal one-dimensional DCT basis for signals of that length, or as much of it as a dictionary holds.
+[[nodiscard]] Dictionary cosineBasis(int dimension);
+
 /// μ, the largest |⟨ψ_i, ψ_j⟩| between two different atoms.
 [[nodiscard]] double coherence(const Dictionary& dictionary);
 

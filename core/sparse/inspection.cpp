@@ -2,25 +2,24 @@
 
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
-#include "core/kernels/plain_pursuit.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/coders.h"
 #include "core/sparse/eigen_views.h"
 #include "core/support/parallel.h"
 
-#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 namespace {
 
-PatchFit fitOf(const GrowingFit<float>& fit, const Eigen::MatrixXf& atoms, const Eigen::VectorXf& patch,
+PatchFit fitOf(const SparseFit& fit, const Eigen::MatrixXf& atoms, const Eigen::VectorXf& patch,
                const Eigen::VectorXf& known) {
-    const Eigen::VectorXf x = fit.coefficients();
-    const Eigen::VectorXf approximation = atoms(Eigen::indexing::all, fit.atoms()) * x;
+    const Eigen::VectorXf x = fit.coefficients.cast<float>();
+    const Eigen::VectorXf approximation = atoms(Eigen::indexing::all, fit.atoms) * x;
     const Eigen::VectorXf residual = known.cwiseProduct(patch - approximation);
     const double norm = std::max<double>(patch.stableNorm(), DBL_MIN);
     const Eigen::VectorXd relative = x.cast<double>() / norm;
-    return {fit.atoms(),
+    return {fit.atoms,
             {relative.begin(), relative.end()},
             {approximation.begin(), approximation.end()},
             {residual.begin(), residual.end()},
@@ -83,20 +82,13 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
     }
     PatchStory story{region, block.means[0], {patch.begin(), patch.end()}, patch.cwiseAbs().maxCoeff()};
 
-    const Eigen::MatrixXf seen = known.asDiagonal() * atoms;
-    const Eigen::VectorXf correlations = seen.transpose() * patch;
-    std::vector<int> strongest(dictionary.atomCount());
-    std::iota(strongest.begin(), strongest.end(), 0);
-    std::ranges::stable_sort(strongest, std::greater{}, [&](int k) { return std::abs(correlations[k]); });
+    const Eigen::MatrixXd seen = (known.asDiagonal() * atoms).cast<double>();
+    const Eigen::VectorXd correlations = seen.transpose() * patch.cast<double>();
     const auto gram = seen.transpose().lazyProduct(seen);
-    GrowingFit<float> pursuit(correlations, block.energies[0], steps + 1);
-    GrowingFit<float> thresholding = pursuit;
-    for (int step = 0; step <= steps; ++step) {
-        story.pursuit.push_back(fitOf(pursuit, atoms, patch, known));
-        story.thresholding.push_back(fitOf(thresholding, atoms, patch, known));
-        if (step < dictionary.atomCount() && pursuit.residualEnergy() > negligibleEnergy * block.energies[0]) {
-            pursuit.add(pursuit.bestAtom(), gram, dependenceThreshold);
-            thresholding.add(strongest[step], gram, dependenceThreshold);
+    for (const auto& [coder, fits] :
+         {std::pair(Coder::Omp, &story.pursuit), {Coder::Thresholding, &story.thresholding}, {Coder::Lasso, &story.lasso}}) {
+        for (int depth = 0; depth <= steps; ++depth) {
+            fits->push_back(fitOf(sparseFit(coder, correlations, block.energies[0], gram, depth, negligibleEnergy), atoms, patch, known));
         }
     }
     return story;

@@ -23,6 +23,7 @@ struct PatchStory {
     float extent = 0; ///< The largest magnitude in the patch.
     std::vector<PatchFit> pursuit;
     std::vector<PatchFit> thresholding;
+    std::vector<PatchFit> lasso;
 };
 
 /// Codes the patch of the brightness that is centred on a pixel, as nearly as the image's edges allow.

@@ -1,7 +1,10 @@
 #include "core/sparse/mosaic.h"
 
+#include "core/image/planes.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
+
+#include <opencv2/imgproc.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -61,6 +64,27 @@ Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells, cons
         }
     }
     return mosaic;
+}
+
+Image curvesImage(const Dictionary& dictionary) {
+    const cv::Size cell(160, 96);
+    constexpr int margin = 6;
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(dictionary.atomCount())));
+    cv::Mat1b sheet(divideRoundingUp(dictionary.atomCount(), columns) * cell.height, columns * cell.width, 255);
+    for (int k = 0; k < dictionary.atomCount(); ++k) {
+        const cv::Point start(k % columns * cell.width + margin, k / columns * cell.height + cell.height / 2);
+        const int length = cell.width - 2 * margin;
+        std::vector<cv::Point> points;
+        for (const std::uint8_t level : signedGreyLevels(dictionary.atom(k))) {
+            points.push_back(start + cv::Point(static_cast<int>(points.size()) * length / std::max(1, dictionary.dimension() - 1),
+                                               (128 - level) * (cell.height / 2 - margin) / 127));
+        }
+        cv::line(sheet, start, start + cv::Point(length, 0), 200);
+        cv::polylines(sheet, points, false, 0, 1, cv::LINE_AA);
+    }
+    Image picture(sheet.cols, sheet.rows, 1, {.sampleType = SampleType::UInt8, .peak = 255});
+    sheet.convertTo(asMat(picture, 0), CV_32F);
+    return picture;
 }
 
 } // namespace patchlab

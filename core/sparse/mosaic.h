@@ -20,4 +20,7 @@ namespace patchlab {
 [[nodiscard]] Image mosaicImage(const Dictionary& dictionary, std::span<const int> cells = {},
                                 const std::vector<bool>& negated = {}, int largestSide = 768);
 
+/// The same for atoms that are no patches: each is a curve about its zero line.
+[[nodiscard]] Image curvesImage(const Dictionary& dictionary);
+
 } // namespace patchlab

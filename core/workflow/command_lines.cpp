@@ -3,6 +3,7 @@
 #include "core/workflow/record.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace patchlab {
 namespace {
@@ -84,6 +85,15 @@ std::string commandLine(const RecoveryOptions& options) {
         options.start ? fmt::format("{}:{}", options.start->truth, options.start->noise) : "random",
         optional("--start-atoms", options.startAtoms), optional("--start-sparsity", options.startSparsity),
         options.iterations, options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "");
+}
+
+std::string commandLine(const PhaseDiagram& diagram) {
+    std::string line = commandLine(diagram.base);
+    line.pop_back();
+    for (const PhaseAxis& axis : diagram.axes) {
+        line += fmt::format(" --vary {}={}", axis.name, fmt::join(axis.values, ","));
+    }
+    return fmt::format("{} --seeds {}\n", line, diagram.seeds);
 }
 
 std::string commandLine(const std::filesystem::path& input, const std::filesystem::path& output,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/learning/recovery.h"
 #include "core/pipeline/parameters.h"
+#include "core/workflow/phase_diagram.h"
 #include "core/workflow/run.h"
 
 namespace patchlab {
@@ -13,6 +13,7 @@ namespace patchlab {
 
 /// The call that repeats a recovery experiment.
 [[nodiscard]] std::string commandLine(const RecoveryOptions& options);
+[[nodiscard]] std::string commandLine(const PhaseDiagram& diagram);
 
 /// `files` has the paths for the options that are files, by their names.
 [[nodiscard]] std::string commandLine(const std::filesystem::path& input, const std::filesystem::path& output,

@@ -3,15 +3,17 @@
 #include "core/image/patch_source.h"
 #include "core/image/sampling.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/stored_signals.h"
 #include "core/support/parallel.h"
 #include "core/support/stopwatch.h"
 
 namespace patchlab {
 namespace {
 
+constexpr int probeCount = 20'000; ///< The error of so many lies within about 0.005 of that of all.
+
 /// Empty if the references are flat, as a blank picture with added noise is.
 std::optional<PatchSource> probeOf(std::span<const Image> references, PatchShape shape) {
-    constexpr int patches = 20'000; // The error of so many lies within about 0.005 of that of all.
     std::vector<Grid> planes;
     for (const Image& image : references) {
         for (const Region& region : sampleRegions(image)) {
@@ -19,7 +21,7 @@ std::optional<PatchSource> probeOf(std::span<const Image> references, PatchShape
         }
     }
     try {
-        return PatchSource(std::move(planes), shape, patches, 0);
+        return PatchSource(std::move(planes), shape, probeCount, 0);
     } catch (const NoTexture&) {
         return std::nullopt;
     }
@@ -48,22 +50,33 @@ double errorOn(const SignalSource& probe, const Iterate& iterate) {
     return whole > 0 ? std::sqrt(left / whole) : 0;
 }
 
+/// The clock stands still while an iterate is measured and told.
+IterationObserver timing(std::function<double(const Iterate&)> measure, const CurveObserver& observer) {
+    return [errorOf = std::move(measure), &observer, seconds = 0.0, stopwatch = Stopwatch()](const Iterate& iterate) mutable {
+        seconds += stopwatch.seconds();
+        observer(iterate, {errorOf(iterate), seconds});
+        stopwatch = {};
+    };
+}
+
 } // namespace
 
 Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> references, const Recipe& recipe,
                        const CurveObserver& observer, const Progress& progress) {
     std::optional<PatchSource> probe;
-    double seconds = 0;
-    Stopwatch stopwatch;
     const auto measure = [&](const Iterate& iterate) {
-        seconds += stopwatch.seconds();
         if (iterate.iteration == 0) {
             probe = probeOf(references, requireShape(iterate.dictionary));
         }
-        observer(iterate, {probe ? errorOn(*probe, iterate) : 0, seconds});
-        stopwatch = {};
+        return probe ? errorOn(*probe, iterate) : 0;
     };
-    return learn(images, recipe, measure, progress);
+    return learn(images, recipe, timing(measure, observer), progress);
+}
+
+Iterate learnWithCurve(const Signals& data, const LearningOptions& options, const CurveObserver& observer, const Progress& progress) {
+    StoredSignals probe(data);
+    probe.sample(probeCount, 0);
+    return learnFromSignals(data, options, timing([&](const Iterate& iterate) { return errorOn(probe, iterate); }, observer), progress);
 }
 
 } // namespace patchlab

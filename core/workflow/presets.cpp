@@ -4,8 +4,26 @@
 #include "core/denoise/training.h"
 #include "core/image/patch_shape.h"
 #include "core/learning/learners.h"
+#include "core/sparse/block_coder.h"
+
+#include <fmt/format.h>
 
 namespace patchlab {
+namespace {
+
+PatchSource patchesFor(std::span<const Image> images, const Recipe& recipe, PatchShape shape, const Progress& progress) {
+    // The denoiser itself has only flat grey atoms, so others are learned from all patches.
+    if (recipe.preset == Preset::Paper || shape.depth > 1) {
+        return patchesOf(images, shape, recipe.learning, progress);
+    }
+    std::vector<ImageNoise> noise;
+    for (const Image& image : images) {
+        noise.push_back(noiseOf(image, {.sigma = recipe.sigma}, progress.silent()));
+    }
+    return noisyPatches(images, noise, shape.side, recipe.learning);
+}
+
+} // namespace
 
 LearningOptions presetOptions(Preset preset) {
     return preset == Preset::Denoising ? denoisingLearningOptions() : LearningOptions{};
@@ -14,21 +32,26 @@ LearningOptions presetOptions(Preset preset) {
 Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
               const Progress& progress) {
     validate(recipe.learning);
-    if (recipe.spaceTime) {
-        LearningOptions options = recipe.learning;
-        options.colour = false;
-        options.start = startingDictionary(options, PatchShape::frames);
-        return learnDictionary(images, options, observer, progress);
+    LearningOptions options = recipe.learning;
+    options.colour = options.colour && !recipe.spaceTime;
+    const Dictionary start = startingDictionary(options, recipe.spaceTime ? PatchShape::frames : 1);
+    try {
+        return runLearner(patchesFor(images, recipe, requireShape(start), progress), start, options, observer, progress);
+    } catch (const Cancelled&) {
+        return {start, 0, options.sparsity};
     }
-    // The denoiser itself has no colour atoms, so those are learned from all patches.
-    if (recipe.preset == Preset::Paper || startingDictionary(recipe.learning).patchSize() == 0) {
-        return learnDictionary(images, recipe.learning, observer, progress);
+}
+
+AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom, int examples, const Progress& progress) {
+    if (recipe.learning.learner != Learner::Itkrm) {
+        throw Error(fmt::format("this view shows ITKrM's update, and the run is one of {}", titleOf(recipe.learning.learner)));
     }
-    std::vector<ImageNoise> noise;
-    for (const Image& image : images) {
-        noise.push_back(noiseOf(image, {.sigma = recipe.sigma}, progress.silent()));
-    }
-    return learnFromNoisy(images, noise, recipe.learning, observer, progress);
+    return explainUpdate(patchesFor({&image, 1}, recipe, requireShape(current.dictionary), progress), current, atom, examples, progress);
+}
+
+const std::map<std::string, Coder>& coderNames() {
+    static const std::map<std::string, Coder> names{{"omp", Coder::Omp}, {"thresholding", Coder::Thresholding}, {"lasso", Coder::Lasso}};
+    return names;
 }
 
 const std::map<std::string, Preset>& presetNames() {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/denoise/denoise.h"
-#include "core/learning/learning.h"
+#include "core/learning/update.h"
+#include "core/sparse/decay.h"
 
 #include <algorithm>
 #include <map>
@@ -29,10 +30,15 @@ struct Recipe {
 [[nodiscard]] Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
                             const Progress& progress);
 
+/// What the next iteration of such learning does to one atom.
+/// @throws Error that says why there is no such update; Cancelled
+[[nodiscard]] AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom, int examples, const Progress& progress = {});
+
 /// The words for these choices on the command line and in files.
 [[nodiscard]] const std::map<std::string, Preset>& presetNames();
 [[nodiscard]] const std::map<std::string, Start>& startNames();
 [[nodiscard]] const std::map<std::string, Learner>& learnerNames();
+[[nodiscard]] const std::map<std::string, Coder>& coderNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
 
 /// As people write it, such as "K-SVD".

@@ -26,11 +26,15 @@ RunPicture completeRun(CleanAndNoisy patches, CleanAndNoisy picture, const RunRe
     return pictureForRun(picture.clean, picture.noisy, record.settings, dictionary, observer.begin(Denoising));
 }
 
-Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings, const CurveObserver& observer,
-                    const Progress& progress) {
+Recipe recipeOf(const RunSettings& settings) {
     Recipe recipe = settings.recipe;
     recipe.sigma = knownSigma(settings);
-    Iterate learned = learnWithCurve({&input, 1}, {&clean, 1}, recipe, observer, progress);
+    return recipe;
+}
+
+Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings, const CurveObserver& observer,
+                    const Progress& progress) {
+    Iterate learned = learnWithCurve({&input, 1}, {&clean, 1}, recipeOf(settings), observer, progress);
     progress.throwIfStopped();
     return learned;
 }

@@ -85,6 +85,7 @@ struct CleanAndNoisy {
 /// The steps of that.
 [[nodiscard]] Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings,
                                   const CurveObserver& observer, const Progress& progress);
+[[nodiscard]] Recipe recipeOf(const RunSettings& settings);
 [[nodiscard]] Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
                                       const Progress& progress);
 [[nodiscard]] RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,

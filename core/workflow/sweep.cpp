@@ -44,14 +44,7 @@ constexpr std::array<SweepParameter, 7> allSweepParameters{{
 }};
 
 const SweepParameter& sweepParameter(std::string_view name) {
-    std::string names;
-    for (const SweepParameter& parameter : allSweepParameters) {
-        if (name == parameter.name || name == parameter.symbol) {
-            return parameter;
-        }
-        names += fmt::format("{}{}", names.empty() ? "" : ", ", parameter.name);
-    }
-    throw InvalidOption(fmt::format("cannot vary {}; choose one of {}", name, names));
+    return parameterToVary(sweepParameters(), name);
 }
 
 SweepPoint measurePoint(const Image& clean, const RunSettings& settings, int depth, const Progress& progress) {

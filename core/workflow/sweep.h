@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/support/error.h"
 #include "core/workflow/run.h"
 
 namespace patchlab {
@@ -31,6 +32,19 @@ struct SweepParameter {
 };
 
 [[nodiscard]] std::span<const SweepParameter> sweepParameters();
+
+/// The row of a table that has this name or symbol.
+template <typename Row>
+[[nodiscard]] const Row& parameterToVary(std::span<const Row> table, std::string_view name) {
+    std::string names;
+    for (const Row& row : table) {
+        if (name == row.name || name == row.symbol) {
+            return row;
+        }
+        names.append(names.empty() ? "" : ", ").append(row.name);
+    }
+    throw InvalidOption("cannot vary " + std::string(name) + "; choose one of " + names);
+}
 
 /// The values in a list such as "1, 2,3".
 [[nodiscard]] std::vector<std::string> splitValues(std::string_view list);
