@@ -1,101 +1,139 @@
 #include "ui/lesson_bar.h"
 
 #include "ui/main_window.h"
-#include "ui/samples_menu.h"
+#include "ui/model/paths.h"
 #include "ui/workspaces/explore/explore_workspace.h"
-#include "ui/workspaces/theory/theory_workspace.h"
 
-#include <QFile>
-#include <QRegularExpression>
+#include <QDialogButtonBox>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 
 namespace patchlab::ui {
-namespace {
-
-RunSettings paperRun(const LearningOptions& learning) {
-    return {.recipe = {Preset::Paper, learning}};
-}
-
-/// By the titles of the lesson's steps. The step without a scene is in Theory.
-std::map<QString, Scene> lessonScenes() {
-    using enum DecayPanel::Quantity;
-    const QPoint edgeOfCoat(69, 150);
-    const QPoint legOfTripod(291, 237);
-    const RunSettings learned = paperRun({.iterations = 40});
-    const RunSettings denoising{.addedSigma = 25, .recipe = {Preset::Denoising, presetOptions(Preset::Denoising)}};
-    RunSettings unlearned = denoising;
-    unlearned.recipe.learning.start = Start::Random;
-    unlearned.recipe.learning.iterations = 0;
-    std::vector<RunSettings> race;
-    for (const Learner learner : {Learner::Itkrm, Learner::Ksvd, Learner::Mod, Learner::Pca}) {
-        race.push_back(paperRun({.iterations = 40, .patches = 50'000, .learner = learner}));
-    }
-    return {{"Patches", {{paperRun({.iterations = 0, .start = Start::Dct})}, Coefficients, edgeOfCoat, 3}},
-            {"Learning", {.runs = {learned}, .plot = ErrorByIteration, .held = true}},
-            {"Thresholding and OMP", {{learned}, Residuals, legOfTripod, 3}},
-            {"Decay", {{learned, paperRun({.iterations = 0})}, Residuals}},
-            {"Denoising", {{denoising, unlearned}, Residuals}},
-            {"Missing pixels",
-             {.runs = {paperRun({.iterations = 40, .patches = 20'000})},
-              .plot = ErrorByIteration,
-              .pixel = legOfTripod,
-              .erasedShare = 0.5}},
-            {"The race", {race, ErrorBySeconds}}};
-}
-
-} // namespace
 
 LessonBar::LessonBar(MainWindow& window)
-    : window_(window), title_(named(headingLabel({}), "lessonTitle", {})), text_(noteLabel("lessonText")),
-      back_(pushButton("lessonBack", tr("Back"), {})), next_(pushButton("lessonNext", tr("Next"), {})) {
-    QFile page(":/lesson.md");
-    if (page.open(QIODevice::ReadOnly)) {
-        sections_ = QString::fromUtf8(page.readAll()).remove(QRegularExpression(R"(\n!\[.*)")).split("\n## ").mid(1);
-    }
-    text_->setTextFormat(Qt::MarkdownText);
+    : window_(window), lesson_(window.shell().lesson), title_(named(headingLabel({}), "lessonTitle", {})), text_(noteLabel("lessonText")),
+      back_(pushButton("lessonBack", tr("Back"), tr("The step before (Alt+Left)."))), next_(pushButton("lessonNext", tr("Next"), tr("The next step (Alt+Right)."))) {
+    title_->setMinimumWidth(1);
     text_->setForegroundRole(QPalette::WindowText);
-    QPushButton* setUp =
-        primaryButton("lessonSetUp", tr("Set it up"), tr("Opens the picture and starts this step's runs."));
+    QPushButton* go = primaryButton("lessonSetUp", tr("Set it up"), tr("Opens the picture and starts this step's runs (Alt+Down)."));
     QPushButton* close = pushButton("lessonClose", tr("Close"), {});
+    back_->setShortcut(tr("Alt+Left"));
+    next_->setShortcut(tr("Alt+Right"));
+    go->setShortcut(tr("Alt+Down"));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(12, 4, 8, 4);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
-    for (int column = 0; QWidget * part : std::initializer_list<QWidget*>{title_, back_, setUp, next_, close}) {
+    for (int column = 0; QWidget * part : std::initializer_list<QWidget*>{title_, back_, go, next_, close}) {
         grid->addWidget(part, 0, column++);
     }
     grid->addWidget(text_, 1, 0, 1, -1);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
-    connect(back_, &QPushButton::clicked, this, [this] { turnTo(step_ - 1); });
-    connect(next_, &QPushButton::clicked, this, [this] { turnTo(step_ + 1); });
-    connect(setUp, &QPushButton::clicked, this, &LessonBar::setUp);
+    connect(back_, &QPushButton::clicked, this, [this] { lesson_.turnTo(lesson_.position() - 1); });
+    connect(next_, &QPushButton::clicked, this, [this] { lesson_.turnTo(lesson_.position() + 1); });
+    connect(go, &QPushButton::clicked, this, &LessonBar::setUp);
     connect(close, &QPushButton::clicked, this, &QWidget::hide);
-    turnTo(0);
+    connect(&lesson_, &Lesson::changed, this, &LessonBar::refresh);
     hide();
 }
 
-void LessonBar::turnTo(int step) {
-    step_ = step;
-    const QString& section = sections_.at(step);
-    title_->setText(tr("%1 of %2: %3").arg(step + 1).arg(sections_.size()).arg(section.section('\n', 0, 0)));
-    text_->setText(section.section('\n', 1).trimmed());
-    back_->setEnabled(step > 0);
-    next_->setEnabled(step + 1 < sections_.size());
+void LessonBar::refresh() {
+    setVisible(!lesson_.steps().empty());
+    if (!lesson_.steps().empty()) {
+        const LessonStep& step = lesson_.current();
+        title_->setText(tr("%1 of %2: ").arg(lesson_.position() + 1).arg(lesson_.steps().size()) + QString::fromStdString(step.title));
+        text_->setText(QString::fromStdString(step.caption));
+        back_->setEnabled(lesson_.has(lesson_.position() - 1));
+        next_->setEnabled(lesson_.has(lesson_.position() + 1));
+    }
+}
+
+void LessonBar::showBuiltIn() {
+    window_.explore().files().askBeforeLosingSteps([this] { lesson_.loadBuiltIn(); });
 }
 
 void LessonBar::setUp() {
-    const std::map<QString, Scene> scenes = lessonScenes();
-    const auto found = scenes.find(sections_.at(step_).section('\n', 0, 0));
-    if (found == scenes.end()) {
-        window_.showWorkspace(window_.theory());
-        window_.theory().showContraction();
+    LessonStep step = lesson_.current();
+    ScenePicture* picture = scenePicture(step.scene);
+    const auto stage = [this, step, view = picture != nullptr ? picture->view : window_.shell().viewport.view()] {
+        constexpr std::array<int, std::variant_size_v<Scene>> workspaces{0, 1, 2, 2, 2};
+        window_.messages().hide();
+        window_.showWorkspace(workspaces.at(step.scene.index()));
+        window_.shell().viewport.setView(view);
+        try {
+            window_.workspace().stage(step.scene);
+        } catch (const Error& failure) {
+            window_.messages().showError(failure.what());
+        }
+        window_.workspace().enlargePanel(QString::fromStdString(step.enlarged));
+    };
+    if (picture == nullptr) {
+        stage();
         return;
     }
-    window_.shell().document.whenAllowed(Document::Loss::File, [this, scene = found->second] {
-        window_.showWorkspace(window_.explore());
-        window_.samples().openFirst(scene.runs.front().addedSigma, scene.erasedShare);
-        window_.explore().stage(scene);
+    const QFileInfoList samples = picture->sample ? findSamples(window_.shell().samples) : QFileInfoList();
+    if (const auto found = std::ranges::find(samples, toQString(picture->path), &QFileInfo::fileName); found != samples.end()) {
+        picture->path = toPath(found->filePath());
+    }
+    window_.shell().document.open(*picture, stage);
+}
+
+std::optional<LessonStep> LessonBar::shownStep() const {
+    const Shell& shell = window_.shell();
+    LessonStep step{.scene = window_.workspace().scene(), .enlarged = window_.workspace().enlargedPanel().toStdString()};
+    if (ScenePicture* picture = scenePicture(step.scene)) {
+        const Document::Source& source = shell.document.source();
+        if (source.path.isEmpty() || source.pages.size() > 1) {
+            shell.messages.showError(tr("A step needs one page of an image that is in a file."));
+            return std::nullopt;
+        }
+        const bool sample = findSamples(shell.samples).contains(QFileInfo(source.path));
+        *picture = {toPath(sample ? source.name : source.path), sample, source.page, shell.document.input().addedSigma, shell.document.input().mask, shell.viewport.view()};
+    }
+    return step;
+}
+
+void LessonBar::capture() {
+    if (const std::optional<LessonStep> step = shownStep()) {
+        askForWords(*step, &Lesson::insert);
+    }
+}
+
+void LessonBar::recapture() {
+    if (std::optional<LessonStep> step = shownStep()) {
+        step->title = lesson_.current().title;
+        step->caption = lesson_.current().caption;
+        lesson_.replace(*step);
+    }
+}
+
+void LessonBar::reword() {
+    askForWords(lesson_.current(), &Lesson::replace);
+}
+
+void LessonBar::askForWords(LessonStep step, void (Lesson::*apply)(LessonStep)) {
+    auto* dialog = named(new QDialog(&window_), "stepDialog", {});
+    auto* title = named(new QLineEdit(QString::fromStdString(step.title)), "stepTitle", {});
+    auto* caption = named(new QPlainTextEdit, "stepCaption", {});
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    caption->setPlainText(QString::fromStdString(step.caption));
+    caption->setTabChangesFocus(true);
+    auto* form = new QFormLayout(dialog);
+    form->addRow(tr("&Title"), title);
+    form->addRow(tr("&Caption"), caption);
+    form->addRow(buttons);
+    dialog->setWindowTitle(tr("Step"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->resize(560, 240);
+    connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    connect(dialog, &QDialog::accepted, this, [this, title, caption, apply, worded = std::move(step)]() mutable {
+        worded.title = title->text().toStdString();
+        worded.caption = caption->toPlainText().toStdString();
+        (lesson_.*apply)(worded);
     });
+    dialog->open();
 }
 
 } // namespace patchlab::ui

@@ -1,25 +1,36 @@
 #pragma once
 
+#include "core/workflow/lesson.h"
 #include "ui/views/controls.h"
 
 namespace patchlab::ui {
 
+class Lesson;
 class MainWindow;
 
-/// The steps of the manual's lesson, one at a time, each with a button that sets the window up for it.
+/// A lesson's steps, one at a time, each with a button that sets the window up for it.
 class LessonBar : public QWidget {
     Q_OBJECT
 
 public:
     explicit LessonBar(MainWindow& window);
 
-private:
-    void turnTo(int step);
+    void showBuiltIn();
     void setUp();
+    /// Asks for a title and a caption, and adds what the window shows after the current step.
+    void capture();
+    /// Puts what the window shows in the current step's place, with the same words.
+    void recapture();
+    void reword();
+
+private:
+    void refresh();
+    /// Says why, if the window's state cannot be kept.
+    [[nodiscard]] std::optional<LessonStep> shownStep() const;
+    void askForWords(LessonStep step, void (Lesson::*apply)(LessonStep));
 
     MainWindow& window_;
-    QStringList sections_; ///< Each is a title line and its text, in Markdown.
-    int step_ = 0;
+    Lesson& lesson_;
     QLabel* title_;
     QLabel* text_;
     QPushButton* back_;

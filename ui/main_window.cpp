@@ -1,7 +1,9 @@
 #include "ui/main_window.h"
 
+#include "core/io/signal_file.h"
 #include "core/workflow/study.h"
 #include "ui/lesson_bar.h"
+#include "ui/manual.h"
 #include "ui/menus.h"
 #include "ui/model/paths.h"
 #include "ui/samples_menu.h"
@@ -26,14 +28,14 @@
 namespace patchlab::ui {
 
 MainWindow::MainWindow(SampleSources samples)
-    : shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar},
-      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget), lesson_(new LessonBar(*this)) {
+    : sampleSources_(std::move(samples)), shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar, lesson_, sampleSources_},
+      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget), lessonBar_(new LessonBar(*this)) {
     setAcceptDrops(true);
     auto* centre = new QWidget;
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(lesson_);
+    column->addWidget(lessonBar_);
     column->addWidget(&messages());
     column->addWidget(pages_, 1);
     setCentralWidget(centre);
@@ -59,7 +61,7 @@ MainWindow::MainWindow(SampleSources samples)
                   [this, proceed] { saveMask(this, shell_, proceed); })
             : proceed();
     });
-    samples_ = new SamplesMenu(shell_, std::move(samples), this);
+    samples_ = new SamplesMenu(shell_, this);
     tabs_->setDrawBase(false);
     menuBar()->setCornerWidget(tabs_);
 
@@ -75,6 +77,7 @@ MainWindow::MainWindow(SampleSources samples)
     connect(&shell_.activity, &ActivityBar::failed, &messages(), &MessageBar::showError);
     connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
+    connect(&lesson_, &Lesson::changed, this, &MainWindow::stateChanged);
     connect(&saver_, &Saver::saved, this, &MainWindow::showSaved);
     connect(&saver_.jobs(), &JobRunner::failed, this, [this] { closeWhenSaved_ = false; });
     const auto closeIfAsked = [this] {
@@ -114,6 +117,9 @@ void MainWindow::open(const QString& path) {
     if (isStudy(toPath(path))) {
         showWorkspace(*explore_);
         explore_->files().openStudy(path);
+    } else if (isSignalFile(toPath(path))) {
+        showWorkspace(*explore_);
+        explore_->openSignals(path);
     } else {
         document_.open(path);
     }
@@ -129,13 +135,16 @@ void MainWindow::openFirstSample() {
     samples_->openFirst();
 }
 
-void MainWindow::showLesson() {
-    lesson_->show();
+void MainWindow::showManual(const QString& page) {
+    if (manual_ == nullptr) {
+        manual_ = new Manual(this);
+    }
+    manual_->turnTo(page);
 }
 
 void MainWindow::setPresenting(bool presenting) {
     for (Panel* panel : findChildren<Panel*>()) {
-        panel->shrink();
+        panel->setEnlarged(false);
     }
     if (presenting) {
         layoutBeforePresenting_ = layoutOf(*this);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "ui/model/samples.h"
-
 #include "ui/workspaces/workspace.h"
 
 #include <QMainWindow>
@@ -13,6 +11,7 @@ namespace patchlab::ui {
 class DenoiseWorkspace;
 class ExploreWorkspace;
 class LessonBar;
+class Manual;
 class SamplesMenu;
 class TheoryWorkspace;
 
@@ -24,7 +23,7 @@ public:
     explicit MainWindow(SampleSources samples = defaultSampleSources());
     ~MainWindow() override;
 
-    /// Opens a study, or the user's own image with no noise added.
+    /// Opens a study, a matrix of signals, or the user's own image with no noise added.
     void open(const QString& path);
     /// The same in Explore or Denoise, whichever was used last; the first time, in Denoise.
     void openAsAsked(const QString& path);
@@ -32,12 +31,13 @@ public:
 
     void showWorkspace(int index) { tabs_->setCurrentIndex(index); }
     void showWorkspace(Workspace& page) { showWorkspace(pages_->indexOf(&page)); }
-    void showLesson();
+    void showManual(const QString& page);
     /// Full screen with larger type. Leaving it brings the layout back as it was.
     void setPresenting(bool presenting);
 
     [[nodiscard]] const Shell& shell() const { return shell_; }
     [[nodiscard]] SamplesMenu& samples() const { return *samples_; }
+    [[nodiscard]] LessonBar& lessonBar() const { return *lessonBar_; }
     [[nodiscard]] Workspace& workspace() const;
     [[nodiscard]] ExploreWorkspace& explore() const { return *explore_; }
     [[nodiscard]] TheoryWorkspace& theory() const { return *theory_; }
@@ -60,6 +60,8 @@ private:
     Document document_;
     Viewport viewport_;
     Saver saver_;
+    Lesson lesson_;
+    SampleSources sampleSources_;
     Shell shell_;
 
     QTabBar* tabs_;
@@ -67,7 +69,8 @@ private:
     ExploreWorkspace* explore_ = nullptr;
     DenoiseWorkspace* denoise_ = nullptr;
     TheoryWorkspace* theory_ = nullptr;
-    LessonBar* lesson_;
+    LessonBar* lessonBar_;
+    Manual* manual_ = nullptr;
     QVariantMap layoutBeforePresenting_;
     SamplesMenu* samples_ = nullptr;
     bool closeWhenSaved_ = false;

@@ -1,5 +1,7 @@
 #include "ui/menus.h"
 
+#include "core/io/signal_file.h"
+#include "ui/lesson_bar.h"
 #include "ui/main_window.h"
 #include "ui/samples_menu.h"
 #include "ui/views/figure.h"
@@ -31,6 +33,7 @@ public:
         window_.menuBar()->addMenu(&window_.samples());
         addRunMenu(*window_.menuBar()->addMenu(tr("&Run")));
         addViewMenu(*window_.menuBar()->addMenu(tr("&View")));
+        addLessonMenu(*window_.menuBar()->addMenu(tr("&Lesson")));
         addHelpMenu(*window_.menuBar()->addMenu(tr("&Help")));
     }
 
@@ -94,6 +97,13 @@ private:
                       [&window](const QString& path) { window.openAsAsked(path); });
         });
         addRecentMenu(*menu.addMenu(tr("Open &recent")));
+        add(menu, "openSignals", tr("Open si&gnals…"), {}, [](MainWindow& window) {
+            QStringList patterns;
+            for (const std::string_view extension : signalExtensions()) {
+                patterns << "*" + QString::fromUtf8(extension);
+            }
+            askToOpen(&window, tr("Open a matrix with a signal in each row"), {tr("Matrices (%1)").arg(patterns.join(' '))}, [&window](const QString& path) { window.open(path); });
+        });
         add(menu, "paste", tr("&Paste image"), QKeySequence::Paste, paste);
         menu.addSeparator();
         enableWhen(add(menu, "saveImage", tr("&Save denoised image…"), QKeySequence::Save,
@@ -105,7 +115,8 @@ private:
             window.explore().loadDictionary();
         });
         addForRun(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"), &ExploreFiles::saveDictionary);
-        addForRun(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), &ExploreFiles::saveStudy);
+        enableWhen(add(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), [](MainWindow& window) { window.explore().files().saveStudy(); }),
+                   [](MainWindow& window) { return window.shell().lesson.hasOwnSteps() || (&window.workspace() == &window.explore() && window.explore().hasResults()); });
         addExportMenu(*menu.addMenu(tr("&Export")));
         enableWhen(add(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"),
                        [](MainWindow& window) { window.workspace().copyCommand(); }),
@@ -211,8 +222,29 @@ private:
         }
     }
 
+    void addLessonMenu(QMenu& menu) {
+        const auto addForStep = [&](const QString& name, const QString& text, const Handler& handler, int beside = 0) {
+            enableWhen(add(menu, name, text, {}, handler), [beside](MainWindow& window) { return window.shell().lesson.has(window.shell().lesson.position() + beside); });
+        };
+        add(menu, "lessonAction", tr("&Sparse coding"), Qt::Key_F2, [](MainWindow& window) { window.lessonBar().showBuiltIn(); });
+        addForStep("showSteps", tr("S&how the steps"), [](MainWindow& window) { window.lessonBar().show(); });
+        add(menu, "newLesson", tr("&New lesson"), {}, [](MainWindow& window) {
+            window.explore().files().askBeforeLosingSteps([&window] { window.shell().lesson.load({}); });
+        });
+        menu.addSeparator();
+        add(menu, "captureStep", tr("&Capture a step…"), tr("Ctrl+K"), [](MainWindow& window) { window.lessonBar().capture(); });
+        addForStep("recaptureStep", tr("Capture this step &again"), [](MainWindow& window) { window.lessonBar().recapture(); });
+        addForStep("rewordStep", tr("Edit its ca&ption…"), [](MainWindow& window) { window.lessonBar().reword(); });
+        addForStep("stepEarlier", tr("Move it &earlier"), [](MainWindow& window) { window.shell().lesson.move(-1); }, -1);
+        addForStep("stepLater", tr("Move it &later"), [](MainWindow& window) { window.shell().lesson.move(1); }, 1);
+        addForStep("deleteStep", tr("&Delete it…"), [](MainWindow& window) {
+            askBeforeLosing(&window, tr("Delete the step"), tr("Discard this step and its caption?"), [&window] { window.shell().lesson.remove(); });
+        });
+    }
+
     void addHelpMenu(QMenu& menu) {
-        add(menu, "lessonAction", tr("&Lesson"), QKeySequence::HelpContents, &MainWindow::showLesson);
+        add(menu, "manual", tr("&Manual"), QKeySequence::HelpContents, [](MainWindow& window) { window.showManual("README.md#manual"); });
+        add(menu, "keys", tr("&Keys"), {}, [](MainWindow& window) { window.showManual("docs/window.md#keys"); });
         add(menu, "about", tr("&About PatchLab"), {}, [](MainWindow& window) {
             auto* box = new QMessageBox(
                 QMessageBox::NoIcon, tr("About PatchLab"),

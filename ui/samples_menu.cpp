@@ -13,32 +13,31 @@ QString titleOf(const QFileInfo& sample) {
 
 } // namespace
 
-SamplesMenu::SamplesMenu(const Shell& shell, SampleSources sources, QWidget* parent)
-    : QMenu(tr("&Samples"), parent), shell_(shell), sources_(std::move(sources)) {
+SamplesMenu::SamplesMenu(const Shell& shell, QWidget* parent)
+    : QMenu(tr("&Samples"), parent), shell_(shell) {
     setObjectName("samples");
     shell.activity.watch(downloads_);
     connect(this, &QMenu::aboutToShow, this, &SamplesMenu::refill);
     refill();
 }
 
-void SamplesMenu::openFirst(double addedSigma, double erasedShare) {
-    const QFileInfoList samples = findSamples(sources_);
+void SamplesMenu::openFirst() {
+    const QFileInfoList samples = findSamples(shell_.samples);
     if (!samples.isEmpty()) {
         const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
-        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath(), addedSigma, 0,
-                             erasedShare);
+        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath());
     }
 }
 
 void SamplesMenu::refill() {
     clear();
     QStringList titles;
-    for (const QFileInfo& sample : findSamples(sources_)) {
+    for (const QFileInfo& sample : findSamples(shell_.samples)) {
         titles << titleOf(sample);
         addAction(asMenuText(titles.last()), this, [this, sample] { openSample(sample.filePath()); });
     }
     addSeparator();
-    for (const RemoteSample& sample : sources_.remote) {
+    for (const RemoteSample& sample : shell_.samples.remote) {
         if (const QString title = titleOf(QFileInfo(sample.fileName)); !titles.contains(title)) {
             addAction(title + "…", this, [this, sample] { offer(sample); });
         }
@@ -55,9 +54,9 @@ void SamplesMenu::offer(const RemoteSample& sample) {
     const QString text = tr("%1 is not part of PatchLab. It can be downloaded from %2 and kept in %3. The USC-SIPI "
                             "database provides its images for research, and does not know who holds this one's "
                             "copyright; permission to publish it is yours to seek.")
-                             .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), sources_.downloadFolder);
+                             .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), shell_.samples.downloadFolder);
     shell_.messages.showOffer(text, tr("Download"), [this, sample] {
-        downloads_.start([this, sample, folder = sources_.downloadFolder](const Job& job) {
+        downloads_.start([this, sample, folder = shell_.samples.downloadFolder](const Job& job) {
             downloadSample(sample, folder, job.progress(tr("Downloading")));
             job.post([this, path = folder + "/" + sample.fileName] { openSample(path); });
         });

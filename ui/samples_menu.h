@@ -12,10 +12,9 @@ class SamplesMenu : public QMenu {
     Q_OBJECT
 
 public:
-    SamplesMenu(const Shell& shell, SampleSources sources, QWidget* parent);
+    SamplesMenu(const Shell& shell, QWidget* parent);
 
-    /// Opens the sample that the lesson uses.
-    void openFirst(double addedSigma = 0, double erasedShare = 0);
+    void openFirst();
 
 private:
     void refill();
@@ -23,7 +22,6 @@ private:
     void offer(const RemoteSample& sample);
 
     Shell shell_;
-    SampleSources sources_;
     JobRunner downloads_;
 };
 

@@ -20,6 +20,11 @@ std::array<float, 2> pointAt(double degrees, double length) {
 
 } // namespace
 
+PlaneScene planeStart(PlaneStart start) {
+    return start == PlaneStart::Good ? PlaneScene{PlaneSignals::ThreeLines, atomsAt({35, 55, 158})}
+                                     : PlaneScene{PlaneSignals::CommonAndRare, atomsAt({-8, 42}), start == PlaneStart::Freed};
+}
+
 std::vector<float> planeSignals(PlaneSignals lines) {
     constexpr double shortest = 0.3;
     const std::vector<Fan> fans = lines == PlaneSignals::ThreeLines

@@ -17,6 +17,10 @@ struct PlaneScene {
     bool operator==(const PlaneScene&) const = default;
 };
 
+enum class PlaneStart { Good, Stuck, Freed };
+
+[[nodiscard]] PlaneScene planeStart(PlaneStart start);
+
 /// x and y of each signal in turn. None is longer than 1.
 [[nodiscard]] std::vector<float> planeSignals(PlaneSignals lines);
 

@@ -104,11 +104,19 @@ Document::Input Document::makeInput(const Picture& source, double addedSigma, co
     return {addedSigma, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
 }
 
-void Document::open(const QString& path, double addedSigma, int page, double erasedShare) {
-    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma,
-         [erasedShare](const Mask& none, const Image& image) {
-             return erasedShare > 0 ? erasedAtRandom(none, image, erasedShare, 0) : none;
-         });
+void Document::open(const QString& path, double addedSigma) {
+    load([path](const Progress& progress) { return readSource(path, 0, progress); }, addedSigma);
+}
+
+void Document::open(const ScenePicture& picture, const std::function<void()>& then) {
+    openWith([this, picture, then](const Job& job) {
+        const Progress progress = job.progress(tr("Opening"));
+        const Source source = readSource(toQString(picture.path), picture.page, progress);
+        job.post([this, source, then, input = makeInput(source.picture, picture.addedSigma, picture.mask, progress)] {
+            adopt(source, input);
+            then();
+        });
+    });
 }
 
 Document::Source Document::turned(const Source& before, int page, bool composite, const Progress& progress) {

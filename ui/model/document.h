@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/workflow/denoise_file.h"
-#include "core/workflow/run.h"
+#include "core/workflow/lesson.h"
 #include "ui/model/edit_state.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/picture.h"
@@ -42,14 +42,16 @@ public:
     };
 
     /// Each includes those before it.
-    enum class Loss { Page, File, Window };
+    enum class Loss { Page, File, Study, Window };
     using Guard = std::function<void(Loss, const std::function<void()>& proceed)>;
     using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
 
     explicit Document(QObject* parent = nullptr);
 
     /// Opening runs in the background. If it fails, the document keeps what it had.
-    void open(const QString& path, double addedSigma = 0, int page = 0, double erasedShare = 0);
+    void open(const QString& path, double addedSigma = 0);
+    /// `then` is called once the picture is there, with its noise and its mask.
+    void open(const ScenePicture& picture, const std::function<void()>& then);
     /// Another page of the same file, which must not have changed.
     void turnTo(int page, bool composite = false);
     void paste(const QImage& image);

@@ -5,7 +5,7 @@ namespace patchlab::ui {
 Experiment::Experiment() {
     connect(this, &Experiment::trialsChanged, this, &Experiment::follow);
     connect(&jobs_, &JobRunner::ended, this, &Experiment::trialsChanged);
-    connect(&jobs_, &JobRunner::failed, this, [this] { holdNextRun(false); });
+    connect(&jobs_, &JobRunner::failed, this, [this] { holdNextRun({}); });
 }
 
 void Experiment::start(const std::vector<RecoveryOptions>& variants, int seeds) {
@@ -30,8 +30,11 @@ void Experiment::start(const std::vector<RecoveryOptions>& variants, int seeds) 
             restart();
         });
         const Progress progress = job.progress(tr("Recovering"));
-        change(
-            [this, kept, floor = distanceFloor(variants.front(), progress.silent())] { trials_[kept].floor = floor; });
+        change([this, kept, floor = distanceFloor(variants.front(), progress.silent())] {
+            for (Trial& trial : std::span(trials_).subspan(kept)) {
+                trial.floor = floor;
+            }
+        });
         for (int seed = 0; seed < seeds; ++seed) {
             for (std::size_t index = 0; index < variants.size(); ++index) {
                 RecoveryOptions options = variants[index];

@@ -17,10 +17,14 @@ public:
         RecoveryOptions options;
         /// For each seed from the options' own on. Only the first keeps its cross-Gram pictures.
         std::vector<std::vector<RecoveryStep>> seeds;
-        std::optional<double> floor;
+        double floor = 0; ///< Zero until it is known.
         bool pinned = false;
 
         [[nodiscard]] const std::vector<RecoveryStep>& steps() const { return seeds.front(); }
+        /// κ of a step, unless it began at the floor.
+        [[nodiscard]] std::optional<double> contractionOf(const RecoveryStep& step) const {
+            return step.contraction && !isAtFloor(step.distance / *step.contraction, floor) ? step.contraction : std::nullopt;
+        }
     };
 
     Experiment();

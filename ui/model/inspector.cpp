@@ -11,6 +11,11 @@ Inspector::Inspector(Document& document, RunList& runs, Timeline& timeline) : ru
     for (JobRunner* jobs : {&useJobs_, &rebuildJobs_}) {
         connect(jobs, &JobRunner::failed, this, &Inspector::failed);
     }
+    connect(&updateJobs_, &JobRunner::failed, this, [this](const QString& cause) {
+        update_.reset();
+        updateObstacle_ = cause;
+        emit changed();
+    });
 }
 
 void Inspector::follow() {
@@ -24,6 +29,7 @@ void Inspector::follow() {
     explain();
     portray();
     rebuild();
+    traceUpdate();
     emit changed();
 }
 
@@ -35,9 +41,43 @@ void Inspector::choosePixel(QPoint pixel) {
 
 void Inspector::chooseAtom(int atom) {
     atom_ = atom;
+    hovered_ = -1;
     use_.reset();
+    update_.reset();
     portray();
+    traceUpdate();
     emit changed();
+}
+
+void Inspector::hover(int atom) {
+    if (const int before = portrayed(); std::exchange(hovered_, atom) != atom) {
+        if (portrayed() != before) {
+            portray();
+        }
+        emit changed();
+    }
+}
+
+void Inspector::setUpdateWanted(bool wanted) {
+    if (std::exchange(updateWanted_, wanted) != wanted) {
+        traceUpdate();
+    }
+}
+
+void Inspector::traceUpdate() {
+    constexpr int examples = 12;
+    updateObstacle_.clear();
+    if (!updateWanted_ || atom_ < 0 || atom_ >= dictionary().atomCount()) {
+        updateJobs_.cancel();
+        update_.reset();
+        return;
+    }
+    updateJobs_.start([this, input = input_, recipe = recipeOf(runs_.selected()->record.settings), iterate = shown_, atom = atom_](const Job& job) {
+        job.post([this, update = std::make_shared<const AtomUpdate>(explainUpdate(input->image(), recipe, iterate, atom, examples, job.progress({})))] {
+            update_ = update;
+            emit changed();
+        });
+    });
 }
 
 void Inspector::setRebuildAtoms(std::optional<int> atoms) {
@@ -53,14 +93,15 @@ void Inspector::explain() {
 }
 
 void Inspector::portray() {
-    if (atom_ < 0 || atom_ >= dictionary().atomCount()) {
+    const int atom = portrayed();
+    if (atom < 0 || atom >= dictionary().atomCount()) {
         useJobs_.cancel();
         portrait_.reset();
         use_.reset();
         return;
     }
-    portrait_ = portrayAtom(dictionary(), atom_);
-    useJobs_.start([this, input = input_, iterate = shown_, atom = atom_](const Job& job) {
+    portrait_ = portrayAtom(dictionary(), atom);
+    useJobs_.start([this, input = input_, iterate = shown_, atom](const Job& job) {
         const auto use = std::make_shared<const AtomUse>(
             findAtomUse(input->image(), iterate.dictionary, atom, iterate.sparsity, job.progress({})));
         job.post([this, use] {

@@ -20,18 +20,29 @@ public:
     void choosePixel(QPoint pixel);
     /// −1 for none.
     void chooseAtom(int atom);
+    /// The atom under the pointer, or −1. While there is one, it is portrayed in place of the chosen one.
+    void hover(int atom);
+    /// Whether anybody looks at the chosen atom's update.
+    void setUpdateWanted(bool wanted);
     /// How many atoms per patch rebuild the image; none while nobody looks.
     void setRebuildAtoms(std::optional<int> atoms);
 
     [[nodiscard]] const Dictionary& dictionary() const { return shown_.dictionary; }
     [[nodiscard]] int sparsity() const { return shown_.sparsity; }
     [[nodiscard]] int atom() const { return atom_; }
+    [[nodiscard]] int hovered() const { return hovered_; }
+    [[nodiscard]] int portrayed() const { return hovered_ >= 0 ? hovered_ : atom_; }
+    [[nodiscard]] int iteration() const { return shown_.iteration; }
+    [[nodiscard]] std::optional<QPoint> pixel() const { return pixel_; }
+    [[nodiscard]] const std::shared_ptr<const AtomUpdate>& update() const { return update_; }
+    /// Why there is none, if it is not just being computed.
+    [[nodiscard]] const QString& updateObstacle() const { return updateObstacle_; }
     [[nodiscard]] const std::optional<PatchStory>& story() const { return story_; }
     [[nodiscard]] const std::optional<AtomPortrait>& portrait() const { return portrait_; }
     [[nodiscard]] const AtomUse* use() const { return use_.get(); }
     [[nodiscard]] const Picture& rebuilt() const { return rebuilt_; }
     [[nodiscard]] int rebuiltAtoms() const { return rebuiltAtoms_; }
-    [[nodiscard]] bool busy() const { return useJobs_.busy() || rebuildJobs_.busy(); }
+    [[nodiscard]] bool busy() const { return useJobs_.busy() || rebuildJobs_.busy() || updateJobs_.busy(); }
 
 signals:
     void changed();
@@ -42,6 +53,7 @@ private:
     void explain();
     void portray();
     void rebuild();
+    void traceUpdate();
 
     RunList& runs_;
     Timeline& timeline_;
@@ -49,6 +61,10 @@ private:
     Picture input_;
     std::optional<QPoint> pixel_;
     int atom_ = -1;
+    int hovered_ = -1;
+    bool updateWanted_ = false;
+    std::shared_ptr<const AtomUpdate> update_;
+    QString updateObstacle_;
     std::optional<int> wantedAtoms_;
     std::optional<PatchStory> story_;
     std::optional<AtomPortrait> portrait_;
@@ -57,6 +73,7 @@ private:
     int rebuiltAtoms_ = 0;
     JobRunner useJobs_;
     JobRunner rebuildJobs_;
+    JobRunner updateJobs_;
 };
 
 } // namespace patchlab::ui

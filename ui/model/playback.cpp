@@ -14,8 +14,8 @@ Playback::Playback() {
 }
 
 void Playback::restart() {
-    position_ = 0;
-    std::exchange(held_, false) ? timer_.stop() : timer_.start();
+    position_ = held_.value_or(0);
+    std::exchange(held_, {}) ? timer_.stop() : timer_.start();
 }
 
 void Playback::follow() {

@@ -2,6 +2,8 @@
 
 #include <QTimer>
 
+#include <optional>
+
 namespace patchlab::ui {
 
 /// Which iteration is shown. Learning is usually faster than the eye, so it runs ahead while this plays it back.
@@ -17,8 +19,10 @@ public:
     /// Pauses at an iteration.
     void seek(int iteration);
     void setSlow(bool slow);
-    /// The next run waits at its start instead of playing.
-    void holdNextRun(bool held = true) { held_ = held; }
+    /// The next run waits at this iteration instead of playing.
+    void holdNextRun(std::optional<int> iteration) { held_ = iteration; }
+    /// Where it waits, unless that is the end.
+    [[nodiscard]] std::optional<int> waitingAt() const { return playing() || position_ == length() ? std::nullopt : std::optional(position_); }
 
     [[nodiscard]] bool playing() const { return timer_.isActive(); }
     [[nodiscard]] int position() const { return position_; }
@@ -42,7 +46,7 @@ private:
     QTimer timer_;
     int position_ = 0;
     bool slow_ = false;
-    bool held_ = false;
+    std::optional<int> held_;
 };
 
 } // namespace patchlab::ui

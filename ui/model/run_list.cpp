@@ -93,9 +93,7 @@ void RunList::restore(const std::vector<RunRecord>& records) {
     runs_.clear();
     selectedId_ = nextId_;
     for (const RunRecord& record : records) {
-        const bool sameInput = record.settings.addedSigma == document_.input().addedSigma &&
-                               record.settings.mask == document_.input().mask;
-        append(record, sameInput ? document_.input().picture : nullptr);
+        append(record);
         runs_.back().pinned = runs_.back().stored = true;
         runs_.back().cancelled = record.unfinished();
     }
@@ -138,12 +136,26 @@ void RunList::start(std::vector<RunSettings> settings, const QString& file) {
     for (RunSettings& one : settings) {
         one.addedSigma = document_.input().addedSigma;
         one.mask = document_.input().mask;
-        append({.name = file.toStdString(), .settings = one, .ownName = !file.isEmpty()}, document_.input().picture);
+        append({.name = file.toStdString(), .settings = one, .ownName = !file.isEmpty()});
         runs_.back().pinned = runs_.back().stored = !file.isEmpty();
     }
     nameRuns();
     completeRuns();
     emit started();
+    emit changed();
+}
+
+void RunList::replay(const std::vector<RunRecord>& records, int selected) {
+    runs_.clear();
+    selectedId_ = nextId_ + selected;
+    for (const RunRecord& record : records) {
+        append(record);
+    }
+    if (!runs_.empty()) {
+        nameRuns();
+        completeRuns();
+        emit started();
+    }
     emit changed();
 }
 
@@ -159,12 +171,14 @@ void RunList::startWithDictionary(const QString& path, const RunSettings& settin
     });
 }
 
-void RunList::append(RunRecord record, Picture input) {
+void RunList::append(RunRecord record) {
+    const Document::Input& input = document_.input();
+    const bool sameInput = record.settings.addedSigma == input.addedSigma && record.settings.mask == input.mask;
     int colour = 0;
     while (std::ranges::count(runs_, colour, &Run::colour) > 0) {
         ++colour;
     }
-    runs_.push_back({.id = nextId_++, .colour = colour, .record = std::move(record), .input = std::move(input)});
+    runs_.push_back({.id = nextId_++, .colour = colour, .record = std::move(record), .input = sameInput ? input.picture : nullptr});
 }
 
 void RunList::nameRuns() {

@@ -46,6 +46,8 @@ public:
     /// Replaces the unpinned runs by one for each of the settings, as soon as the document is ready.
     /// The added noise is the document's. `file` names the one that a loaded dictionary came from.
     void start(std::vector<RunSettings> settings, const QString& file = {});
+    /// Replaces all runs by those that the records name, each with its own noise and mask.
+    void replay(const std::vector<RunRecord>& records, int selected);
     /// Starts a pinned run that measures and uses the file's dictionary without changing it.
     void startWithDictionary(const QString& path, const RunSettings& settings);
     /// Takes over the runs of a study, pinned, and denoises with their dictionaries.
@@ -76,7 +78,7 @@ signals:
 private:
     [[nodiscard]] Run* find(int id);
     [[nodiscard]] QString obstacleTo(const std::vector<RunSettings>& settings) const;
-    void append(RunRecord record, Picture input);
+    void append(RunRecord record);
     void nameRuns();
     void completeRuns();
     void complete(const Job& job, Run run, const Document::Source& source);

@@ -4,7 +4,7 @@ namespace patchlab::ui {
 
 Timeline::Timeline(RunList& runs) : runs_(runs) {
     connect(&runs, &RunList::started, this, &Timeline::restart);
-    connect(&runs.jobs(), &JobRunner::failed, this, [this] { holdNextRun(false); });
+    connect(&runs.jobs(), &JobRunner::failed, this, [this] { holdNextRun({}); });
     connect(&runs, &RunList::restored, this, [this] { seek(length()); });
     connect(&runs, &RunList::iterated, this, &Timeline::changed);
     connect(&runs, &RunList::changed, this, &Timeline::follow);

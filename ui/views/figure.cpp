@@ -32,7 +32,7 @@ struct FigureLayout {
 
 FigureLayout figureLayout() {
     constexpr std::array<FigureLayout, 3> layouts{
-        {{{640, 420}, 400, 2, 0}, {{720, 405}, 300, 3, 13.333}, {{420, 315}, 230, 2, 3.45}}};
+        {{{520, 345}, 340, 2, 0}, {{512, 288}, 250, 3, 13.333}, {{420, 315}, 230, 2, 3.45}}};
     return layouts.at(static_cast<int>(figureSize()));
 }
 
@@ -142,7 +142,7 @@ QByteArray exportFigure(const Layer& image, const std::vector<Plot>& plots, cons
     constexpr int gap = 16;
     constexpr int caption = 30;
     const auto panels = static_cast<int>(mosaics.size() + plots.size()) + (image.picture ? 1 : 0);
-    const int columns = panels == 3 && figureSize() == FigureSize::Page ? 3 : figureLayout().columns;
+    const int columns = panels == 3 && figureSize() == FigureSize::Page ? 3 : std::min(panels, figureLayout().columns);
     const QSize size(columns * (side + gap) + gap, (panels + columns - 1) / columns * (side + caption + gap) + gap);
     return render(size, format, [&](QPainter& painter) {
         int index = 0;

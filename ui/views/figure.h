@@ -6,7 +6,7 @@
 
 namespace patchlab::ui {
 
-/// What a figure is made for. Its type is 7 points or more in a column, and 14 or more on a slide.
+/// What a figure is made for. Its type is 7 points or more in a column, and 18 or more on a slide.
 enum class FigureSize { Page, Slide, Column };
 
 /// The size that the user last chose.

@@ -9,6 +9,23 @@
 #include <cmath>
 
 namespace patchlab::ui {
+namespace {
+
+void paintAtomCurve(QPainter& painter, const QRectF& cell, std::span<const std::uint8_t> levels) {
+    const QRectF area = cell.adjusted(2, 2, -2, -2);
+    QPolygonF curve;
+    for (const std::uint8_t level : levels) {
+        curve << QPointF(area.left() + area.width() * static_cast<double>(curve.size()) / static_cast<double>(levels.size() - 1), area.bottom() - area.height() * level / 256);
+    }
+    painter.fillRect(cell, Qt::white);
+    painter.setPen(QColor(0xd0d4da));
+    painter.drawLine(QLineF(area.left(), area.center().y(), area.right(), area.center().y()));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(QColor(0x0b5fa5), levels.size() < 256 ? 1.4 : 1));
+    painter.drawPolyline(curve);
+}
+
+} // namespace
 
 MosaicGrid::MosaicGrid(const Mosaic& mosaic, const QRectF& area, double devicePixelRatio)
     : cells_(mosaic.cellCount()), columns_(std::max(1, qCeil(std::sqrt(cells_)))) {
@@ -17,7 +34,7 @@ MosaicGrid::MosaicGrid(const Mosaic& mosaic, const QRectF& area, double devicePi
     int side = std::max(1, (room - gap) / columns_ - gap);
     // Equal pixels look cleaner, and are worth a slightly smaller mosaic.
     if (const int spare = side % shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).side;
-        spare * 8 <= side) {
+        spare * 8 <= side && !mosaic.curves) {
         side -= spare;
     }
     pitch_ = (side + gap) / devicePixelRatio;
@@ -69,6 +86,13 @@ void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::ui
     painter.drawImage(target, patch);
 }
 
+void paintHoverMark(QPainter& painter, const QRectF& atom) {
+    painter.save();
+    painter.setPen(QPen(QColor(0xff3fa4), 3));
+    painter.drawRect(atom);
+    painter.restore();
+}
+
 void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame) {
     if (mosaic.cellCount() == 0) {
         return;
@@ -76,7 +100,8 @@ void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid
     painter.fillRect(grid.bounds(), QColor(0x20242a));
     for (int cell = 0; cell < mosaic.cellCount(); ++cell) {
         if (const int atom = mosaic.atomIn(cell); atom >= 0) {
-            paintPatch(painter, grid.cellRect(cell), atomGreyLevels(mosaic.dictionary, atom, mosaic.negated), frame);
+            const std::vector<std::uint8_t> levels = atomGreyLevels(mosaic.dictionary, atom, mosaic.negated);
+            mosaic.curves ? paintAtomCurve(painter, grid.cellRect(cell), levels) : paintPatch(painter, grid.cellRect(cell), levels, frame);
         }
     }
     for (const AtomChange& change : mosaic.changes) {

@@ -16,11 +16,18 @@ struct Mosaic {
     std::vector<int> cells; ///< The atom in each cell, or −1 for an empty one. If there are none, the atoms in order.
     std::vector<bool> negated;       ///< By atom; may be empty.
     std::vector<AtomChange> changes; ///< Their places are cells.
+    bool curves = false; ///< The atoms are no patches.
+    int marked = -1; ///< The cell of the atom under the pointer, or of its partner.
 
     [[nodiscard]] int cellCount() const {
         return cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
     }
     [[nodiscard]] int atomIn(int cell) const { return cells.empty() ? cell : cells[cell]; }
+    /// −1 for none.
+    [[nodiscard]] int cellOf(int atom) const {
+        const auto cell = cells.empty() ? atom : static_cast<int>(std::ranges::find(cells, atom) - cells.begin());
+        return atom >= 0 && cell < cellCount() ? cell : -1;
+    }
 };
 
 /// Where the cells of a mosaic lie in a rectangle, on whole device pixels.
@@ -50,6 +57,8 @@ void paintHint(QPainter& painter, const QWidget& view, const QString& text);
 
 /// Draws a patch without smoothing. Of one that spans frames, it draws the given one.
 void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame = middleFrame);
+/// The frame around the atom under the pointer, wherever that is drawn.
+void paintHoverMark(QPainter& painter, const QRectF& atom);
 void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame = middleFrame);
 
 } // namespace patchlab::ui

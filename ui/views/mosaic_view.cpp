@@ -7,6 +7,7 @@
 namespace patchlab::ui {
 
 MosaicView::MosaicView(QWidget* parent) : QWidget(parent) {
+    setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     loop_.setInterval(220);
@@ -19,7 +20,7 @@ MosaicView::MosaicView(QWidget* parent) : QWidget(parent) {
 void MosaicView::setMosaics(std::vector<Mosaic> mosaics) {
     mosaics_ = std::move(mosaics);
     const bool moving = std::ranges::any_of(mosaics_, [](const Mosaic& mosaic) {
-        return shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).depth == PatchShape::frames;
+        return !mosaic.curves && shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).depth == PatchShape::frames;
     });
     if (moving != loop_.isActive()) {
         moving ? loop_.start() : loop_.stop();
@@ -57,14 +58,7 @@ MosaicGrid MosaicView::gridOf(int mosaic) const {
 }
 
 int MosaicView::chosenCell() const {
-    if (choice_.atom >= 0 && choice_.mosaic < std::ssize(mosaics_)) {
-        for (int cell = 0; cell < mosaics_[choice_.mosaic].cellCount(); ++cell) {
-            if (mosaics_[choice_.mosaic].atomIn(cell) == choice_.atom) {
-                return cell;
-            }
-        }
-    }
-    return -1;
+    return choice_.mosaic < std::ssize(mosaics_) ? mosaics_[choice_.mosaic].cellOf(choice_.atom) : -1;
 }
 
 void MosaicView::paintEvent(QPaintEvent* /*event*/) {
@@ -76,6 +70,9 @@ void MosaicView::paintEvent(QPaintEvent* /*event*/) {
         const Mosaic& mosaic = mosaics_[index];
         const MosaicGrid grid = gridOf(index);
         paintMosaic(painter, mosaic, grid, frame_);
+        if (mosaic.marked >= 0 && mosaic.marked < mosaic.cellCount()) {
+            paintHoverMark(painter, grid.cellRect(mosaic.marked));
+        }
         if (captionHeight() > 0) {
             QRectF line(grid.bounds().topLeft() - QPointF(0, captionHeight()),
                         QSizeF(grid.bounds().width(), captionHeight()));
@@ -106,6 +103,20 @@ void MosaicView::mousePressEvent(QMouseEvent* event) {
     for (int index = 0; index < std::ssize(mosaics_); ++index) {
         choose(index, gridOf(index).cellAt(event->position()));
     }
+}
+
+void MosaicView::mouseMoveEvent(QMouseEvent* event) {
+    for (int index = 0; index < std::ssize(mosaics_); ++index) {
+        if (const int cell = gridOf(index).cellAt(event->position()); cell >= 0) {
+            emit atomHovered(index, mosaics_[index].atomIn(cell));
+            return;
+        }
+    }
+    emit atomHovered(0, -1);
+}
+
+void MosaicView::leaveEvent(QEvent* /*event*/) {
+    emit atomHovered(0, -1);
 }
 
 void MosaicView::keyPressEvent(QKeyEvent* event) {

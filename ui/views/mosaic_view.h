@@ -28,8 +28,12 @@ public:
 
 signals:
     void atomChosen(int mosaic, int atom);
+    /// −1 for none.
+    void atomHovered(int mosaic, int atom);
 
 protected:
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -47,8 +47,8 @@ void Panel::addContents(QWidget* contents, int stretch) {
     static_cast<QVBoxLayout*>(layout())->addWidget(contents, stretch);
 }
 
-void Panel::shrink() {
-    findChild<QToolButton*>("enlarge")->setChecked(false);
+void Panel::setEnlarged(bool alone) {
+    findChild<QToolButton*>("enlarge")->setChecked(alone);
 }
 
 void Panel::setOutdated(bool outdated) {

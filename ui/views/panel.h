@@ -16,8 +16,8 @@ public:
     void addLeadingTool(QWidget* tool);
     void addTool(QWidget* tool);
     void addContents(QWidget* contents, int stretch = 1);
-    /// Brings the other panels back, if this one is alone.
-    void shrink();
+    /// Gives it the whole window, or brings the other panels back.
+    void setEnlarged(bool alone);
     /// Says that the settings have changed since the contents were computed.
     void setOutdated(bool outdated);
 

@@ -31,6 +31,16 @@ void Viewport::fit() {
     emit changed();
 }
 
+std::optional<std::array<double, 3>> Viewport::view() const {
+    return zoom_ ? std::optional(std::array{*zoom_, centre_.x(), centre_.y()}) : std::nullopt;
+}
+
+void Viewport::setView(const std::optional<std::array<double, 3>>& view) {
+    zoom_ = view ? std::optional(view->front()) : std::nullopt;
+    centre_ = view ? QPointF(view->at(1), view->at(2)) : centre_;
+    emit changed();
+}
+
 double Viewport::fittingZoom(QSizeF pane) const {
     if (size_.isEmpty() || pane.isEmpty()) {
         return 1;

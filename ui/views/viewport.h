@@ -4,6 +4,7 @@
 #include <QSizeF>
 #include <QTransform>
 
+#include <array>
 #include <optional>
 
 namespace patchlab::ui {
@@ -22,6 +23,9 @@ public:
     void fit();
     /// `zoom` is in screen pixels per image pixel. What lies under `anchor` stays there.
     void zoomTo(double zoom, QSizeF pane, QPointF anchor);
+    /// The zoom and the upright pixel in the middle. Nothing while the image is fitted.
+    [[nodiscard]] std::optional<std::array<double, 3>> view() const;
+    void setView(const std::optional<std::array<double, 3>>& view);
     void pan(QPointF screenPixels, QSizeF pane);
     /// While the diameter is above zero, dragging paints in place of panning.
     void setBrush(int diameter) { brush_ = diameter; }

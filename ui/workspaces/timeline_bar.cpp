@@ -32,7 +32,7 @@ TimelineBar::TimelineBar(Playback& timeline, const std::function<bool()>& needsR
     connect(back, &QToolButton::clicked, this, [this] { timeline_.seek(timeline_.position() - 1); });
     connect(forward, &QToolButton::clicked, this, [this, needsRun] {
         if (needsRun()) {
-            timeline_.holdNextRun();
+            timeline_.holdNextRun(0);
             emit runRequested();
         } else {
             timeline_.seek(timeline_.position() < timeline_.length() ? timeline_.position() + 1 : 0);

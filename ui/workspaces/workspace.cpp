@@ -27,7 +27,17 @@ void Workspace::setContents(QWidget* sidebar, QWidget* panels, QWidget* footer) 
     }
 }
 
+void Workspace::enlargePanel(const QString& name) {
+    for (Panel* panel : findChildren<Panel*>()) {
+        panel->setEnlarged(false);
+    }
+    if (auto* panel = findChild<Panel*>(name); !name.isEmpty() && panel != nullptr) {
+        panel->setEnlarged(true);
+    }
+}
+
 void Workspace::enlarge(Panel* panel, QWidget* sidebar) {
+    enlarged_ = panel != nullptr ? panel->objectName() : QString();
     for (QWidget* hidden : std::exchange(hiddenByEnlarging_, {})) {
         hidden->show();
     }

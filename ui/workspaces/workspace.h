@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ui/model/document.h"
+#include "ui/model/lesson.h"
+#include "ui/model/samples.h"
 #include "ui/model/saver.h"
 #include "ui/views/activity_bar.h"
 #include "ui/views/message_bar.h"
@@ -20,6 +22,8 @@ struct Shell {
     Saver& saver;
     ActivityBar& activity;
     MessageBar& messages;
+    Lesson& lesson;
+    const SampleSources& samples;
 };
 
 /// One of the window's pages. The menus act on the current one.
@@ -41,6 +45,13 @@ public:
     virtual void exportFigure() {}
     [[nodiscard]] virtual bool hasCommand() const { return hasResults(); }
     virtual void copyCommand() {}
+    /// What it shows, for a lesson's step. The caller fills in the picture.
+    [[nodiscard]] virtual Scene scene() const = 0;
+    /// Shows such a scene, whose picture is open.
+    virtual void stage(const Scene& scene) = 0;
+    /// By the panel's name. Empty for none.
+    [[nodiscard]] QString enlargedPanel() const { return enlarged_; }
+    void enlargePanel(const QString& name);
 
     /// Asks for a file name, and writes in the background.
     void offerToSave(const QString& title, const QString& name, const QStringList& filters, Saver::Writer write);
@@ -68,6 +79,7 @@ private:
     void enlarge(Panel* panel, QWidget* sidebar);
 
     QWidgetList hiddenByEnlarging_;
+    QString enlarged_;
 };
 
 /// The window remembers the sizes of splitters whose names end in "Split".

@@ -1,5 +1,6 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
+#include "ui/workspaces/denoise/looks.h"
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/denoise/audit_bar.h"
 #include "ui/workspaces/denoise/trace_panel.h"
@@ -214,6 +215,23 @@ void DenoiseWorkspace::refresh() {
     showHot_->setVisible(!hot.isEmpty());
     view_->setSpots(showHot_->isChecked() ? hot : QPolygon());
     settings_->noise().showFound(denoiser_.findings(), denoiser_.previewJobs().busy());
+}
+
+Scene DenoiseWorkspace::scene() const {
+    DenoiseScene shown;
+    const QVariantMap look = lookOf(shell_.document.edits().settings());
+    for (const auto& [name, text] : look.asKeyValueRange()) {
+        shown.look[name.toStdString()] = text.toString().toStdString();
+    }
+    return shown;
+}
+
+void DenoiseWorkspace::stage(const Scene& staged) {
+    QVariantMap look;
+    for (const auto& [name, text] : std::get<DenoiseScene>(staged).look) {
+        look[QString::fromStdString(name)] = QString::fromStdString(text);
+    }
+    shell_.document.edits().change(withLook(shell_.document.edits().settings(), look));
 }
 
 } // namespace patchlab::ui

@@ -22,6 +22,8 @@ public:
     void saveImage() override { output_.save(); }
     [[nodiscard]] bool hasCommand() const override { return canSaveImage(); }
     void copyCommand() override { output_.copyCommand(); }
+    [[nodiscard]] Scene scene() const override;
+    void stage(const Scene& staged) override;
 
     /// Adds to the batch, and opens the first file to try the settings on.
     void queue(const QStringList& paths);

@@ -33,6 +33,7 @@ AtomsPanel::AtomsPanel(RunList& runs, Timeline& timeline, Inspector& inspector)
           toggleButton("matched", tr("Match"),
                        tr("Puts each run's atoms in the order and sign of the most similar atoms of the first run."))),
       pinned_(toggleButton("pin", tr("Pin"), tr("Keeps this run for comparison when you run again."))) {
+    setObjectName("dictionaries");
     summary_->setWordWrap(false);
     matched_->setChecked(true);
     addLeadingTool(summary_);
@@ -51,6 +52,12 @@ AtomsPanel::AtomsPanel(RunList& runs, Timeline& timeline, Inspector& inspector)
         runs_.select(id);
         inspector_.chooseAtom(again ? -1 : atom);
         emit atomChosen();
+    });
+    connect(view_, &MosaicView::atomHovered, this, [this](int mosaic, int atom) {
+        // In another run's mosaic, it is the selected run's atom in the same cell.
+        const int cell = atom >= 0 ? mosaics()[mosaic].cellOf(atom) : -1;
+        const Mosaic* own = cell >= 0 ? &mosaics()[runs_.selected() - runs_.runs().data()] : nullptr;
+        inspector_.hover(own != nullptr && cell < own->cellCount() ? own->atomIn(cell) : -1);
     });
     refresh();
 }
@@ -105,6 +112,10 @@ void AtomsPanel::refresh() {
             view_->setChoice({static_cast<int>(mosaics.size()), inspector_.atom()});
         }
         mosaics.push_back(mosaicOf(run));
+    }
+    const int marked = mosaics.empty() ? -1 : mosaics[runs_.selected() - runs_.runs().data()].cellOf(inspector_.hovered());
+    for (Mosaic& mosaic : mosaics) {
+        mosaic.marked = marked;
     }
     view_->setMosaics(std::move(mosaics));
     const int atoms = inspector_.dictionary().atomCount();

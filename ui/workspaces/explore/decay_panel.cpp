@@ -20,6 +20,8 @@ DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
       caveat_(noteLabel("caveat")) {
     addLeadingTool(quantity_);
     addTool(logarithmic_);
+    setObjectName("plot");
+    view_->setMinimumHeight(210); // The legend and the axis take some 80 of these.
     addContents(view_);
     addContents(caveat_, 0);
     connect(quantity_, &QComboBox::currentIndexChanged, this, &DecayPanel::refresh);
@@ -41,6 +43,16 @@ DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
         }
     });
     refresh();
+}
+
+void DecayPanel::note(ExploreScene& scene) const {
+    scene.plot = quantity();
+    scene.logarithmic = logarithmic_->isChecked();
+}
+
+void DecayPanel::stage(const ExploreScene& scene) {
+    choose(scene.plot);
+    logarithmic_->setChecked(scene.logarithmic);
 }
 
 Plot DecayPanel::coursePlot() const {

@@ -12,15 +12,17 @@ class DecayPanel : public Panel {
     Q_OBJECT
 
 public:
-    enum class Quantity { Coefficients, Residuals, ErrorByIteration, ErrorBySeconds, AtomCount, Sparsity };
+    using Quantity = ExploreScene::Plot;
 
     DecayPanel(RunList& runs, Timeline& timeline, Moment& moment);
 
-    void choose(Quantity quantity) { quantity_->setCurrentIndex(static_cast<int>(quantity)); }
+    void note(ExploreScene& scene) const;
+    void stage(const ExploreScene& scene);
 
     [[nodiscard]] const Plot& plot() const { return view_->plot(); }
 
 private:
+    void choose(Quantity quantity) { quantity_->setCurrentIndex(static_cast<int>(quantity)); }
     [[nodiscard]] Quantity quantity() const { return static_cast<Quantity>(quantity_->currentIndex()); }
     [[nodiscard]] Plot decayPlot(QStringList& notes) const;
     [[nodiscard]] Plot coursePlot() const;

@@ -16,9 +16,16 @@
 
 namespace patchlab::ui {
 
+Saver::Writer dictionaryWriter(const Dictionary& atoms) {
+    return [atoms](const std::filesystem::path& path, const Progress&) {
+        writeDictionary(atoms, path, true);
+        return Warnings();
+    };
+}
+
 ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
                            const DecayPanel& decay)
-    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay), studies_(shell.document, runs) {
+    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay), studies_(shell.document, runs, shell.lesson) {
     connect(&studies_, &StudyFiles::imageMissing, this, [this](const QString& study, const QString& explanation) {
         shell_.messages.showOffer(explanation, tr("Locate the image…"), [this, study] {
             askToOpen(&workspace_, tr("Locate the study's image"), {readableImagesFilter()},
@@ -40,13 +47,14 @@ bool ExploreFiles::imageHasFile() const {
 }
 
 void ExploreFiles::saveStudyThen(const std::function<void()>& proceed) {
-    if (!imageHasFile()) {
+    if (!runs_.runs().empty() && !imageHasFile()) {
         return;
     }
     askToSave(&workspace_, tr("Save the study"),
-              QFileInfo(shell_.document.source().name).completeBaseName() + ".patchlab", {tr("Studies (*.patchlab)")},
+              (shell_.lesson.hasOwnSteps() ? tr("lesson") : QFileInfo(shell_.document.source().name).completeBaseName()) + ".patchlab", {tr("Studies (*.patchlab)")},
               [this, proceed](const QString& path) {
-                  shell_.saver.save(path, studies_.writer(), [this, proceed, ids = runs_.unsavedIds()] {
+                  shell_.saver.save(path, studies_.writer(), [this, proceed, ids = runs_.unsavedIds(), steps = shell_.lesson.steps()] {
+ shell_.lesson.markStored(steps);
                       runs_.markStored(ids);
                       if (proceed) {
                           proceed();
@@ -69,6 +77,10 @@ void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
         [this, proceed] { saveStudyThen(proceed); });
 }
 
+void ExploreFiles::askBeforeLosingSteps(const std::function<void()>& proceed) {
+    shell_.lesson.unsaved() ? askBeforeLosing(&workspace_, tr("Unsaved steps"), tr("The lesson's steps are in no study yet. Save them first?"), proceed, [this, proceed] { saveStudyThen(proceed); }) : proceed();
+}
+
 void ExploreFiles::exportRuns() {
     workspace_.offerToExport(
         tr("Export the runs"), workspace_.suggestedName("runs", "csv"), {"csv"},
@@ -77,11 +89,7 @@ void ExploreFiles::exportRuns() {
 
 void ExploreFiles::saveDictionary() {
     workspace_.offerToSave(tr("Save the dictionary"), stem() + ".npy", {"NumPy (*.npy)", "MATLAB (*.mat)"},
-                           [atoms = runs_.selected()->record.history.latest().dictionary](
-                               const std::filesystem::path& path, const Progress&) {
-                               writeDictionary(atoms, path, true);
-                               return Warnings();
-                           });
+                           dictionaryWriter(runs_.selected()->record.history.latest().dictionary));
 }
 
 void ExploreFiles::exportMosaic() {

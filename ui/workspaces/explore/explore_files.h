@@ -8,6 +8,8 @@ namespace patchlab::ui {
 class AtomsPanel;
 class DecayPanel;
 
+[[nodiscard]] Saver::Writer dictionaryWriter(const Dictionary& atoms);
+
 /// What the Explore workspace writes to files and to the clipboard. Saving and exporting need a run.
 class ExploreFiles : public QObject {
     Q_OBJECT
@@ -20,6 +22,8 @@ public:
     void saveStudy() { saveStudyThen({}); }
     /// Calls `proceed` once no pinned run is unsaved, or the user has given those up.
     void askBeforeLosingRuns(const std::function<void()>& proceed);
+    /// The same for the lesson's steps.
+    void askBeforeLosingSteps(const std::function<void()>& proceed);
     void exportRuns();
     void saveDictionary();
     void exportMosaic();

@@ -5,7 +5,9 @@
 #include "ui/workspaces/explore/explore_settings.h"
 #include "ui/workspaces/explore/image_panes.h"
 #include "ui/workspaces/explore/inspector_panel.h"
+#include "ui/workspaces/explore/signals_dialog.h"
 #include "ui/workspaces/explore/sweep_dialog.h"
+#include "ui/workspaces/explore/transfer_page.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/mask_controls.h"
 #include "ui/workspaces/timeline_bar.h"
@@ -17,7 +19,8 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
       moment_(shell.document, runs_, timeline_),
       settings_(new ExploreSettings(shell.document, new MaskControls(shell, "explore", true))),
       panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
-      inspectors_(new InspectorPanel(runs_, inspector_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
+      transfer_(new TransferPage(*this, shell, [this] { return settings_->settings().front().recipe; })),
+      inspectors_(new InspectorPanel(runs_, inspector_, transfer_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
       decay_(new DecayPanel(runs_, timeline_, moment_)), files_(*this, shell, runs_, *atoms_, *decay_) {
     QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 64}, {inspectors_, 36}});
     QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 58}, {decay_, 42}});
@@ -37,31 +40,30 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     connect(panes_, &ImagePanes::pointedAt, this, &Workspace::told);
     connect(panes_, &ImagePanes::clicked, this, [this](QPoint pixel) {
         inspector_.choosePixel(pixel);
-        inspectors_->turnTo(InspectorPanel::PatchPage);
+        inspectors_->turnTo(InspectorPanel::Page::Patch);
     });
-    connect(atoms_, &AtomsPanel::atomChosen, this, [this] { inspectors_->turnTo(InspectorPanel::AtomPage); });
+    connect(atoms_, &AtomsPanel::atomChosen, this, [this] {
+        if (inspectors_->page() != InspectorPanel::Page::Update) {
+            inspectors_->turnTo(InspectorPanel::Page::Atom);
+        }
+    });
     connect(&inspector_, &Inspector::failed, &shell.messages, &MessageBar::showError);
     connect(&runs_, &RunList::started, this, [this] {
         startedWith_ = settings_->settings();
         inspector_.chooseAtom(-1);
         if (runs_.runs().size() > 1) {
-            inspectors_->turnTo(InspectorPanel::RunsPage);
-        }
-        if (const std::optional<Scene> scene = std::exchange(staged_, {})) {
-            startedWith_.front().addedSigma = shell_.document.input().addedSigma;
-            panes_->showPair(scene->rebuildAtoms);
-            if (scene->pixel) {
-                inspector_.choosePixel(*scene->pixel);
-                inspectors_->turnTo(InspectorPanel::PatchPage);
-            }
+            inspectors_->turnTo(InspectorPanel::Page::Runs);
         }
     });
     shell.document.addGuard(
         [this](Document::Loss, const std::function<void()>& proceed) { files_.askBeforeLosingRuns(proceed); });
+    shell.document.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        loss >= Document::Loss::Study ? files_.askBeforeLosingSteps(proceed) : proceed();
+    });
     connect(&runs_, &RunList::restored, this, [this] {
         settings_->adopt(runs_.selected()->record.settings);
         startedWith_ = settings_->settings();
-        inspectors_->turnTo(InspectorPanel::RunsPage);
+        inspectors_->turnTo(InspectorPanel::Page::Runs);
     });
     connect(&runs_, &RunList::changed, this, &ExploreWorkspace::markOutdated);
     for (const auto signal : {&RunList::changed, &RunList::iterated}) {
@@ -73,12 +75,41 @@ void ExploreWorkspace::run() {
     runs_.start(settings_->settings());
 }
 
-void ExploreWorkspace::stage(const Scene& scene) {
-    staged_ = scene;
-    settings_->adopt(scene.runs.front());
-    decay_->choose(scene.plot);
-    timeline_.holdNextRun(scene.held);
-    runs_.start(scene.runs);
+Scene ExploreWorkspace::scene() const {
+    ExploreScene shown{.iteration = timeline_.waitingAt(), .atom = inspector_.atom()};
+    for (const Run& run : runs_.runs()) {
+        shown.selected = &run == runs_.selected() ? static_cast<int>(shown.runs.size()) : shown.selected;
+        shown.runs.push_back({.name = run.record.name, .settings = run.record.settings, .ownName = run.record.ownName});
+        if (run.cancelled) {
+            shown.runs.back().settings.recipe.learning.iterations = run.record.history.latest().iteration;
+        }
+    }
+    if (const std::optional<QPoint> pixel = inspector_.pixel()) {
+        shown.pixel = {pixel->x(), pixel->y()};
+    }
+    panes_->note(shown);
+    inspectors_->note(shown);
+    decay_->note(shown);
+    return shown;
+}
+
+void ExploreWorkspace::stage(const Scene& staged) {
+    const auto& wanted = std::get<ExploreScene>(staged);
+    if (!wanted.runs.empty()) {
+        settings_->adopt(wanted.runs.front().settings);
+        timeline_.holdNextRun(wanted.iteration);
+    }
+    runs_.replay(wanted.runs, wanted.selected);
+    panes_->stage(wanted);
+    inspectors_->stage(wanted);
+    decay_->stage(wanted);
+    inspector_.chooseAtom(wanted.atom);
+    if (wanted.pixel) {
+        inspector_.choosePixel({wanted.pixel->front(), wanted.pixel->back()});
+    }
+    if (wanted.page == ExploreScene::Page::Transfer) {
+        transfer_->fill();
+    }
 }
 
 void ExploreWorkspace::offerSweep() {
@@ -87,6 +118,13 @@ void ExploreWorkspace::offerSweep() {
     }
     sweep_->show();
     sweep_->raise();
+}
+
+void ExploreWorkspace::openSignals(const QString& path) {
+    if (ownSignals_ == nullptr) {
+        ownSignals_ = new SignalsDialog(*this, shell_);
+    }
+    ownSignals_->openFile(path);
 }
 
 template <typename Setting>

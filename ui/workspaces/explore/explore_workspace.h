@@ -9,17 +9,9 @@ namespace patchlab::ui {
 class ExploreSettings;
 class ImagePanes;
 class InspectorPanel;
+class SignalsDialog;
 class SweepDialog;
-
-/// Runs, and how to show them.
-struct Scene {
-    std::vector<RunSettings> runs;
-    DecayPanel::Quantity plot = DecayPanel::Quantity::Coefficients;
-    std::optional<QPoint> pixel;
-    std::optional<int> rebuildAtoms;
-    bool held = false; ///< The timeline waits at the start.
-    double erasedShare = 0;
-};
+class TransferPage;
 
 /// Learns dictionaries from the document's image and shows what they do.
 class ExploreWorkspace : public Workspace {
@@ -37,8 +29,11 @@ public:
     void exportFigure() override { files_.exportFigure(); }
     void copyCommand() override { files_.copyCommandLines(); }
 
-    void stage(const Scene& scene);
+    [[nodiscard]] Scene scene() const override;
+    void stage(const Scene& staged) override;
+
     void offerSweep();
+    void openSignals(const QString& path);
     void loadDictionary();
 
     [[nodiscard]] RunList& runs() { return runs_; }
@@ -57,11 +52,12 @@ private:
     Timeline timeline_;
     Inspector inspector_;
     Moment moment_;
-    std::optional<Scene> staged_; ///< Until its runs have started.
     SweepDialog* sweep_ = nullptr;
+    SignalsDialog* ownSignals_ = nullptr;
     std::vector<RunSettings> startedWith_;
     ExploreSettings* settings_;
     ImagePanes* panes_;
+    TransferPage* transfer_;
     InspectorPanel* inspectors_;
     AtomsPanel* atoms_;
     DecayPanel* decay_;

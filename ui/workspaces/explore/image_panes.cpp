@@ -7,6 +7,8 @@
 namespace patchlab::ui {
 namespace {
 
+constexpr std::array<const char*, 5> paneNames{"original", "noisy", "denoised", "removed", "rebuilt"};
+
 /// Dims the image, but lights it up where the atom is used.
 QImage veilOf(const Image& use) {
     QImage veil(use.width(), use.height(), QImage::Format_ARGB32);
@@ -22,13 +24,13 @@ QImage veilOf(const Image& use) {
 ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, Moment& moment, Viewport& viewport)
     : Panel({}), document_(document), runs_(runs), inspector_(inspector), moment_(moment), grid_(new QGridLayout),
       rebuildAtoms_(sliderOf("rebuildAtoms", 0, 16, tr("How many atoms each patch of the rebuilt image may use."))) {
-    const std::array<std::array<QString, 3>, KindCount> kinds{{
-        {"original", tr("Original"), tr("The image as it was opened.")},
-        {"noisy", tr("Noisy"), tr("The image with the added noise and the missing pixels.")},
-        {"denoised", tr("Denoised"), tr("The image denoised with the selected run's dictionary.")},
-        {"removed", tr("Removed"),
+    const std::array<std::array<QString, 2>, KindCount> kinds{{
+        {tr("Original"), tr("The image as it was opened.")},
+        {tr("Noisy"), tr("The image with the added noise and the missing pixels.")},
+        {tr("Denoised"), tr("The image denoised with the selected run's dictionary.")},
+        {tr("Removed"),
          tr("What denoising took away, amplified. Ideally it shows no trace of the picture.")},
-        {"rebuilt", tr("Rebuilt"), tr("The image cut into patches, each made of its mean and a few atoms.")},
+        {tr("Rebuilt"), tr("The image cut into patches, each made of its mean and a few atoms.")},
     }};
     auto* area = new QWidget;
     area->setLayout(grid_);
@@ -36,12 +38,14 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
     grid_->setSpacing(4);
     addContents(area);
     for (int kind = 0; kind < KindCount; ++kind) {
-        const auto& [name, title, tooltip] = kinds[kind];
+        const QString name = paneNames.at(kind);
+        const auto& [title, tooltip] = kinds[kind];
         toggles_[kind] = toggleButton(name + "Toggle", title, tooltip);
         toggles_[kind]->setChecked(kind == Noisy || kind == Denoised);
         addLeadingTool(toggles_[kind]);
         views_[kind] = named(new ImageView(viewport, area), name + "View", {});
         connect(toggles_[kind], &QToolButton::toggled, this, &ImagePanes::arrange);
+        connect(toggles_[kind], &QToolButton::clicked, this, [this] { chosenByUser_ = true; });
         connect(views_[kind], &ImageView::pointedAt, this, &ImagePanes::pointedAt);
         connect(views_[kind], &ImageView::clicked, this, &ImagePanes::clicked);
     }
@@ -60,16 +64,41 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
     connect(&document, &Document::displayChanged, this, &ImagePanes::refresh);
     connect(&moment, &Moment::changed, this, &ImagePanes::refresh);
     connect(&runs, &RunList::changed, this, &ImagePanes::refresh);
+    connect(&runs, &RunList::changed, this, &ImagePanes::keepThePairApart);
+    setObjectName("pictures");
     refresh();
     arrange();
 }
 
-void ImagePanes::showPair(std::optional<int> rebuildAtoms) {
-    const Kind input = toggles_[Noisy]->isEnabled() ? Noisy : Original;
-    rebuildAtoms_->setValue(rebuildAtoms.value_or(rebuildAtoms_->value()));
+void ImagePanes::note(ExploreScene& scene) const {
+    scene.rebuildAtoms = rebuildAtoms_->value();
+    scene.panes.clear();
     for (int kind = 0; kind < KindCount; ++kind) {
-        toggles_[kind]->setChecked(kind == input || kind == (rebuildAtoms ? Rebuilt : Denoised));
+        if (toggles_[kind]->isChecked()) {
+            scene.panes.emplace_back(paneNames.at(kind));
+        }
     }
+}
+
+void ImagePanes::stage(const ExploreScene& scene) {
+    chosenByUser_ = true;
+    rebuildAtoms_->setValue(scene.rebuildAtoms);
+    for (int kind = 0; kind < KindCount; ++kind) {
+        toggles_[kind]->setChecked(std::ranges::count(scene.panes, paneNames.at(kind)) > 0);
+    }
+}
+
+/// A clean picture looks the same when denoised, so what the atoms do is then shown by rebuilding it.
+void ImagePanes::keepThePairApart() {
+    constexpr double visibleShare = 0.015; // Of the range from black to white.
+    const Run* run = runs_.selected();
+    if (chosenByUser_ || run == nullptr || !run->result) {
+        return;
+    }
+    const DisplayRange range = document_.displayRanges().front();
+    const bool alike = run->input == document_.source().picture && run->result->removedDeviation < visibleShare * (range.white - range.black);
+    toggles_[Rebuilt]->setChecked(alike);
+    toggles_[Denoised]->setChecked(!alike);
 }
 
 /// Without added noise or a mask, the original takes the noisy image's place.

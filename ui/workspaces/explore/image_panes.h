@@ -20,8 +20,8 @@ class ImagePanes : public Panel {
 public:
     ImagePanes(Document& document, RunList& runs, Inspector& inspector, Moment& moment, Viewport& viewport);
 
-    /// The input beside the image rebuilt from so many atoms a patch, or else beside the denoised one.
-    void showPair(std::optional<int> rebuildAtoms);
+    void note(ExploreScene& scene) const;
+    void stage(const ExploreScene& scene);
 
 signals:
     void pointedAt(const QString& readout);
@@ -36,6 +36,7 @@ private:
     void refresh();
     void showInspection();
     void followAddedNoise();
+    void keepThePairApart();
     void arrange();
 
     Document& document_;
@@ -44,6 +45,7 @@ private:
     Moment& moment_;
     QGridLayout* grid_;
     QSlider* rebuildAtoms_;
+    bool chosenByUser_ = false; ///< The panes are no longer picked to suit the result.
     std::array<QToolButton*, KindCount> toggles_{};
     std::array<ImageView*, KindCount> views_{};
 };

@@ -7,29 +7,31 @@
 
 namespace patchlab::ui {
 
-InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector)
+InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* transfer)
     : Panel({}), inspector_(inspector), tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
       summary_(noteLabel("inspectorSummary")),
       steps_(sliderOf("patchSteps", 0, Inspector::maxPatchSteps,
                       tr("Builds the patch atom by atom. OMP picks the atom that best fits what is left; thresholding "
                          "takes those that best fit the patch itself. Coefficients are shares of the patch's norm."))),
+      rival_(choiceBox("rival", {tr("Thresholding"), tr("LASSO")}, tr("The coder below OMP. LASSO penalises the sum of the coefficients' sizes, which makes them smaller. Enlarged, the panel shows all three."))),
       patch_(named(new PatchView, "patchView", {})),
       atom_(
-          named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})) {
-    tabs_->addButton(toggleButton("patchTab", tr("Patch"), tr("How the patch that you clicked is built from atoms.")),
-                     PatchPage);
-    tabs_->addButton(toggleButton("atomTab", tr("Atom"), tr("The atom that you clicked, and where it is used.")),
-                     AtomPage);
-    tabs_->addButton(toggleButton("runsTab", tr("Runs"), tr("Compares the runs. Pinned ones stay when you run again.")),
-                     RunsPage);
-    for (QAbstractButton* tab : tabs_->buttons()) {
+          named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})), update_(named(new UpdateView, "updateView", tr("The labels give each term's length, where the new atom has length 1."))) {
+    setObjectName("inspector");
+    for (int page = 0; QToolButton* tab : {toggleButton("patchTab", tr("Patch"), tr("How the patch that you clicked is built from atoms.")),
+            toggleButton("atomTab", tr("Atom"), tr("The atom that you clicked, and where it is used.")),
+            toggleButton("updateTab", tr("Update"), tr("What the next iteration does to the atom that you clicked.")),
+            toggleButton("runsTab", tr("Runs"), tr("Compares the runs. Pinned ones stay when you run again.")),
+            toggleButton("transferTab", tr("Transfer"), tr("Tries dictionaries on pictures that they were not learned on."))}) {
+        tabs_->addButton(tab, page++);
         addLeadingTool(tab);
     }
     summary_->setWordWrap(false);
-    steps_->setFixedWidth(130);
+    steps_->setFixedWidth(90);
     addTool(summary_);
     addTool(steps_);
-    for (QWidget* page : std::initializer_list<QWidget*>{patch_, atom_, new RunsTable(runs)}) {
+    addTool(rival_);
+    for (QWidget* page : std::initializer_list<QWidget*>{patch_, atom_, update_, new RunsTable(runs), transfer}) {
         pages_->addWidget(page);
     }
     addContents(pages_);
@@ -37,13 +39,28 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector)
     connect(tabs_, &QButtonGroup::idClicked, this, [this](int page) { turnTo(static_cast<Page>(page)); });
     connect(steps_, &QSlider::valueChanged, this, &InspectorPanel::refresh);
     connect(&inspector, &Inspector::changed, this, &InspectorPanel::refresh);
-    turnTo(PatchPage);
+    connect(rival_, &QComboBox::currentIndexChanged, this, &InspectorPanel::refresh);
+    connect(patch_, &PatchView::atomHovered, &inspector, &Inspector::hover);
+    turnTo(Page::Patch);
+}
+
+void InspectorPanel::note(ExploreScene& scene) const {
+    scene.page = page();
+    scene.patchAtoms = steps_->value();
+    scene.rival = static_cast<Coder>(rival_->currentIndex() + 1);
+}
+
+void InspectorPanel::stage(const ExploreScene& scene) {
+    steps_->setValue(scene.patchAtoms);
+    rival_->setCurrentIndex(scene.rival == Coder::Lasso ? 1 : 0);
+    turnTo(scene.page);
 }
 
 void InspectorPanel::turnTo(Page page) {
-    tabs_->button(page)->setChecked(true);
-    pages_->setCurrentIndex(page);
-    if (page != AtomPage) {
+    tabs_->button(static_cast<int>(page))->setChecked(true);
+    pages_->setCurrentIndex(static_cast<int>(page));
+    inspector_.setUpdateWanted(page == Page::Update);
+    if (page != Page::Atom && page != Page::Update) {
         inspector_.chooseAtom(-1); // Its highlight would go on dimming the image.
     }
     refresh();
@@ -56,7 +73,7 @@ std::vector<TilesView::Tile> InspectorPanel::atomTiles() const {
     }
     const auto pictureOf = [&](int atom) { return patchImage(signedGreyLevels(inspector_.dictionary().atom(atom))); };
     return {
-        {pictureOf(inspector_.atom()), tr("Atom %1").arg(inspector_.atom())},
+        {pictureOf(inspector_.portrayed()), tr("Atom %1").arg(inspector_.portrayed())},
         {heatMap(portrait->spectrum, qRound(std::sqrt(portrait->spectrum.size()))), tr("Spectrum\nzero in the middle")},
         {pictureOf(portrait->nearest),
          tr("Nearest: atom %1\noverlap %2").arg(portrait->nearest).arg(portrait->overlap, 0, 'f', 2)}};
@@ -65,13 +82,20 @@ std::vector<TilesView::Tile> InspectorPanel::atomTiles() const {
 void InspectorPanel::refresh() {
     patch_->setStory(inspector_.story(), inspector_.dictionary());
     patch_->setSteps(steps_->value());
+    patch_->setRival(static_cast<Coder>(rival_->currentIndex() + 1));
+    patch_->setHovered(inspector_.hovered());
     atom_->setTiles(atomTiles());
-    const bool patchShown = pages_->currentIndex() == PatchPage && inspector_.story();
+    update_->setUpdate(inspector_.update(), !inspector_.updateObstacle().isEmpty() ? tr("Nothing to show: %1.").arg(inspector_.updateObstacle()) : inspector_.atom() < 0 ? tr("Click an atom to see what the next iteration does to it.") : tr("Working…"));
+    update_->setMarked(inspector_.hovered() == inspector_.atom());
+    const bool patchShown = page() == Page::Patch && inspector_.story();
     const AtomUse* use = inspector_.use();
     steps_->setVisible(patchShown);
+    rival_->setVisible(patchShown);
     if (patchShown) {
         summary_->setText(
             tr("mean %1 + %2").arg(inspector_.story()->mean, 0, 'g', 3).arg(atomCountText(steps_->value())));
+    } else if (inspector_.update()) {
+        summary_->setText(tr("atom %1, from iteration %2 to %3").arg(inspector_.atom()).arg(inspector_.iteration()).arg(inspector_.iteration() + 1));
     } else if (use != nullptr) {
         summary_->setText(tr("used in %L1 of %L2 patches").arg(use->uses).arg(use->patches));
     } else {

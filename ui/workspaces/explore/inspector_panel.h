@@ -5,22 +5,26 @@
 #include "ui/views/panel.h"
 #include "ui/views/patch_view.h"
 #include "ui/views/tiles_view.h"
+#include "ui/views/update_view.h"
 
 #include <QButtonGroup>
 #include <QStackedWidget>
 
 namespace patchlab::ui {
 
-/// The patch inspector, the atom inspector and the table of runs, one at a time.
+/// A patch, an atom, its update, the table of runs and that of other pictures, one at a time.
 class InspectorPanel : public Panel {
     Q_OBJECT
 
 public:
-    enum Page { PatchPage, AtomPage, RunsPage };
+    using Page = ExploreScene::Page;
 
-    InspectorPanel(RunList& runs, Inspector& inspector);
+    InspectorPanel(RunList& runs, Inspector& inspector, QWidget* transfer);
 
     void turnTo(Page page);
+    [[nodiscard]] Page page() const { return static_cast<Page>(pages_->currentIndex()); }
+    void note(ExploreScene& scene) const;
+    void stage(const ExploreScene& scene);
 
 private:
     void refresh();
@@ -31,8 +35,10 @@ private:
     QStackedWidget* pages_;
     QLabel* summary_;
     QSlider* steps_;
+    QComboBox* rival_;
     PatchView* patch_;
     TilesView* atom_;
+    UpdateView* update_;
 };
 
 } // namespace patchlab::ui

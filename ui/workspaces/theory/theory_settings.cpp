@@ -5,13 +5,13 @@ namespace {
 
 constexpr std::array coefficientDecays{1.0, 0.9, 0.5};
 
-struct Lesson {
+struct RecoveryPreset {
     QString title;
     QString point;
     RecoveryOptions options;
 };
 
-std::vector<Lesson> lessons() {
+std::vector<RecoveryPreset> recoveryPresets() {
     return {{TheorySettings::tr("Contraction from near"),
              TheorySettings::tr("Each iteration shrinks the distance, down to a floor that N sets."),
              {.start = startAtDistance(0.3), .iterations = 8}},
@@ -23,17 +23,19 @@ std::vector<Lesson> lessons() {
              {.iterations = 70, .replace = true}},
             {TheorySettings::tr("A wrong S"),
              TheorySettings::tr("With too small an S, learning is slow. Adaptive ITKrM finds the right one."),
-             {.truth = Truth::Random, .noise = 0.03, .startSparsity = 1, .iterations = 80, .adaptive = true}}};
+             {.truth = Truth::Random, .noise = 0.03, .startSparsity = 1, .iterations = 80, .adaptive = true}},
+            {TheorySettings::tr("Where it fails"), TheorySettings::tr("Small enough for a phase diagram. Too large an S, or too few signals, and nothing is found."),
+             {.dimension = 32, .atoms = 48, .signalCount = 2000, .iterations = 40}}};
 }
 
 } // namespace
 
 TheorySettings::TheorySettings()
     : preset_(choiceBox("lesson", {}, tr("Settings that each make one point."))), point_(noteLabel("point")),
-      dimension_(countBox("dimension", 4, 512, tr("The length of each signal and atom."))),
+      dimension_(countBox("dimension", 2, 512, tr("The length of each signal and atom."))),
       atoms_(countBox("atoms", 2, 1024, tr("How many atoms the planted dictionary has."))),
       sparsity_(countBox("sparsity", 1, 64, tr("How many planted atoms make up each signal."))),
-      signalCount_(countBox("signalCount", 100, 1'000'000, tr("How many fresh signals each iteration sees."))),
+      signalCount_(countBox("signalCount", 1, 1'000'000, tr("How many fresh signals each iteration sees."))),
       noise_(
           named(new NumberBox, "noise", tr("The deviation of the noise in each entry. Signals have length about 1."))),
       distance_(named(
@@ -57,10 +59,11 @@ TheorySettings::TheorySettings()
       decay_(choiceBox("decay", {tr("Equal"), tr("Mild"), tr("Steep")},
                        tr("How a signal's coefficients fall from one to the next: not at all, by 0.9 to 1, or by 0.5 "
                           "to 0.6. Thresholding finds small ones badly."))) {
-    for (const Lesson& lesson : lessons()) {
-        preset_->addItem(lesson.title);
+    for (const RecoveryPreset& preset : recoveryPresets()) {
+        preset_->addItem(preset.title);
     }
     preset_->setAccessibleName(tr("Preset"));
+    preset_->setPlaceholderText(tr("Presets"));
     form().addRow(preset_);
     form().addRow(point_);
     addHeading(tr("Truth"));
@@ -97,24 +100,38 @@ TheorySettings::TheorySettings()
     onAnyChange([this] { emit changed(); });
 }
 
-void TheorySettings::chooseContraction() {
-    preset_->setCurrentIndex(1);
-    applyPreset();
-    seed_->setValue(0);
-    seeds_->setValue(3);
+void TheorySettings::choosePhases() {
+    preset_->setCurrentIndex(preset_->count() - 1);
+}
+
+void TheorySettings::adopt(const std::vector<RecoveryOptions>& variants, int seeds) {
+    preset_->setCurrentIndex(-1);
+    showOptions(variants.front());
+    seed_->setValue(static_cast<int>(variants.front().seed));
+    seeds_->setValue(seeds);
+    plain_->setChecked(!variants.front().replace && !variants.front().adaptive);
+    replace_->setChecked(std::ranges::any_of(variants, &RecoveryOptions::replace));
+    adaptive_->setChecked(std::ranges::any_of(variants, &RecoveryOptions::adaptive));
 }
 
 void TheorySettings::applyPreset() {
-    const auto [title, point, options] = lessons().at(preset_->currentIndex());
-    point_->setText(point);
+    point_->setVisible(preset_->currentIndex() >= 0);
+    if (preset_->currentIndex() >= 0) {
+        const auto [title, point, options] = recoveryPresets().at(preset_->currentIndex());
+        point_->setText(point);
+        showOptions(options);
+    }
+}
+
+void TheorySettings::showOptions(const RecoveryOptions& options) {
     dimension_->setValue(options.dimension);
     atoms_->setValue(options.atoms);
     sparsity_->setValue(options.sparsity);
     signalCount_->setValue(static_cast<int>(options.signalCount));
     noise_->setValue(options.noise);
     distance_->setValue(options.start ? distanceOf(*options.start) : distance_->minimum());
-    startSparsity_->setValue(options.startSparsity.value_or(0));
-    startAtoms_->setValue(options.startAtoms.value_or(0));
+    startSparsity_->setValue(options.startSparsity == options.sparsity ? 0 : options.startSparsity.value_or(0));
+    startAtoms_->setValue(options.startAtoms == options.atoms ? 0 : options.startAtoms.value_or(0));
     iterations_->setValue(options.iterations);
     truth_->setCurrentIndex(static_cast<int>(options.truth));
     decay_->setCurrentIndex(

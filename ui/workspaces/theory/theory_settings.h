@@ -16,8 +16,10 @@ public:
     [[nodiscard]] std::vector<RecoveryOptions> variants() const;
     [[nodiscard]] int seeds() const { return seeds_->value(); }
 
-    /// Shows the settings of the preset that starts far away.
-    void chooseContraction();
+    /// Shows the settings of these variants, which differ in nothing else.
+    void adopt(const std::vector<RecoveryOptions>& variants, int seeds);
+    /// The preset whose phase diagram has both success and failure.
+    void choosePhases();
 
 signals:
     void changed();
@@ -25,6 +27,7 @@ signals:
 
 private:
     void applyPreset();
+    void showOptions(const RecoveryOptions& options);
 
     QComboBox* preset_;
     QLabel* point_;

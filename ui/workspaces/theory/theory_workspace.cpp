@@ -4,6 +4,8 @@
 #include "ui/views/figure.h"
 #include "ui/views/panel.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/theory/phase_page.h"
+#include "ui/workspaces/theory/plane_page.h"
 #include "ui/workspaces/theory/trial_plots.h"
 #include "ui/workspaces/timeline_bar.h"
 
@@ -38,6 +40,7 @@ QString sidesOf(const Scaled& quantity) {
 
 Panel* panelWith(const QString& title, QWidget* contents) {
     auto* panel = new Panel(title);
+    panel->setObjectName(contents->objectName() + "Panel");
     panel->addContents(contents);
     return panel;
 }
@@ -45,13 +48,13 @@ Panel* panelWith(const QString& title, QWidget* contents) {
 } // namespace
 
 TheoryWorkspace::TheoryWorkspace(const Shell& shell)
-    : Workspace(shell), settings_(new TheorySettings),
+    : Workspace(shell), settings_(new TheorySettings), phases_(new PhasePage(shell)), plane_(new PlanePage), tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
       distance_(
           named(new PlotView(tr("Press Run to plant a dictionary and watch it being recovered.")), "distancePlot", {})),
       logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
       quantity_(choiceBox("quantity",
                           {tr("Contraction factor κ"), tr("Atoms recovered"), tr("Atoms K"), tr("Sparsity S")},
-                          tr("κ is the distance after an iteration over the distance before. An atom is recovered when "
+                          tr("κ is the distance after an iteration over the distance before. It ends at the noise floor, where the distance only scatters. An atom is recovered when "
                              "a learned one overlaps it by 0.99."))),
       other_(named(new PlotView(tr("Below 1, an iteration has come closer to the truth.")), "otherPlot", {})),
       grams_(named(new TilesView(tr("True atoms against learned ones. Recovery is a bright diagonal.")), "crossGrams",
@@ -83,7 +86,7 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     auto* footer = new TimelineBar(experiment_, [this] { return experiment_.trials().empty() || outdated(); });
     QSplitter* plots = splitterOf("theoryPlotsSplit", Qt::Horizontal, {{distance, 52}, {other, 48}});
     QSplitter* state = splitterOf("theoryStateSplit", Qt::Horizontal, {{grams, 52}, {theorem, 48}});
-    setContents(settings_, splitterOf("theoryRowsSplit", Qt::Vertical, {{plots, 52}, {state, 48}}), footer);
+    layOut(splitterOf("theoryRowsSplit", Qt::Vertical, {{plots, 54}, {state, 46}}), footer);
 
     shell.activity.watch(experiment_.jobs());
     shell.document.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
@@ -116,31 +119,113 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     connect(quantity_, &QComboBox::currentIndexChanged, this, redrawAfter(other_));
     connect(pinned_, &QToolButton::clicked, &experiment_, &Experiment::setPinned);
     connect(&experiment_, &Experiment::changed, this, &TheoryWorkspace::showIteration);
+    connect(phases_, &PhasePage::filled, this, &Workspace::resultsChanged);
+    connect(phases_, &PhasePage::cellChosen, this, [this](const RecoveryOptions& options) {
+        stage(RecoveryScene{.variants = {options}, .seeds = phases_->diagram().seeds, .quantity = 1});
+    });
     showCurves();
 }
 
+void TheoryWorkspace::layOut(QWidget* recovery, QWidget* timeline) {
+    auto* sidebars = new QStackedWidget;
+    sidebars->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    sidebars->addWidget(settings_);
+    sidebars->addWidget(plane_->controls());
+    auto* area = new QWidget;
+    auto* grid = new QGridLayout(area);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setSpacing(2);
+    for (int index = 0; const auto& [tab, contents] :
+         {std::pair<QToolButton*, QWidget*>(toggleButton("recoveryTab", tr("One run"), tr("Follows one recovery through its iterations.")), recovery),
+          {toggleButton("phaseTab", tr("Phase diagram"), tr("Maps where recovery works and where it fails.")), phases_},
+          {toggleButton("planeTab", tr("The plane"), tr("Shows every signal and atom, in two dimensions.")), plane_}}) {
+        tabs_->addButton(tab, index);
+        grid->addWidget(tab, 0, index++);
+        pages_->addWidget(contents);
+    }
+    grid->setColumnStretch(pages_->count(), 1);
+    grid->addWidget(pages_, 1, 0, 1, -1);
+    setContents(sidebars, area, timeline);
+    tabs_->button(Recovery)->setChecked(true);
+    connect(tabs_, &QButtonGroup::idClicked, this, [this](int index) {
+        if (index == Phases && experiment_.trials().empty() && phases_->diagram().axes.empty()) {
+            settings_->choosePhases();
+        }
+        turnTo(static_cast<Page>(index));
+    });
+    connect(pages_, &QStackedWidget::currentChanged, this, [this, sidebars, timeline] {
+        sidebars->setCurrentIndex(page() == Plane ? 1 : 0);
+        timeline->setVisible(page() == Recovery);
+        emit resultsChanged();
+    });
+}
+
+void TheoryWorkspace::turnTo(Page wanted) {
+    if (wanted != page()) {
+        enlargePanel({});
+    }
+    tabs_->button(wanted)->setChecked(true);
+    pages_->setCurrentIndex(wanted);
+}
+
 void TheoryWorkspace::run() {
+    if (page() == Plane) {
+        plane_->play();
+        return;
+    }
     if (settings_->variants().empty()) {
         shell_.messages.showError(tr("Choose at least one of Plain, With replacement and Adaptive."));
         return;
     }
     shell_.messages.hide();
+    if (page() == Phases) {
+        phases_->start(settings_->variants().back(), settings_->seeds());
+        return;
+    }
     startedWith_ = {settings_->variants(), settings_->seeds()};
     experiment_.start(startedWith_.first, startedWith_.second);
 }
 
-void TheoryWorkspace::showContraction() {
-    settings_->chooseContraction();
-    logarithmic_->setChecked(true);
-    quantity_->setCurrentIndex(0);
-    run();
+Scene TheoryWorkspace::scene() const {
+    if (page() == Recovery) {
+        return RecoveryScene{startedWith_.first, startedWith_.second, quantity_->currentIndex(), experiment_.waitingAt()};
+    }
+    return page() == Phases ? Scene(phases_->diagram()) : Scene(plane_->scene());
+}
+
+void TheoryWorkspace::stage(const Scene& staged) {
+    if (const auto* plane = std::get_if<PlaneScene>(&staged)) {
+        turnTo(Plane);
+        plane_->stage(*plane);
+    } else if (const auto* diagram = std::get_if<PhaseDiagram>(&staged)) {
+        turnTo(Phases);
+        settings_->adopt({diagram->base}, diagram->seeds);
+        phases_->stage(*diagram);
+    } else if (const auto& wanted = std::get<RecoveryScene>(staged); turnTo(Recovery), !wanted.variants.empty()) {
+        settings_->adopt(wanted.variants, wanted.seeds);
+        logarithmic_->setChecked(true);
+        quantity_->setCurrentIndex(std::clamp(wanted.quantity, 0, quantity_->count() - 1));
+        experiment_.holdNextRun(wanted.iteration);
+        run();
+    }
+}
+
+bool TheoryWorkspace::hasResults() const {
+    return page() == Recovery ? experiment_.reached() > 0 : page() == Phases && !phases_->cells().empty();
 }
 
 const Plot* TheoryWorkspace::plot() const {
+    if (page() != Recovery) {
+        return nullptr;
+    }
     return &(lastUsed_->isVisible() ? lastUsed_ : (other_->isVisible() ? other_ : distance_))->plot();
 }
 
 void TheoryWorkspace::exportFigure() {
+    if (page() == Phases) {
+        phases_->exportFrom(*this);
+        return;
+    }
     offerToExport(tr("Export the figure"), "recovery.pdf", {"pdf", "svg", "png"},
                   [plots = std::vector{distance_->plot(), other_->plot()}](const QString& format) {
                       return ui::exportFigure({}, plots, {}, format);
@@ -155,7 +240,7 @@ void TheoryWorkspace::copyCommand() {
             lines += commandLine(options);
         }
     }
-    QApplication::clipboard()->setText(QString::fromStdString(lines));
+    QApplication::clipboard()->setText(QString::fromStdString(page() == Phases ? commandLine(phases_->diagram()) : lines));
     emit told(tr("Copied the commands that repeat these runs."));
 }
 
@@ -164,29 +249,29 @@ bool TheoryWorkspace::outdated() const {
 }
 
 void TheoryWorkspace::markOutdated() {
-    for (Panel* panel : findChildren<Panel*>()) {
+    for (Panel* panel : pages_->widget(Recovery)->findChildren<Panel*>()) {
         panel->setOutdated(outdated());
     }
 }
 
 void TheoryWorkspace::showCurves() {
     const std::vector<Experiment::Trial>& trials = experiment_.trials();
-    Plot distance = trialPlot(trials, [](const RecoveryStep& step) { return step.distance; });
+    Plot distance = trialPlot(trials, [](const Experiment::Trial&, const RecoveryStep& step) { return step.distance; });
     distance.title = tr("Distance to the truth");
     distance.yLabel = tr("max ‖φ − ψ‖²");
     distance.logarithmic = logarithmic_->isChecked();
     for (std::size_t index = 0; index < trials.size(); ++index) {
-        if (const std::optional<double> floor = trials[index].floor) {
+        if (const double floor = trials[index].floor; floor > 0 && (index == 0 || floor != trials[index - 1].floor)) {
             distance.curves.push_back({index == 0 ? tr("noise floor") : QString(), distance.curves[index].colour,
-                                       std::vector(distance.curves[index].values.size(), *floor), true});
+                                       std::vector(distance.curves[index].values.size(), floor), true});
         }
     }
     distance_->setPlot(std::move(distance));
-    constexpr std::array<double (*)(const RecoveryStep&), 4> quantities{
-        [](const RecoveryStep& step) { return step.contraction.value_or(qQNaN()); },
-        [](const RecoveryStep& step) -> double { return step.recovered; },
-        [](const RecoveryStep& step) -> double { return step.atoms; },
-        [](const RecoveryStep& step) -> double { return step.sparsity; }};
+    constexpr std::array<TrialQuantity, 4> quantities{
+        [](const Experiment::Trial& trial, const RecoveryStep& step) { return trial.contractionOf(step).value_or(qQNaN()); },
+        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.recovered; },
+        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.atoms; },
+        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.sparsity; }};
     const int chosen = quantity_->currentIndex();
     Plot other = trialPlot(trials, quantities.at(chosen));
     other.title = quantity_->currentText();
@@ -203,12 +288,15 @@ void TheoryWorkspace::showIteration() {
     std::vector<TilesView::Tile> tiles;
     std::vector<const RecoveryStep*> shown;
     QStringList headers{tr("Condition")};
+    QStringList contraction{tr("κ of this iteration")};
     const QStringList names = trialNames(experiment_.trials());
     for (int index = 0; const Experiment::Trial& trial : experiment_.trials()) {
         if (const std::vector<RecoveryStep>& steps = trial.steps(); !steps.empty()) {
             const RecoveryStep* step =
                 shown.emplace_back(&steps[std::min<std::size_t>(experiment_.position(), steps.size() - 1)]);
             headers << names[index];
+            const std::optional<double> factor = trial.contractionOf(*step);
+            contraction << (factor ? QString::number(*factor, 'g', 2) : step->contraction ? tr("at the floor") : "–");
             tiles.push_back(
                 {heatMap(step->crossGram.samples(), step->crossGram.width()),
                  tr("%1\n%2 of %3 recovered").arg(headers.last()).arg(step->recovered).arg(trial.options.atoms)});
@@ -235,10 +323,6 @@ void TheoryWorkspace::showIteration() {
             }
             item->setToolTip(column++, sidesOf(quantity));
         }
-    }
-    QStringList contraction{tr("κ of this iteration")};
-    for (const RecoveryStep* step : shown) {
-        contraction << (step->contraction ? QString::number(*step->contraction, 'g', 2) : "–");
     }
     conditions_->addTopLevelItem(new QTreeWidgetItem(contraction));
 }

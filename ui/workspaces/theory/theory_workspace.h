@@ -6,12 +6,18 @@
 #include "ui/workspaces/theory/theory_settings.h"
 #include "ui/workspaces/workspace.h"
 
+#include <QButtonGroup>
+#include <QStackedWidget>
 #include <QTimer>
 #include <QTreeWidget>
 
 namespace patchlab::ui {
 
-/// Plants a dictionary, and shows ITKrM recovering it beside the quantities of the paper's theorem.
+class PhasePage;
+class PlanePage;
+
+/// Plants a dictionary, and shows ITKrM recovering it beside the quantities of the paper's theorem. Two more pages have
+/// the phase diagram and the plane.
 class TheoryWorkspace : public Workspace {
     Q_OBJECT
 
@@ -21,16 +27,20 @@ public:
     void run() override;
     /// The one that is enlarged, or else the one whose controls were used last.
     [[nodiscard]] const Plot* plot() const override;
-    [[nodiscard]] bool hasResults() const override { return experiment_.reached() > 0; }
+    [[nodiscard]] bool hasResults() const override;
     void exportFigure() override;
     void copyCommand() override;
-
-    /// Runs the preset that starts far from the truth.
-    void showContraction();
+    [[nodiscard]] Scene scene() const override;
+    void stage(const Scene& staged) override;
 
     [[nodiscard]] Experiment& experiment() { return experiment_; }
 
 private:
+    enum Page { Recovery, Phases, Plane };
+
+    [[nodiscard]] Page page() const { return static_cast<Page>(pages_->currentIndex()); }
+    void layOut(QWidget* recovery, QWidget* timeline);
+    void turnTo(Page wanted);
     void showCurves();
     void showIteration();
     [[nodiscard]] bool outdated() const;
@@ -39,6 +49,10 @@ private:
     Experiment experiment_;
     QTimer redraw_;
     TheorySettings* settings_;
+    PhasePage* phases_;
+    PlanePage* plane_;
+    QButtonGroup* tabs_;
+    QStackedWidget* pages_;
     PlotView* distance_;
     QToolButton* logarithmic_;
     QComboBox* quantity_;

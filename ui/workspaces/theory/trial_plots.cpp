@@ -14,14 +14,14 @@ QStringList trialNames(const std::vector<Experiment::Trial>& trials) {
     return names;
 }
 
-Plot trialPlot(const std::vector<Experiment::Trial>& trials, double (*quantity)(const RecoveryStep&)) {
+Plot trialPlot(const std::vector<Experiment::Trial>& trials, TrialQuantity quantity) {
     Plot plot{.xLabel = QObject::tr("iteration"), .firstX = 0};
     const QStringList names = trialNames(trials);
     for (int index = 0; const Experiment::Trial& trial : trials) {
         std::vector<std::pair<int, double>> samples;
         for (const std::vector<RecoveryStep>& steps : trial.seeds) {
             for (const RecoveryStep& step : steps) {
-                samples.emplace_back(step.iteration, quantity(step));
+                samples.emplace_back(step.iteration, quantity(trial, step));
             }
         }
         const Spread spread = spreadOf(samples, trial.options.iterations + 1);

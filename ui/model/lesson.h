@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/workflow/lesson.h"
+
+#include <QObject>
+
+namespace patchlab::ui {
+
+/// The steps that are being given or written, and the current one.
+class Lesson : public QObject {
+    Q_OBJECT
+
+public:
+    /// Steps that a file has, or none.
+    void load(std::vector<LessonStep> steps);
+    void loadBuiltIn();
+    void turnTo(int step);
+    /// After the current step.
+    void insert(LessonStep step);
+    void replace(LessonStep step);
+    void remove();
+    /// Swaps the current step with the next, or with −1 the one before.
+    void move(int by);
+    /// Has no effect if the steps have changed since.
+    void markStored(const std::vector<LessonStep>& stored) { unsaved_ = unsaved_ && stored != steps_; }
+
+    [[nodiscard]] const std::vector<LessonStep>& steps() const { return steps_; }
+    /// What a study keeps: nothing of the built-in lesson, until that is edited.
+    [[nodiscard]] std::vector<LessonStep> ownSteps() const { return builtIn_ ? std::vector<LessonStep>() : steps_; }
+    [[nodiscard]] bool hasOwnSteps() const { return !builtIn_ && !steps_.empty(); }
+    [[nodiscard]] int position() const { return position_; }
+    [[nodiscard]] bool has(int step) const { return step >= 0 && step < std::ssize(steps_); }
+    [[nodiscard]] const LessonStep& current() const { return steps_.at(position_); }
+    [[nodiscard]] bool unsaved() const { return unsaved_ && !steps_.empty(); }
+
+signals:
+    void changed();
+
+private:
+    void edited(int position);
+
+    std::vector<LessonStep> steps_;
+    int position_ = 0;
+    bool builtIn_ = false;
+    bool unsaved_ = false;
+};
+
+} // namespace patchlab::ui
