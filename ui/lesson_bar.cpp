@@ -11,11 +11,13 @@
 namespace patchlab::ui {
 
 LessonBar::LessonBar(MainWindow& window)
-    : window_(window), lesson_(window.shell().lesson), title_(named(headingLabel({}), "lessonTitle", {})), text_(noteLabel("lessonText")),
-      back_(pushButton("lessonBack", tr("Back"), tr("The step before (Alt+Left)."))), next_(pushButton("lessonNext", tr("Next"), tr("The next step (Alt+Right)."))) {
+    : window_(window), lesson_(window.shell().lesson), title_(named(headingLabel({}), "lessonTitle", {})),
+      text_(noteLabel("lessonText")), back_(pushButton("lessonBack", tr("Back"), tr("The step before (Alt+Left)."))),
+      next_(pushButton("lessonNext", tr("Next"), tr("The next step (Alt+Right)."))) {
     title_->setMinimumWidth(1);
     text_->setForegroundRole(QPalette::WindowText);
-    QPushButton* go = primaryButton("lessonSetUp", tr("Set it up"), tr("Opens the picture and starts this step's runs (Alt+Down)."));
+    QPushButton* go =
+        primaryButton("lessonSetUp", tr("Set it up"), tr("Opens the picture and starts this step's runs (Alt+Down)."));
     QPushButton* close = pushButton("lessonClose", tr("Close"), {});
     back_->setShortcut(tr("Alt+Left"));
     next_->setShortcut(tr("Alt+Right"));
@@ -42,7 +44,8 @@ void LessonBar::refresh() {
     setVisible(!lesson_.steps().empty());
     if (!lesson_.steps().empty()) {
         const LessonStep& step = lesson_.current();
-        title_->setText(tr("%1 of %2: ").arg(lesson_.position() + 1).arg(lesson_.steps().size()) + QString::fromStdString(step.title));
+        title_->setText(tr("%1 of %2: ").arg(lesson_.position() + 1).arg(lesson_.steps().size()) +
+                        QString::fromStdString(step.title));
         text_->setText(QString::fromStdString(step.caption));
         back_->setEnabled(lesson_.has(lesson_.position() - 1));
         next_->setEnabled(lesson_.has(lesson_.position() + 1));
@@ -73,7 +76,8 @@ void LessonBar::setUp() {
         return;
     }
     const QFileInfoList samples = picture->sample ? findSamples(window_.shell().samples) : QFileInfoList();
-    if (const auto found = std::ranges::find(samples, toQString(picture->path), &QFileInfo::fileName); found != samples.end()) {
+    if (const auto found = std::ranges::find(samples, toQString(picture->path), &QFileInfo::fileName);
+        found != samples.end()) {
         picture->path = toPath(found->filePath());
     }
     window_.shell().document.open(*picture, stage);
@@ -81,7 +85,8 @@ void LessonBar::setUp() {
 
 std::optional<LessonStep> LessonBar::shownStep() const {
     const Shell& shell = window_.shell();
-    LessonStep step{.scene = window_.workspace().scene(), .enlarged = window_.workspace().enlargedPanel().toStdString()};
+    LessonStep step{.scene = window_.workspace().scene(),
+                    .enlarged = window_.workspace().enlargedPanel().toStdString()};
     if (ScenePicture* picture = scenePicture(step.scene)) {
         const Document::Source& source = shell.document.source();
         if (source.path.isEmpty() || source.pages.size() > 1) {
@@ -89,7 +94,12 @@ std::optional<LessonStep> LessonBar::shownStep() const {
             return std::nullopt;
         }
         const bool sample = findSamples(shell.samples).contains(QFileInfo(source.path));
-        *picture = {toPath(sample ? source.name : source.path), sample, source.page, shell.document.input().addedSigma, shell.document.input().mask, shell.viewport.view()};
+        *picture = {toPath(sample ? source.name : source.path),
+                    sample,
+                    source.page,
+                    shell.document.input().addedSigma,
+                    shell.document.input().mask,
+                    shell.viewport.view()};
     }
     return step;
 }

@@ -28,7 +28,8 @@
 namespace patchlab::ui {
 
 MainWindow::MainWindow(SampleSources samples)
-    : sampleSources_(std::move(samples)), shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar, lesson_, sampleSources_},
+    : sampleSources_(std::move(samples)),
+      shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar, lesson_, sampleSources_},
       tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget), lessonBar_(new LessonBar(*this)) {
     setAcceptDrops(true);
     auto* centre = new QWidget;

@@ -62,7 +62,7 @@ Manual::Manual(QWidget* parent) : QDialog(parent), browser_(named(new ManualBrow
     browser_->document()->setDocumentMargin(16);
     auto* grid = new QGridLayout(this);
     grid->addWidget(browser_, 1, 0, 1, 3);
-    for (int column = 0; QPushButton* button : {back, contents}) {
+    for (int column = 0; QPushButton * button : {back, contents}) {
         button->setAutoDefault(false);
         grid->addWidget(button, 0, column++);
     }

@@ -102,7 +102,9 @@ private:
             for (const std::string_view extension : signalExtensions()) {
                 patterns << "*" + QString::fromUtf8(extension);
             }
-            askToOpen(&window, tr("Open a matrix with a signal in each row"), {tr("Matrices (%1)").arg(patterns.join(' '))}, [&window](const QString& path) { window.open(path); });
+            askToOpen(&window, tr("Open a matrix with a signal in each row"),
+                      {tr("Matrices (%1)").arg(patterns.join(' '))},
+                      [&window](const QString& path) { window.open(path); });
         });
         add(menu, "paste", tr("&Paste image"), QKeySequence::Paste, paste);
         menu.addSeparator();
@@ -115,8 +117,12 @@ private:
             window.explore().loadDictionary();
         });
         addForRun(menu, "saveDictionary", tr("Save &dictionary…"), tr("Ctrl+D"), &ExploreFiles::saveDictionary);
-        enableWhen(add(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"), [](MainWindow& window) { window.explore().files().saveStudy(); }),
-                   [](MainWindow& window) { return window.shell().lesson.hasOwnSteps() || (&window.workspace() == &window.explore() && window.explore().hasResults()); });
+        enableWhen(add(menu, "saveStudy", tr("Save s&tudy…"), tr("Ctrl+Shift+S"),
+                       [](MainWindow& window) { window.explore().files().saveStudy(); }),
+                   [](MainWindow& window) {
+                       return window.shell().lesson.hasOwnSteps() ||
+                              (&window.workspace() == &window.explore() && window.explore().hasResults());
+                   });
         addExportMenu(*menu.addMenu(tr("&Export")));
         enableWhen(add(menu, "copyCommand", tr("&Copy as command line"), tr("Ctrl+Shift+C"),
                        [](MainWindow& window) { window.workspace().copyCommand(); }),
@@ -224,26 +230,34 @@ private:
 
     void addLessonMenu(QMenu& menu) {
         const auto addForStep = [&](const QString& name, const QString& text, const Handler& handler, int beside = 0) {
-            enableWhen(add(menu, name, text, {}, handler), [beside](MainWindow& window) { return window.shell().lesson.has(window.shell().lesson.position() + beside); });
+            enableWhen(add(menu, name, text, {}, handler), [beside](MainWindow& window) {
+                return window.shell().lesson.has(window.shell().lesson.position() + beside);
+            });
         };
-        add(menu, "lessonAction", tr("&Sparse coding"), Qt::Key_F2, [](MainWindow& window) { window.lessonBar().showBuiltIn(); });
+        add(menu, "lessonAction", tr("&Sparse coding"), Qt::Key_F2,
+            [](MainWindow& window) { window.lessonBar().showBuiltIn(); });
         addForStep("showSteps", tr("S&how the steps"), [](MainWindow& window) { window.lessonBar().show(); });
         add(menu, "newLesson", tr("&New lesson"), {}, [](MainWindow& window) {
             window.explore().files().askBeforeLosingSteps([&window] { window.shell().lesson.load({}); });
         });
         menu.addSeparator();
-        add(menu, "captureStep", tr("&Capture a step…"), tr("Ctrl+K"), [](MainWindow& window) { window.lessonBar().capture(); });
-        addForStep("recaptureStep", tr("Capture this step &again"), [](MainWindow& window) { window.lessonBar().recapture(); });
+        add(menu, "captureStep", tr("&Capture a step…"), tr("Ctrl+K"),
+            [](MainWindow& window) { window.lessonBar().capture(); });
+        addForStep("recaptureStep", tr("Capture this step &again"),
+                   [](MainWindow& window) { window.lessonBar().recapture(); });
         addForStep("rewordStep", tr("Edit its ca&ption…"), [](MainWindow& window) { window.lessonBar().reword(); });
-        addForStep("stepEarlier", tr("Move it &earlier"), [](MainWindow& window) { window.shell().lesson.move(-1); }, -1);
+        addForStep(
+            "stepEarlier", tr("Move it &earlier"), [](MainWindow& window) { window.shell().lesson.move(-1); }, -1);
         addForStep("stepLater", tr("Move it &later"), [](MainWindow& window) { window.shell().lesson.move(1); }, 1);
         addForStep("deleteStep", tr("&Delete it…"), [](MainWindow& window) {
-            askBeforeLosing(&window, tr("Delete the step"), tr("Discard this step and its caption?"), [&window] { window.shell().lesson.remove(); });
+            askBeforeLosing(&window, tr("Delete the step"), tr("Discard this step and its caption?"),
+                            [&window] { window.shell().lesson.remove(); });
         });
     }
 
     void addHelpMenu(QMenu& menu) {
-        add(menu, "manual", tr("&Manual"), QKeySequence::HelpContents, [](MainWindow& window) { window.showManual("README.md#manual"); });
+        add(menu, "manual", tr("&Manual"), QKeySequence::HelpContents,
+            [](MainWindow& window) { window.showManual("README.md#manual"); });
         add(menu, "keys", tr("&Keys"), {}, [](MainWindow& window) { window.showManual("docs/window.md#keys"); });
         add(menu, "about", tr("&About PatchLab"), {}, [](MainWindow& window) {
             auto* box = new QMessageBox(

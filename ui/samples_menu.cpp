@@ -13,8 +13,7 @@ QString titleOf(const QFileInfo& sample) {
 
 } // namespace
 
-SamplesMenu::SamplesMenu(const Shell& shell, QWidget* parent)
-    : QMenu(tr("&Samples"), parent), shell_(shell) {
+SamplesMenu::SamplesMenu(const Shell& shell, QWidget* parent) : QMenu(tr("&Samples"), parent), shell_(shell) {
     setObjectName("samples");
     shell.activity.watch(downloads_);
     connect(this, &QMenu::aboutToShow, this, &SamplesMenu::refill);
@@ -51,10 +50,11 @@ void SamplesMenu::openSample(const QString& path) {
 }
 
 void SamplesMenu::offer(const RemoteSample& sample) {
-    const QString text = tr("%1 is not part of PatchLab. It can be downloaded from %2 and kept in %3. The USC-SIPI "
-                            "database provides its images for research, and does not know who holds this one's "
-                            "copyright; permission to publish it is yours to seek.")
-                             .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), shell_.samples.downloadFolder);
+    const QString text =
+        tr("%1 is not part of PatchLab. It can be downloaded from %2 and kept in %3. The USC-SIPI "
+           "database provides its images for research, and does not know who holds this one's "
+           "copyright; permission to publish it is yours to seek.")
+            .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), shell_.samples.downloadFolder);
     shell_.messages.showOffer(text, tr("Download"), [this, sample] {
         downloads_.start([this, sample, folder = shell_.samples.downloadFolder](const Job& job) {
             downloadSample(sample, folder, job.progress(tr("Downloading")));

@@ -99,7 +99,8 @@ Image readPatchImage(const std::filesystem::path& path, std::optional<int> page,
     return spaceTimeVolume(frames, page.value_or(1) - 1, console.progress("Reading"));
 }
 
-std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app, std::initializer_list<const char*> forImages, Console& console) {
+std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app,
+                                            std::initializer_list<const char*> forImages, Console& console) {
     if (std::ranges::none_of(paths, isSignalFile)) {
         return std::nullopt;
     }
@@ -119,7 +120,8 @@ std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, 
             console.warn(fmt::format("{}: {}", path, warning));
         }
         if (!all.values.empty() && more.dimension != all.dimension) {
-            throw Error(fmt::format("the signals of {} have {} values, and those before {}", path, more.dimension, all.dimension));
+            throw Error(fmt::format("the signals of {} have {} values, and those before {}", path, more.dimension,
+                                    all.dimension));
         }
         all.dimension = more.dimension;
         all.values.insert(all.values.end(), more.values.begin(), more.values.end());

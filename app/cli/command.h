@@ -89,7 +89,9 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
                                    Console& console);
 
 /// The rows of all the files, or nothing if those are images. `forImages` are the options that signals do not take.
-[[nodiscard]] std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app, std::initializer_list<const char*> forImages, Console& console);
+[[nodiscard]] std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app,
+                                                          std::initializer_list<const char*> forImages,
+                                                          Console& console);
 
 /// The name and the list of NAME=A,B,C.
 [[nodiscard]] std::pair<std::string, std::string> splitVaried(const std::string& text);

@@ -18,7 +18,8 @@ public:
 
     void declare(CLI::App& app) override {
         app_ = &app;
-        app.add_option("INPUT", input_, "An image, or a matrix (.npy, .mat, .csv) with a signal in each row")->required();
+        app.add_option("INPUT", input_, "An image, or a matrix (.npy, .mat, .csv) with a signal in each row")
+            ->required();
         app.add_option("--dictionary", dictionary_, "A dictionary, or the orthonormal DCT")
             ->type_name("FILE|dct")
             ->required();
@@ -32,11 +33,17 @@ public:
 
     ExitStatus run(Console& console) override {
         const std::optional<SignalMatrix> rows = readSignalFiles({&input_, 1}, *app_, {"--page"}, console);
-        const Dictionary dictionary = rows ? atomsFor(rows->dimension) : dictionary_ == "dct" ? dctBasis(8) : readDictionary(dictionary_);
-        const Image image = rows ? Image() : readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames, console);
+        const Dictionary dictionary = rows                   ? atomsFor(rows->dimension)
+                                      : dictionary_ == "dct" ? dctBasis(8)
+                                                             : readDictionary(dictionary_);
+        const Image image =
+            rows ? Image()
+                 : readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames,
+                                  console);
         const Progress progress = console.progress("Coding");
         const Stopwatch stopwatch;
-        const Decay decay = rows ? measureDecay(rows->view(), dictionary, options_, progress) : measureDecay(image, dictionary, options_, progress);
+        const Decay decay = rows ? measureDecay(rows->view(), dictionary, options_, progress)
+                                 : measureDecay(image, dictionary, options_, progress);
         const double seconds = stopwatch.seconds();
         if (!output_.empty()) {
             writeFile(output_, decayCsv({{"", decay}}), overwrite_);

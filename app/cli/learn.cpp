@@ -20,7 +20,8 @@ public:
 
     void declare(CLI::App& app) override {
         app_ = &app;
-        app.add_option("INPUT", inputs_, "Images, or matrices (.npy, .mat, .csv) with a signal in each row")->required();
+        app.add_option("INPUT", inputs_, "Images, or matrices (.npy, .mat, .csv) with a signal in each row")
+            ->required();
         app.add_option("-o,--output", output_, "The dictionary file, .npy or .mat")->required();
         learning_.declare(app, "The noise's deviation, for the denoising preset");
         app.add_option("--stop-after", stopAfter_, "End after this iteration, as a cancelled run did")
@@ -32,7 +33,9 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const std::optional<SignalMatrix> rows = readSignalFiles(inputs_, *app_, {"--preset", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"}, console);
+        const std::optional<SignalMatrix> rows = readSignalFiles(
+            inputs_, *app_, {"--preset", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"},
+            console);
         const Recipe recipe = rows ? Recipe{.learning = learning_.forSignals(rows->dimension)} : learning_.recipe();
         if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");
@@ -65,7 +68,8 @@ public:
             }
         });
         const Progress& ending = stopAfter_ ? stoppable : progress;
-        const Iterate learned = rows ? learnWithCurve(rows->view(), recipe.learning, note, ending) : learnWithCurve(images, images, recipe, note, ending);
+        const Iterate learned = rows ? learnWithCurve(rows->view(), recipe.learning, note, ending)
+                                     : learnWithCurve(images, images, recipe, note, ending);
         progress.throwIfStopped();
 
         if (recipe.learning.adaptive) {
@@ -73,12 +77,14 @@ public:
         }
         writeDictionary(learned.dictionary, output_, overwrite_);
         if (!mosaic_.empty()) {
-            writeImage(rows ? curvesImage(learned.dictionary) : mosaicImage(learned.dictionary), mosaic_, {.overwrite = overwrite_});
+            writeImage(rows ? curvesImage(learned.dictionary) : mosaicImage(learned.dictionary), mosaic_,
+                       {.overwrite = overwrite_});
         }
         const double mu = coherence(learned.dictionary);
         console.say(fmt::format("Learned {} atoms with S = {} in {} iterations of {} {} ({:.2f} s).\n"
                                 "Error {:.3f}, coherence {:.3f}. Saved as {}.",
-                                learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches, rows ? "signals" : "patches", seconds, errors.back(), mu, output_));
+                                learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches,
+                                rows ? "signals" : "patches", seconds, errors.back(), mu, output_));
         console.result({{"atoms", learned.dictionary.atomCount()},
                         {"sparsity", learned.sparsity},
                         {"iterations", learned.iteration},

@@ -16,7 +16,8 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
         ->check(CLI::IsMember(presetNames()))
         ->default_str("paper");
     declareSigma(app, recipe_.sigma, sigmaDescription);
-    atoms_ = declareCount(app, "--atoms", options.atoms, "Atoms, with the constant one; for signals, their length unless given");
+    atoms_ = declareCount(app, "--atoms", options.atoms,
+                          "Atoms, with the constant one; for signals, their length unless given");
     sparsity_ =
         declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
     declareCount(app, "--iterations", options.iterations, "Iterations");
@@ -49,7 +50,8 @@ LearningOptions LearningArguments::forSignals(int dimension) const {
     LearningOptions options = recipe_.learning;
     options.atoms = atoms_->empty() ? std::min(dimension, maxAtoms) : options.atoms;
     if (sparsity_->empty()) {
-        options.sparsity = options.adaptive ? 1 : std::clamp(std::min(dimension, options.atoms) - 1, 1, options.sparsity);
+        options.sparsity =
+            options.adaptive ? 1 : std::clamp(std::min(dimension, options.atoms) - 1, 1, options.sparsity);
     }
     if (start_ == "dct") {
         const Dictionary basis = cosineBasis(dimension);

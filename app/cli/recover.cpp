@@ -63,7 +63,11 @@ public:
         declareCount(app, "--iterations", options_.iterations, "Iterations");
         declareVariants(app, options_.replace, options_.adaptive);
         declareSeed(app, options_.seed);
-        CLI::Option* vary = app.add_option("--vary", varied_, "Once or twice, for a phase diagram: sparsity, signals, atoms, dimension or noise")->type_name("NAME=A,B,C")->allow_extra_args(false);
+        CLI::Option* vary =
+            app.add_option("--vary", varied_,
+                           "Once or twice, for a phase diagram: sparsity, signals, atoms, dimension or noise")
+                ->type_name("NAME=A,B,C")
+                ->allow_extra_args(false);
         declareCount(app, "--seeds", seeds_, "Runs for each cell of the diagram")->needs(vary);
         app.add_option("-o,--output", output_, "Save the cells, or else the iterations")->type_name("CSV");
         declareOverwrite(app, overwrite_);
@@ -73,7 +77,8 @@ public:
         options_.truth = truth_ == "random" ? Truth::Random : Truth::DiracDct;
         options_.start = parseStart(start_);
         // Where the usual K and S cannot be, they follow the dimension.
-        if (atoms_->empty() && options_.truth == Truth::DiracDct && options_.atoms > std::int64_t{2} * options_.dimension) {
+        if (atoms_->empty() && options_.truth == Truth::DiracDct &&
+            options_.atoms > std::int64_t{2} * options_.dimension) {
             options_.atoms = 3 * options_.dimension / 2;
         }
         if (sparsity_->empty() && options_.sparsity > std::min(options_.dimension, options_.atoms)) {
@@ -107,13 +112,19 @@ private:
         RecoveryStep last;
         const auto record = [&](const RecoveryStep& step) {
             result["history"].push_back(toJson(step));
-            rows.push_back({1.0 * step.iteration, step.distance, 1.0 * step.recovered, 1.0 * step.atoms, 1.0 * step.sparsity});
-            const std::string contraction = !step.contraction ? "" : isAtFloor(last.distance, floor) ? "at floor" : fmt::format("{:.3f}", *step.contraction);
-            console.say(fmt::format("{:9} {:11.3g} {:>8} {:10} {:6} {:4}", step.iteration, step.distance, contraction, step.recovered, step.atoms, step.sparsity));
+            rows.push_back(
+                {1.0 * step.iteration, step.distance, 1.0 * step.recovered, 1.0 * step.atoms, 1.0 * step.sparsity});
+            const std::string contraction = !step.contraction ? ""
+                                            : isAtFloor(last.distance, floor)
+                                                ? "at floor"
+                                                : fmt::format("{:.3f}", *step.contraction);
+            console.say(fmt::format("{:9} {:11.3g} {:>8} {:10} {:6} {:4}", step.iteration, step.distance, contraction,
+                                    step.recovered, step.atoms, step.sparsity));
             last = step;
         };
         runRecovery(options_, record, progress);
-        console.answer(fmt::format("Recovered {} of {} atoms, at distance {:.3g}.", last.recovered, options_.atoms, last.distance));
+        console.answer(fmt::format("Recovered {} of {} atoms, at distance {:.3g}.", last.recovered, options_.atoms,
+                                   last.distance));
         return rowsToCsv(rows);
     }
 
@@ -133,7 +144,8 @@ private:
             }
             entry.update({{"recovered", cell.recovered}, {"distance", cell.distance}});
             result["cells"].push_back(entry);
-            console.answer(fmt::format("{}: {:.0f}% recovered, at distance {:.3g}", place, 100 * cell.recovered, cell.distance));
+            console.answer(
+                fmt::format("{}: {:.0f}% recovered, at distance {:.3g}", place, 100 * cell.recovered, cell.distance));
         };
         return phaseCsv(diagram, runPhaseDiagram(diagram, tell, console.progress("Recovering")));
     }

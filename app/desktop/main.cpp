@@ -17,7 +17,8 @@ int main(int argc, char** argv) {
     arguments.setApplicationDescription("Shows dictionary learning at work, and denoises images.");
     arguments.addHelpOption();
     arguments.addVersionOption();
-    arguments.addPositionalArgument("file", "An image or a study to open.", "[IMAGE | STUDY]");
+    arguments.addPositionalArgument("file", "An image, a study or a matrix of signals to open.",
+                                    "[IMAGE | STUDY | SIGNALS]");
     arguments.process(application);
 
     patchlab::ui::MainWindow window;

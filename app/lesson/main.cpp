@@ -39,22 +39,63 @@ std::map<std::string, LessonStep> scenesByTitle(const std::filesystem::path& sou
     for (const Learner learner : {Learner::Itkrm, Learner::Ksvd, Learner::Mod, Learner::Pca}) {
         race.push_back(paperRun({.iterations = 40, .patches = 50'000, .learner = learner}));
     }
-    const auto explore = [](const ExploreScene& scene, const std::string& enlarged = {}) { return LessonStep{.scene = scene, .enlarged = enlarged}; };
+    const auto explore = [](const ExploreScene& scene, const std::string& enlarged = {}) {
+        return LessonStep{.scene = scene, .enlarged = enlarged};
+    };
     return {
-        {"Patches", explore({.picture = camera, .runs = {paperRun({.iterations = 0, .start = Start::Dct})}, .plot = Coefficients, .panes = rebuilding, .rebuildAtoms = 3, .page = Patch, .pixel = edgeOfCoat})},
-        {"Learning", explore({.picture = camera, .runs = {learned}, .iteration = 0, .plot = ErrorByIteration, .panes = rebuilding, .rebuildAtoms = 3})},
+        {"Patches", explore({.picture = camera,
+                             .runs = {paperRun({.iterations = 0, .start = Start::Dct})},
+                             .plot = Coefficients,
+                             .panes = rebuilding,
+                             .rebuildAtoms = 3,
+                             .page = Patch,
+                             .pixel = edgeOfCoat})},
+        {"Learning", explore({.picture = camera,
+                              .runs = {learned},
+                              .iteration = 0,
+                              .plot = ErrorByIteration,
+                              .panes = rebuilding,
+                              .rebuildAtoms = 3})},
         {"The plane", {.scene = planeStart(PlaneStart::Good)}},
-        {"One update", explore({.picture = camera, .runs = {learned}, .iteration = 1, .plot = ErrorByIteration, .panes = rebuilding, .rebuildAtoms = 3, .page = Update, .atom = 9})},
-        {"Three coders", explore({.picture = camera, .runs = {learned}, .panes = rebuilding, .rebuildAtoms = 3, .page = Patch, .pixel = legOfTripod})},
-        {"Decay", explore({.picture = camera, .runs = {learned, paperRun({.iterations = 0})}, .panes = rebuilding, .rebuildAtoms = 3})},
-        {"Denoising", explore({.picture = {camera.path, true, 0, 25}, .runs = {denoisingRun(), denoisingRun(Start::Dct), denoisingRun(Start::Random)}})},
-        {"Where learning pays", explore({.picture = {"brick.png", true, 0, 25, {}, {{1.5, 256, 256}}}, .runs = {denoisingRun(), denoisingRun(Start::Dct)}})},
-        {"Does it generalise?", explore({.picture = camera, .runs = {paperRun({.iterations = 40, .patches = 50'000})}, .panes = rebuilding, .page = Transfer}, "inspector")},
-        {"Missing pixels", explore({.picture = {camera.path, true, 0, 0, erased}, .runs = {paperRun({.iterations = 40, .patches = 20'000}, erased)}, .plot = ErrorByIteration, .page = Patch, .pixel = legOfTripod})},
-        {"The race", explore({.picture = camera, .runs = race, .plot = ErrorBySeconds, .panes = rebuilding, .rebuildAtoms = 3})},
+        {"One update", explore({.picture = camera,
+                                .runs = {learned},
+                                .iteration = 1,
+                                .plot = ErrorByIteration,
+                                .panes = rebuilding,
+                                .rebuildAtoms = 3,
+                                .page = Update,
+                                .atom = 9})},
+        {"Three coders", explore({.picture = camera,
+                                  .runs = {learned},
+                                  .panes = rebuilding,
+                                  .rebuildAtoms = 3,
+                                  .page = Patch,
+                                  .pixel = legOfTripod})},
+        {"Decay", explore({.picture = camera,
+                           .runs = {learned, paperRun({.iterations = 0})},
+                           .panes = rebuilding,
+                           .rebuildAtoms = 3})},
+        {"Denoising", explore({.picture = {camera.path, true, 0, 25},
+                               .runs = {denoisingRun(), denoisingRun(Start::Dct), denoisingRun(Start::Random)}})},
+        {"Where learning pays", explore({.picture = {"page.png", true, 0, 25, {}, {{2, 110, 80}}},
+                                         .runs = {denoisingRun(), denoisingRun(Start::Dct)}})},
+        {"Does it generalise?", explore({.picture = camera,
+                                         .runs = {paperRun({.iterations = 40, .patches = 50'000})},
+                                         .panes = rebuilding,
+                                         .page = Transfer},
+                                        "inspector")},
+        {"Missing pixels", explore({.picture = {camera.path, true, 0, 0, erased},
+                                    .runs = {paperRun({.iterations = 40, .patches = 20'000}, erased)},
+                                    .plot = ErrorByIteration,
+                                    .page = Patch,
+                                    .pixel = legOfTripod})},
+        {"The race",
+         explore({.picture = camera, .runs = race, .plot = ErrorBySeconds, .panes = rebuilding, .rebuildAtoms = 3})},
         {"The theorem", {.scene = RecoveryScene{{{.start = startAtDistance(1.2), .iterations = 14}}, 3}}},
         {"Getting stuck", {.scene = planeStart(PlaneStart::Stuck)}},
-        {"Where it fails", {.scene = PhaseDiagram{{.dimension = 32, .atoms = 48, .iterations = 40}, {{"signals", {250, 500, 2000, 8000}}, {"sparsity", {2, 4, 6, 8, 10, 12}}}}}}};
+        {"Where it fails",
+         {.scene = PhaseDiagram{{.dimension = 32, .atoms = 48, .iterations = 40},
+                                {{"signals", {250, 500, 2000, 8000}}, {"sparsity", {2, 4, 6, 8, 10, 12}}}}}}};
 }
 
 } // namespace
@@ -66,7 +107,8 @@ int main(int argc, char** argv) try {
     std::istringstream page(readFile(source / "docs" / "lesson.md", SIZE_MAX));
     for (std::string line; std::getline(page, line);) {
         if (const std::string title = line.starts_with("## ") ? line.substr(3) : ""; !title.empty()) {
-            study.steps.push_back(scenes.contains(title) ? scenes.at(title) : throw Error("no scene is named " + title));
+            study.steps.push_back(scenes.contains(title) ? scenes.at(title)
+                                                         : throw Error("no scene is named " + title));
             study.steps.back().title = title;
         } else if (!study.steps.empty() && !line.empty() && !line.starts_with("![")) {
             std::erase(line, '*');

@@ -53,7 +53,8 @@ Dictionary denoisingDct(const Training& training) {
     return startingDictionary(denoisingLearningOptions(training));
 }
 
-PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize, const LearningOptions& options) {
+PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize,
+                         const LearningOptions& options) {
     std::vector<Grid> planes;
     for (std::size_t i = 0; i < images.size(); ++i) {
         if (noise[i].sigma == 0) {

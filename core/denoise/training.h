@@ -14,7 +14,8 @@ namespace patchlab {
 [[nodiscard]] Dictionary denoisingDct(const Training& training = {});
 
 /// The patches that stand out from the noise; `noise` has one entry for each image.
-[[nodiscard]] PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize, const LearningOptions& options);
+[[nodiscard]] PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize,
+                                       const LearningOptions& options);
 
 /// Learns from those. Behaves like `learnDictionary` otherwise.
 [[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise,

@@ -118,7 +118,8 @@ Dictionary readSignalAtoms(const std::filesystem::path& path, int dimension) {
         const bool inRows = std::cmp_equal(matrix.columns, dimension) &&
                             (matrix.rows != matrix.columns || (hasUnitColumns(turned) && !hasUnitColumns(matrix)));
         if (!inRows && std::cmp_not_equal(matrix.rows, dimension)) {
-            throw Error(fmt::format("its matrix is {}×{}, but the signals have {} values", matrix.rows, matrix.columns, dimension));
+            throw Error(fmt::format("its matrix is {}×{}, but the signals have {} values", matrix.rows, matrix.columns,
+                                    dimension));
         }
         return Dictionary(dimension, (inRows ? turned : matrix).values);
     });

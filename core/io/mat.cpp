@@ -44,14 +44,16 @@ MatVariable findMatrix(mat_t* file) {
         if (next->name != nullptr && std::string_view(next->name) == "D") {
             return next;
         }
-        const bool matrix = next->rank == 2 && next->dims[0] > 1 && next->dims[1] > 1 && next->class_type >= MAT_C_SPARSE;
+        const bool matrix =
+            next->rank == 2 && next->dims[0] > 1 && next->dims[1] > 1 && next->class_type >= MAT_C_SPARSE;
         matrices += matrix ? 1 : 0;
         if (++count == 1 || matrix) {
             found = std::move(next);
         }
     }
     if (count != 1 && matrices != 1) {
-        throw Error(matioComplained || count == 0 ? "it is damaged or holds no variable" : "it has no variable D; save the matrix as that, or alone");
+        throw Error(matioComplained || count == 0 ? "it is damaged or holds no variable"
+                                                  : "it has no variable D; save the matrix as that, or alone");
     }
     return found;
 }
@@ -79,8 +81,10 @@ StoredMatrix readMat(const std::filesystem::path& path, std::size_t maxValues) {
     }
     const MatVariable variable = findMatrix(file.get());
     static const std::map<matio_classes, decltype(&floatsOf<float>)> readers{
-        {MAT_C_DOUBLE, floatsOf<double>}, {MAT_C_SINGLE, floatsOf<float>}, {MAT_C_INT8, floatsOf<std::int8_t>}, {MAT_C_UINT8, floatsOf<std::uint8_t>},
-        {MAT_C_INT16, floatsOf<std::int16_t>}, {MAT_C_UINT16, floatsOf<std::uint16_t>}, {MAT_C_INT32, floatsOf<std::int32_t>}, {MAT_C_UINT32, floatsOf<std::uint32_t>},
+        {MAT_C_DOUBLE, floatsOf<double>},      {MAT_C_SINGLE, floatsOf<float>},
+        {MAT_C_INT8, floatsOf<std::int8_t>},   {MAT_C_UINT8, floatsOf<std::uint8_t>},
+        {MAT_C_INT16, floatsOf<std::int16_t>}, {MAT_C_UINT16, floatsOf<std::uint16_t>},
+        {MAT_C_INT32, floatsOf<std::int32_t>}, {MAT_C_UINT32, floatsOf<std::uint32_t>},
         {MAT_C_INT64, floatsOf<std::int64_t>}, {MAT_C_UINT64, floatsOf<std::uint64_t>}};
     if (variable->rank != 2 || variable->isComplex != 0 || !readers.contains(variable->class_type)) {
         throw Error("its variable must be a full real matrix");

@@ -35,7 +35,8 @@ StoredMatrix decodeNpy(std::string_view bytes) {
         throw Error("its header is damaged");
     }
     const bool fortran = npyField(header, "fortran_order", "(True|False)", "its header is damaged")[1] == "True";
-    const auto type = npyField(header, "descr", R"(['"]([<>=|]?)(f[48]|[iu][1248])['"])", "it must hold float32, float64 or integers");
+    const auto type = npyField(header, "descr", R"(['"]([<>=|]?)(f[48]|[iu][1248])['"])",
+                               "it must hold float32, float64 or integers");
     const auto shape = npyField(header, "shape", R"(\(\s*(\d{1,9})L?\s*,\s*(\d{1,9})L?\s*,?\s*\))",
                                 "it must hold a matrix, with two dimensions");
     const std::endian order = type[1] == ">" ? std::endian::big : std::endian::little;
@@ -47,8 +48,10 @@ StoredMatrix decodeNpy(std::string_view bytes) {
     const std::string_view data = slice(bytes, 8 + lengthSize + header.size(), matrix.rows * matrix.columns * size);
     for (std::size_t offset = 0; offset < data.size(); offset += size) {
         const std::uint64_t bits = numberAt(data, offset, size, order);
-        matrix.values.push_back(kind == 'u' ? static_cast<float>(bits) : kind == 'i' ? static_cast<float>(static_cast<std::int64_t>(bits << spare) >> spare) : size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
-                                          : static_cast<float>(std::bit_cast<double>(bits)));
+        matrix.values.push_back(kind == 'u'   ? static_cast<float>(bits)
+                                : kind == 'i' ? static_cast<float>(static_cast<std::int64_t>(bits << spare) >> spare)
+                                : size == 4   ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                                              : static_cast<float>(std::bit_cast<double>(bits)));
     }
     if (fortran) {
         return matrix;

@@ -29,7 +29,9 @@ void forEachTableRow(std::string_view text, char delimiter, const Visit& visit) 
     bool quoted = false;
     for (std::size_t at = 0, start = 0, row = 1; at <= text.size(); ++at) {
         const char letter = at < text.size() ? text[at] : '\n';
-        quoted = at < text.size() && quoted != (letter == '"' && (quoted || withoutPadding(text.substr(start, at - start)).empty() || text[at - 1] == '"'));
+        quoted = at < text.size() &&
+                 quoted != (letter == '"' &&
+                            (quoted || withoutPadding(text.substr(start, at - start)).empty() || text[at - 1] == '"'));
         if (quoted || (letter != delimiter && letter != '\n' && letter != '\r')) {
             continue;
         }
@@ -39,8 +41,12 @@ void forEachTableRow(std::string_view text, char delimiter, const Visit& visit) 
         at += text.substr(at).starts_with("\r\n") ? 1 : 0;
         start = at + 1;
         if (letter != delimiter) {
-            cells.erase(std::find_if(cells.rbegin(), cells.rend(), [](std::string_view cell) { return !cell.empty(); }).base(), cells.end());
-            if (!cells.empty() && (!cells.front().starts_with('#') || cells.front().ends_with('!') || cells.front() == "#N/A") && !visit(row, cells)) {
+            cells.erase(
+                std::find_if(cells.rbegin(), cells.rend(), [](std::string_view cell) { return !cell.empty(); }).base(),
+                cells.end());
+            if (!cells.empty() &&
+                (!cells.front().starts_with('#') || cells.front().ends_with('!') || cells.front() == "#N/A") &&
+                !visit(row, cells)) {
                 return;
             }
             cells.clear();
@@ -73,8 +79,9 @@ std::optional<float> numberIn(std::string_view cell, char decimal) {
         const std::size_t next = std::min(cell.find_first_of(decimalDigits, at), cell.size());
         const std::string_view mark = cell.substr(at, next - at);
         constexpr std::array<std::string_view, 7> groupMarks{".", ",", " ", "'", "’", "\u00a0", "\u202f"};
-        if (cell[at] != decimal && std::ranges::count(groupMarks, mark) > 0 && plain.find_first_of("123456789") != std::string::npos &&
-            plain.find('.') == std::string::npos && std::min(cell.find_first_not_of(decimalDigits, next), cell.size()) == next + 3) {
+        if (cell[at] != decimal && std::ranges::count(groupMarks, mark) > 0 &&
+            plain.find_first_of("123456789") != std::string::npos && plain.find('.') == std::string::npos &&
+            std::min(cell.find_first_not_of(decimalDigits, next), cell.size()) == next + 3) {
             at = next - 1;
         } else if (mark.starts_with("−")) {
             plain += '-';
@@ -84,7 +91,8 @@ std::optional<float> numberIn(std::string_view cell, char decimal) {
         }
     }
     const double value = parseWhole<double>(plain).value_or(NAN);
-    return std::abs(value) <= std::numeric_limits<float>::max() ? std::optional(static_cast<float>(value)) : std::nullopt;
+    return std::abs(value) <= std::numeric_limits<float>::max() ? std::optional(static_cast<float>(value))
+                                                                : std::nullopt;
 }
 
 /// The first cell that reads with only one of the two marks settles it.
@@ -100,7 +108,9 @@ char decimalMarkOf(std::string_view text, char delimiter) {
             if (point != numberIn(cell, ',').has_value()) {
                 mark = point ? '.' : ',';
             } else if (point && doubt.empty() && (delimiter == ';' || cell.find(',') != std::string_view::npos)) {
-                doubt = fmt::format("in row {}, {} may be a fraction or thousands; save the numbers without grouping and with decimal points", row, cell);
+                doubt = fmt::format("in row {}, {} may be a fraction or thousands; save the numbers without grouping "
+                                    "and with decimal points",
+                                    row, cell);
             }
         }
         return mark == 0;
@@ -126,7 +136,8 @@ public:
     void add(std::size_t row, const Cells& cells) {
         const auto isNumber = [&](std::string_view cell) { return numberIn(cell, decimal_).has_value(); };
         if (width_ == 0) {
-            const auto words = std::ranges::count_if(cells, [&](std::string_view cell) { return !cell.empty() && !isNumber(cell); });
+            const auto words =
+                std::ranges::count_if(cells, [&](std::string_view cell) { return !cell.empty() && !isNumber(cell); });
             // A row that is mostly numbers is data, and a word in it is a fault.
             if (words >= std::ranges::count_if(cells, isNumber) && !isNumber(cells.front())) {
                 return;
@@ -142,8 +153,12 @@ public:
         }
         for (std::size_t column = labels_; column < width_; ++column) {
             const std::optional<float> value = numberIn(cells[column], decimal_);
-            values_.push_back(value ? *value : throw Error(fmt::format("row {}, column {} is {}", row, column + 1,
-                cells[column].empty() ? "empty" : fmt::format("not a finite number: {:.40}", cells[column]))));
+            values_.push_back(
+                value ? *value
+                      : throw Error(fmt::format("row {}, column {} is {}", row, column + 1,
+                                                cells[column].empty()
+                                                    ? "empty"
+                                                    : fmt::format("not a finite number: {:.40}", cells[column]))));
         }
     }
 
@@ -155,7 +170,8 @@ public:
         if (named_) {
             warnings.push_back(fmt::format("Column {} holds names, and was left out.", labels_));
         }
-        if (values_.size() > length && countsUp(values_, 1, length) && !countsUp(std::span(values_).subspan(length), 1, length)) {
+        if (values_.size() > length && countsUp(values_, 1, length) &&
+            !countsUp(std::span(values_).subspan(length), 1, length)) {
             values_.erase(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(length));
             warnings.push_back(fmt::format("Row {} counts up in equal steps, and was taken for a header.", firstRow_));
         }
@@ -168,7 +184,8 @@ public:
             }
             values_.resize(kept);
             --length;
-            warnings.push_back(fmt::format("Column {} counts up in equal steps, and was taken for row numbers.", labels_ + 1));
+            warnings.push_back(
+                fmt::format("Column {} counts up in equal steps, and was taken for row numbers.", labels_ + 1));
         }
         return {static_cast<int>(length), std::move(values_)};
     }

@@ -18,8 +18,10 @@ SignalMatrix rowsOf(const StoredMatrix& matrix) {
         throw Error("its matrix is empty");
     }
     SignalMatrix rows{static_cast<int>(matrix.columns), matrix.transposed().values};
-    if (const auto odd = std::ranges::find_if(rows.values, [](float value) { return !std::isfinite(value); }); odd != rows.values.end()) {
-        throw Error(fmt::format("row {} holds a value that is not finite", (odd - rows.values.begin()) / rows.dimension + 1));
+    if (const auto odd = std::ranges::find_if(rows.values, [](float value) { return !std::isfinite(value); });
+        odd != rows.values.end()) {
+        throw Error(
+            fmt::format("row {} holds a value that is not finite", (odd - rows.values.begin()) / rows.dimension + 1));
     }
     return rows;
 }
@@ -42,10 +44,13 @@ SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings) 
                             : extension == ".npy" ? rowsOf(decodeNpy(readFile(path, maxSignalFileBytes)))
                                                   : parseNumberTable(readFile(path, maxSignalFileBytes), warnings);
         if (rows.dimension < 2 || rows.dimension > maxSignalDimension) {
-            throw Error(fmt::format("each row is a signal and needs 2 to {} values, but its rows have {}", maxSignalDimension, rows.dimension));
+            throw Error(fmt::format("each row is a signal and needs 2 to {} values, but its rows have {}",
+                                    maxSignalDimension, rows.dimension));
         }
         if (rows.view().count() < rows.dimension) {
-            warnings.push_back(fmt::format("It has only {} signals of length {}. If its signals are columns, transpose it.", rows.view().count(), rows.dimension));
+            warnings.push_back(
+                fmt::format("It has only {} signals of length {}. If its signals are columns, transpose it.",
+                            rows.view().count(), rows.dimension));
         }
         return rows;
     });

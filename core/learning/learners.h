@@ -36,7 +36,8 @@ struct LearnerEntry {
 [[nodiscard]] bool learnsAroundGaps(const LearningOptions& options);
 
 /// What `learnDictionary` learns from.
-[[nodiscard]] PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const LearningOptions& options, const Progress& progress);
+[[nodiscard]] PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const LearningOptions& options,
+                                    const Progress& progress);
 
 /// Learns from any signals. For mean-free ones, atom 0 is the fixed constant atom and the rest stay orthogonal to it.
 /// Of the options, those that describe patches are ignored.

@@ -21,8 +21,9 @@ std::array<float, 2> pointAt(double degrees, double length) {
 } // namespace
 
 PlaneScene planeStart(PlaneStart start) {
-    return start == PlaneStart::Good ? PlaneScene{PlaneSignals::ThreeLines, atomsAt({35, 55, 158})}
-                                     : PlaneScene{PlaneSignals::CommonAndRare, atomsAt({-8, 42}), start == PlaneStart::Freed};
+    return start == PlaneStart::Good
+               ? PlaneScene{PlaneSignals::ThreeLines, atomsAt({35, 55, 158})}
+               : PlaneScene{PlaneSignals::CommonAndRare, atomsAt({-8, 42}), start == PlaneStart::Freed};
 }
 
 std::vector<float> planeSignals(PlaneSignals lines) {
@@ -35,7 +36,8 @@ std::vector<float> planeSignals(PlaneSignals lines) {
     for (const Fan& fan : fans) {
         for (int n = 0; n < fan.count; ++n) {
             const double degrees = fan.degrees + fan.spread * ((2 * n + 1.0) / fan.count - 1) + 180 * (n % 2);
-            std::ranges::copy(pointAt(degrees, std::lerp(shortest, 0.95, random.uniform())), std::back_inserter(values));
+            std::ranges::copy(pointAt(degrees, std::lerp(shortest, 0.95, random.uniform())),
+                              std::back_inserter(values));
         }
     }
     return values;
@@ -52,10 +54,12 @@ Dictionary atomsAt(const std::vector<double>& degrees) {
 PlaneStep stepInPlane(const PlaneScene& scene) {
     const std::vector<float> values = planeSignals(scene.lines);
     const Signals data{values, 2};
-    PlaneStep step{.next = learnFromSignals(data, {.sparsity = 1, .iterations = 1, .start = scene.atoms, .replace = scene.replace}),
+    PlaneStep step{.next = learnFromSignals(
+                       data, {.sparsity = 1, .iterations = 1, .start = scene.atoms, .replace = scene.replace}),
                    .error = measureDecay(data, scene.atoms, {.depth = 1}).errors.front()};
     for (int atom = 0; atom < scene.atoms.atomCount(); ++atom) {
-        step.updates.push_back(explainUpdate(StoredSignals(data), {scene.atoms, 0, 1}, atom, static_cast<int>(data.count())));
+        step.updates.push_back(
+            explainUpdate(StoredSignals(data), {scene.atoms, 0, 1}, atom, static_cast<int>(data.count())));
     }
     return step;
 }

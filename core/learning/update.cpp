@@ -19,12 +19,14 @@ struct UpdateSums {
     std::vector<UpdateTerm> terms;
 
     void keepLargest(std::size_t count) {
-        std::ranges::stable_sort(terms, std::greater{}, [](const UpdateTerm& term) { return std::abs(term.correlation); });
+        std::ranges::stable_sort(terms, std::greater{},
+                                 [](const UpdateTerm& term) { return std::abs(term.correlation); });
         terms.resize(std::min(terms.size(), count));
     }
 };
 
-UpdateSums updateSums(const SignalSource& source, const Iterate& current, const PackedDictionary& packed, int row, int chunk) {
+UpdateSums updateSums(const SignalSource& source, const Iterate& current, const PackedDictionary& packed, int row,
+                      int chunk) {
     UpdateSums sums{Eigen::VectorXd::Zero(source.dimension())};
     BlockCoder coder(packed, current.sparsity);
     std::int64_t first = chunk * SignalSource::chunkSize;
@@ -41,12 +43,14 @@ UpdateSums updateSums(const SignalSource& source, const Iterate& current, const 
             const Eigen::VectorXf signal = asMatrix(block.vectors).row(n);
             Eigen::VectorXf residual = signal;
             for (int step = 0; step < codes.steps[n]; ++step) {
-                residual -= codes.coefficients.row(step)[n] * asMatrix(packed.atoms).row(codes.atom(step, n)).transpose();
+                residual -=
+                    codes.coefficients.row(step)[n] * asMatrix(packed.atoms).row(codes.atom(step, n)).transpose();
             }
             sums.residuals += std::copysign(1.0, correlation) * residual.cast<double>();
             sums.weight += std::abs(correlation);
             ++sums.choosers;
-            sums.terms.push_back({first + n, correlation, {signal.begin(), signal.end()}, {residual.begin(), residual.end()}});
+            sums.terms.push_back(
+                {first + n, correlation, {signal.begin(), signal.end()}, {residual.begin(), residual.end()}});
         }
         first += block.count;
     });
@@ -55,7 +59,8 @@ UpdateSums updateSums(const SignalSource& source, const Iterate& current, const 
 
 } // namespace
 
-AtomUpdate explainUpdate(const SignalSource& source, const Iterate& current, int atom, int examples, const Progress& progress) {
+AtomUpdate explainUpdate(const SignalSource& source, const Iterate& current, int atom, int examples,
+                         const Progress& progress) {
     const int fixed = source.meanFree() ? 1 : 0;
     requireInRange("the atom", atom, 0, current.dictionary.atomCount() - 1);
     if (atom < fixed) {
@@ -82,9 +87,16 @@ AtomUpdate explainUpdate(const SignalSource& source, const Iterate& current, int
     const double length = total.choosers > 0 ? sum.norm() : 1;
     const auto floats = [](const Eigen::VectorXd& values) { return std::vector<float>(values.begin(), values.end()); };
     const double along = sum.dot(before);
-    return {source.count(), total.choosers, std::move(total.terms), floats(total.residuals / length),
-            floats(total.weight / length * before), floats(sum / length), floats(before), total.residuals.norm() / length,
-            total.weight / length, std::atan2((sum - along * before).norm(), along) * 180 / std::numbers::pi};
+    return {source.count(),
+            total.choosers,
+            std::move(total.terms),
+            floats(total.residuals / length),
+            floats(total.weight / length * before),
+            floats(sum / length),
+            floats(before),
+            total.residuals.norm() / length,
+            total.weight / length,
+            std::atan2((sum - along * before).norm(), along) * 180 / std::numbers::pi};
 }
 
 } // namespace patchlab

@@ -33,8 +33,8 @@ SparseFit greedyFit(Coder coder, const Eigen::VectorXd& correlations, double ene
     return {fit.atoms(), fit.coefficients(), energies};
 }
 
-/// Follows the minimiser of ½‖y − Ψx‖² + λ‖x‖₁ while λ falls (Efron et al. 2004). The fit with n atoms is the last before
-/// there are ever more.
+/// Follows the minimiser of ½‖y − Ψx‖² + λ‖x‖₁ while λ falls (Efron et al. 2004). The fit with n atoms is the last
+/// before there are ever more.
 template <typename Gram>
 SparseFit lassoFit(const Eigen::VectorXd& correlations, double energy, const Gram& gram, int depth, double negligible) {
     constexpr int mostBendsPerAtom = 8; // Atoms leave now and then. Only rounding could make that go on for ever.
@@ -63,7 +63,8 @@ SparseFit lassoFit(const Eigen::VectorXd& correlations, double energy, const Gra
         for (int k = 0; k < remaining.size(); ++k) {
             for (const double sign : {1, -1}) {
                 const double gap = std::max(0.0, penalty - sign * remaining[k]);
-                if (const double closing = 1 - sign * fall[k]; closing > std::sqrt(negligible) && gap < step * closing) {
+                if (const double closing = 1 - sign * fall[k];
+                    closing > std::sqrt(negligible) && gap < step * closing) {
                     step = gap / closing;
                     entering = k;
                 }

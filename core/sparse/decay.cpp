@@ -68,7 +68,8 @@ DecaySums sumsInFloat(const SignalSource& patches, int chunk, const PackedDictio
                 code[step] = codes.coefficients.row(step)[n];
                 energies[step] = codes.residualEnergies.row(step)[n];
             }
-            sums.addPatch(block.energies[n], std::span(code).first(codes.steps[n]), std::span(energies).first(codes.steps[n]));
+            sums.addPatch(block.energies[n], std::span(code).first(codes.steps[n]),
+                          std::span(energies).first(codes.steps[n]));
         }
     });
     return sums;
@@ -82,7 +83,8 @@ DecaySums sumsInDouble(const SignalSource& patches, int chunk, const Eigen::Matr
         for (int n = 0; n < block.count; ++n) {
             const Eigen::VectorXd patch = asMatrix(block.vectors).row(n).cast<double>();
             const double energy = patch.squaredNorm();
-            SparseFit fit = sparseFit(coder, atoms.transpose().lazyProduct(patch), energy, gram.transpose(), depth, negligible);
+            SparseFit fit =
+                sparseFit(coder, atoms.transpose().lazyProduct(patch), energy, gram.transpose(), depth, negligible);
             sums.addPatch(energy, std::span(fit.coefficients.data(), fit.coefficients.size()), fit.energies);
         }
     });
@@ -98,7 +100,8 @@ void requireValid(const DecayOptions& options) {
     requireInRange("patches", options.patches, 1, std::numeric_limits<std::int64_t>::max());
 }
 
-Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const DecayOptions& options, const Progress& progress) {
+Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const DecayOptions& options,
+              const Progress& progress) {
     const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
 
     DecaySums total(depth);
@@ -115,7 +118,8 @@ Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const D
         sumChunks([&](int chunk) { return sumsInDouble(patches, chunk, atoms, gram, depth, options.coder); });
     }
     if (total.patches == 0) {
-        throw Error(patches.meanFree() ? "all measured patches are flat: there is no texture to code" : "all signals are zero");
+        throw Error(patches.meanFree() ? "all measured patches are flat: there is no texture to code"
+                                       : "all signals are zero");
     }
     return {toVector(total.coefficients / total.patches), toVector(total.residuals / total.patches),
             toVector((total.residualEnergies / total.energy).sqrt())};
@@ -128,8 +132,9 @@ Decay measureDecay(const Image& image, const Dictionary& dictionary, const Decay
     requireValid(options);
     const PatchShape shape = requireShape(dictionary);
     requireDepth(image, shape.depth);
-    return decayOf(PatchSource(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0, progress),
-                   dictionary, options, progress);
+    return decayOf(
+        PatchSource(planesOfDepth(image, image.bounds(), shape.depth, progress), shape, options.patches, 0, progress),
+        dictionary, options, progress);
 }
 
 Decay measureDecay(const Signals& data, const Dictionary& dictionary, const DecayOptions& options,

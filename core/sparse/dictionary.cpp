@@ -61,9 +61,10 @@ Dictionary dctBasis(int patchSize) {
 }
 
 Dictionary cosineBasis(int dimension) {
-    return toDictionary(Eigen::MatrixXd::NullaryExpr(dimension, std::min(dimension, maxAtoms), [&](Eigen::Index i, Eigen::Index k) {
-        return std::cos(std::numbers::pi * static_cast<double>((2 * i + 1) * k) / (2 * dimension));
-    }));
+    return toDictionary(
+        Eigen::MatrixXd::NullaryExpr(dimension, std::min(dimension, maxAtoms), [&](Eigen::Index i, Eigen::Index k) {
+            return std::cos(std::numbers::pi * static_cast<double>((2 * i + 1) * k) / (2 * dimension));
+        }));
 }
 
 Dictionary dctDictionary(int patchSize, int atoms) {

@@ -85,10 +85,12 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
     const Eigen::MatrixXd seen = (known.asDiagonal() * atoms).cast<double>();
     const Eigen::VectorXd correlations = seen.transpose() * patch.cast<double>();
     const auto gram = seen.transpose().lazyProduct(seen);
-    for (const auto& [coder, fits] :
-         {std::pair(Coder::Omp, &story.pursuit), {Coder::Thresholding, &story.thresholding}, {Coder::Lasso, &story.lasso}}) {
+    for (const auto& [coder, fits] : {std::pair(Coder::Omp, &story.pursuit),
+                                      {Coder::Thresholding, &story.thresholding},
+                                      {Coder::Lasso, &story.lasso}}) {
         for (int depth = 0; depth <= steps; ++depth) {
-            fits->push_back(fitOf(sparseFit(coder, correlations, block.energies[0], gram, depth, negligibleEnergy), atoms, patch, known));
+            fits->push_back(fitOf(sparseFit(coder, correlations, block.energies[0], gram, depth, negligibleEnergy),
+                                  atoms, patch, known));
         }
     }
     return story;

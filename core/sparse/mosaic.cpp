@@ -76,8 +76,9 @@ Image curvesImage(const Dictionary& dictionary) {
         const int length = cell.width - 2 * margin;
         std::vector<cv::Point> points;
         for (const std::uint8_t level : signedGreyLevels(dictionary.atom(k))) {
-            points.push_back(start + cv::Point(static_cast<int>(points.size()) * length / std::max(1, dictionary.dimension() - 1),
-                                               (128 - level) * (cell.height / 2 - margin) / 127));
+            points.push_back(
+                start + cv::Point(static_cast<int>(points.size()) * length / std::max(1, dictionary.dimension() - 1),
+                                  (128 - level) * (cell.height / 2 - margin) / 127));
         }
         cv::line(sheet, start, start + cv::Point(length, 0), 200);
         cv::polylines(sheet, points, false, 0, 1, cv::LINE_AA);

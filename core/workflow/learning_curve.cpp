@@ -52,7 +52,8 @@ double errorOn(const SignalSource& probe, const Iterate& iterate) {
 
 /// The clock stands still while an iterate is measured and told.
 IterationObserver timing(std::function<double(const Iterate&)> measure, const CurveObserver& observer) {
-    return [errorOf = std::move(measure), &observer, seconds = 0.0, stopwatch = Stopwatch()](const Iterate& iterate) mutable {
+    return [errorOf = std::move(measure), &observer, seconds = 0.0,
+            stopwatch = Stopwatch()](const Iterate& iterate) mutable {
         seconds += stopwatch.seconds();
         observer(iterate, {errorOf(iterate), seconds});
         stopwatch = {};
@@ -73,10 +74,12 @@ Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> ref
     return learn(images, recipe, timing(measure, observer), progress);
 }
 
-Iterate learnWithCurve(const Signals& data, const LearningOptions& options, const CurveObserver& observer, const Progress& progress) {
+Iterate learnWithCurve(const Signals& data, const LearningOptions& options, const CurveObserver& observer,
+                       const Progress& progress) {
     StoredSignals probe(data);
     probe.sample(probeCount, 0);
-    return learnFromSignals(data, options, timing([&](const Iterate& iterate) { return errorOn(probe, iterate); }, observer), progress);
+    return learnFromSignals(
+        data, options, timing([&](const Iterate& iterate) { return errorOn(probe, iterate); }, observer), progress);
 }
 
 } // namespace patchlab

@@ -18,6 +18,7 @@ using CurveObserver = std::function<void(const Iterate&, const CurvePoint&)>;
 [[nodiscard]] Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> references,
                                      const Recipe& recipe, const CurveObserver& observer, const Progress& progress);
 
-[[nodiscard]] Iterate learnWithCurve(const Signals& data, const LearningOptions& options, const CurveObserver& observer, const Progress& progress);
+[[nodiscard]] Iterate learnWithCurve(const Signals& data, const LearningOptions& options, const CurveObserver& observer,
+                                     const Progress& progress);
 
 } // namespace patchlab

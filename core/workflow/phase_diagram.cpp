@@ -40,8 +40,10 @@ PhaseAxis phaseAxis(std::string_view name, std::string_view list) {
     const PhaseParameter& parameter = phaseParameter(name);
     PhaseAxis axis{std::string(parameter.name)};
     for (const std::string& text : splitValues(list)) {
-        const std::optional<double> value = parameter.whole ? std::optional<double>(parseWhole<int>(text)) : parseWhole<double>(text);
-        axis.values.push_back(value ? *value : throw InvalidOption(fmt::format("{} cannot be {}", parameter.name, text)));
+        const std::optional<double> value =
+            parameter.whole ? std::optional<double>(parseWhole<int>(text)) : parseWhole<double>(text);
+        axis.values.push_back(value ? *value
+                                    : throw InvalidOption(fmt::format("{} cannot be {}", parameter.name, text)));
     }
     return axis;
 }
@@ -84,14 +86,18 @@ void validate(const PhaseDiagram& diagram) {
     }
 }
 
-std::vector<PhaseCell> runPhaseDiagram(const PhaseDiagram& diagram, const std::function<void(int, const PhaseCell&)>& observer, const Progress& progress) {
+std::vector<PhaseCell> runPhaseDiagram(const PhaseDiagram& diagram,
+                                       const std::function<void(int, const PhaseCell&)>& observer,
+                                       const Progress& progress) {
     validate(diagram);
     std::vector<PhaseCell> cells(diagram.cellCount());
     for (int cell = 0; cell < diagram.cellCount(); ++cell) {
         RecoveryOptions options = diagram.optionsAt(cell);
         for (int seed = 0; seed < diagram.seeds; ++seed, ++options.seed) {
             PhaseCell last;
-            const auto note = [&](const RecoveryStep& step) { last = {1.0 * step.recovered / options.atoms, step.distance}; };
+            const auto note = [&](const RecoveryStep& step) {
+                last = {1.0 * step.recovered / options.atoms, step.distance};
+            };
             runRecovery(options, note, progress.step(cell, diagram.cellCount()).step(seed, diagram.seeds));
             cells[cell].recovered = std::lerp(cells[cell].recovered, last.recovered, 1.0 / (seed + 1));
             cells[cell].distance = std::lerp(cells[cell].distance, last.distance, 1.0 / (seed + 1));

@@ -55,7 +55,9 @@ void validate(const PhaseDiagram& diagram);
 
 /// `observer` sees each cell as it comes.
 /// @throws InvalidOption, Cancelled
-std::vector<PhaseCell> runPhaseDiagram(const PhaseDiagram& diagram, const std::function<void(int cell, const PhaseCell&)>& observer, const Progress& progress = {});
+std::vector<PhaseCell> runPhaseDiagram(const PhaseDiagram& diagram,
+                                       const std::function<void(int cell, const PhaseCell&)>& observer,
+                                       const Progress& progress = {});
 
 /// One row per cell.
 [[nodiscard]] std::string phaseCsv(const PhaseDiagram& diagram, std::span<const PhaseCell> cells);

@@ -11,7 +11,8 @@
 namespace patchlab {
 namespace {
 
-PatchSource patchesFor(std::span<const Image> images, const Recipe& recipe, PatchShape shape, const Progress& progress) {
+PatchSource patchesFor(std::span<const Image> images, const Recipe& recipe, PatchShape shape,
+                       const Progress& progress) {
     // The denoiser itself has only flat grey atoms, so others are learned from all patches.
     if (recipe.preset == Preset::Paper || shape.depth > 1) {
         return patchesOf(images, shape, recipe.learning, progress);
@@ -36,21 +37,26 @@ Iterate learn(std::span<const Image> images, const Recipe& recipe, const Iterati
     options.colour = options.colour && !recipe.spaceTime;
     const Dictionary start = startingDictionary(options, recipe.spaceTime ? PatchShape::frames : 1);
     try {
-        return runLearner(patchesFor(images, recipe, requireShape(start), progress), start, options, observer, progress);
+        return runLearner(patchesFor(images, recipe, requireShape(start), progress), start, options, observer,
+                          progress);
     } catch (const Cancelled&) {
         return {start, 0, options.sparsity};
     }
 }
 
-AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom, int examples, const Progress& progress) {
+AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom, int examples,
+                         const Progress& progress) {
     if (recipe.learning.learner != Learner::Itkrm) {
-        throw Error(fmt::format("this view shows ITKrM's update, and the run is one of {}", titleOf(recipe.learning.learner)));
+        throw Error(
+            fmt::format("this view shows ITKrM's update, and the run is one of {}", titleOf(recipe.learning.learner)));
     }
-    return explainUpdate(patchesFor({&image, 1}, recipe, requireShape(current.dictionary), progress), current, atom, examples, progress);
+    return explainUpdate(patchesFor({&image, 1}, recipe, requireShape(current.dictionary), progress), current, atom,
+                         examples, progress);
 }
 
 const std::map<std::string, Coder>& coderNames() {
-    static const std::map<std::string, Coder> names{{"omp", Coder::Omp}, {"thresholding", Coder::Thresholding}, {"lasso", Coder::Lasso}};
+    static const std::map<std::string, Coder> names{
+        {"omp", Coder::Omp}, {"thresholding", Coder::Thresholding}, {"lasso", Coder::Lasso}};
     return names;
 }
 

@@ -32,7 +32,8 @@ struct Recipe {
 
 /// What the next iteration of such learning does to one atom.
 /// @throws Error that says why there is no such update; Cancelled
-[[nodiscard]] AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom, int examples, const Progress& progress = {});
+[[nodiscard]] AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom,
+                                       int examples, const Progress& progress = {});
 
 /// The words for these choices on the command line and in files.
 [[nodiscard]] const std::map<std::string, Preset>& presetNames();

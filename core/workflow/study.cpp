@@ -79,7 +79,7 @@ Study decodeStudy(std::string_view bytes, const std::filesystem::path& folder) {
     Study study{contents.at("image").get<std::string>(), contents.at("page"), contents.at("pixelChecksum")};
     readRunsAndSteps(contents, study);
     preferBeside(study.image, folder, contents.at("relativeImage"));
-    for (std::size_t index = 0; std::filesystem::path* picture : picturePaths(study.steps)) {
+    for (std::size_t index = 0; std::filesystem::path * picture : picturePaths(study.steps)) {
         preferBeside(*picture, folder, contents.at("relativePictures").at(index++));
     }
     for (RunRecord& run : study.runs) {
@@ -93,7 +93,9 @@ Study decodeStudy(std::string_view bytes, const std::filesystem::path& folder) {
 }
 
 Study readStudy(const std::filesystem::path& path) {
-    return namingFile("read", path, [&] { return decodeStudy(readFile(path, maxStudyBytes), std::filesystem::absolute(path).parent_path()); });
+    return namingFile("read", path, [&] {
+        return decodeStudy(readFile(path, maxStudyBytes), std::filesystem::absolute(path).parent_path());
+    });
 }
 
 bool isStudy(const std::filesystem::path& path) {

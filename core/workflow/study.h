@@ -7,7 +7,8 @@
 
 namespace patchlab {
 
-/// Runs on one image and a lesson's steps, saved for later. The image stays in its own file; the denoised pictures are computed anew.
+/// Runs on one image and a lesson's steps, saved for later. The image stays in its own file; the denoised pictures are
+/// computed anew.
 struct Study {
     std::filesystem::path image; ///< Empty if there are only steps.
     int page = 0;

@@ -170,8 +170,11 @@ void keysOf(Is<ScenePicture> auto& picture, const auto& key) {
 void keysOf(Is<ExploreScene> auto& scene, const auto& key) {
     using enum ExploreScene::Plot;
     using enum ExploreScene::Page;
-    static const std::map<std::string, ExploreScene::Plot> plots{{"coefficients", Coefficients}, {"residuals", Residuals}, {"iterations", ErrorByIteration}, {"seconds", ErrorBySeconds}, {"atoms", AtomCount}, {"sparsity", Sparsity}};
-    static const std::map<std::string, ExploreScene::Page> pages{{"patch", Patch}, {"atom", Atom}, {"update", Update}, {"runs", Runs}, {"transfer", Transfer}};
+    static const std::map<std::string, ExploreScene::Plot> plots{
+        {"coefficients", Coefficients}, {"residuals", Residuals}, {"iterations", ErrorByIteration},
+        {"seconds", ErrorBySeconds},    {"atoms", AtomCount},     {"sparsity", Sparsity}};
+    static const std::map<std::string, ExploreScene::Page> pages{
+        {"patch", Patch}, {"atom", Atom}, {"update", Update}, {"runs", Runs}, {"transfer", Transfer}};
     key("picture", scene.picture);
     key("runs", scene.runs);
     key("selected", scene.selected);
@@ -211,7 +214,8 @@ void keysOf(Is<PhaseDiagram> auto& diagram, const auto& key) {
 }
 
 void keysOf(Is<PlaneScene> auto& scene, const auto& key) {
-    static const std::map<std::string, PlaneSignals> lines{{"three", PlaneSignals::ThreeLines}, {"commonAndRare", PlaneSignals::CommonAndRare}};
+    static const std::map<std::string, PlaneSignals> lines{{"three", PlaneSignals::ThreeLines},
+                                                           {"commonAndRare", PlaneSignals::CommonAndRare}};
     key("lines", scene.lines, lines);
     key("atoms", scene.atoms);
     key("replace", scene.replace);
@@ -224,7 +228,8 @@ void keysOf(Is<LessonStep> auto& step, const auto& key) {
     key("enlarged", step.enlarged);
 }
 
-constexpr std::array<const char*, std::variant_size_v<Scene>> sceneKinds{"explore", "denoise", "recovery", "phase", "plane"};
+constexpr std::array<const char*, std::variant_size_v<Scene>> sceneKinds{"explore", "denoise", "recovery", "phase",
+                                                                         "plane"};
 
 template <typename T>
 concept Keyed = requires(T& value, KeyWriter writer) { keysOf(value, writer); };
@@ -305,8 +310,10 @@ void to_json(Json& to, const Scene& scene) {
 }
 
 void from_json(const Json& from, Scene& scene) {
-    const std::array<Scene, sceneKinds.size()> blanks{ExploreScene(), DenoiseScene(), RecoveryScene(), PhaseDiagram(), PlaneScene()};
-    scene = blanks.at(std::ranges::find_if(sceneKinds, [&](const char* kind) { return from.contains(kind); }) - sceneKinds.begin());
+    const std::array<Scene, sceneKinds.size()> blanks{ExploreScene(), DenoiseScene(), RecoveryScene(), PhaseDiagram(),
+                                                      PlaneScene()};
+    scene = blanks.at(std::ranges::find_if(sceneKinds, [&](const char* kind) { return from.contains(kind); }) -
+                      sceneKinds.begin());
     std::visit([&](auto& one) { from.at(sceneKinds.at(scene.index())).get_to(one); }, scene);
 }
 

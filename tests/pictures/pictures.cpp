@@ -8,6 +8,7 @@
 #include "tests/support/window_driver.h"
 #include "ui/views/figure.h"
 #include "ui/views/mosaic_view.h"
+#include "ui/views/plane_view.h"
 #include "ui/views/plot_view.h"
 #include "ui/views/theme.h"
 
@@ -35,19 +36,22 @@ void runToTheEnd(const WindowDriver& user) {
 void lecture() {
     const WindowDriver user;
     user.trigger("lessonAction");
-    for (const QString name : {"lesson-patches", "lesson-start", "explore", "", "lesson-compare", "lesson-missing",
-                               "lesson-race", "theory"}) {
+    for (const QString name :
+         {"lesson-patches", "lesson-start", "lesson-plane", "lesson-update", "explore", "", "lesson-compare",
+          "lesson-page", "lesson-transfer", "lesson-missing", "lesson-race", "theory", "", "lesson-phases"}) {
         user.click("lessonSetUp");
         user.waitUntilIdle();
         for (int step = 0; step < 2 && name == "lesson-start"; ++step) {
             user.click("stepForward");
         }
+        if (name == "lesson-plane") {
+            user.click("planeStep");
+            user.waitUntil([&] { return user.find<ui::PlaneView>("planeView").summed() == 1; });
+        }
         if (!name.isEmpty()) {
             photograph(user, name + ".png");
         }
-        if (name != "theory") {
-            user.click("lessonNext");
-        }
+        user.find<QPushButton>("lessonNext").click();
     }
 }
 

@@ -25,7 +25,7 @@ private slots:
         VERIFY_CONTAINS(saidOf(whole.chopped(1)), "damaged");
         VERIFY_CONTAINS(saidOf(QByteArray(whole).replace(5000, 4, "oops")), "damaged");
         VERIFY_CONTAINS(saidOf(""), "not a PatchLab study");
-        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 2\n", "study 3\n")), "newer PatchLab");
+        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 3\n", "study 4\n")), "newer PatchLab");
         QFile::rename(user.path("photo.png"), user.path("moved.png"));
         VERIFY_CONTAINS(saidOf(whole), "has been moved");
         store(greyPhoto(65), user.path("photo.png"));
@@ -36,6 +36,20 @@ private slots:
         user.waitUntilIdle();
         QCOMPARE(user.message(), "");
         QVERIFY(user.runs().at(0).pinned && user.runs().at(0).result);
+    }
+
+    void aStudyOfFormatThreeOpens() {
+        const WindowDriver user;
+        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-3.patchlab");
+        user.waitUntilIdle();
+        const std::vector<LessonStep>& steps = user.window->shell().lesson.steps();
+        QCOMPARE(steps.size(), std::variant_size_v<Scene>);
+        for (std::size_t kind = 0; kind < steps.size(); ++kind) {
+            QCOMPARE(steps[kind].scene.index(), kind);
+        }
+        QCOMPARE(std::get<ExploreScene>(steps[0].scene).runs.at(0).settings.recipe.learning.atoms, 6);
+        QVERIFY(std::get<PlaneScene>(steps[4].scene).replace && steps[4].caption == "Caption 5");
+        QCOMPARE(user.runs().size(), 1);
     }
 
     void aStudyOfFormatTwoOpens() {

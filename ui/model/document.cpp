@@ -104,8 +104,8 @@ Document::Input Document::makeInput(const Picture& source, double addedSigma, co
     return {addedSigma, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
 }
 
-void Document::open(const QString& path, double addedSigma) {
-    load([path](const Progress& progress) { return readSource(path, 0, progress); }, addedSigma);
+void Document::open(const QString& path, double addedSigma, int page) {
+    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
 }
 
 void Document::open(const ScenePicture& picture, const std::function<void()>& then) {

@@ -49,7 +49,7 @@ public:
     explicit Document(QObject* parent = nullptr);
 
     /// Opening runs in the background. If it fails, the document keeps what it had.
-    void open(const QString& path, double addedSigma = 0);
+    void open(const QString& path, double addedSigma = 0, int page = 0);
     /// `then` is called once the picture is there, with its noise and its mask.
     void open(const ScenePicture& picture, const std::function<void()>& then);
     /// Another page of the same file, which must not have changed.

@@ -23,7 +23,8 @@ public:
         [[nodiscard]] const std::vector<RecoveryStep>& steps() const { return seeds.front(); }
         /// κ of a step, unless it began at the floor.
         [[nodiscard]] std::optional<double> contractionOf(const RecoveryStep& step) const {
-            return step.contraction && !isAtFloor(step.distance / *step.contraction, floor) ? step.contraction : std::nullopt;
+            return step.contraction && !isAtFloor(step.distance / *step.contraction, floor) ? step.contraction
+                                                                                            : std::nullopt;
         }
     };
 

@@ -65,15 +65,17 @@ void Inspector::setUpdateWanted(bool wanted) {
 }
 
 void Inspector::traceUpdate() {
-    constexpr int examples = 12;
+    constexpr int examples = 600; // The view shows a few, spread over these. The very strongest overlap each other.
     updateObstacle_.clear();
     if (!updateWanted_ || atom_ < 0 || atom_ >= dictionary().atomCount()) {
         updateJobs_.cancel();
         update_.reset();
         return;
     }
-    updateJobs_.start([this, input = input_, recipe = recipeOf(runs_.selected()->record.settings), iterate = shown_, atom = atom_](const Job& job) {
-        job.post([this, update = std::make_shared<const AtomUpdate>(explainUpdate(input->image(), recipe, iterate, atom, examples, job.progress({})))] {
+    updateJobs_.start([this, input = input_, recipe = recipeOf(runs_.selected()->record.settings), iterate = shown_,
+                       atom = atom_](const Job& job) {
+        job.post([this, update = std::make_shared<const AtomUpdate>(
+                            explainUpdate(input->image(), recipe, iterate, atom, examples, job.progress({})))] {
             update_ = update;
             emit changed();
         });

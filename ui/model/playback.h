@@ -22,7 +22,9 @@ public:
     /// The next run waits at this iteration instead of playing.
     void holdNextRun(std::optional<int> iteration) { held_ = iteration; }
     /// Where it waits, unless that is the end.
-    [[nodiscard]] std::optional<int> waitingAt() const { return playing() || position_ == length() ? std::nullopt : std::optional(position_); }
+    [[nodiscard]] std::optional<int> waitingAt() const {
+        return playing() || position_ == length() ? std::nullopt : std::optional(position_);
+    }
 
     [[nodiscard]] bool playing() const { return timer_.isActive(); }
     [[nodiscard]] int position() const { return position_; }

@@ -178,7 +178,8 @@ void RunList::append(RunRecord record) {
     while (std::ranges::count(runs_, colour, &Run::colour) > 0) {
         ++colour;
     }
-    runs_.push_back({.id = nextId_++, .colour = colour, .record = std::move(record), .input = sameInput ? input.picture : nullptr});
+    runs_.push_back(
+        {.id = nextId_++, .colour = colour, .record = std::move(record), .input = sameInput ? input.picture : nullptr});
 }
 
 void RunList::nameRuns() {

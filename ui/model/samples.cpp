@@ -12,7 +12,8 @@ namespace patchlab::ui {
 
 SampleSources defaultSampleSources() {
     QStringList folders{
-        QFileInfo(QCoreApplication::applicationDirPath() + "/" PATCHLAB_DATA_FROM_PROGRAM "/sample_images").canonicalFilePath()};
+        QFileInfo(QCoreApplication::applicationDirPath() + "/" PATCHLAB_DATA_FROM_PROGRAM "/sample_images")
+            .canonicalFilePath()};
     if (const QString data = qEnvironmentVariable("PATCHLAB_DATA"); !data.isEmpty()) {
         folders << data + "/classic" << data;
     }

@@ -36,7 +36,9 @@ void SignalRun::start(const LearningOptions& options) {
         };
         const Progress progress = job.progress(tr("Learning"));
         const Dictionary atoms = learnWithCurve(data->view(), options, note, progress).dictionary;
-        job.post([this, measured = Measurements{measureDecay(data->view(), atoms, {}, progress.silent()), measureDecay(data->view(), cosineBasis(data->dimension), {}, progress.silent())}] { record_.measurements = measured; });
+        job.post([this, measured = Measurements{measureDecay(data->view(), atoms, {}, progress.silent()),
+                                                measureDecay(data->view(), cosineBasis(data->dimension), {},
+                                                             progress.silent())}] { record_.measurements = measured; });
     });
     restart();
 }

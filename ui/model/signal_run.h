@@ -21,7 +21,9 @@ public:
     /// Null until a file has been read.
     [[nodiscard]] const SignalMatrix* rows() const { return rows_.get(); }
     [[nodiscard]] const RunRecord& record() const { return record_; }
-    [[nodiscard]] int reached() const override { return record_.history.empty() ? 0 : record_.history.latest().iteration; }
+    [[nodiscard]] int reached() const override {
+        return record_.history.empty() ? 0 : record_.history.latest().iteration;
+    }
     [[nodiscard]] int length() const override;
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 

@@ -15,7 +15,9 @@ void paintAtomCurve(QPainter& painter, const QRectF& cell, std::span<const std::
     const QRectF area = cell.adjusted(2, 2, -2, -2);
     QPolygonF curve;
     for (const std::uint8_t level : levels) {
-        curve << QPointF(area.left() + area.width() * static_cast<double>(curve.size()) / static_cast<double>(levels.size() - 1), area.bottom() - area.height() * level / 256);
+        curve << QPointF(area.left() +
+                             area.width() * static_cast<double>(curve.size()) / static_cast<double>(levels.size() - 1),
+                         area.bottom() - area.height() * level / 256);
     }
     painter.fillRect(cell, Qt::white);
     painter.setPen(QColor(0xd0d4da));
@@ -101,7 +103,8 @@ void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid
     for (int cell = 0; cell < mosaic.cellCount(); ++cell) {
         if (const int atom = mosaic.atomIn(cell); atom >= 0) {
             const std::vector<std::uint8_t> levels = atomGreyLevels(mosaic.dictionary, atom, mosaic.negated);
-            mosaic.curves ? paintAtomCurve(painter, grid.cellRect(cell), levels) : paintPatch(painter, grid.cellRect(cell), levels, frame);
+            mosaic.curves ? paintAtomCurve(painter, grid.cellRect(cell), levels)
+                          : paintPatch(painter, grid.cellRect(cell), levels, frame);
         }
     }
     for (const AtomChange& change : mosaic.changes) {

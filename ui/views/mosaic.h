@@ -16,8 +16,8 @@ struct Mosaic {
     std::vector<int> cells; ///< The atom in each cell, or −1 for an empty one. If there are none, the atoms in order.
     std::vector<bool> negated;       ///< By atom; may be empty.
     std::vector<AtomChange> changes; ///< Their places are cells.
-    bool curves = false; ///< The atoms are no patches.
-    int marked = -1; ///< The cell of the atom under the pointer, or of its partner.
+    bool curves = false;             ///< The atoms are no patches.
+    int marked = -1;                 ///< The cell of the atom under the pointer, or of its partner.
 
     [[nodiscard]] int cellCount() const {
         return cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());

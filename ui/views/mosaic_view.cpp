@@ -20,7 +20,8 @@ MosaicView::MosaicView(QWidget* parent) : QWidget(parent) {
 void MosaicView::setMosaics(std::vector<Mosaic> mosaics) {
     mosaics_ = std::move(mosaics);
     const bool moving = std::ranges::any_of(mosaics_, [](const Mosaic& mosaic) {
-        return !mosaic.curves && shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).depth == PatchShape::frames;
+        return !mosaic.curves &&
+               shapeWith(mosaic.dictionary.dimension()).value_or(PatchShape()).depth == PatchShape::frames;
     });
     if (moving != loop_.isActive()) {
         moving ? loop_.start() : loop_.stop();

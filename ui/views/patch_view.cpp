@@ -29,7 +29,8 @@ void PatchView::setHovered(int atom) {
 }
 
 void PatchView::mouseMoveEvent(QMouseEvent* event) {
-    const auto found = std::ranges::find_if(places_, [&](const auto& place) { return place.first.contains(event->position()); });
+    const auto found =
+        std::ranges::find_if(places_, [&](const auto& place) { return place.first.contains(event->position()); });
     emit atomHovered(found != places_.end() ? found->second : -1);
 }
 
@@ -46,7 +47,9 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
     }
     const bool roomy = height() >= 13 * fontMetrics().height();
     QRectF row(0, 0, width(), height() / (roomy ? 3.0 : 2.0));
-    for (const auto& [coder, title, fits] : {std::tuple(Coder::Omp, tr("OMP"), &story_->pursuit), {Coder::Thresholding, tr("Thresholding"), &story_->thresholding}, {Coder::Lasso, tr("LASSO"), &story_->lasso}}) {
+    for (const auto& [coder, title, fits] : {std::tuple(Coder::Omp, tr("OMP"), &story_->pursuit),
+                                             {Coder::Thresholding, tr("Thresholding"), &story_->thresholding},
+                                             {Coder::Lasso, tr("LASSO"), &story_->lasso}}) {
         if (roomy || coder == Coder::Omp || coder == rival_) {
             paintFit(painter, row, title, fits->at(steps_));
             row.translate(0, row.height());
@@ -77,10 +80,11 @@ void PatchView::paintFit(QPainter& painter, const QRectF& row, const QString& ti
         centre += pitch;
         return place;
     };
-    add({}, signedGreyLevels(story_->patch, story_->extent), tr("patch"));
+    add({}, signedGreyLevels(story_->patch, story_->extent), tr("patch − %1").arg(story_->mean, 0, 'g', 3));
     for (std::size_t i = 0; i < fit.atoms.size(); ++i) {
         places_.emplace_back(add(i == 0 ? "=" : "+", signedGreyLevels(dictionary_.atom(fit.atoms[i])),
-            QString::number(fit.coefficients[i], 'f', 2).replace('-', "−")), fit.atoms[i]);
+                                 QString::number(fit.coefficients[i], 'f', 2).replace('-', "−")),
+                             fit.atoms[i]);
     }
     add(fit.atoms.empty() ? "=" : "+", signedGreyLevels(fit.residual, story_->extent),
         (pitch > 4 * line ? tr("%1% left") : tr("%1%")).arg(qRound(100 * fit.error)));

@@ -74,8 +74,10 @@ void PlaneView::paintAtom(QPainter& painter, int atom) const {
     const double weight = std::max(3.0, radius() / 70);
     painter.setPen(QPen(seriesColour(atom), 1, Qt::DotLine));
     painter.drawLine(origin, 2 * origin - tip);
-    paintArrow(painter, {origin, tip}, QPen(seriesColour(atom), weight * (atom == active_ ? 1.5 : 1), Qt::SolidLine, Qt::RoundCap));
-    painter.drawText(QRectF(tip + (tip - origin) * (0.9 * fontMetrics().height() / radius()), QSizeF()), Qt::AlignCenter | Qt::TextDontClip, QString("ψ") + QChar(0x2081 + atom));
+    paintArrow(painter, {origin, tip},
+               QPen(seriesColour(atom), weight * (atom == active_ ? 1.5 : 1), Qt::SolidLine, Qt::RoundCap));
+    painter.drawText(QRectF(tip + (tip - origin) * (0.9 * fontMetrics().height() / radius()), QSizeF()),
+                     Qt::AlignCenter | Qt::TextDontClip, QString("ψ") + QChar(0x2081 + atom));
     if (summed_ == 0 || terms.choosers == 0) {
         return;
     }
@@ -108,7 +110,8 @@ int PlaneView::atomNear(QPointF position) const {
     int nearest = -1;
     double least = 25; // Degrees.
     for (int atom = 0; atom < std::ssize(step_.updates); ++atom) {
-        const double apart = std::abs(std::remainder(QLineF(QRectF(rect()).center(), position).angle() - degreesOf(step_.updates[atom].before), 360));
+        const double apart = std::abs(std::remainder(
+            QLineF(QRectF(rect()).center(), position).angle() - degreesOf(step_.updates[atom].before), 360));
         nearest = apart < least ? atom : nearest;
         least = std::min(least, apart);
     }
@@ -138,7 +141,8 @@ void PlaneView::keyPressEvent(QKeyEvent* event) {
         update();
     } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
         active_ = std::max(0, active_);
-        emit turned(active_, degreesOf(step_.updates[active_].before) + (key == Qt::Key_Left ? degreesPerKey : -degreesPerKey));
+        emit turned(active_,
+                    degreesOf(step_.updates[active_].before) + (key == Qt::Key_Left ? degreesPerKey : -degreesPerKey));
     } else {
         QWidget::keyPressEvent(event);
     }

@@ -24,9 +24,12 @@ void paintTableLine(QPainter& painter, const QWidget& view) {
     QTextDocument line;
     line.setDefaultFont(view.font());
     line.setDocumentMargin(0);
-    line.setHtml(QObject::tr("<span style='color:%1'>Table I: &nbsp;ψ<sub>k</sub> ∝ Σ<sub>n</sub> [ <b style='color:%2'>a<sub>n</sub></b> + "
-                             "<b style='color:%3'>P(ψ<sub>k</sub>) y<sub>n</sub></b> ] · sign⟨ψ<sub>k</sub>, y<sub>n</sub>⟩, over the patches that chose it</span>")
-                     .arg(view.palette().color(QPalette::Text).name(), QColor(residualColour).name(), QColor(ownColour).name()));
+    line.setHtml(
+        QObject::tr("<span style='color:%1'>Table I: &nbsp;ψ<sub>k</sub> ∝ Σ<sub>n</sub> [ <b "
+                    "style='color:%2'>a<sub>n</sub></b> + "
+                    "<b style='color:%3'>P(ψ<sub>k</sub>) y<sub>n</sub></b> ] · sign⟨ψ<sub>k</sub>, y<sub>n</sub>⟩, "
+                    "over the patches that chose it</span>")
+            .arg(view.palette().color(QPalette::Text).name(), QColor(residualColour).name(), QColor(ownColour).name()));
     painter.save();
     painter.translate(std::max(0.0, (view.width() - line.idealWidth()) / 2), 0);
     line.drawContents(&painter);
@@ -60,7 +63,8 @@ void UpdateView::paintEvent(QPaintEvent* /*event*/) {
     const double side = std::floor(std::min((height() - 3.7 * line) / 2, (width() - gutter) / 7 - 1.4 * line));
     const double wide = std::max(side + 1.4 * line, 5.4 * line);
     const double pitch = side + 0.9 * line;
-    const int shown = std::clamp(qFloor((width() - gutter - results * wide - line) / pitch), 1, static_cast<int>(terms_->examples.size()));
+    const int shown = std::clamp(qFloor((width() - gutter - results * wide - line) / pitch), 1,
+                                 static_cast<int>(terms_->examples.size()));
     const double top = std::round(1.5 * line + (height() - 3.7 * line - 2 * side) / 3);
     const std::array rows{top, std::round(top + side + 1.2 * line)};
     const QColor ink = palette().color(QPalette::Text);
@@ -68,7 +72,8 @@ void UpdateView::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(colour);
         painter.drawText(QRectF(centre, QSizeF()), Qt::AlignCenter | Qt::TextDontClip, text);
     };
-    const auto tile = [&](double x, int row, const std::vector<float>& values, float extent, const QString& label, const QColor& colour) {
+    const auto tile = [&](double x, int row, const std::vector<float>& values, float extent, const QString& label,
+                          const QColor& colour) {
         const QRectF place(std::round(x - side / 2), rows.at(row), side, side);
         paintPatch(painter, place, signedGreyLevels(values, extent));
         write({x, place.bottom() + 0.55 * line}, label, colour);
@@ -78,14 +83,16 @@ void UpdateView::paintEvent(QPaintEvent* /*event*/) {
     write({gutter / 2 - line / 4, rows[0] + side / 2}, tr("Patches y"), ink);
     write({gutter / 2 - line / 4, middle}, tr("Residuals a"), residualColour);
     double x = gutter + pitch - side / 2;
-    for (const UpdateTerm& term : std::span(terms_->examples).first(shown)) {
+    for (int index = 0; index < shown; ++index) {
+        const UpdateTerm& term = terms_->examples[terms_->examples.size() * index / shown];
         const float extent = extentOf({&term.signal});
         tile(x, 0, term.signal, extent, {}, ink);
         tile(x, 1, term.residual, extent, {}, ink);
         write({x - pitch / 2, middle}, term.correlation < 0 ? "−" : "+", ink);
         x += pitch;
     }
-    write({gutter + (shown * pitch + line) / 2, rows[0] + side + 0.55 * line}, tr("%L1 of %L2 chose it").arg(terms_->choosers).arg(terms_->signalCount), ink);
+    write({gutter + (shown * pitch + line) / 2, rows[0] + side + 0.55 * line},
+          tr("%L1 of %L2 chose it").arg(terms_->choosers).arg(terms_->signalCount), ink);
     x = width() - (results - 0.5) * wide;
     write({(gutter + shown * pitch + x - side / 2) / 2, middle}, "… =", ink);
     const float extent = extentOf({&terms_->residualSum, &terms_->ownPart, &terms_->sum, &terms_->before});

@@ -1,8 +1,8 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
-#include "ui/workspaces/denoise/looks.h"
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/denoise/audit_bar.h"
+#include "ui/workspaces/denoise/looks.h"
 #include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/method_box.h"

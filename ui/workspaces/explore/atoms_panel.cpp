@@ -113,7 +113,8 @@ void AtomsPanel::refresh() {
         }
         mosaics.push_back(mosaicOf(run));
     }
-    const int marked = mosaics.empty() ? -1 : mosaics[runs_.selected() - runs_.runs().data()].cellOf(inspector_.hovered());
+    const int marked =
+        mosaics.empty() ? -1 : mosaics[runs_.selected() - runs_.runs().data()].cellOf(inspector_.hovered());
     for (Mosaic& mosaic : mosaics) {
         mosaic.marked = marked;
     }

@@ -25,7 +25,8 @@ Saver::Writer dictionaryWriter(const Dictionary& atoms) {
 
 ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
                            const DecayPanel& decay)
-    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay), studies_(shell.document, runs, shell.lesson) {
+    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay),
+      studies_(shell.document, runs, shell.lesson) {
     connect(&studies_, &StudyFiles::imageMissing, this, [this](const QString& study, const QString& explanation) {
         shell_.messages.showOffer(explanation, tr("Locate the image…"), [this, study] {
             askToOpen(&workspace_, tr("Locate the study's image"), {readableImagesFilter()},
@@ -50,17 +51,20 @@ void ExploreFiles::saveStudyThen(const std::function<void()>& proceed) {
     if (!runs_.runs().empty() && !imageHasFile()) {
         return;
     }
-    askToSave(&workspace_, tr("Save the study"),
-              (shell_.lesson.hasOwnSteps() ? tr("lesson") : QFileInfo(shell_.document.source().name).completeBaseName()) + ".patchlab", {tr("Studies (*.patchlab)")},
-              [this, proceed](const QString& path) {
-                  shell_.saver.save(path, studies_.writer(), [this, proceed, ids = runs_.unsavedIds(), steps = shell_.lesson.steps()] {
- shell_.lesson.markStored(steps);
-                      runs_.markStored(ids);
-                      if (proceed) {
-                          proceed();
-                      }
-                  });
-              });
+    askToSave(
+        &workspace_, tr("Save the study"),
+        (shell_.lesson.hasOwnSteps() ? tr("lesson") : QFileInfo(shell_.document.source().name).completeBaseName()) +
+            ".patchlab",
+        {tr("Studies (*.patchlab)")}, [this, proceed](const QString& path) {
+            shell_.saver.save(path, studies_.writer(),
+                              [this, proceed, ids = runs_.unsavedIds(), steps = shell_.lesson.steps()] {
+                                  shell_.lesson.markStored(steps);
+                                  runs_.markStored(ids);
+                                  if (proceed) {
+                                      proceed();
+                                  }
+                              });
+        });
 }
 
 void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
@@ -78,7 +82,10 @@ void ExploreFiles::askBeforeLosingRuns(const std::function<void()>& proceed) {
 }
 
 void ExploreFiles::askBeforeLosingSteps(const std::function<void()>& proceed) {
-    shell_.lesson.unsaved() ? askBeforeLosing(&workspace_, tr("Unsaved steps"), tr("The lesson's steps are in no study yet. Save them first?"), proceed, [this, proceed] { saveStudyThen(proceed); }) : proceed();
+    shell_.lesson.unsaved() ? askBeforeLosing(&workspace_, tr("Unsaved steps"),
+                                              tr("The lesson's steps are in no study yet. Save them first?"), proceed,
+                                              [this, proceed] { saveStudyThen(proceed); })
+                            : proceed();
 }
 
 void ExploreFiles::exportRuns() {

@@ -20,8 +20,9 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
       settings_(new ExploreSettings(shell.document, new MaskControls(shell, "explore", true))),
       panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
       transfer_(new TransferPage(*this, shell, [this] { return settings_->settings().front().recipe; })),
-      inspectors_(new InspectorPanel(runs_, inspector_, transfer_)), atoms_(new AtomsPanel(runs_, timeline_, inspector_)),
-      decay_(new DecayPanel(runs_, timeline_, moment_)), files_(*this, shell, runs_, *atoms_, *decay_) {
+      inspectors_(new InspectorPanel(runs_, inspector_, transfer_)),
+      atoms_(new AtomsPanel(runs_, timeline_, inspector_)), decay_(new DecayPanel(runs_, timeline_, moment_)),
+      files_(*this, shell, runs_, *atoms_, *decay_) {
     QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 64}, {inspectors_, 36}});
     QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 58}, {decay_, 42}});
     auto* bar = new TimelineBar(timeline_, [this] { return runs_.runs().empty() || learningDiffers(); });

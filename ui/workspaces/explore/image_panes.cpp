@@ -28,8 +28,7 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
         {tr("Original"), tr("The image as it was opened.")},
         {tr("Noisy"), tr("The image with the added noise and the missing pixels.")},
         {tr("Denoised"), tr("The image denoised with the selected run's dictionary.")},
-        {tr("Removed"),
-         tr("What denoising took away, amplified. Ideally it shows no trace of the picture.")},
+        {tr("Removed"), tr("What denoising took away, amplified. Ideally it shows no trace of the picture.")},
         {tr("Rebuilt"), tr("The image cut into patches, each made of its mean and a few atoms.")},
     }};
     auto* area = new QWidget;
@@ -96,7 +95,8 @@ void ImagePanes::keepThePairApart() {
         return;
     }
     const DisplayRange range = document_.displayRanges().front();
-    const bool alike = run->input == document_.source().picture && run->result->removedDeviation < visibleShare * (range.white - range.black);
+    const bool alike = run->input == document_.source().picture &&
+                       run->result->removedDeviation < visibleShare * (range.white - range.black);
     toggles_[Rebuilt]->setChecked(alike);
     toggles_[Denoised]->setChecked(!alike);
 }

@@ -13,16 +13,23 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* tra
       steps_(sliderOf("patchSteps", 0, Inspector::maxPatchSteps,
                       tr("Builds the patch atom by atom. OMP picks the atom that best fits what is left; thresholding "
                          "takes those that best fit the patch itself. Coefficients are shares of the patch's norm."))),
-      rival_(choiceBox("rival", {tr("Thresholding"), tr("LASSO")}, tr("The coder below OMP. LASSO penalises the sum of the coefficients' sizes, which makes them smaller. Enlarged, the panel shows all three."))),
+      rival_(choiceBox("rival", {tr("Thresholding"), tr("LASSO")},
+                       tr("The coder below OMP. LASSO penalises the sum of the coefficients' sizes, which makes them "
+                          "smaller. Enlarged, the panel shows all three."))),
       patch_(named(new PatchView, "patchView", {})),
-      atom_(
-          named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})), update_(named(new UpdateView, "updateView", tr("The labels give each term's length, where the new atom has length 1."))) {
+      atom_(named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})),
+      update_(named(new UpdateView, "updateView",
+                    tr("The labels give each term's length, where the new atom has length 1."))) {
     setObjectName("inspector");
-    for (int page = 0; QToolButton* tab : {toggleButton("patchTab", tr("Patch"), tr("How the patch that you clicked is built from atoms.")),
-            toggleButton("atomTab", tr("Atom"), tr("The atom that you clicked, and where it is used.")),
-            toggleButton("updateTab", tr("Update"), tr("What the next iteration does to the atom that you clicked.")),
-            toggleButton("runsTab", tr("Runs"), tr("Compares the runs. Pinned ones stay when you run again.")),
-            toggleButton("transferTab", tr("Transfer"), tr("Tries dictionaries on pictures that they were not learned on."))}) {
+    for (int page = 0;
+         QToolButton * tab :
+         {toggleButton("patchTab", tr("Patch"),
+                       tr("How the patch that you clicked, less its mean, is built from atoms.")),
+          toggleButton("atomTab", tr("Atom"), tr("The atom that you clicked, and where it is used.")),
+          toggleButton("updateTab", tr("Update"), tr("What the next iteration does to the atom that you clicked.")),
+          toggleButton("runsTab", tr("Runs"), tr("Compares the runs. Pinned ones stay when you run again.")),
+          toggleButton("transferTab", tr("Transfer"),
+                       tr("Tries dictionaries on pictures that they were not learned on."))}) {
         tabs_->addButton(tab, page++);
         addLeadingTool(tab);
     }
@@ -85,17 +92,23 @@ void InspectorPanel::refresh() {
     patch_->setRival(static_cast<Coder>(rival_->currentIndex() + 1));
     patch_->setHovered(inspector_.hovered());
     atom_->setTiles(atomTiles());
-    update_->setUpdate(inspector_.update(), !inspector_.updateObstacle().isEmpty() ? tr("Nothing to show: %1.").arg(inspector_.updateObstacle()) : inspector_.atom() < 0 ? tr("Click an atom to see what the next iteration does to it.") : tr("Working…"));
+    update_->setUpdate(inspector_.update(), !inspector_.updateObstacle().isEmpty()
+                                                ? tr("Nothing to show: %1.").arg(inspector_.updateObstacle())
+                                            : inspector_.atom() < 0
+                                                ? tr("Click an atom to see what the next iteration does to it.")
+                                                : tr("Working…"));
     update_->setMarked(inspector_.hovered() == inspector_.atom());
     const bool patchShown = page() == Page::Patch && inspector_.story();
     const AtomUse* use = inspector_.use();
     steps_->setVisible(patchShown);
     rival_->setVisible(patchShown);
     if (patchShown) {
-        summary_->setText(
-            tr("mean %1 + %2").arg(inspector_.story()->mean, 0, 'g', 3).arg(atomCountText(steps_->value())));
+        summary_->setText(atomCountText(steps_->value()));
     } else if (inspector_.update()) {
-        summary_->setText(tr("atom %1, from iteration %2 to %3").arg(inspector_.atom()).arg(inspector_.iteration()).arg(inspector_.iteration() + 1));
+        summary_->setText(tr("atom %1, from iteration %2 to %3")
+                              .arg(inspector_.atom())
+                              .arg(inspector_.iteration())
+                              .arg(inspector_.iteration() + 1));
     } else if (use != nullptr) {
         summary_->setText(tr("used in %L1 of %L2 patches").arg(use->uses).arg(use->patches));
     } else {

@@ -10,13 +10,19 @@ SignalsDialog::SignalsDialog(Workspace& workspace, const Shell& shell)
     : QDialog(&workspace), atoms_(countBox("signalAtoms", 1, 1024, tr("How many atoms to learn (K)."))),
       sparsity_(countBox("signalSparsity", 1, 255, tr("How many atoms each signal may use while learning (S)."))),
       iterations_(countBox("signalIterations", 1, 10'000, tr("How often the atoms are chosen and then updated."))),
-      replace_(checkBox("signalReplace", tr("With replacement"), tr("Merges atoms that were learned twice, and fills the gap with what the residuals suggest."))),
-      save_(pushButton("signalSave", tr("Save dictionary…"), tr("Saves the last atoms, one in each column."))), mosaic_(named(new MosaicView, "signalAtomsView", {})),
+      replace_(
+          checkBox("signalReplace", tr("With replacement"),
+                   tr("Merges atoms that were learned twice, and fills the gap with what the residuals suggest."))),
+      save_(pushButton("signalSave", tr("Save dictionary…"), tr("Saves the last atoms, one in each column."))),
+      mosaic_(named(new MosaicView, "signalAtomsView", {})),
       curve_(named(new PlotView(tr("Click an atom to see its values.")), "signalAtomPlot", {})),
-      residuals_(named(new PlotView(tr("Press Run to see how few atoms a signal needs.")), "signalDecayPlot", {})), note_(noteLabel("signalNote")) {
+      residuals_(named(new PlotView(tr("Press Run to see how few atoms a signal needs.")), "signalDecayPlot", {})),
+      note_(noteLabel("signalNote")) {
     QPushButton* go = primaryButton("signalRun", tr("Run"), tr("Learns a dictionary by ITKrM, from a random start."));
     auto* controls = new QHBoxLayout;
-    for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(tr("Atoms K")), atoms_, plainLabel(tr("Sparsity S")), sparsity_, plainLabel(tr("Iterations")), iterations_, replace_, go, save_}) {
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{plainLabel(tr("Atoms K")), atoms_, plainLabel(tr("Sparsity S")), sparsity_,
+                                         plainLabel(tr("Iterations")), iterations_, replace_, go, save_}) {
         controls->addWidget(part);
     }
     controls->insertStretch(controls->indexOf(go));
@@ -49,20 +55,21 @@ SignalsDialog::SignalsDialog(Workspace& workspace, const Shell& shell)
         showAtoms();
     });
     connect(save_, &QPushButton::clicked, this, [this, &workspace] {
-        workspace.offerToSave(tr("Save the dictionary"), "atoms.npy", {"NumPy (*.npy)", "MATLAB (*.mat)"}, dictionaryWriter(run_.record().history.latest().dictionary));
+        workspace.offerToSave(tr("Save the dictionary"), "atoms.npy", {"NumPy (*.npy)", "MATLAB (*.mat)"},
+                              dictionaryWriter(run_.record().history.latest().dictionary));
     });
 }
 
 void SignalsDialog::showOpened(const QString& path, const Warnings& warnings) {
-    const Signals data = run_.rows()->view();
+    const Signals rows = run_.rows()->view();
     setWindowTitle(QFileInfo(path).fileName().replace("[*]", "[*][*]"));
-    summary_ = tr("%L1 signals of length %2.").arg(data.count()).arg(data.dimension);
+    summary_ = tr("%L1 signals of length %2.").arg(rows.count()).arg(rows.dimension);
     for (const std::string& warning : warnings) {
         summary_ += " " + QString::fromStdString(warning);
     }
     note_->setText(summary_);
-    atoms_->setValue(data.dimension);
-    sparsity_->setValue(std::min(LearningOptions().sparsity, data.dimension - 1));
+    atoms_->setValue(rows.dimension);
+    sparsity_->setValue(std::min(LearningOptions().sparsity, rows.dimension - 1));
     show();
     raise();
 }
@@ -70,14 +77,18 @@ void SignalsDialog::showOpened(const QString& path, const Warnings& warnings) {
 void SignalsDialog::start() {
     note_->setText(summary_);
     chosen_ = -1;
-    run_.start({.atoms = atoms_->value(), .sparsity = sparsity_->value(), .iterations = iterations_->value(), .replace = replace_->isChecked()});
+    run_.start({.atoms = atoms_->value(),
+                .sparsity = sparsity_->value(),
+                .iterations = iterations_->value(),
+                .replace = replace_->isChecked()});
     showPlots();
 }
 
 void SignalsDialog::showAtoms() {
     const History& history = run_.record().history;
     const Iterate shown = history.empty() ? Iterate() : history.at(run_.position());
-    mosaic_->setMosaics(std::vector(history.empty() ? 0 : 1, Mosaic{.dictionary = shown.dictionary, .changes = shown.changes, .curves = true}));
+    mosaic_->setMosaics(std::vector(history.empty() ? 0 : 1,
+                                    Mosaic{.dictionary = shown.dictionary, .changes = shown.changes, .curves = true}));
     mosaic_->setChoice({0, chosen_});
     Plot plot{.xLabel = tr("sample"), .yLabel = tr("atom %1").arg(chosen_), .firstX = 0, .fromZero = false};
     if (chosen_ >= 0 && chosen_ < shown.dictionary.atomCount()) {
@@ -91,7 +102,8 @@ void SignalsDialog::showAtoms() {
 void SignalsDialog::showPlots() {
     Plot plot{.xLabel = tr("atoms used"), .yLabel = tr("‖r‖ / ‖y‖")};
     if (const std::optional<Measurements>& measured = run_.record().measurements) {
-        plot.curves = {{tr("Learned"), seriesColour(0), measured->decay.residuals}, {tr("DCT"), {}, measured->dctDecay.residuals, true}};
+        plot.curves = {{tr("Learned"), seriesColour(0), measured->decay.residuals},
+                       {tr("DCT"), {}, measured->dctDecay.residuals, true}};
     }
     residuals_->setPlot(std::move(plot));
 }

@@ -10,14 +10,17 @@ namespace patchlab::ui {
 
 TransferPage::TransferPage(Workspace& workspace, const Shell& shell, std::function<Recipe()> recipe)
     : shell_(shell), recipe_(std::move(recipe)), table_(named(new HeatTable, "transferTable", {})),
-      note_(noteLabel("transferNote", tr("Does a dictionary generalise? Fill learns one on each picture, and tries it on all."))),
+      note_(noteLabel("transferNote",
+                      tr("Does a dictionary generalise? Fill learns one on each picture, and tries it on all."))),
       export_(pushButton("transferExport", tr("Export…"), tr("Saves the table."))) {
-    QPushButton* go = pushButton("transferFill", tr("Fill"), tr("Learns on this image and on each sample, with the settings on the left and no added noise."));
+    QPushButton* go =
+        pushButton("transferFill", tr("Fill"),
+                   tr("Learns on this image and on each sample, with the settings on the left and no added noise."));
     QPushButton* add = pushButton("transferAdd", tr("Add pictures…"), tr("Adds your own pictures to the table."));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->addWidget(table_, 0, 0, 1, -1);
-    for (int column = 0; QWidget* part : std::initializer_list<QWidget*>{note_, go, add, export_}) {
+    for (int column = 0; QWidget * part : std::initializer_list<QWidget*>{note_, go, add, export_}) {
         grid->addWidget(part, 1, column++);
     }
     grid->setColumnStretch(0, 1);
@@ -25,7 +28,8 @@ TransferPage::TransferPage(Workspace& workspace, const Shell& shell, std::functi
     export_->setEnabled(false);
     shell.activity.watch(jobs_);
     connect(go, &QPushButton::clicked, this, &TransferPage::fill);
-    connect(&jobs_, &JobRunner::failed, this, [this] { added_.clear(); }); // Or a bad file would spoil every later table.
+    connect(&jobs_, &JobRunner::failed, this,
+            [this] { added_.clear(); }); // Or a bad file would spoil every later table.
     connect(add, &QPushButton::clicked, this, [this] {
         askToOpenSeveral(this, tr("Add pictures"), {readableImagesFilter()}, [this](const QStringList& paths) {
             added_ << paths;
@@ -39,7 +43,8 @@ TransferPage::TransferPage(Workspace& workspace, const Shell& shell, std::functi
             rows.push_back({names_.value(row++, "DCT").toStdString()});
             rows.back().insert(rows.back().end(), errors.begin(), errors.end());
         }
-        workspace.offerToExport(tr("Export the table"), "transfer.csv", {"csv"}, [table = rowsToCsv(rows)](const QString&) { return QByteArray::fromStdString(table); });
+        workspace.offerToExport(tr("Export the table"), "transfer.csv", {"csv"},
+                                [table = rowsToCsv(rows)](const QString&) { return QByteArray::fromStdString(table); });
     });
 }
 
@@ -57,14 +62,17 @@ void TransferPage::fill() {
     errors_.clear();
     table_->setLabels(names_ + QStringList(tr("DCT")), names_);
     const Recipe recipe = recipe_();
-    note_->setText(tr("Learned on the row's picture, tried on the column's: the error with %1 a patch. The brightest is best.").arg(atomCountText(recipe.learning.sparsity)));
+    note_->setText(
+        tr("Learned on the row's picture, tried on the column's: the error with %1 a patch. The brightest is best.")
+            .arg(atomCountText(recipe.learning.sparsity)));
     jobs_.start([this, own = source.picture, paths, recipe](const Job& job) {
         const Progress progress = job.progress(tr("Comparing"));
         std::vector<Image> pictures;
         if (own) {
             pictures.push_back(own->image());
         }
-        std::ranges::transform(paths, std::back_inserter(pictures), [](const QString& path) { return readImage(toPath(path)); });
+        std::ranges::transform(paths, std::back_inserter(pictures),
+                               [](const QString& path) { return readImage(toPath(path)); });
         const auto show = [&](const std::vector<double>& row) {
             job.post([this, row] {
                 errors_.push_back(row);
@@ -79,10 +87,12 @@ void TransferPage::fill() {
 void TransferPage::showErrors() {
     constexpr double darkAt = 1.5;
     for (int column = 0; column < names_.size(); ++column) {
-        const double least = std::ranges::min(errors_, {}, [&](const std::vector<double>& row) { return row[column]; })[column];
+        const double least =
+            std::ranges::min(errors_, {}, [&](const std::vector<double>& row) { return row[column]; })[column];
         for (int row = 0; row < std::ssize(errors_); ++row) {
             const double error = errors_[row][column];
-            table_->setCell(row, column, QString::number(error, 'f', 3), error > least ? (darkAt - std::min(darkAt, error / least)) / (darkAt - 1) : 1);
+            table_->setCell(row, column, QString::number(error, 'f', 3),
+                            error > least ? (darkAt - std::min(darkAt, error / least)) / (darkAt - 1) : 1);
         }
     }
     export_->setEnabled(true);

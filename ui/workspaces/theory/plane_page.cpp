@@ -10,18 +10,26 @@ struct PlanePreset {
 };
 
 std::vector<PlanePreset> planePresets() {
-    return {{PlanePage::tr("A good start"), PlanePage::tr("Each atom is nearest to one line, and finds it."), planeStart(PlaneStart::Good)},
-            {PlanePage::tr("A stuck start"), PlanePage::tr("Two atoms share the common line, and the rare one is never found."), planeStart(PlaneStart::Stuck)},
-            {PlanePage::tr("Freed by replacement"), PlanePage::tr("The two are merged, and the free one goes where the residuals point."), planeStart(PlaneStart::Freed)}};
+    return {{PlanePage::tr("A good start"), PlanePage::tr("Each atom is nearest to one line, and finds it."),
+             planeStart(PlaneStart::Good)},
+            {PlanePage::tr("A stuck start"),
+             PlanePage::tr("Two atoms share the common line, and the rare one is never found."),
+             planeStart(PlaneStart::Stuck)},
+            {PlanePage::tr("Freed by replacement"),
+             PlanePage::tr("The two are merged, and the free one goes where the residuals point."),
+             planeStart(PlaneStart::Freed)}};
 }
 
 } // namespace
 
 PlanePage::PlanePage()
     : Panel(tr("ITKrM with d = 2 and S = 1")), view_(named(new PlaneView, "planeView", {})), controls_(new Sidebar),
-      preset_(choiceBox("planePreset", {}, tr("Signals and starting atoms that each make one point."))), point_(noteLabel("planePoint")),
-      replace_(checkBox("planeReplace", tr("With replacement"), tr("Merges two atoms that are less than 45° apart, and places the free one anew."))),
-      state_(named(plainLabel(), "planeState", {})), play_(pushButton("planePlay", tr("Play"), tr("Steps until the atoms rest (Ctrl+R)."))) {
+      preset_(choiceBox("planePreset", {}, tr("Signals and starting atoms that each make one point."))),
+      point_(noteLabel("planePoint")),
+      replace_(checkBox("planeReplace", tr("With replacement"),
+                        tr("Merges two atoms that are less than 45° apart, and places the free one anew."))),
+      state_(named(plainLabel(), "planeState", {})),
+      play_(pushButton("planePlay", tr("Play"), tr("Steps until the atoms rest (Ctrl+R)."))) {
     setObjectName("plane");
     addLeadingTool(state_);
     addContents(view_);
@@ -30,28 +38,38 @@ PlanePage::PlanePage()
     }
     preset_->setAccessibleName(tr("Preset"));
     preset_->setPlaceholderText(tr("Your own start"));
-    QPushButton* forward = primaryButton("planeStep", tr("Step"), tr("Sums the residuals. The next step moves the atoms, and sums again (Ctrl+Right)."));
+    QPushButton* forward = primaryButton(
+        "planeStep", tr("Step"), tr("Sums the residuals. The next step moves the atoms, and sums again (Ctrl+Right)."));
     forward->setShortcut(tr("Ctrl+Right"));
     play_->setCheckable(true);
     for (QWidget* row : std::initializer_list<QWidget*>{preset_, point_, replace_}) {
         controls_->form().addRow(row);
     }
     controls_->addHeading(tr("Key"));
-    controls_->form().addRow(noteLabel("planeKey", tr("A dot is a signal, in the colour of the atom that it chose. Its thin line is its residual.\n\n"
-        "Step adds the residuals up at the arrow's tip, each with the sign of its side. The atom goes to the dashed line.\n\n"
-        "Drag an arrow, or choose one with Up and Down and turn it with Left and Right.")));
+    controls_->form().addRow(noteLabel(
+        "planeKey", tr("A dot is a signal, in the colour of the atom that it chose. Its thin line is its residual.\n\n"
+                       "Step adds the residuals up at the arrow's tip, each with the sign of its side. The atom goes "
+                       "to the dashed line.\n\n"
+                       "Drag an arrow, or choose one with Up and Down and turn it with Left and Right.")));
     controls_->addFooter(play_);
     controls_->addFooter(forward);
     summing_.setStartValue(1e-3);
     summing_.setEndValue(1.0);
 
-    connect(&summing_, &QVariantAnimation::valueChanged, view_, [this](const QVariant& share) { view_->setSummed(share.toDouble()); });
-    connect(&summing_, &QVariantAnimation::finished, this, [this] {
-        constexpr double restingDegrees = 0.05;
-        const PlaneStep& coming = view_->step();
-        const bool moving = !coming.next.changes.empty() || std::ranges::any_of(coming.updates, [](const AtomUpdate& terms) { return terms.degrees > restingDegrees; });
-        play_->isChecked() && moving ? step() : play_->setChecked(false);
-    }, Qt::QueuedConnection);
+    connect(&summing_, &QVariantAnimation::valueChanged, view_,
+            [this](const QVariant& share) { view_->setSummed(share.toDouble()); });
+    connect(
+        &summing_, &QVariantAnimation::finished, this,
+        [this] {
+            constexpr double restingDegrees = 0.05;
+            const PlaneStep& coming = view_->step();
+            const bool moving =
+                !coming.next.changes.empty() || std::ranges::any_of(coming.updates, [](const AtomUpdate& terms) {
+                    return terms.degrees > restingDegrees;
+                });
+            play_->isChecked() && moving ? step() : play_->setChecked(false);
+        },
+        Qt::QueuedConnection);
     connect(forward, &QPushButton::clicked, this, [this] {
         play_->setChecked(false);
         step();

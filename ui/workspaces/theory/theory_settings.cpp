@@ -24,7 +24,9 @@ std::vector<RecoveryPreset> recoveryPresets() {
             {TheorySettings::tr("A wrong S"),
              TheorySettings::tr("With too small an S, learning is slow. Adaptive ITKrM finds the right one."),
              {.truth = Truth::Random, .noise = 0.03, .startSparsity = 1, .iterations = 80, .adaptive = true}},
-            {TheorySettings::tr("Where it fails"), TheorySettings::tr("Small enough for a phase diagram. Too large an S, or too few signals, and nothing is found."),
+            {TheorySettings::tr("Where it fails"),
+             TheorySettings::tr(
+                 "Small enough for a phase diagram. Too large an S, or too few signals, and nothing is found."),
              {.dimension = 32, .atoms = 48, .signalCount = 2000, .iterations = 40}}};
 }
 

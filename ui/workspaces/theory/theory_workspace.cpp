@@ -48,13 +48,15 @@ Panel* panelWith(const QString& title, QWidget* contents) {
 } // namespace
 
 TheoryWorkspace::TheoryWorkspace(const Shell& shell)
-    : Workspace(shell), settings_(new TheorySettings), phases_(new PhasePage(shell)), plane_(new PlanePage), tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
+    : Workspace(shell), settings_(new TheorySettings), phases_(new PhasePage(shell)), plane_(new PlanePage),
+      tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
       distance_(
           named(new PlotView(tr("Press Run to plant a dictionary and watch it being recovered.")), "distancePlot", {})),
       logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
       quantity_(choiceBox("quantity",
                           {tr("Contraction factor κ"), tr("Atoms recovered"), tr("Atoms K"), tr("Sparsity S")},
-                          tr("κ is the distance after an iteration over the distance before. It ends at the noise floor, where the distance only scatters. An atom is recovered when "
+                          tr("κ is the distance after an iteration over the distance before. It ends at the noise "
+                             "floor, where the distance only scatters. An atom is recovered when "
                              "a learned one overlaps it by 0.99."))),
       other_(named(new PlotView(tr("Below 1, an iteration has come closer to the truth.")), "otherPlot", {})),
       grams_(named(new TilesView(tr("True atoms against learned ones. Recovery is a bright diagonal.")), "crossGrams",
@@ -135,8 +137,10 @@ void TheoryWorkspace::layOut(QWidget* recovery, QWidget* timeline) {
     auto* grid = new QGridLayout(area);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setSpacing(2);
-    for (int index = 0; const auto& [tab, contents] :
-         {std::pair<QToolButton*, QWidget*>(toggleButton("recoveryTab", tr("One run"), tr("Follows one recovery through its iterations.")), recovery),
+    for (int index = 0;
+         const auto& [tab, contents] :
+         {std::pair<QToolButton*, QWidget*>(
+              toggleButton("recoveryTab", tr("One run"), tr("Follows one recovery through its iterations.")), recovery),
           {toggleButton("phaseTab", tr("Phase diagram"), tr("Maps where recovery works and where it fails.")), phases_},
           {toggleButton("planeTab", tr("The plane"), tr("Shows every signal and atom, in two dimensions.")), plane_}}) {
         tabs_->addButton(tab, index);
@@ -188,7 +192,8 @@ void TheoryWorkspace::run() {
 
 Scene TheoryWorkspace::scene() const {
     if (page() == Recovery) {
-        return RecoveryScene{startedWith_.first, startedWith_.second, quantity_->currentIndex(), experiment_.waitingAt()};
+        return RecoveryScene{startedWith_.first, startedWith_.second, quantity_->currentIndex(),
+                             experiment_.waitingAt()};
     }
     return page() == Phases ? Scene(phases_->diagram()) : Scene(plane_->scene());
 }
@@ -240,7 +245,8 @@ void TheoryWorkspace::copyCommand() {
             lines += commandLine(options);
         }
     }
-    QApplication::clipboard()->setText(QString::fromStdString(page() == Phases ? commandLine(phases_->diagram()) : lines));
+    QApplication::clipboard()->setText(
+        QString::fromStdString(page() == Phases ? commandLine(phases_->diagram()) : lines));
     emit told(tr("Copied the commands that repeat these runs."));
 }
 
@@ -268,7 +274,9 @@ void TheoryWorkspace::showCurves() {
     }
     distance_->setPlot(std::move(distance));
     constexpr std::array<TrialQuantity, 4> quantities{
-        [](const Experiment::Trial& trial, const RecoveryStep& step) { return trial.contractionOf(step).value_or(qQNaN()); },
+        [](const Experiment::Trial& trial, const RecoveryStep& step) {
+            return trial.contractionOf(step).value_or(qQNaN());
+        },
         [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.recovered; },
         [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.atoms; },
         [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.sparsity; }};
