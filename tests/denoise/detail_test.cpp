@@ -84,7 +84,7 @@ private slots:
     }
 
     void aCrowdedFieldIsThePicture() {
-        Image crowd = mapped(asPhotons(blank(200, 0.05)), [](double count) { return 60 + 6000 * count; });
+        Image crowd = mapped(asPhotons(blank(200, 0.05F)), [](double count) { return 60 + 6000 * count; });
         cv::GaussianBlur(asMat(crowd, 0), asMat(crowd, 0), {}, 1.1);
         const Image noisy = asPhotons(crowd, 1, 2);
         QCOMPARE_LT(rootMeanSquare(denoise(noisy).image, crowd), rootMeanSquare(noisy, crowd));
@@ -97,7 +97,7 @@ private slots:
         const DenoiseResult result = denoise(framed);
         QCOMPARE(cv::countNonZero(asMat(result.image, 0) == -2000), cv::countNonZero(asMat(framed, 0) == -2000));
         VERIFY_NEAR(result.sigma, 15, 2);
-        QVERIFY(!paddingOf(asPhotons(blank(96, 0.02))).any());
+        QVERIFY(!paddingOf(asPhotons(blank(96, 0.02F))).any());
     }
 
     void aNamedMosaicIsBelieved() {
@@ -113,7 +113,7 @@ private slots:
         asMat(spoilt, 0)(cv::Rect(20, 30, 2, 2)) = 4000;
         asMat(spoilt, 0)(cv::Rect(60, 50, 3, 1)) = 3000;
         QCOMPARE_LT(largestDifference(denoise(spoilt, {.hotPixels = true}).image, clean), 150);
-        QCOMPARE(denoise(asPhotons(blank(96, 0.08)), {.hotPixels = true}).hotPixels.missingCount(), 0);
+        QCOMPARE(denoise(asPhotons(blank(96, 0.08F)), {.hotPixels = true}).hotPixels.missingCount(), 0);
     }
 
     void theAuditMarksTextureThatTooMuchStrengthTakes() {

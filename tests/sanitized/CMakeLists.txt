@@ -21,7 +21,7 @@ endfunction()
 set(core ${PROJECT_SOURCE_DIR}/core)
 
 file(GLOB_RECURSE image_file_sources CONFIGURE_DEPENDS ${core}/io/*.cpp)
-list(FILTER image_file_sources EXCLUDE REGEX "/(animation|checksum|claim|csv|dictionary_file|mat|npy)\\.cpp$")
+list(FILTER image_file_sources EXCLUDE REGEX "/(animation|checksum|claim|csv|dictionary_file|mat|npy|number_table|signal_file)\\.cpp$")
 sanitized_copy(sanitized_files ${image_file_sources})
 target_link_libraries(sanitized_files PUBLIC PkgConfig::Formats)
 sanitized_test(io/image_reading sanitized_files Qt6::Gui opencv_imgcodecs)
