@@ -33,7 +33,7 @@ struct DetailBand {
 
 /// The first finds edges that are out of place, and the second, over a wide area, faint things that do not belong.
 /// The finest frequencies hold mostly noise, and a change in the coarsest, such as flicker or bleaching, does no harm.
-constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.15, 0.8}, {2, 10, 16, 0.3, 0.7}}};
+constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.05, 0.8}, {2, 10, 16, 0.1, 0.7}}};
 
 /// From 0 up, where the difference of two frames holds a spot that is no noise: an event in one of them, which must not
 /// leak into the other.
@@ -42,7 +42,12 @@ cv::Mat1f eventsIn(const cv::Mat1f& difference) {
     constexpr double chance = 9; // Variances.
     constexpr double ramp = 4;
     const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
-    cv::Mat1f excess = cv::max(spots.mul(spots, 1 / (2 * cells.noise() * ramp)) - chance / ramp, 0);
+    // Where the frames differ all around, as the slices of a volume do, an event must stand out from that.
+    constexpr double meanToDeviation = 1.1; // 1.25, less what the events themselves add.
+    const cv::Mat1f usual =
+        cv::max(meanToDeviation * widelyBlurred(cv::abs(spots), 2 * cells.coarse), std::sqrt(2 * cells.noise()));
+    const cv::Mat1f heights = spots / usual;
+    cv::Mat1f excess = cv::max(heights.mul(heights, 1 / ramp) - chance / ramp, 0);
     cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
     return excess;
 }
@@ -61,7 +66,7 @@ struct FrameSums {
     std::vector<cv::Mat1f> differences; ///< From the frame, for each plane.
     cv::Mat1f weights;
     cv::Mat1f squaredWeights;
-    cv::Mat1f events; ///< The weight that they lost through an event, where their fine detail fits.
+    cv::Mat1f events; ///< The weight that they lost through an event, where their detail fits.
 };
 
 class FrameMerger {
@@ -131,7 +136,7 @@ private:
             fits[i] = falling(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i]);
         }
         const cv::Mat1f calm = falling(eventsIn(difference));
-        sums.events += fits[0].mul(1 - calm, nearness);
+        sums.events += fits[0].mul(1 - calm, nearness).mul(fits[1]);
         cv::Mat1f weights = calm.mul(fits[0].mul(fits[1]), nearness);
         constexpr double feather = 2;
         cv::Mat1b inside;
@@ -184,7 +189,7 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
     const std::vector<Grid> merged = planes;
     planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
     restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
-    constexpr double emptyGain = 1.1; // This part is mostly empty, so it bears a little more smoothing.
+    constexpr double emptyGain = 1.15; // This part is mostly empty, so it bears a little more smoothing.
     const std::vector<Grid> cleanOwn =
         removeNoise(own, origin, noise, setup, progress.part(0.6, 1),
                     deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
