@@ -10,6 +10,7 @@
 #include <libheif/heif.h>
 
 #include <climits>
+#include <utility>
 
 namespace patchlab {
 namespace {
@@ -108,7 +109,7 @@ struct OwnSteps {
         const auto has = [&](std::string_view type) {
             return std::ranges::count(properties, type, &HeifBox::type) > 0;
         };
-        if (const auto coding = std::ranges::find(properties, "hvcC", &HeifBox::type); coding != properties.end()) {
+        if (const auto coding = std::ranges::find(properties, "any hvcC", &HeifBox::type); coding != properties.end()) {
             // The stream names its matrix again, where it cannot be changed.
             if (!std::exchange(yCgCo, {}).empty() && numberAt(coding->contents, 17, 1) % 8 > 0) {
                 throw Error("libheif misreads YCgCo of more than eight bits in a HEIC file; convert it to a TIFF");

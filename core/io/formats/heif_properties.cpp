@@ -57,6 +57,9 @@ std::vector<HeifBox> heifProperties(std::string_view file) {
             }
         }
     }
+    if (const auto tiles = std::ranges::find(all, "hvcC", &HeifBox::type); tiles != all.end()) {
+        own.push_back({"any hvcC", tiles->contents});
+    }
     return own;
 }
 
