@@ -107,7 +107,7 @@ private slots:
         VERIFY_MENTIONS(refusal("some text"), "not a NumPy");
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 16", data.substr(1))), "truncated");
         VERIFY_MENTIONS(refusal(npy("<f8", true, "999999999, 999999999", data)), "truncated");
-        VERIFY_MENTIONS(refusal(npy("<i4", true, "16, 16", data)), "float32 or float64");
+        VERIFY_MENTIONS(refusal(npy("<c8", true, "16, 8", data)), "float64 or integers");
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 4, 4", data)), "two dimensions");
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 0", "")), "empty");
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 1", bytesOf(std::vector(16, NAN)))), "not finite");

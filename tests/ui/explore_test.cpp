@@ -20,6 +20,7 @@
 
 #include <numeric>
 #include <set>
+#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -140,7 +141,7 @@ private slots:
         user.save("exportPlot", "curves.svg");
         QVERIFY(QSvgRenderer(user.path("curves.svg")).isValid() && bytesOf(user.path("curves.svg")).contains("DCT"));
         user.save("exportPlot", "curves.png");
-        QCOMPARE(QImage(user.path("curves.png")).size(), QSize(1280, 840));
+        QCOMPARE(QImage(user.path("curves.png")).size(), QSize(1040, 690));
         user.save("exportMosaic", "atoms.png");
         QCOMPARE(QImage(user.path("atoms.png")).pixelColor(50, 50), Qt::white); // The constant atom.
         user.save("exportAnimation", "learning.gif");
