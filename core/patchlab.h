@@ -16,6 +16,7 @@
 #include "core/io/image_file.h"
 #include "core/learning/learning.h"
 #include "core/noise/add_noise.h"
+#include "core/noise/noise_map.h"
 #include "core/noise/noise_model.h"
 #include "core/pipeline/frames.h"
 #include "core/pipeline/pipeline.h"

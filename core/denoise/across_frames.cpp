@@ -37,7 +37,7 @@ constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.05, 0.8}, {2, 10,
 
 /// From 0 up, where the difference of two frames holds a spot that is no noise: an event in one of them, which must not
 /// leak into the other.
-cv::Mat1f eventsIn(const cv::Mat1f& difference) {
+cv::Mat1f eventsIn(const cv::Mat1f& difference, double variance) {
     constexpr DetailBand cells{2.5, 12};
     constexpr double chance = 9; // Variances.
     constexpr double ramp = 4;
@@ -45,7 +45,7 @@ cv::Mat1f eventsIn(const cv::Mat1f& difference) {
     // Where the frames differ all around, as the slices of a volume do, an event must stand out from that.
     constexpr double meanToDeviation = 1.1; // 1.25, less what the events themselves add.
     const cv::Mat1f usual =
-        cv::max(meanToDeviation * widelyBlurred(cv::abs(spots), 2 * cells.coarse), std::sqrt(2 * cells.noise()));
+        cv::max(meanToDeviation * widelyBlurred(cv::abs(spots), 2 * cells.coarse), std::sqrt(variance * cells.noise()));
     const cv::Mat1f heights = spots / usual;
     cv::Mat1f excess = cv::max(heights.mul(heights, 1 / ramp) - chance / ramp, 0);
     cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
@@ -61,22 +61,38 @@ cv::Mat1f falling(const cv::Mat1f& mismatch) {
 /// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
 constexpr double frameReach = 3.8;
 
+double nearnessAt(int index) {
+    return std::exp(-std::pow((index + 1) / frameReach, 2));
+}
+
+/// What any two of the frames have in common, on average.
+double sharedAmong(const FrameSides& sides) {
+    cv::Vec2d sum;
+    for (const std::vector<NeighbourNoise>& side : sides.noise) {
+        for (int index = 0; index < std::ssize(side); ++index) {
+            sum += nearnessAt(index) * cv::Vec2d(side[index].shared, 1);
+        }
+    }
+    return sum[0] / sum[1];
+}
+
 /// Sums of weighted neighbours.
 struct FrameSums {
     std::vector<cv::Mat1f> differences; ///< From the frame, for each plane.
     cv::Mat1f weights;
-    cv::Mat1f squaredWeights;
-    cv::Mat1f events; ///< The weight that they lost through an event, where their detail fits.
+    cv::Mat1f squaredWeights; ///< Each times the variance that its neighbour does not share.
+    cv::Mat1f events;         ///< The weight that they lost through an event, where their detail fits.
 };
 
 class FrameMerger {
 public:
-    FrameMerger(const std::vector<Grid>& planes, const NoiseSpectrum& spectrum)
-        : planes_(planes), flattening_(spectrum, 0), guide_(guideOf(planes.front())), motion_(guide_) {
+    FrameMerger(const std::vector<Grid>& planes, const Spectrum& spectrum, cv::Mat1f field)
+        : planes_(planes), flattening_(spectrum, 0), field_(std::move(field)), guide_(guideOf(planes.front())),
+          motion_(guide_) {
         for (std::size_t i = 0; i < tolerances_.size(); ++i) {
             const DetailBand band = detailBands[i];
-            tolerances_[i] =
-                band.detailShare * cv::max(band.energyOf(guide_) - band.noise(), 0) + band.noiseShare * band.noise();
+            const cv::Mat1f detail = band.energyOf(guide_) / field_.mul(field_) - band.noise();
+            tolerances_[i] = band.detailShare * cv::max(detail, 0) + band.noiseShare * band.noise();
         }
     }
 
@@ -89,7 +105,7 @@ public:
         constexpr double withinReach = 0.75; // In pixels. The drift finds the rest by itself.
         cv::Mat2f flow;
         cv::Mat2f drift = cv::Mat2f::zeros(guide_.size());
-        for (int index = 0; index < sides.counts.at(side); ++index) {
+        for (int index = 0; index < std::ssize(sides.noise.at(side)); ++index) {
             progress.throwIfStopped();
             const std::vector<Grid> others = sides.planesOf(side, index);
             const cv::Mat1f other = guideOf(others.front());
@@ -106,7 +122,7 @@ public:
             // The motion has more freedom and would also fit the noise, so it must be clearly better.
             cv::Mat2f sources = sourcesOf(drift, guide_.size());
             sourcesOf(flow, guide_.size()).copyTo(sources, misfitOf(other, flow) < clearShare * misfitOf(other, drift));
-            add(others, sources, std::exp(-std::pow((index + 1) / frameReach, 2)), sums);
+            add(others, sources, nearnessAt(index), sides.noise.at(side)[index], sums);
         }
         return sums;
     }
@@ -123,21 +139,24 @@ private:
         return detailBands[0].energyOf(moved - guide_);
     }
 
-    void add(const std::vector<Grid>& others, const cv::Mat2f& sources, double nearness, FrameSums& sums) const {
+    void add(const std::vector<Grid>& others, const cv::Mat2f& sources, double nearness, const NeighbourNoise& noise,
+             FrameSums& sums) const {
         std::vector<Grid> differences(others.size(), Grid(guide_.rows, guide_.cols));
         for (std::size_t i = 0; i < others.size(); ++i) {
             cv::remap(asMat(others[i]), asMat(differences[i]), sources, {}, cv::INTER_LANCZOS4, cv::BORDER_REFLECT);
             asMat(differences[i]) -= asMat(planes_[i]);
         }
-        const cv::Mat1f difference = guideOf(differences.front());
+        const cv::Mat1f difference = guideOf(differences.front()) / field_;
+        const double variance = 1 + noise.variance - 2 * noise.shared;
         std::array<cv::Mat1f, detailBands.size()> fits;
         for (std::size_t i = 0; i < fits.size(); ++i) {
             const DetailBand band = detailBands[i];
-            fits[i] = falling(cv::max(band.energyOf(difference) - 2 * band.noise(), 0) / tolerances_[i]);
+            fits[i] = falling(cv::max(band.energyOf(difference) - variance * band.noise(), 0) /
+                              (tolerances_[i] * (variance / 2)));
         }
-        const cv::Mat1f calm = falling(eventsIn(difference));
+        const cv::Mat1f calm = falling(eventsIn(difference, variance));
         sums.events += fits[0].mul(1 - calm, nearness).mul(fits[1]);
-        cv::Mat1f weights = calm.mul(fits[0].mul(fits[1]), nearness);
+        cv::Mat1f weights = calm.mul(fits[0].mul(fits[1]), nearness / noise.variance);
         constexpr double feather = 2;
         cv::Mat1b inside;
         cv::inRange(sources, cv::Scalar(-0.5, -0.5), cv::Scalar(guide_.cols - 0.5, guide_.rows - 0.5), inside);
@@ -147,31 +166,34 @@ private:
             cv::accumulateProduct(weights, asMat(differences[i]), sums.differences[i]);
         }
         sums.weights += weights;
-        cv::accumulateSquare(weights, sums.squaredWeights);
+        sums.squaredWeights += weights.mul(weights, noise.variance - noise.shared);
     }
 
     const std::vector<Grid>& planes_;
     Flattening flattening_;
+    cv::Mat1f field_;
     cv::Mat1f guide_;
     MotionFinder motion_;
     std::array<cv::Mat1f, 2>
         tolerances_; ///< In each band, the mismatch at which a neighbour's weight has fallen to 1/e.
 };
 
-Grid deviationFrom(const cv::Mat1f& variance) {
+Grid deviationFrom(const cv::Mat1f& variance, const cv::Mat1f& factors) {
     constexpr float least = 1e-4F;
     cv::Mat1f deviation;
     cv::sqrt(cv::Mat1f(cv::max(variance, least)), deviation);
-    return toGrid(deviation);
+    return toGrid(deviation.mul(factors));
 }
 
 } // namespace
 
 std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& sides, cv::Point origin,
                                     std::span<const PlaneNoise> noise, const MethodSetup& setup,
-                                    const Progress& progress) {
+                                    const Progress& progress, const Grid& field) {
     std::array<FrameSums, 2> sums;
-    const FrameMerger merger(planes, noise.front().spectrum);
+    const cv::Mat1f factors = field.rows() > 0 ? asMat(field) : cv::Mat1f(asMat(planes.front()).size(), 1);
+    const double shared = sharedAmong(sides);
+    const FrameMerger merger(planes, noise.front().spectrum, factors);
     parallelFor(2, progress.part(0, 0.2), [&](int side) { sums.at(side) = merger.sumSide(sides, side, progress); });
     const cv::Mat1f others = sums[0].weights + sums[1].weights;
     const cv::Mat1f squares = sums[0].squaredWeights + sums[1].squaredWeights;
@@ -185,14 +207,14 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
     const cv::Mat1f events = cv::min((sums[0].events + sums[1].events) / plainEvent, 1);
     sums = {};
     const cv::Mat1f totalSquared = total.mul(total);
-    const Grid shares = deviationFrom((1 + squares) / totalSquared);
+    const Grid shares = deviationFrom(shared + (1 - shared + squares) / totalSquared, factors);
     const std::vector<Grid> merged = planes;
     planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
     restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
     constexpr double emptyGain = 1.15; // This part is mostly empty, so it bears a little more smoothing.
     const std::vector<Grid> cleanOwn =
         removeNoise(own, origin, noise, setup, progress.part(0.6, 1),
-                    deviationFrom(emptyGain * (others.mul(others) + squares) / totalSquared));
+                    deviationFrom(emptyGain * (others.mul(others, 1 - shared) + squares) / totalSquared, factors));
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const cv::Mat1f clean = asMat(planes[i]);
         clean += asMat(cleanOwn[i]);

@@ -9,7 +9,7 @@
 
 namespace patchlab {
 
-cv::Mat1b unlikeNoise(const cv::Mat1f& removed, const NoiseSpectrum& spectrum) {
+cv::Mat1b unlikeNoise(const cv::Mat1f& removed, const Spectrum& spectrum) {
     constexpr int window = 3 * Audit::cellSide;
     constexpr double modelError = 1.25; // In the variance.
     constexpr double deviations = 4;

@@ -25,6 +25,15 @@ enum class Across {
     Pages, ///< Also if the meaning of the pages is unknown.
 };
 
+/// The lines of the upright picture that have offsets and gains of their own.
+enum class Stripes {
+    Auto, ///< Those that plainly do, if the noise is measured.
+    None,
+    Rows,
+    Columns,
+    Both,
+};
+
 struct DenoiseOptions {
     Method method = Method::Balanced;
     /// The deviation of white Gaussian noise in each channel, in the image's own units. Estimated if not given.
@@ -44,6 +53,10 @@ struct DenoiseOptions {
     Mask mask;                    ///< These pixels are filled first, as `inpaint` does.
     bool hotPixels = false;       ///< Stuck, dead and salt-and-pepper pixels are found and filled first.
     bool keepFlux = false;        ///< Keeps the sum over any small aperture, at the price of some smooth noise.
+    /// The deviation of white noise at each pixel as stored, in the image's own units. One more way to tell the noise.
+    NoiseMap noiseMap;
+    Stripes stripes = Stripes::Auto;
+    bool rician = false; ///< The image is a magnitude, as in MRI. A told deviation is that of its two components.
 
     bool operator==(const DenoiseOptions&) const = default;
 };

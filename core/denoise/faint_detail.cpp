@@ -40,7 +40,7 @@ constexpr float doubtfulMargin = 0.3F;
 constexpr int planeBorder = 18; ///< The furthest that a probe looks.
 constexpr int levelCell = 4;    ///< The noise's level is taken at every fourth pixel.
 
-using PerPlane = std::array<float, 3>;
+using PerPlane = std::array<float, 4>;
 
 struct Find {
     float margin = 0; ///< Above its bar.
@@ -133,7 +133,7 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
     const Bars colourBar{colourBars.plain + bars.plain - spotBars.plain, colourBars.lost + bars.lost - spotBars.lost};
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
-    cv::Mat1f readings(3, width, 0.0F);
+    cv::Mat1f readings(4, width, 0.0F);
     for (int y = 0; y < planes.front().removed.rows; y += rowStep) {
         for (int i = 0; i < std::ssize(planes); ++i) {
             const float* values = planes[i].removed[y];
@@ -158,14 +158,14 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
                 finds.push_back({margin, {x, y}, index, count});
             }
         };
-        const std::array<const float*, 3> rows{readings[0], readings[1], readings[2]};
+        const std::array<const float*, 4> rows{readings[0], readings[1], readings[2], readings[3]};
         for (int x = 0; x < width; ++x) {
             if (std::abs(rows[0][x]) > bars.lost) {
                 weigh(x, 1, std::abs(rows[0][x]), bars);
             }
-            if (const float colour = rows[1][x] * rows[1][x] + rows[2][x] * rows[2][x];
+            if (const float colour = rows[1][x] * rows[1][x] + rows[2][x] * rows[2][x] + rows[3][x] * rows[3][x];
                 colour > colourBars.lost * colourBars.lost) {
-                weigh(x, 3, std::sqrt(colour + rows[0][x] * rows[0][x]), colourBar);
+                weigh(x, static_cast<int>(planes.size()), std::sqrt(colour + rows[0][x] * rows[0][x]), colourBar);
             }
         }
     }

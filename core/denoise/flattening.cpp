@@ -47,9 +47,9 @@ Grid convolved(const Grid& plane, const cv::Mat1f& kernel, const Progress& progr
 
 } // namespace
 
-Flattening::Flattening(const NoiseSpectrum& spectrum, int scale) {
-    if (std::ranges::min(spectrum) == std::ranges::max(spectrum)) {
-        sigma_ = static_cast<float>(spectrum.front() / (1 << scale));
+Flattening::Flattening(const Spectrum& spectrum, int scale) {
+    if (spectrum.flat()) {
+        sigma_ = static_cast<float>(spectrum.rings.front() / (1 << scale));
         return;
     }
     // What is slower than a patch's slowest wave is left to the next scale.

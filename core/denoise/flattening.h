@@ -11,7 +11,7 @@ namespace patchlab {
 class Flattening {
 public:
     /// For a plane that has been halved `scale` times.
-    Flattening(const NoiseSpectrum& spectrum, int scale);
+    Flattening(const Spectrum& spectrum, int scale);
 
     /// The deviation of the white noise that the filters should assume in a flattened plane.
     [[nodiscard]] float sigma() const { return sigma_; }

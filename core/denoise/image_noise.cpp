@@ -2,6 +2,7 @@
 
 #include "core/noise/bayer.h"
 #include "core/noise/estimate.h"
+#include "core/noise/meter/blocks.h"
 #include "core/noise/stabiliser.h"
 #include "core/support/error.h"
 
@@ -64,13 +65,38 @@ NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubj
     profile.mosaic = subject.mosaic();
     profile.channels.resize(subject.levels().size(), ChannelNoise(profile.channels.front()));
     requireSameRange(profile, image, subject.levels());
+    for (ChannelNoise& channel : profile.channels) {
+        channel.rowStripes = channel.columnStripes = {};
+    }
     return profile;
+}
+
+/// The curve is for the noisy places, but not for the few with which a map marks bad pixels.
+ChannelNoise noiseOfMap(const NoiseMap& map, const Image& image) {
+    if (map.columns() != image.width() || map.rows() != image.height()) {
+        throw Error(fmt::format("the noise map is {}×{}, and the image is {}×{}", map.columns(), map.rows(),
+                                image.width(), image.height()));
+    }
+    std::vector<float> factors(map.values().begin(), map.values().end());
+    const float strong = quantiles(factors, std::array{0.99}).front();
+    const float sigma = strong > 0 ? strong : std::ranges::max(factors);
+    constexpr float weakest = 1e-3F;
+    constexpr float strongest = 4;
+    for (float& factor : factors) {
+        factor = sigma > 0 ? std::clamp(factor / sigma, weakest, strongest) : 1;
+    }
+    return {.curve = {{0, sigma}}, .field = {map.columns(), map.rows(), std::move(factors)}};
 }
 
 NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const DenoiseOptions& options,
                    const Progress& progress) {
     if (options.noiseProfile) {
         return suitedProfile(withOffset(*options.noiseProfile, image.info().offset), image, subject, options.channels);
+    }
+    if (!options.noiseMap.empty()) {
+        NoiseModel model = blankModel(image, subject, options.channels);
+        std::ranges::fill(model.channels, noiseOfMap(options.noiseMap, image));
+        return model;
     }
     if (!options.sigma && !options.camera) {
         return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress);

@@ -20,7 +20,7 @@ cv::Mat1f Probe::drawn(int radius) const {
     return shape / (2 * std::numbers::pi * width * width);
 }
 
-std::vector<ProbeNoise> noiseOfProbes(std::span<const Probe> probes, const NoiseSpectrum& spectrum) {
+std::vector<ProbeNoise> noiseOfProbes(std::span<const Probe> probes, const Spectrum& spectrum) {
     constexpr int steps = 32; // To half a cycle per pixel. The other half plane mirrors this one.
     constexpr auto pi = std::numbers::pi_v<float>;
     const Eigen::ArrayXXf across =

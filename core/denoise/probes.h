@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/noise_model.h"
+#include "core/noise/spectrum.h"
 
 #include <opencv2/core.hpp>
 
@@ -25,6 +25,6 @@ struct ProbeNoise {
     double area = 0; ///< So many pixels hold one independent reading.
 };
 
-[[nodiscard]] std::vector<ProbeNoise> noiseOfProbes(std::span<const Probe> probes, const NoiseSpectrum& spectrum);
+[[nodiscard]] std::vector<ProbeNoise> noiseOfProbes(std::span<const Probe> probes, const Spectrum& spectrum);
 
 } // namespace patchlab

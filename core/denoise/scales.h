@@ -1,12 +1,13 @@
 #pragma once
 
 #include "core/denoise/methods.h"
+#include "core/noise/spectrum.h"
 
 namespace patchlab {
 
 /// One stabilised plane's noise, and how much of it is to go.
 struct PlaneNoise {
-    NoiseSpectrum spectrum = whiteSpectrum;
+    Spectrum spectrum;
     float strength = 1;
 };
 

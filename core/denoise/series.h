@@ -19,7 +19,7 @@ struct Series {
 void denoiseSeries(const Series& series, const DenoiseOptions& options,
                    const std::function<void(int page, DenoiseResult result)>& write, const Progress& progress = {});
 
-/// The noise model that `denoiseSeries` uses, in the units of the first page.
+/// The noise model that `denoiseSeries` uses for the first page, and for all whose noise is the same.
 [[nodiscard]] NoiseModel estimateSeriesNoise(const Series& series, const NoiseOptions& options = {},
                                              const Progress& progress = {});
 

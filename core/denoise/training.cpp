@@ -31,7 +31,7 @@ void appendStabilised(const Image& image, const ImageNoise& noise, std::vector<G
     const std::size_t skip = std::min(regions.size(), groups.size());
     for (std::size_t index = 0; index < groups.size(); ++index) {
         const Stabiliser stabiliser = noise.stabiliser(groups[index]);
-        const Flattening flattening(noise.model.channels[groups[index].first].spectrum, 0);
+        const Flattening flattening(Spectrum(noise.model.channels[groups[index].first]), 0);
         for (std::size_t region = index % skip; region < regions.size(); region += skip) {
             planes.push_back(flattening.flattened(stabiliser.stabilise(image, regions[region]).planes.front()));
             divideBySigmaAndRound(planes.back(), flattening.sigma());

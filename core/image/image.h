@@ -40,6 +40,8 @@ struct ImageInfo {
     /// Where a crop lies in the page that it was cut from, so that saving can move the file's coordinates with it.
     int cropX = 0;
     int cropY = 0;
+    /// A JPEG's steps for the 8×8 DCT of its brightness, row by row, and then those for its colours if it has any.
+    std::vector<std::uint16_t> quantisation;
 };
 
 /// A rectangle of pixels.

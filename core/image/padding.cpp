@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <map>
+#include <utility>
 
 namespace patchlab {
 namespace {

@@ -10,15 +10,26 @@ namespace {
 
 constexpr int cellsPerSide = 8;
 
-/// How far the chequerboard in a block stands out: the squared mean of its amplitude in each cell, over the variance
+/// A pattern in a cell of pixels, row by row, that a plain area or a slope does not show.
+struct Carrier {
+    int side;
+    std::array<int, 9> weights;
+};
+
+/// How far the pattern in a block stands out: the squared mean of its amplitude in each cell, over the variance
 /// of that mean. Noise and texture give χ² with one degree of freedom. NaN for a block that is plain or lacks data.
-double chequerSignificance(const Image& image, int left, int top) {
+double significanceOf(const Carrier& carrier, const Image& image, int left, int top) {
+    const int side = carrier.side;
     double sum = 0;
     double squares = 0;
-    for (int y = top; y < top + 2 * cellsPerSide; y += 2) {
-        for (int x = left; x < left + 2 * cellsPerSide; x += 2) {
-            const double amplitude =
-                double{image.at(x, y)} + image.at(x + 1, y + 1) - image.at(x + 1, y) - image.at(x, y + 1);
+    for (int y = top; y < top + side * cellsPerSide; y += side) {
+        for (int x = left; x < left + side * cellsPerSide; x += side) {
+            double amplitude = 0;
+            for (int row = 0; row < side; ++row) {
+                for (int column = 0; column < side; ++column) {
+                    amplitude += carrier.weights[row * side + column] * double{image.at(x + column, y + row)};
+                }
+            }
             sum += amplitude;
             squares += amplitude * amplitude;
         }
@@ -27,27 +38,41 @@ double chequerSignificance(const Image& image, int left, int top) {
     return (cellsPerSide * cellsPerSide - 1) * coherent / (squares - coherent);
 }
 
-} // namespace
-
-bool isMosaic(const Image& image) {
-    constexpr int side = 2 * cellsPerSide;
-    constexpr double significant = 6.6; // By chance, in one block of a hundred.
+/// Whether most blocks show one of the carriers, which have one size.
+bool isPatterned(const Image& image, std::span<const Carrier> carriers, double significant) {
     constexpr int fewestBlocks = 4;
-    if (image.channels() != 1 || image.info().mosaic) {
-        return image.channels() == 1;
-    }
+    const int side = carriers.front().side * cellsPerSide;
     int blocks = 0;
-    int chequered = 0;
+    int patterned = 0;
     for (const Region& region : sampleRegions(image)) {
         for (int y = region.y; y + side <= region.y + region.height; y += side) {
             for (int x = region.x; x + side <= region.x + region.width; x += side) {
-                const double significance = chequerSignificance(image, x, y);
+                double significance = 0;
+                for (const Carrier& carrier : carriers) {
+                    significance += significanceOf(carrier, image, x, y);
+                }
                 blocks += std::isnan(significance) ? 0 : 1;
-                chequered += significance > significant ? 1 : 0;
+                patterned += significance > significant ? 1 : 0;
             }
         }
     }
-    return chequered >= fewestBlocks && 2 * chequered > blocks;
+    return patterned >= fewestBlocks && 2 * patterned > blocks;
+}
+
+} // namespace
+
+bool isMosaic(const Image& image) {
+    constexpr std::array chequerboard{Carrier{2, {1, -1, -1, 1}}};
+    constexpr double significant = 6.6; // By chance, in one block of a hundred.
+    return image.channels() == 1 && (image.info().mosaic || isPatterned(image, chequerboard, significant));
+}
+
+bool isXTrans(const Image& image) {
+    // Its green sites make a wave of three pixels along each diagonal, here in two phases.
+    constexpr std::array waves{Carrier{3, {2, -1, -1, -1, -1, 2, -1, 2, -1}},
+                               Carrier{3, {0, 1, -1, 1, -1, 0, -1, 0, 1}}};
+    constexpr double significant = 9.2;
+    return image.channels() == 1 && isPatterned(image, waves, significant);
 }
 
 Image splitMosaic(const Image& mosaic, const Progress& progress) {

@@ -8,6 +8,9 @@ namespace patchlab {
 /// chequerboard.
 [[nodiscard]] bool isMosaic(const Image& image);
 
+/// The same for the cell of 6×6 pixels of an X-Trans sensor.
+[[nodiscard]] bool isXTrans(const Image& image);
+
 /// The four sites of the 2×2 cell, row by row, as the channels of an image of half the size.
 [[nodiscard]] Image splitMosaic(const Image& mosaic, const Progress& progress = {});
 

@@ -7,7 +7,7 @@
 
 namespace patchlab {
 
-/// Channels that are measured and filtered together: one alone, or red, green and blue.
+/// Channels that are measured and filtered together: one alone, red, green and blue, or the four sites of a mosaic.
 struct ChannelGroup {
     int first = 0;
     int count = 1;
@@ -33,7 +33,9 @@ struct ChannelGroup {
 
 /// The groups that have noise to remove.
 [[nodiscard]] inline std::vector<ChannelGroup> noisyGroups(const NoiseModel& model) {
-    std::vector<ChannelGroup> groups = channelGroups(static_cast<int>(model.channels.size()), model.colour);
+    std::vector<ChannelGroup> groups = model.mosaic && std::ranges::all_of(model.channels, isNoisy)
+                                           ? std::vector{ChannelGroup{0, 4}}
+                                           : channelGroups(static_cast<int>(model.channels.size()), model.colour);
     std::erase_if(groups, [&](ChannelGroup group) { return !std::ranges::all_of(group.of(model.channels), isNoisy); });
     return groups;
 }

@@ -1,13 +1,14 @@
 #include "core/noise/estimate.h"
 
-#include "core/image/mask_editing.h"
 #include "core/image/orientation.h"
-#include "core/image/padding.h"
 #include "core/image/sampling.h"
 #include "core/noise/bayer.h"
+#include "core/noise/meter/field_meter.h"
 #include "core/noise/meter/floor_meter.h"
+#include "core/noise/meter/photon_line.h"
 #include "core/noise/meter/plain_area.h"
 #include "core/noise/meter/readings.h"
+#include "core/noise/meter/scan_meter.h"
 #include "core/support/error.h"
 #include "core/support/parallel.h"
 
@@ -34,6 +35,7 @@ void poolSites(std::span<ChannelNoise> sites, std::span<const Levels> levels) {
     const std::vector<ChannelNoise> measured(sites.begin(), sites.end());
     for (std::size_t site = 0; site < sites.size(); ++site) {
         sites[site].spectrum = whiteSpectrum;
+        sites[site].spectrum2d.clear();
         for (NoisePoint& point : sites[site].curve) {
             std::vector<double> logarithms;
             for (std::size_t other = 0; other < sites.size(); ++other) {
@@ -47,8 +49,32 @@ void poolSites(std::span<ChannelNoise> sites, std::span<const Levels> levels) {
     }
 }
 
+/// The regressions take a mosaic's aliases for noise, and steep slopes too where the range is very wide.
+void preferPhotonLine(const Image& image, const NoiseSubject& subject, NoiseModel& model, const Progress& progress) {
+    constexpr double wideRange = 3;
+    const std::vector<NoisePoint>& curve = model.channels.front().curve;
+    const bool mosaic = subject.mosaic() || subject.xTrans();
+    if (image.channels() != 1 || !model.channels.front().field.empty() ||
+        (!mosaic && curve.back().sigma < wideRange * curve.front().sigma)) {
+        return;
+    }
+    const PhotonLine line =
+        photonLineOf(image, (subject.mosaic() ? levelsOf(image, progress) : subject.levels()).front());
+    if (mosaic ? line.curve.empty() : !line.plain || line.curve.size() < 2) {
+        return;
+    }
+    NoiseModel other = model;
+    for (ChannelNoise& site : other.channels) {
+        site = {.curve = line.curve, .black = site.black, .ceiling = site.ceiling};
+    }
+    // Texture only adds, to either reading. The regressions know no X-Trans.
+    if (line.plain || subject.xTrans() || overallSigma(other, image) < overallSigma(model, image)) {
+        model = std::move(other);
+    }
+}
+
 GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const Levels> levels,
-                        const std::optional<Region>& plainArea, const Progress& progress) {
+                        const std::optional<Region>& plainArea, bool mosaic, const Progress& progress) {
     Survey survey(image, group, levels, plainArea ? std::vector{*plainArea} : sampleRegions(image));
     // Two values leave no room for noise: such a picture is line art, a halftone or a mask.
     const auto twoValued = [](const Levels& channel) { return channel.highest - channel.lowest <= channel.step; };
@@ -57,7 +83,15 @@ GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const 
     }
     if (!plainArea) {
         GroupNoise noise = readMeters(survey, progress);
-        yieldToFineScene(survey, noise.channels);
+        if (!readAlongScan(survey, noise.channels)) {
+            yieldToFineScene(survey, noise.channels);
+            if (isCorrelated(noise.channels.front().spectrum)) {
+                raiseToPlainPicture(survey, noise.channels);
+            }
+            if (!mosaic) { // Its aliases are as white as noise.
+                readField(image, group, levels, noise.channels);
+            }
+        }
         for (ChannelNoise& channel : noise.channels) {
             roundOff(channel.curve, survey.origin(), survey.unit());
         }
@@ -65,6 +99,7 @@ GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const 
     }
     GroupNoise noise{noiseOfPlainArea(survey)};
     normalise(noise.channels);
+    std::ignore = readAlongScan(survey, noise.channels);
     return noise;
 }
 
@@ -104,8 +139,8 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
     const std::optional<Region> area =
         options.region ? std::optional(checkedArea(*options.region, image, model.mosaic)) : std::nullopt;
     const auto measure = [&](ChannelGroup group) {
-        const GroupNoise noise =
-            measureGroup(subject.channelsOf(image), group, group.of(subject.levels()), area, progress.silent());
+        const GroupNoise noise = measureGroup(subject.channelsOf(image), group, group.of(subject.levels()), area,
+                                              subject.mosaic() || subject.xTrans(), progress.silent());
         std::ranges::copy(noise.channels, group.of(model.channels).begin());
         return noise.unrelated;
     };
@@ -120,17 +155,13 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
     if (model.mosaic && !area && std::ranges::all_of(model.channels, isNoisy)) {
         poolSites(model.channels, subject.levels());
     }
+    if (!area && !noisyGroups(model).empty()) {
+        preferPhotonLine(image, subject, model, progress.silent());
+    }
     if (subject.greyAsColour()) {
         model.channels[0] = model.channels[1] = model.channels[2];
     }
     return model;
-}
-
-NoiseModel estimateNoise(const Image& image, const NoiseOptions& options, const Progress& progress) {
-    const Mask padding = paddingOf(image);
-    const std::optional<Image> holed = padding.any() ? std::optional(withGaps(image, padding)) : std::nullopt;
-    const Image& data = holed ? *holed : image;
-    return measureNoise(data, NoiseSubject(data, isMosaic(data), progress), options, progress);
 }
 
 } // namespace patchlab

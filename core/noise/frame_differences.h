@@ -5,9 +5,15 @@
 namespace patchlab {
 
 /// Where a scene is still, the difference of two frames is noise alone, however fine its texture; elsewhere it is
-/// more. So a model that claims more noise than the quiet differences hold is lowered to them.
+/// more. So a model that claims more noise than the quiet differences hold is lowered to them. But no optics draw white
+/// noise, so a plain surplus at the finest frequencies is noise that stays from frame to frame.
 /// `subject` is that of `frames`, and `next` holds each frame's successor.
 [[nodiscard]] NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, const Image& frames,
                                               const Image& next);
+
+/// The fine energy in the quiet parts of a region of a frame, or of its difference from another, in the units of a
+/// model that has noise. Frames with the same noise have the same.
+[[nodiscard]] double quietVariance(const NoiseModel& model, const NoiseSubject& subject, Region region,
+                                   const Image& frame, const Image* other = nullptr);
 
 } // namespace patchlab

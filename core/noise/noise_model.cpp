@@ -1,12 +1,16 @@
 #include "core/noise/noise_model.h"
 
+#include "core/image/planes.h"
 #include "core/image/sampling.h"
 #include "core/noise/channel_groups.h"
 #include "core/noise/levels.h"
 #include "core/noise/spectrum.h"
 #include "core/support/validation.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace patchlab {
@@ -25,8 +29,16 @@ void validateChannel(const ChannelNoise& noise) {
     if (std::ranges::adjacent_find(noise.curve, std::greater_equal(), &NoisePoint::level) != noise.curve.end()) {
         throw InvalidOption("a noise curve's levels must rise");
     }
-    for (const double amplitude : noise.spectrum) {
-        requireInRange("a noise spectrum's value", amplitude, 1e-4, 1e4);
+    if (!noise.spectrum2d.empty() && noise.spectrum2d.size() != Spectrum::gridSize) {
+        throw InvalidOption(fmt::format("a two-dimensional spectrum must have {} values", Spectrum::gridSize));
+    }
+    for (const std::span<const double> amplitudes : {std::span<const double>(noise.spectrum), {noise.spectrum2d}}) {
+        for (const double amplitude : amplitudes) {
+            requireInRange("a noise spectrum's value", amplitude, 1e-4, 1e4);
+        }
+    }
+    for (const float factor : noise.field.values()) {
+        requireInRange("a noise field's value", factor, 1e-4F, 1e4F);
     }
     for (const std::optional<double>& limit : {noise.black, noise.ceiling}) {
         requireInRange("the level at which noise is cut off", limit.value_or(0), -largestValue, largestValue);
@@ -47,6 +59,24 @@ std::string_view trendOf(const std::vector<NoisePoint>& curve) {
         return " that varies with brightness";
     }
     return high(curve.back()) ? " that grows with brightness" : " that falls with brightness";
+}
+
+std::string_view kindOf(std::span<const ChannelNoise> planes) {
+    if (const Spectrum spectrum(planes.front()); !spectrum.grid.empty()) {
+        constexpr double fine = 0.4;
+        return powerAt(spectrum, 0, fine, 0) < powerAt(spectrum, 0, 0, fine) ? "noise drawn out along the rows"
+                                                                             : "noise drawn out along the columns";
+    }
+    return std::ranges::any_of(planes, isCorrelated, &ChannelNoise::spectrum) ? "spatially correlated noise"
+                                                                              : "white noise";
+}
+
+std::string_view stripesOf(const NoiseModel& model) {
+    const auto any = [&](auto stripes) {
+        return std::ranges::any_of(model.channels, [&](const ChannelNoise& one) { return !(one.*stripes).empty(); });
+    };
+    constexpr std::array words{"", ", with striped rows", ", with striped columns", ", with striped rows and columns"};
+    return words.at((any(&ChannelNoise::rowStripes) ? 1 : 0) + (any(&ChannelNoise::columnStripes) ? 2 : 0));
 }
 
 } // namespace
@@ -73,9 +103,33 @@ double overallSigma(const NoiseModel& model, const Image& image) {
         for (const float value : values) {
             sum += std::pow(sigmaAt(noise, value), 2);
         }
+        if (const std::span<const float> factors = noise.field.values(); !factors.empty()) {
+            sum *= std::inner_product(factors.begin(), factors.end(), factors.begin(), 0.0) /
+                   static_cast<double>(factors.size());
+        }
         variance += values.empty() ? 0 : sum / static_cast<double>(values.size());
     }
     return std::sqrt(variance / static_cast<double>(model.channels.size()));
+}
+
+Image noiseMapOf(const NoiseModel& model, const Image& image) {
+    Image map(image.width(), image.height(), 1, {.orientation = image.info().orientation});
+    const int count = image.pictureChannels();
+    const NoiseModel shifted = withOffset(model, image.info().offset);
+    for (int channel = 0; channel < count; ++channel) {
+        const ChannelNoise& noise = shifted.channels.at(channel);
+        Grid levels = finitePlane(image, channel, image.bounds());
+        cv::blur(asMat(levels), asMat(levels), model.mosaic ? cv::Size(1, 1) : cv::Size(5, 5));
+        forEachBand(map.height(), {}, [&](cv::Range band) {
+            for (int y = band.start; y < band.end; ++y) {
+                for (int x = 0; x < map.width(); ++x) {
+                    const double sigma = sigmaAt(noise, levels.row(y)[x]) * noise.field.at(x, y, map.bounds());
+                    map.at(x, y) = static_cast<float>(std::hypot(map.at(x, y), sigma / std::sqrt(count)));
+                }
+            }
+        });
+    }
+    return map;
 }
 
 NoiseModel withOffset(NoiseModel model, double offset) {
@@ -94,15 +148,22 @@ NoiseModel withOffset(NoiseModel model, double offset) {
 std::string describe(const NoiseModel& model) {
     const std::vector<ChannelGroup> groups = noisyGroups(model);
     if (groups.empty()) {
-        return "no measurable noise";
+        return fmt::format("no measurable noise{}", stripesOf(model));
     }
     const auto strength = [&](ChannelGroup group) {
         return std::ranges::max(model.channels[group.first].curve, {}, &NoisePoint::sigma).sigma;
     };
     const std::span noisiest = std::ranges::max(groups, {}, strength).of(model.channels);
-    const bool correlated = std::ranges::any_of(noisiest, isCorrelated, &ChannelNoise::spectrum);
-    return fmt::format("{} noise{}{}", correlated ? "spatially correlated" : "white", trendOf(noisiest.front().curve),
-                       model.mosaic ? ", on a colour mosaic" : "");
+    const std::array<std::pair<bool, std::string_view>, 4> traits{
+        {{!noisiest.front().field.empty(), ", stronger in some places"},
+         {model.staying > 0, ", partly the same from frame to frame"},
+         {model.quantised, ", with JPEG's artefacts"},
+         {model.mosaic, ", on a colour mosaic"}}};
+    std::string words = fmt::format("{}{}{}", kindOf(noisiest), trendOf(noisiest.front().curve), stripesOf(model));
+    for (const auto& [holds, trait] : traits) {
+        words += holds ? trait : "";
+    }
+    return words;
 }
 
 void validate(const NoiseModel& model) {
@@ -115,6 +176,7 @@ void validate(const NoiseModel& model) {
                                         count));
     }
     requireInRange("a noise model's offset", model.offset, -largestValue, largestValue);
+    requireInRange("the share of the noise that stays", model.staying, 0, 1);
     std::ranges::for_each(model.channels, validateChannel);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image/image.h"
+#include "core/noise/noise_map.h"
 #include "core/support/progress.h"
 
 #include <array>
@@ -34,11 +34,18 @@ struct ChannelNoise {
     /// The levels at which the noise was cut off, if it was. That shifts the mean nearby, which denoising undoes.
     std::optional<double> black;
     std::optional<double> ceiling;
+    /// Unless it is empty, the noise differs by direction and this replaces `spectrum`, which then holds its means over
+    /// rings: the same ratio for each frequency of an 8×8 DCT, row by row.
+    std::vector<double> spectrum2d;
+    NoiseMap field; ///< Unless it is empty, a factor on the curve at each place.
+    /// The offsets that were found in the rows and in the columns as they are stored, if any. A profile keeps none.
+    std::vector<double> rowStripes;
+    std::vector<double> columnStripes;
 
     bool operator==(const ChannelNoise&) const = default;
 };
 
-/// One model for white, spatially correlated and brightness-dependent noise.
+/// One model for noise that is white or correlated, and depends on brightness and on place.
 struct NoiseModel {
     std::vector<ChannelNoise> channels; ///< All but alpha.
     /// The first three channels are filtered together. Their spectra are then those of the brightness, of red against
@@ -48,6 +55,8 @@ struct NoiseModel {
     bool mosaic = false;
     std::optional<float> peak; ///< That of the image which the model was made for.
     double offset = 0;         ///< That image's `ImageInfo::offset`, which the levels lack as its samples do.
+    bool quantised = false;    ///< It includes what a JPEG's quantisation did.
+    double staying = 0;        ///< The share of the variance that a series' next frame has too.
 
     bool operator==(const NoiseModel&) const = default;
 };
@@ -86,6 +95,9 @@ struct NoiseOptions {
 
 /// The root mean square of that deviation over the pixels of an image that the model suits.
 [[nodiscard]] double overallSigma(const NoiseModel& model, const Image& image);
+
+/// That deviation at each pixel, as the root mean square over the channels.
+[[nodiscard]] Image noiseMapOf(const NoiseModel& model, const Image& image);
 
 /// The same noise for an image with another offset. With zero, the levels are in the file's units.
 [[nodiscard]] NoiseModel withOffset(NoiseModel model, double offset);

@@ -18,6 +18,19 @@ double amplitudeAt(const NoiseSpectrum& spectrum, double frequency) {
     return spectrum[index - 1] * std::pow(spectrum[index] / spectrum[index - 1], share);
 }
 
+/// The same on the grid, whose coefficient k stands for (k + ½)/16 cycles per pixel.
+double amplitudeAt(std::span<const double> grid, double across, double down) {
+    constexpr int side = Spectrum::gridSide;
+    const auto between = [](double frequency, const auto& valueAt) {
+        const double place = std::clamp(2 * side * std::abs(frequency) - 0.5, 0.0, side - 1.0);
+        const int lower = std::min(static_cast<int>(place), side - 2);
+        return std::lerp(valueAt(lower), valueAt(lower + 1), place - lower);
+    };
+    return std::exp(between(down, [&](int row) {
+        return between(across, [&](int column) { return std::log(grid[row * side + column]); });
+    }));
+}
+
 } // namespace
 
 Grid halved(const Grid& plane) {
@@ -39,9 +52,11 @@ Grid halved(const Grid& plane) {
     return half;
 }
 
-double powerAt(const NoiseSpectrum& spectrum, int scale, double across, double down) {
+double powerAt(const Spectrum& spectrum, int scale, double across, double down) {
     if (scale == 0) {
-        return std::pow(amplitudeAt(spectrum, std::hypot(across, down)), 2);
+        return std::pow(spectrum.grid.empty() ? amplitudeAt(spectrum.rings, std::hypot(across, down))
+                                              : amplitudeAt(spectrum.grid, across, down),
+                        2);
     }
     // Halving folds four frequencies into one, each through the mean's response cos(πu)·cos(πv).
     double power = 0;
@@ -54,7 +69,7 @@ double powerAt(const NoiseSpectrum& spectrum, int scale, double across, double d
     return power / 4;
 }
 
-double pixelVariance(const NoiseSpectrum& spectrum) {
+double pixelVariance(const Spectrum& spectrum) {
     constexpr int steps = 16;
     double sum = 0;
     for (int row = 0; row < steps; ++row) {
@@ -65,10 +80,24 @@ double pixelVariance(const NoiseSpectrum& spectrum) {
     return sum / (steps * steps);
 }
 
-bool isCorrelated(const NoiseSpectrum& spectrum) {
+NoiseSpectrum ringsOf(const Spectrum& spectrum) {
+    constexpr int steps = 16;
+    NoiseSpectrum rings{};
+    std::ranges::transform(noiseFrequencies, rings.begin(), [&](double radius) {
+        double sum = 0;
+        for (int step = 0; step < steps; ++step) {
+            const double angle = (step + 0.5) / steps * std::numbers::pi / 2;
+            sum += powerAt(spectrum, 0, radius * std::cos(angle), radius * std::sin(angle));
+        }
+        return std::sqrt(sum / steps);
+    });
+    return rings;
+}
+
+bool isCorrelated(const Spectrum& spectrum) {
     constexpr double measuringError = 1.4;
-    const auto [weakest, strongest] = std::ranges::minmax(spectrum);
-    return strongest > measuringError * weakest;
+    const auto [weakest, strongest] = std::ranges::minmax(spectrum.rings);
+    return !spectrum.grid.empty() || strongest > measuringError * weakest;
 }
 
 } // namespace patchlab

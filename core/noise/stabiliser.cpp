@@ -7,6 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <numbers>
+
 namespace patchlab {
 namespace {
 
@@ -28,28 +30,46 @@ void forEachRow(int rows, const Progress& progress, const std::function<void(int
 }
 
 /// The first axis is the direction that grey takes once each colour is divided by its noise.
-cv::Matx33f rotationFor(std::span<const ChannelNoise> noise, double level) {
+cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
+    if (noise.size() == 4) {
+        // The sum, and the differences along the cell's diagonals and between them: one of those is green less green.
+        constexpr float root = std::numbers::sqrt2_v<float>;
+        return cv::Matx44f(1, 1, 1, 1, root, 0, 0, -root, 0, root, -root, 0, 1, -1, -1, 1) * 0.5F;
+    }
     cv::Vec3d grey;
     for (int i = 0; i < 3; ++i) {
         const StabilisingCurve curve(noise[i], level);
         grey[i] = 1 / curve.sigmaAt(0);
     }
-    return opponentRotation(grey);
+    cv::Matx44f rotation;
+    cv::Mat(opponentRotation(grey)).copyTo(cv::Mat(rotation, false)({0, 0, 3, 3}));
+    return rotation;
 }
 
-void rotatePlanes(std::vector<Grid>& planes, const cv::Matx33f& rotation, const Progress& progress) {
-    if (planes.size() != 3) {
-        return;
-    }
+template <int Count>
+void rotateEach(std::vector<Grid>& planes, const cv::Matx<float, Count, Count>& rotation, const Progress& progress) {
     forEachRow(planes[0].rows(), progress, [&planes, rotation](int y) {
-        const std::array rows{planes[0].row(y), planes[1].row(y), planes[2].row(y)};
+        std::array<float*, Count> rows{};
+        std::ranges::transform(planes, rows.begin(), [y](Grid& plane) { return plane.row(y); });
         for (int x = 0, width = planes[0].columns(); x < width; ++x) {
-            const cv::Vec3f turned = rotation * cv::Vec3f(rows[0][x], rows[1][x], rows[2][x]);
-            for (int i = 0; i < 3; ++i) {
-                rows[i][x] = turned[i];
+            cv::Vec<float, Count> pixel;
+            for (int i = 0; i < Count; ++i) {
+                pixel[i] = rows[i][x];
+            }
+            pixel = rotation * pixel;
+            for (int i = 0; i < Count; ++i) {
+                rows[i][x] = pixel[i];
             }
         }
     });
+}
+
+void rotatePlanes(std::vector<Grid>& planes, const cv::Matx44f& rotation, const Progress& progress) {
+    if (planes.size() == 3) {
+        rotateEach<3>(planes, rotation.get_minor<3, 3>(0, 0), progress);
+    } else if (planes.size() == 4) {
+        rotateEach<4>(planes, rotation, progress);
+    }
 }
 
 /// Zero for a pixel without data.
@@ -99,9 +119,9 @@ Stabiliser::Stabiliser(ChannelGroup group, std::span<const ChannelNoise> noise, 
     : group_(group), noise_(noise.begin(), noise.end()), levels_(levels.begin(), levels.end()) {
     for (int i = 0; i < group.count; ++i) {
         curves_.emplace_back(noise[i], levels[i].median);
-        largestChange_ = std::max(largestChange_, noiseReach * std::sqrt(pixelVariance(noise[i].spectrum)));
+        largestChange_ = std::max(largestChange_, noiseReach * std::sqrt(pixelVariance(Spectrum(noise[i]))));
     }
-    if (group.count == 3) {
+    if (group.count > 1) {
         rotation_ = rotationFor(noise, levels[1].median);
     }
 }

@@ -10,7 +10,7 @@ namespace patchlab {
 /// A region of some channels, in units in which the noise is the same at every brightness.
 struct StableRegion {
     Region region;
-    /// Red, green and blue become the brightness and two opponent planes, by a rotation.
+    /// Red, green and blue become the brightness and two opponent planes, by a rotation; a mosaic's sites have three.
     std::vector<Grid> planes;
     /// For each channel, the pixels that lack data or are extreme. The planes hold their neighbours' mean instead.
     std::vector<cv::Mat1b> setAside;
@@ -41,7 +41,7 @@ private:
     std::vector<ChannelNoise> noise_;
     std::vector<Levels> levels_;
     std::vector<StabilisingCurve> curves_;
-    cv::Matx33f rotation_;
+    cv::Matx44f rotation_;
     double largestChange_ = 0;
 };
 

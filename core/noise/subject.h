@@ -16,6 +16,8 @@ public:
     /// `image` is the one that this was made from.
     [[nodiscard]] const Image& channelsOf(const Image& image) const { return sites_ ? *sites_ : image; }
     [[nodiscard]] bool mosaic() const { return sites_ != nullptr; }
+    /// Such a mosaic stays whole: the filters find its patches in step by themselves.
+    [[nodiscard]] bool xTrans() const { return xTrans_; }
     [[nodiscard]] const std::vector<Levels>& levels() const { return levels_; }
     /// Whether the image is a grey picture that is stored as colour.
     [[nodiscard]] bool greyAsColour() const { return greyAsColour_; }
@@ -24,6 +26,7 @@ private:
     std::shared_ptr<const Image> sites_;
     std::vector<Levels> levels_;
     bool greyAsColour_ = false;
+    bool xTrans_ = false;
 };
 
 } // namespace patchlab

@@ -8,9 +8,10 @@ void filterStage(Tile& tile) {
     const MethodSetup setup{settingsOf(tile.options.method), pack(tile.page.dictionary),
                             tile.page.dictionary.patchSize()};
     const cv::Point origin(tile.padded.x, tile.padded.y);
-    tile.planes = tile.sides.counts == std::array{0, 0}
-                      ? removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress)
-                      : removeNoiseAcross(std::move(tile.planes), tile.sides, origin, tile.noise, setup, tile.progress);
+    tile.planes = tile.sides.noise[0].empty() && tile.sides.noise[1].empty()
+                      ? removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field)
+                      : removeNoiseAcross(std::move(tile.planes), tile.sides, origin, tile.noise, setup, tile.progress,
+                                          tile.field);
 }
 
 int filterReach(const Tile& tile) {

@@ -1,6 +1,6 @@
 #include "core/denoise/series.h"
+#include "core/denoise/training.h"
 #include "core/pipeline/pipeline.h"
-#include "core/pipeline/stages.h"
 #include "core/support/validation.h"
 
 namespace patchlab {
@@ -14,11 +14,20 @@ Frames framesOf(const Series& series) {
             [&series](int page, const Progress& /*progress*/) { return series.read(page); }};
 }
 
+Frames lent(const Image& image) {
+    return Frames(std::shared_ptr<const Image>(std::shared_ptr<void>(), &image));
+}
+
+NoiseModel noiseOfFirst(Frames frames, const NoiseOptions& options, const Progress& progress) {
+    const DenoiseOptions measuring{
+        .dictionary = denoisingDct(), .channels = options.channels, .noiseRegion = options.region};
+    return Pipeline(std::move(frames), measuring).findings(0, progress).model;
+}
+
 } // namespace
 
 DenoiseResult denoise(const Image& image, const DenoiseOptions& options, const Progress& progress) {
-    const std::shared_ptr<const Image> lent(std::shared_ptr<void>(), &image);
-    return Pipeline(Frames(lent), options).render(0, {}, progress);
+    return Pipeline(lent(image), options).render(0, {}, progress);
 }
 
 void denoiseSeries(const Series& series, const DenoiseOptions& options,
@@ -29,14 +38,12 @@ void denoiseSeries(const Series& series, const DenoiseOptions& options,
     }
 }
 
+NoiseModel estimateNoise(const Image& image, const NoiseOptions& options, const Progress& progress) {
+    return noiseOfFirst(lent(image), options, progress);
+}
+
 NoiseModel estimateSeriesNoise(const Series& series, const NoiseOptions& options, const Progress& progress) {
-    const Frames frames = framesOf(series);
-    const DenoiseOptions measuring{.channels = options.channels, .noiseRegion = options.region};
-    const std::vector<int> pages = frames.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth});
-    Page page{pages.size() > 1 ? sampleOf(frames, frames.axes(), pages, measuring, progress)
-                               : PageInput{frames.page(0)}};
-    measureStage(page, measuring, progress);
-    return page.noise.model;
+    return noiseOfFirst(framesOf(series), options, progress);
 }
 
 } // namespace patchlab

@@ -30,7 +30,7 @@ void keepStage(Tile& tile) {
     constexpr double fluxWidth = 1.5; // A point source's. Narrower would leave more noise.
     const std::vector<Grid> noisy = tile.planes;
     passOn(tile);
-    restoreFaintDetail(noisy, tile.planes, tile.noise, tile.progress);
+    restoreFaintDetail(noisy, tile.planes, tile.noise, tile.progress, tile.field);
     std::vector<cv::Mat1b> suspect(noisy.size());
     parallelFor(static_cast<int>(noisy.size()), tile.progress.silent(), [&](int i) {
         const cv::Mat1f clean = asMat(tile.planes[i]);
@@ -41,7 +41,9 @@ void keepStage(Tile& tile) {
         if (const double grain = tile.options.keepGrain; i == 0 && grain > 0) {
             cv::addWeighted(clean, 1 - grain, asMat(noisy[i]), grain, 0, clean);
         }
-        suspect[i] = unlikeNoise(asMat(noisy[i]) - clean, tile.noise[i].spectrum);
+        const cv::Mat1f removed = asMat(noisy[i]) - clean;
+        suspect[i] = unlikeNoise(tile.field.rows() > 0 ? cv::Mat1f(removed / asMat(tile.field)) : removed,
+                                 tile.noise[i].spectrum);
     });
     for (const cv::Mat1b& plane : suspect) {
         markSuspectCells(plane, tile);

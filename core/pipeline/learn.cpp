@@ -16,7 +16,7 @@ void learnStage(Page& page, const DenoiseOptions& options, const Progress& progr
     const Image& channels = page.noise.subject.channelsOf(*page.image);
     if (std::min(channels.width(), channels.height()) < patchSize) {
         page.notice = fmt::format("the image is smaller than one {0}×{0} patch and was left as it is", patchSize);
-    } else if (page.noise.sigma == 0 && !options.sigma) {
+    } else if (page.noise.sigma == 0 && !options.sigma && page.stripes.empty()) {
         page.notice = "no noise could be measured, so the image was left as it is; set sigma to denoise it anyway";
     } else if (!given && page.noise.sigma > 0 && options.strength > 0) {
         LearningOptions learning = denoisingLearningOptions(training);

@@ -1,30 +1,132 @@
 #include "core/pipeline/stages.h"
 
-#include "core/image/gaps.h"
-#include "core/image/mask_editing.h"
-#include "core/image/padding.h"
 #include "core/noise/frame_differences.h"
+#include "core/noise/rician.h"
 
 namespace patchlab {
+namespace {
+
+/// Two readings of one variance differ by less, by chance and through the scene.
+constexpr double sameVariance = 1.4;
+
+bool differPlainly(double one, double other) {
+    return one > sameVariance * other || other > sameVariance * one;
+}
+
+/// Its corners keep a mosaic's cells in step.
+Region middleOf(const Image& image, int band = 0, int bands = 1) {
+    constexpr int enough = 256;
+    const int height = image.height() / bands;
+    const cv::Size size(std::min(enough, image.width()), std::min(enough, height));
+    return {(image.width() - size.width) / 4 * 2, band * height + (height - size.height) / 4 * 2, size.width,
+            size.height};
+}
+
+/// A field over a series' sample, or bands that differ, show that one model does not suit all its frames.
+std::optional<double> steadyVarianceOf(const Page& sample) {
+    const NoiseModel& model = sample.noise.model;
+    if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
+        return std::nullopt;
+    }
+    std::vector<double> variances;
+    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
+        variances.push_back(
+            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
+    }
+    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
+    if (variances.empty()) {
+        return NAN;
+    }
+    std::ranges::sort(variances);
+    const double usual = variances[variances.size() / 2];
+    return differPlainly(variances.front(), usual) || differPlainly(variances.back(), usual) ? std::nullopt
+                                                                                             : std::optional(usual);
+}
+
+/// A frame has the noise of its series, so that the result does not flicker, unless its own is plainly another.
+ImageNoise noiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
+                         const Progress& progress) {
+    ImageNoise shared = noiseWith(image, withOffset(series.model, image.info().offset), progress.silent());
+    if (options.noiseProfile || options.noiseRegion || noisyGroups(shared.model).empty()) {
+        return shared;
+    }
+    if (series.steadyVariance &&
+        !differPlainly(*series.steadyVariance, quietVariance(shared.model, shared.subject, middleOf(image), image))) {
+        return shared;
+    }
+    ImageNoise own = noiseOf(image, options, progress);
+    return series.steadyVariance && !differPlainly(own.sigma * own.sigma, shared.sigma * shared.sigma) ? shared : own;
+}
+
+void weighNeighbours(Page& page, const Image& image, bool measured) {
+    const NoiseModel& model = page.noise.model;
+    const auto varianceOf = [&](const Image& frame, const Image* other) {
+        return quietVariance(model, page.noise.subject, middleOf(image), frame, other);
+    };
+    const bool comparing =
+        measured && page.series && !noisyGroups(model).empty() && (!page.series->steadyVariance || model.staying > 0);
+    const double own = comparing ? varianceOf(image, nullptr) : NAN;
+    for (int side = 0; side < 2; ++side) {
+        for (const std::shared_ptr<const Image>& frame : page.neighbours.at(side)) {
+            NeighbourNoise& noise = page.neighbourNoise.at(side).emplace_back();
+            if (const double ratio = comparing ? varianceOf(*frame, nullptr) / own : NAN; std::isnormal(ratio)) {
+                constexpr double furthest = 100;
+                noise.variance = model.staying > 0 ? 1 : std::clamp(ratio, 1 / furthest, furthest);
+                // Noise that only lingers is less and less shared with the further frames.
+                const double apart = model.staying > 0 ? varianceOf(image, frame.get()) / own : NAN;
+                constexpr double mostShared = 0.98;
+                noise.shared = apart < 2 ? std::min({1 - apart / 2, model.staying, mostShared}) : 0;
+            }
+        }
+    }
+}
+
+void makeRician(Page& page, const Image& image, bool measured) {
+    const Image& channels = page.noise.subject.channelsOf(image);
+    for (int channel = 0; ChannelNoise & noise : page.noise.model.channels) {
+        const bool even = noise.field.empty();
+        const bool shared = page.series && page.series->steadyVariance;
+        const double sigma = shared             ? page.series->ricianSigmas.at(channel)
+                             : measured && even ? ricianSigma(channels, channel, noise)
+                                                : noise.curve.back().sigma;
+        page.ricianSigmas.push_back(sigma);
+        noise.black.reset();
+        noise.curve = even ? ricianCurve(sigma, image.info().offset) : noise.curve;
+        ++channel;
+    }
+}
+
+} // namespace
 
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
-    requireSuitable(page.mask, *page.image);
-    std::optional<Image> holed = page.mask.any() ? std::optional(withGaps(*page.image, page.mask)) : std::nullopt;
-    page.padding = options.strength > 0 ? paddingOf(holed ? *holed : *page.image) : Mask();
-    if (page.padding.any()) {
-        holed = withGaps(std::move(holed).value_or(*page.image), page.padding);
-    }
-    const Image& image = holed ? *holed : *page.image;
-    const bool measured = !options.sigma && !options.camera && !options.noiseProfile;
-    if ((measured || options.noiseProfile) && page.series) {
-        page.noise = noiseWith(image, withOffset(page.series->model, image.info().offset), progress);
+    const std::shared_ptr<const Image> holed = page.imageWithGaps();
+    const Image& image = *holed;
+    const bool measured = !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
+    if (page.successors && !options.noiseMap.empty()) {
+        // The sample is cut from other places than the map's, and serves only to learn the dictionary.
+        const double strongest = std::ranges::max(options.noiseMap.values());
+        page.noise = noiseOf(image, {.sigma = strongest, .channels = options.channels}, progress);
         return;
     }
-    page.noise = noiseOf(image, options, progress);
-    if (measured && page.successors && !options.noiseRegion) {
-        page.noise.model = boundedByDifferences(page.noise.model, page.noise.subject, image, *page.successors);
-        page.noise.sigma = overallSigma(page.noise.model, image);
+    page.noise = (measured || options.noiseProfile) && page.series
+                     ? noiseInSeries(image, *page.series, options, progress)
+                     : noiseOf(image, options, progress);
+    NoiseModel& model = page.noise.model;
+    if (measured && page.successors) {
+        model = options.noiseRegion ? model : boundedByDifferences(model, page.noise.subject, image, *page.successors);
+        page.steadyVariance = options.noiseRegion ? NAN : steadyVarianceOf(page);
+    } else if (measured && !options.noiseRegion) {
+        page.jpegBounds = addQuantisation(*page.image, model);
     }
+    weighNeighbours(page, image, measured);
+    if (options.rician) {
+        makeRician(page, image, measured);
+    }
+    for (std::size_t i = 0; i < std::min(page.stripes.size(), model.channels.size()); ++i) {
+        model.channels[i].rowStripes = page.stripes[i][0];
+        model.channels[i].columnStripes = page.stripes[i][1];
+    }
+    page.noise.sigma = options.sigma ? *options.sigma : overallSigma(model, image);
 }
 
 } // namespace patchlab

@@ -128,7 +128,7 @@ PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const 
             }
         }
     }
-    return {.image = collages[0], .successors = collages[1]};
+    return {.image = collages[0], .successors = collages[1], .bands = bands};
 }
 
 Image spaceTimeVolume(const Frames& frames, int page, const Progress& progress) {

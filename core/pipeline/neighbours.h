@@ -14,6 +14,7 @@ struct PageInput {
     Mask mask;
     Neighbours neighbours;                   ///< In the image's units, with gaps where their masks say so.
     std::shared_ptr<const Image> successors; ///< Of a series' sample: the same parts of the next frames.
+    int bands = 1;                           ///< Of a series' sample: how many frames it is made of.
 };
 
 /// Frames help each other only if these are equal.

@@ -63,6 +63,10 @@ Parameter::Field typeField() {
     return field;
 }
 
+std::string mapContents(const NoiseMap& map) {
+    return {reinterpret_cast<const char*>(map.values().data()), map.values().size_bytes()};
+}
+
 std::string profileContents(const std::optional<NoiseModel>& model) {
     std::string text = model ? fmt::format("{} {}", model->colour, model->mosaic) : "";
     for (const ChannelNoise& channel : model ? std::span(model->channels) : std::span<const ChannelNoise>()) {
@@ -71,6 +75,7 @@ std::string profileContents(const std::optional<NoiseModel>& model) {
         for (const NoisePoint& point : channel.curve) {
             text += fmt::format(" {} {}", point.level, point.sigma);
         }
+        text += fmt::format("{}{}", fmt::join(channel.spectrum2d, " "), mapContents(channel.field));
     }
     return text;
 }
@@ -96,20 +101,26 @@ std::vector<Parameter> makeParameterTable() {
          "Sparse rebuilds each patch from a few atoms. The others go on to filter groups of similar patches, each more "
          "thoroughly and more slowly.",
          true},
-        {"sigma", sigmaField(), Measure, "The deviation of white noise, in the image's own units. Measured if auto."},
+        {"sigma", sigmaField(), Unstripe, "The deviation of white noise, in the image's own units. Measured if auto."},
         {"noise-region", areaField(), Measure, "Measures the noise in this plain area of the upright picture."},
-        {"gain", cameraField(&CameraNoise::gain, 0), Measure,
+        {"gain", cameraField(&CameraNoise::gain, 0), Unstripe,
          "G in: variance = G·(value − O) + R², in the image's own units.", false, "noise"},
-        {"offset", cameraField(&CameraNoise::offset, -largestSigma), Measure, "O, the value of black.", false, "noise"},
-        {"read-noise", cameraField(&CameraNoise::readNoise, 0), Measure, "R, the deviation at black.", false, "noise"},
+        {"offset", cameraField(&CameraNoise::offset, -largestSigma), Unstripe, "O, the value of black.", false,
+         "noise"},
+        {"read-noise", cameraField(&CameraNoise::readNoise, 0), Unstripe, "R, the deviation at black.", false, "noise"},
+        {"stripes", choiceField(&Options::stripes, {"auto", "none", "rows", "columns", "both"}), Unstripe,
+         "The lines that have offsets and gains of their own. Auto takes those that plainly do, if the noise is "
+         "measured."},
+        {"rician", switchField(&Options::rician), Measure,
+         "For magnitude images, as in MRI, whose noise lifts the dark parts."},
         {"channels", choiceField(&Options::channels, {"auto", "colour", "separate"}), Measure,
          "Whether the first three channels are colours, or unrelated like stains.", true},
-        {"across", choiceField(&Options::across, {"auto", "none", "pages"}), Measure,
+        {"across", choiceField(&Options::across, {"auto", "none", "pages"}), Unstripe,
          "Whether neighbouring pages help: if the file names them as time or depth, never, or always, as numbered "
          "files then do too."},
         {"hot-pixels", switchField(&Options::hotPixels), Repair,
          "Fills stuck, dead and salt-and-pepper pixels. Stars and other real spots stay.", true},
-        {"strength", numberField(&Options::strength, 0, 10), Split,
+        {"strength", numberField(&Options::strength, 0, 10), Bound,
          "Scales the noise that is assumed. Less keeps more grain, more smooths more, and 0 changes nothing.", true},
         {"colour-strength", numberField(&Options::colourStrength, 0, 10), Split,
          "Scales the colour noise, on top of the strength.", true},
@@ -123,11 +134,14 @@ std::vector<Parameter> makeParameterTable() {
          false, "dtype"},
         {"quality", numberField(&SaveOptions::quality, 1, 100), Encode,
          "How faithful a saved JPEG is. Higher makes larger files."},
-        {"noise-profile", fileField(&Options::noiseProfile, profileContents), Measure,
+        {"noise-profile", fileField(&Options::noiseProfile, profileContents), Unstripe,
          "The noise, as the noise command saved it.", false, "noise"},
+        {"noise-map", fileField(&Options::noiseMap, mapContents), Unstripe,
+         "A picture of the noise's deviation at each pixel, in the image's own units."},
         {"dictionary", fileField(&Options::dictionary, dictionaryContents), Repair,
          "Used instead of learning one. dct names the DCT."},
-        {"mask", fileField(&Options::mask, maskContents), Measure, "A picture that is white where pixels are missing."},
+        {"mask", fileField(&Options::mask, maskContents), Unstripe,
+         "A picture that is white where pixels are missing."},
         {"one-dictionary", switchField(&Settings::oneDictionary), Encode,
          "Learns from the first image with any detail only, which treats a series alike."},
     };
@@ -157,7 +171,7 @@ StageName firstAffected(const DenoiseOptions& before, const DenoiseOptions& afte
     };
     // Two options reach further back at some values: methods differ in how they learn, and at zero nothing is shared.
     StageName first = effort(before.method) == effort(after.method) ? StageName::Encode : StageName::Repair;
-    first = (before.strength == 0) == (after.strength == 0) ? first : StageName::Measure;
+    first = (before.strength == 0) == (after.strength == 0) ? first : StageName::Unstripe;
     const std::array<Settings, 2> both{{{before}, {after}}};
     for (const Parameter& parameter : parameterTable()) {
         first = parameter.field.same(both[0], both[1]) ? first : std::min(first, parameter.affects);
@@ -173,9 +187,10 @@ void validate(const DenoiseOptions& options) {
         }
     }
     const std::array told{options.sigma.has_value(), options.noiseProfile.has_value(), options.noiseRegion.has_value(),
-                          options.camera.has_value()};
+                          options.camera.has_value(), !options.noiseMap.empty()};
     if (std::ranges::count(told, true) > 1) {
-        throw InvalidOption("sigma, a noise profile, a noise region and the camera's constants exclude each other");
+        throw InvalidOption(
+            "sigma, a noise map, a noise profile, a noise region and the camera's constants exclude each other");
     }
     if (options.noiseProfile) {
         validate(*options.noiseProfile);

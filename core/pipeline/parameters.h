@@ -8,7 +8,21 @@
 namespace patchlab {
 
 /// In their order.
-enum class StageName { Measure, Repair, Learn, Split, Cut, Stabilise, Trim, Keep, Filter, Encode };
+enum class StageName {
+    Unstripe,
+    Measure,
+    Repair,
+    Learn,
+    Bound,
+    Split,
+    Cut,
+    Unbias,
+    Stabilise,
+    Trim,
+    Keep,
+    Filter,
+    Encode
+};
 
 /// All that decides a result's file, beside the input.
 struct Settings {

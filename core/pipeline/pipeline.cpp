@@ -1,6 +1,7 @@
 #include "core/pipeline/pipeline.h"
 
 #include "core/denoise/auditing.h"
+#include "core/image/mask_editing.h"
 #include "core/pipeline/stages.h"
 #include "core/support/parallel.h"
 
@@ -12,12 +13,15 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 9> stages{{
-    {StageName::Measure, measureStage, 0.3},
+constexpr std::array<Stage, 12> stages{{
+    {StageName::Unstripe, unstripeStage, 0.05},
+    {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
     {StageName::Learn, learnStage, 0.6},
+    {.name = StageName::Bound, .render = boundStage},
     {.name = StageName::Split, .render = splitStage},
     {.name = StageName::Cut, .render = cutStage},
+    {.name = StageName::Unbias, .render = unbiasStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
     {.name = StageName::Trim, .render = trimStage},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
@@ -28,7 +32,7 @@ constexpr std::array<Stage, 9> stages{{
 using Analysis = std::map<StageName, std::shared_ptr<const Page>>;
 
 Page analyse(Page page, Analysis& analysis, const DenoiseOptions& options, const Progress& progress) {
-    const std::optional<Findings> series = page.series;
+    const std::optional<SeriesFindings> series = page.series;
     for (double done = 0; const Stage& stage : stages) {
         if (analysis.contains(stage.name)) {
             page = *analysis.at(stage.name);
@@ -53,8 +57,8 @@ Findings findingsOf(const Page& page) {
 struct Pipeline::State {
     Frames frames;
     DenoiseOptions options;
-    std::map<int, std::pair<FrameTraits, Findings>> series; ///< By their first pages.
-    std::map<int, std::pair<int, Analysis>> latest;         ///< For each of a few channels, one page.
+    std::map<int, std::pair<FrameTraits, SeriesFindings>> series; ///< By their first pages.
+    std::map<int, std::pair<int, Analysis>> latest;               ///< For each of a few channels, one page.
     std::mutex analysing;
     std::mutex storing; ///< Held only briefly, so that `with` never waits for an analysis.
 
@@ -68,7 +72,7 @@ struct Pipeline::State {
             const Page sample =
                 analyse({sampleOf(frames, axes, members, options, progress)}, unkept, options, progress);
             const std::scoped_lock brief(storing);
-            series[members.front()] = {traits, findingsOf(sample)};
+            series[members.front()] = {traits, {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas}};
         }
         constexpr int mostChannels = 8;
         const std::vector<int> channels = frames.axes().pagesAlong(index, {AxisKind::Channel});
@@ -130,8 +134,7 @@ DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Pro
     const Page found =
         tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress.part(0, analysing)); });
     region = region.value_or(found.image->bounds());
-    DenoiseResult result{findingsOf(found),
-                         (found.withPadding ? found.withPadding : found.image)->cropped(*region, progress)};
+    DenoiseResult result{findingsOf(found), found.original().cropped(*region, progress)};
     DenoiseOptions chosen = options();
     chosen.method = standIn.value_or(chosen.method);
     if (found.notice.empty() && chosen.strength > 0) {
@@ -150,6 +153,11 @@ DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Pro
     }
     progress.report(1);
     return result;
+}
+
+std::shared_ptr<const Image> Page::imageWithGaps() const {
+    return mask.any() || padding.any() ? std::make_shared<const Image>(withGaps(withGaps(*image, mask), padding))
+                                       : image;
 }
 
 void passOn(Tile& tile) {

@@ -14,7 +14,7 @@ void passOnEachGroup(Tile& tile) {
         tile.noise.clear();
         for (const ChannelNoise& channel : tile.group.of(tile.page.noise.model.channels)) {
             const double strength = tile.options.strength * (tile.noise.empty() ? 1 : tile.options.colourStrength);
-            tile.noise.push_back({channel.spectrum, static_cast<float>(strength)});
+            tile.noise.push_back({Spectrum(channel), static_cast<float>(strength)});
         }
         tile.progress = progress.step(index, groups.size());
         passOn(tile);

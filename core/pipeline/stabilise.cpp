@@ -3,13 +3,26 @@
 #include "core/noise/stabiliser.h"
 
 namespace patchlab {
+namespace {
+
+Grid fieldIn(const NoiseMap& field, const Region& region, const Region& picture) {
+    Grid factors = field.empty() ? Grid() : Grid(region.height, region.width);
+    for (int y = 0; y < factors.rows(); ++y) {
+        for (int x = 0; x < region.width; ++x) {
+            factors.row(y)[x] = field.at(region.x + x, region.y + y, picture);
+        }
+    }
+    return factors;
+}
+
+} // namespace
 
 void stabiliseStage(Tile& tile) {
     const Stabiliser stabiliser = tile.page.noise.stabiliser(tile.group);
     StableRegion stable = stabiliser.stabilise(*tile.input, tile.padded, tile.progress);
     tile.planes = std::move(stable.planes);
-    tile.sides = {{static_cast<int>(tile.neighbours[0].size()), static_cast<int>(tile.neighbours[1].size())},
-                  [&](int side, int index) {
+    tile.field = fieldIn(tile.page.noise.model.channels[tile.group.first].field, tile.padded, tile.input->bounds());
+    tile.sides = {tile.page.neighbourNoise, [&](int side, int index) {
                       return stabiliser.stabilise(*tile.neighbours.at(side)[index], tile.padded, tile.progress).planes;
                   }};
     passOn(tile);

@@ -2,6 +2,7 @@
 
 #include "core/denoise/across_frames.h"
 #include "core/denoise/image_noise.h"
+#include "core/noise/quantisation.h"
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
 
@@ -9,15 +10,35 @@
 
 namespace patchlab {
 
+/// For each channel, those of its rows and of its columns.
+using StripeOffsets = std::vector<std::array<std::vector<double>, 2>>;
+
+/// What was found in the sample of a series.
+struct SeriesFindings : Findings {
+    /// The `quietVariance` of its frames, if they all have about the same noise.
+    std::optional<double> steadyVariance;
+    std::vector<double> ricianSigmas;
+};
+
 /// What the stages have found in a page. Each sees what those before it left.
 struct Page : PageInput {
-    std::optional<Findings> series; ///< Those of the sample of its series, if it is part of one.
+    std::optional<SeriesFindings> series; ///< If it is part of one.
+    Mask padding;
+    StripeOffsets stripes;
     ImageNoise noise;
+    std::optional<double> steadyVariance; ///< Of a series' sample.
+    std::array<std::vector<NeighbourNoise>, 2> neighbourNoise;
+    std::vector<double> ricianSigmas; ///< For each channel of a magnitude image.
+    std::optional<BlockBounds> jpegBounds;
     Dictionary dictionary;
     Mask hotPixels;
     std::string notice;
-    Mask padding;
     std::shared_ptr<const Image> withPadding; ///< If `image` has gaps in its place.
+
+    /// With gaps for the mask and the padding.
+    [[nodiscard]] std::shared_ptr<const Image> imageWithGaps() const;
+    /// What a result starts from.
+    [[nodiscard]] const Image& original() const { return withPadding ? *withPadding : *image; }
 };
 
 struct Stage;
@@ -38,6 +59,7 @@ struct Tile {
     Region kept;              ///< The part of `region` that is being made.
     Region padded;            ///< That part with the reach of the stages left.
     std::vector<Grid> planes; ///< Of `padded`, in units of the noise: noisy on the way down, and clean on the way up.
+    Grid field;               ///< Of `padded`: the factor on the noise at each pixel, unless it is empty.
     FrameSides sides;
 };
 
@@ -55,11 +77,14 @@ struct Stage {
 /// Runs the stages that are left.
 void passOn(Tile& tile);
 
+void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void boundStage(Tile& tile);
 void splitStage(Tile& tile);
 void cutStage(Tile& tile);
+void unbiasStage(Tile& tile);
 void stabiliseStage(Tile& tile);
 void trimStage(Tile& tile);
 void keepStage(Tile& tile);

@@ -50,9 +50,10 @@ void trimTail(Grid& grid, const cv::Mat1b& where, double sigma) {
 void trimStage(Tile& tile) {
     const double sigma = std::sqrt(pixelVariance(tile.noise.front().spectrum));
     constexpr float leastStrength = 0.5F; // Below this, most of the noise is meant to stay.
-    const cv::Mat1b where = tile.planes.size() == 1 && tile.noise.front().strength >= leastStrength
-                                ? darkTailed(asMat(tile.planes.front()), sigma)
-                                : cv::Mat1b();
+    const cv::Mat1b where =
+        tile.planes.size() == 1 && !tile.page.noise.subject.xTrans() && tile.noise.front().strength >= leastStrength
+            ? darkTailed(asMat(tile.planes.front()), sigma)
+            : cv::Mat1b();
     if (!where.empty() && cv::countNonZero(where) > 0) {
         cv::dilate(where, where, cv::Mat::ones(tailWindow, tailWindow, CV_8U));
         trimTail(tile.planes.front(), where, sigma);

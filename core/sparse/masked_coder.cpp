@@ -2,6 +2,8 @@
 
 #include "core/kernels/grid_eigen.h"
 
+#include <utility>
+
 namespace patchlab {
 
 MaskedCoder::MaskedCoder(const PackedDictionary& dictionary, int steps, bool meanFree)

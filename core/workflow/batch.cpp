@@ -6,6 +6,7 @@
 #include "core/workflow/record.h"
 
 #include <map>
+#include <utility>
 
 namespace patchlab {
 namespace {

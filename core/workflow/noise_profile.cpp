@@ -11,7 +11,7 @@ namespace {
 using OrderedJson = nlohmann::ordered_json;
 
 constexpr const char* profileFormat = "PatchLab noise profile";
-constexpr int profileVersion = 1;
+constexpr int profileVersion = 2; ///< Version 1 lacks the two-dimensional spectrum and the field.
 constexpr std::size_t maxProfileBytes = std::size_t{16} << 20U;
 constexpr int deepestNesting = 8;
 
@@ -31,6 +31,10 @@ ChannelNoise channelOf(const OrderedJson& channel) {
         throw InvalidOption(fmt::format("a spectrum must have {} values", noise.spectrum.size()));
     }
     channel.at("spectrum").get_to(noise.spectrum);
+    noise.spectrum2d = optionalAt<std::vector<double>>(channel, "spectrum_2d").value_or(std::vector<double>());
+    if (const OrderedJson field = channel.value("field", OrderedJson()); !field.is_null()) {
+        noise.field = NoiseMap(field.at("columns"), field.at("rows"), field.at("factors"));
+    }
     return noise;
 }
 
@@ -42,9 +46,9 @@ NoiseModel parseProfile(std::string_view text) {
     if (!profile.is_object() || profile.value("format", "") != profileFormat) {
         throw Error("it is not a PatchLab noise profile");
     }
-    if (const OrderedJson& version = profile.at("version"); version != profileVersion) {
-        throw Error(fmt::format("it is in version {} of the format; this PatchLab reads version {}", version.dump(),
-                                profileVersion));
+    if (const OrderedJson& version = profile.at("version"); version != 1 && version != profileVersion) {
+        throw Error(fmt::format("it is in version {} of the format; this PatchLab reads up to version {}",
+                                version.dump(), profileVersion));
     }
     if (profile.at("frequencies") != OrderedJson(noiseFrequencies)) {
         throw InvalidOption("its frequencies are not those of its version");

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
 
 namespace patchlab {
 namespace {
@@ -29,6 +30,12 @@ OrderedJson orNull(const std::optional<Number>& value) {
     return value ? OrderedJson(*value) : OrderedJson();
 }
 
+OrderedJson fieldAsJson(const NoiseMap& field) {
+    const std::vector<float> factors(field.values().begin(), field.values().end());
+    return field.empty() ? OrderedJson()
+                         : OrderedJson{{"columns", field.columns()}, {"rows", field.rows()}, {"factors", factors}};
+}
+
 std::string curveAsText(const ChannelNoise& noise) {
     std::string levels;
     std::string sigmas;
@@ -40,6 +47,15 @@ std::string curveAsText(const ChannelNoise& noise) {
                                                : fmt::format("\n    level{}\n    σ    {}\n", levels, sigmas);
     for (const std::optional<double>& limit : {noise.black, noise.ceiling}) {
         text += limit ? fmt::format("    cut off at {:g}\n", *limit) : "";
+    }
+    if (!noise.field.empty()) {
+        text += fmt::format("    where it is strongest, and down to {:.2f} of that elsewhere\n",
+                            std::ranges::min(noise.field.values()));
+    }
+    for (const auto& [lines, offsets] : {std::pair("rows", &noise.rowStripes), {"columns", &noise.columnStripes}}) {
+        text += offsets->empty() ? ""
+                                 : fmt::format("    the stored {} have offsets of σ = {:.3g}\n", lines,
+                                               cv::norm(*offsets) / std::sqrt(offsets->size()));
     }
     return text;
 }
@@ -59,7 +75,9 @@ OrderedJson noiseAsJson(const NoiseModel& model) {
                             {"black", orNull(noise.black)},
                             {"ceiling", orNull(noise.ceiling)},
                             {"plane", planeName(model, channels.size())},
-                            {"spectrum", noise.spectrum}});
+                            {"spectrum", noise.spectrum},
+                            {"spectrum_2d", noise.spectrum2d.empty() ? OrderedJson() : OrderedJson(noise.spectrum2d)},
+                            {"field", fieldAsJson(noise.field)}});
     }
     return {{"peak", orNull(model.peak)},
             {"colour", model.colour},
@@ -77,9 +95,9 @@ std::string noiseAsText(const NoiseModel& model) {
         const ChannelNoise& noise = model.channels[i];
         curves += fmt::format("  {}:{}", channelName(model, i), curveAsText(noise));
         spectra += fmt::format("\n  {:<20}{:>6.2f}  {}", planeName(model, i), fmt::join(noise.spectrum, ""),
-                               !isNoisy(noise)                ? "no noise"
-                               : isCorrelated(noise.spectrum) ? "correlated"
-                                                              : "white");
+                               !isNoisy(noise)                 ? "no noise"
+                               : isCorrelated(Spectrum(noise)) ? "correlated"
+                                                               : "white");
     }
     return curves + spectra;
 }

@@ -1,4 +1,5 @@
 #include "core/denoise/series.h"
+#include "core/image/planes.h"
 #include "core/image/quality.h"
 #include "core/io/metadata/file_metadata.h"
 #include "core/io/metadata/page_axes.h"
@@ -10,6 +11,8 @@
 
 #include <QDir>
 #include <QJsonArray>
+
+#include <opencv2/imgproc.hpp>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -122,7 +125,8 @@ private slots:
     }
 
     void differencesTellStillTextureFromNoise() {
-        Image grain = addNoise(drawn(96, 96, [](int, int) { return 128; }), 25, 99);
+        Image grain = addNoise(drawn(96, 96, [](int, int) { return 128; }), 50, 99);
+        cv::GaussianBlur(asMat(grain, 0), asMat(grain, 0), {}, 0.6);
         VERIFY_NEAR(denoisedPage(noisyStack([&](int) { return grain; }), 0).sigma, 20, 2);
     }
 

@@ -135,7 +135,7 @@ private slots:
         QTest::newRow("deep") << QByteArray(100'000, '[') << "damaged";
         QTest::newRow("other JSON") << QByteArray("[1, 2]") << "not a PatchLab noise profile";
         QTest::newRow("UTF-16") << QByteArray("\xFF\xFE{") << "UTF-16";
-        QTest::newRow("newer") << with(R"("version": 1)", R"("version": 2)") << "version 2";
+        QTest::newRow("newer") << with(R"("version": 1)", R"("version": 3)") << "version 3";
         QTest::newRow("negative") << with(R"("sigma": 9)", R"("sigma": -9)") << "sigma must be from 0";
         QTest::newRow("text") << with(R"("sigma": 9)", R"("sigma": "9")") << "damaged";
         QTest::newRow("unsorted") << with(R"("level": 200)", R"("level": 10)") << "levels must rise";

@@ -38,7 +38,10 @@ private slots:
         writeDictionary(*files.dictionary, at("dictionary.npy"));
         writeNoiseProfile(*files.noiseProfile, at("profile.json"));
         writeImage(pictureOf(files.mask, image), at("mask.png"));
+        const Image map = noiseMapOf(*files.noiseProfile, image);
+        writeImage(map, at("map.tif"));
         const std::map<std::string_view, DenoiseOptions> withFile{
+            {"noise-map", {.noiseMap = NoiseMap(map)}},
             {"dictionary", {.dictionary = files.dictionary}},
             {"noise-profile", {.noiseProfile = files.noiseProfile}},
             {"mask", {.mask = files.mask}}};
@@ -59,9 +62,11 @@ private slots:
             VERIFY_CONTAINS(help, flag.c_str());
             const std::string record = settingsRecord(settings, at("in.tif"));
             VERIFY_CONTAINS(record.c_str(), flag.c_str());
-            const std::string line = commandLine(
-                "in.tif", "out.tif", settings,
-                {{"dictionary", "dictionary.npy"}, {"noise-profile", "profile.json"}, {"mask", "mask.png"}});
+            const std::string line = commandLine("in.tif", "out.tif", settings,
+                                                 {{"dictionary", "dictionary.npy"},
+                                                  {"noise-profile", "profile.json"},
+                                                  {"mask", "mask.png"},
+                                                  {"noise-map", "map.tif"}});
             QCOMPARE(runCli(folder.path(), QString::fromStdString(line + " --overwrite").split(' ').mid(1)).status, 0);
             VERIFY_CONTAINS(QString::fromLatin1(bytesOf(folder.filePath("out.tif"))).replace('\0', ' '),
                             record.c_str());

@@ -191,6 +191,13 @@ Image readJpeg(std::string_view bytes, const Progress& progress) {
         }
         lib.call(jpeg_start_output, state.input_scan_number);
     }
+    if (state.jpeg_color_space == JCS_GRAYSCALE || state.jpeg_color_space == JCS_YCbCr) {
+        for (const jpeg_component_info& part : std::span(state.comp_info, std::min(2, state.num_components))) {
+            if (part.quant_table != nullptr) {
+                std::ranges::copy(part.quant_table->quantval, std::back_inserter(raster.info.quantisation));
+            }
+        }
+    }
     for (int y = 0; y < raster.height; ++y) {
         progress.throwIfStopped();
         JSAMPROW row = raster.row(y);

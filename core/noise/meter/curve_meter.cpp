@@ -1,6 +1,7 @@
 #include "core/noise/meter/curve_meter.h"
 
 #include <numeric>
+#include <utility>
 
 namespace patchlab {
 namespace {

@@ -62,4 +62,28 @@ std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
     return channels;
 }
 
+void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels) {
+    constexpr double mostOfIt = 0.7;
+    constexpr double notable = 1.15; // In the variance.
+    // Where the spectrum falls steeply, even a faint scene outweighs the noise in the middle bands.
+    if (const NoiseSpectrum& spectrum = channels.front().spectrum; 2 * spectrum[5] < spectrum[3]) {
+        return;
+    }
+    const Pieces brightness = stablePlanes(survey, survey.image(), channels).front();
+    const std::vector<Block> blocks = measureBlocks(survey.patchesOf(brightness));
+    const std::vector<Block> plain = picked(blocks, smallest(energiesIn(blocks, {0, 0}), mostOfIt));
+    const auto excessIn = [&](int band) {
+        return typicalEnergy(plain, band) / std::pow(std::span(channels.front().spectrum).last(bandCount)[band], 2);
+    };
+    const double middle = (excessIn(2) + excessIn(3)) / 2;
+    constexpr double furthest = 2;
+    if (middle > notable && middle < furthest && excessIn(1) < middle) {
+        for (ChannelNoise& channel : channels) {
+            for (NoisePoint& point : channel.curve) {
+                point.sigma *= std::sqrt(middle);
+            }
+        }
+    }
+}
+
 } // namespace patchlab

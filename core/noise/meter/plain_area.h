@@ -8,4 +8,9 @@ namespace patchlab {
 /// a curve, so the curves are constant. The survey is not empty.
 [[nodiscard]] std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey);
 
+/// The meters trust the quietest blocks, which read too little where correlated noise is a little uneven, as in CT. A
+/// scene always adds most to the coarse bands. So if most of the picture exceeds the model more in the middle ones,
+/// that is noise too.
+void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels);
+
 } // namespace patchlab

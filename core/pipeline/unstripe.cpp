@@ -1,0 +1,134 @@
+#include "core/pipeline/stages.h"
+
+#include "core/image/gaps.h"
+#include "core/image/mask_editing.h"
+#include "core/image/orientation.h"
+#include "core/image/padding.h"
+#include "core/image/planes.h"
+#include "core/noise/bayer.h"
+#include "core/noise/stripes.h"
+
+namespace patchlab {
+namespace {
+
+/// For the rows and the columns as they are stored. Without a value, it is for the evidence to say.
+using Directions = std::array<std::optional<bool>, 2>;
+
+Directions directionsFor(const Page& page, const DenoiseOptions& options) {
+    if (options.stripes != Stripes::Auto) {
+        const bool rows = options.stripes == Stripes::Rows || options.stripes == Stripes::Both;
+        const bool columns = options.stripes == Stripes::Columns || options.stripes == Stripes::Both;
+        return orientationOf(page.image->info().orientation).transposes ? Directions{columns, rows}
+                                                                        : Directions{rows, columns};
+    }
+    if (options.sigma || options.camera || options.noiseProfile || !options.noiseMap.empty()) {
+        return {false, false};
+    }
+    if (!page.series) {
+        return {};
+    }
+    const auto found = [&](auto stripes) {
+        return std::ranges::any_of(page.series->model.channels,
+                                   [&](const ChannelNoise& one) { return !(one.*stripes).empty(); });
+    };
+    return {found(&ChannelNoise::rowStripes), found(&ChannelNoise::columnStripes)};
+}
+
+Lines linesOf(const Image& image, const NoiseSubject& subject, int channel, cv::Range rows, bool columns) {
+    const Levels& levels = subject.levels()[channel];
+    // A hot pixel would leave the other values no digits.
+    const double margin = 10 * levels.spread();
+    return {asMat(image, channel).rowRange(rows), columns, std::max(levels.lowest, levels.usualLow - margin),
+            std::min(levels.highest, levels.usualHigh + margin)};
+}
+
+/// What has no data becomes NaN.
+Image withAllGaps(const Image& image, const Mask& mask, const Mask& padding) {
+    Image copy = withGaps(withGaps(image, mask), padding);
+    for (int channel = 0; channel < copy.pictureChannels(); ++channel) {
+        asMat(copy, channel).setTo(NAN, gapsOf(image, channel, image.bounds()));
+    }
+    return copy;
+}
+
+cv::Range bandOf(const Image& image, int band, int bands) {
+    return {band * image.height() / bands, (band + 1) * image.height() / bands};
+}
+
+/// A few bands and channels speak for all.
+bool showsStripes(const Image& image, const NoiseSubject& subject, int bands, bool columns) {
+    constexpr int mostVotes = 3;
+    const Image& channels = subject.channelsOf(image);
+    const int count = image.info().rgb ? 1 : channels.pictureChannels();
+    const int votes = std::min(mostVotes, bands * count);
+    int striped = 0;
+    for (int vote = 0; vote < votes; ++vote) {
+        const int index = vote * bands * count / votes;
+        const int channel = image.info().rgb ? 1 : index % count;
+        striped +=
+            areStriped(linesOf(channels, subject, channel, bandOf(channels, index / count, bands), columns)) ? 1 : 0;
+    }
+    return 2 * striped > votes;
+}
+
+/// Replaces the picture. `holed` is the same with its gaps.
+StripeOffsets unstripe(std::shared_ptr<const Image>& picture, Image holed, bool mosaic, const Directions& directions,
+                       int bands, const Progress& progress) {
+    const NoiseSubject subject(holed, mosaic, progress);
+    std::optional<Image> sites = mosaic ? std::optional(subject.channelsOf(holed)) : std::nullopt;
+    const Image& channels = sites ? *sites : holed;
+    StripeOffsets offsets(channels.pictureChannels());
+    for (int index = 0; index < 2 * bands * channels.pictureChannels(); ++index) {
+        progress.throwIfStopped();
+        if (const int columns = 1 - index % 2, channel = index / 2 / bands; directions.at(columns) == true) {
+            const cv::Range rows = bandOf(channels, index / 2 % bands, bands);
+            offsets[channel].at(columns) =
+                removeStripes(linesOf(channels, subject, channel, rows, columns == 1)).offsets;
+        }
+    }
+    if (sites) {
+        joinMosaic(*sites, holed.bounds(), holed);
+    }
+    std::ranges::transform(holed.samples(), picture->samples(), holed.samples().begin(),
+                           [](float mended, float original) { return std::isnan(mended) ? original : mended; });
+    picture = std::make_shared<const Image>(std::move(holed));
+    return offsets;
+}
+
+} // namespace
+
+/// Comes before the noise is measured, since the meters would take stripes for the scene's texture.
+void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+    requireSuitable(page.mask, *page.image);
+    if (options.strength == 0) {
+        return;
+    }
+    page.padding = paddingOf(*page.imageWithGaps());
+    Directions directions = directionsFor(page, options);
+    if (directions == Directions{false, false}) {
+        return;
+    }
+    const std::shared_ptr<const Image> holed = page.imageWithGaps();
+    const bool mosaic = isMosaic(*holed);
+    if (!directions[0].has_value()) {
+        const NoiseSubject subject(*holed, mosaic, progress.silent());
+        directions = {showsStripes(*holed, subject, page.bands, false),
+                      showsStripes(*holed, subject, page.bands, true)};
+        if (directions == Directions{false, false} || subject.xTrans()) {
+            return;
+        }
+    }
+    const auto mend = [&](std::shared_ptr<const Image>& frame, const Mask& mask) {
+        return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, page.bands,
+                        progress.silent());
+    };
+    page.stripes = mend(page.image, page.mask);
+    for (auto& side : page.neighbours) {
+        std::ranges::for_each(side, [&](std::shared_ptr<const Image>& frame) { mend(frame, {}); });
+    }
+    if (page.successors) {
+        mend(page.successors, {});
+    }
+}
+
+} // namespace patchlab
