@@ -25,6 +25,8 @@
 #include <QSettings>
 #include <QStatusBar>
 
+#include <utility>
+
 namespace patchlab::ui {
 
 MainWindow::MainWindow(SampleSources samples)

@@ -116,6 +116,9 @@ private:
         if (const std::optional<std::string> profile = fileAfter("noise-profile")) {
             settings_.denoise.noiseProfile = readNoiseProfile(*profile);
         }
+        if (const std::optional<std::string> map = fileAfter("noise-map")) {
+            settings_.denoise.noiseMap = NoiseMap(readImage(*map));
+        }
         validate(settings_.denoise);
         if (const std::optional<std::string> atoms = fileAfter("dictionary")) {
             settings_.denoise.dictionary = atoms == "dct" ? denoisingDct() : readDictionary(*atoms);

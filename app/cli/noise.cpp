@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "core/io/image_pages.h"
 #include "core/noise/hot_pixels.h"
 #include "core/workflow/noise_profile.h"
 #include "core/workflow/noise_report.h"
@@ -18,6 +19,7 @@ public:
     void declare(CLI::App& app) override {
         app.add_option("IMAGE", input_, "The image to examine")->required();
         app.add_option("-o,--output", profile_, "Save the noise as a profile for denoise")->type_name("JSON");
+        app.add_option("--map", map_, "Save the deviation at each pixel, for denoise --noise-map")->type_name("FILE");
         declareParameter(app, "noise-region", settings_);
         declareParameter(app, "channels", settings_);
         declarePage(app, page_);
@@ -25,9 +27,18 @@ public:
     }
 
     ExitStatus run(Console& console) override {
+        if (map_) {
+            requireWritable(*map_, overwrite_);
+        }
         const Image image = readPage(input_, page_, console);
         const NoiseModel model = estimateNoise(image, {settings_.denoise.noiseRegion, settings_.denoise.channels},
                                                console.progress("Estimating"));
+        if (map_) {
+            for (const std::string& warning : writeImage(noiseMapOf(model, image), *map_,
+                                                         {.overwrite = overwrite_, .sampleType = SampleType::Float})) {
+                console.warn(fmt::format("{}: {}", *map_, warning));
+            }
+        }
         if (profile_) {
             writeNoiseProfile(model, *profile_, overwrite_);
         }
@@ -49,6 +60,7 @@ public:
 private:
     std::string input_;
     std::optional<std::string> profile_;
+    std::optional<std::string> map_;
     Settings settings_;
     std::optional<int> page_;
     bool overwrite_ = false;

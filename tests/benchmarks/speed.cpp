@@ -28,6 +28,7 @@
 #include <fstream>
 #include <malloc.h>
 #include <set>
+#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::benchmarks;

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::benchmarks;

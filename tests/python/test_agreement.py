@@ -142,3 +142,19 @@ def test_the_audit_and_what_was_removed():
     assert audits == [pytest.approx((result.sum() / image.sum(), removed.std() / 20, 0), abs=0.08)]
     with pytest.raises(ValueError, match="of its own"):
         patchlab.denoise(image, removed=image)
+
+
+def test_stripes_and_fields_reach_python():
+    rng = np.random.default_rng(0)
+    ground = np.tile(np.linspace(50, 90, 160)[:, None], (1, 160))
+    sigmas = np.tile(np.linspace(4, 20, 160), (160, 1))
+    uneven = ground + sigmas * rng.standard_normal(ground.shape)
+    noise = patchlab.estimate_noise(uneven)
+    assert np.median(abs(noise.map(uneven) / sigmas - 1)) < 0.1
+    assert np.array_equal(patchlab.denoise(uneven, noise=noise), patchlab.denoise(uneven))
+    assert np.std(patchlab.denoise(uneven, noise_map=sigmas) - ground) < 2
+
+    offsets = 5 * rng.standard_normal(160)
+    striped = ground + offsets + rng.standard_normal(ground.shape)
+    assert np.corrcoef(patchlab.estimate_noise(striped).channels[0].column_stripes, offsets)[0, 1] > 0.9
+    assert np.std(patchlab.denoise(striped, stripes="none") - ground) > 2 * np.std(patchlab.denoise(striped) - ground)

@@ -215,6 +215,16 @@ private slots:
         QCOMPARE(curves().at(2).dots.last().y(), denoiser().findings()->model.channels[2].curve.back().sigma);
         user_->choose("readout", "Noise spectrum");
         VERIFY_NEAR(curves().at(0).values.back(), 1, 0.2);
+        user_->choose("readout", "Noise by place and direction");
+        VERIFY_CONTAINS(user_->find<TilesView>("noiseMaps").tiles().at(0).label, "the same everywhere");
+        user_->choose("readout", "Stripes");
+        QVERIFY(curves().empty());
+        user_->choose("stripes", "Columns");
+        user_->waitUntilIdle();
+        QTRY_COMPARE(curves().size(), 1);
+        QCOMPARE(curves().at(0).values.size(), 64);
+        user_->choose("stripes", "Automatic");
+        user_->waitUntilIdle();
         user_->choose("readout", "Histogram");
         QCOMPARE_GT(std::ranges::max(curves().at(1).values), std::ranges::max(curves().at(0).values));
         user_->type("blackPoint", "50");

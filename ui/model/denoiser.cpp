@@ -1,5 +1,7 @@
 #include "ui/model/denoiser.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 

@@ -9,6 +9,8 @@
 #include <QColorSpace>
 #include <QFileInfo>
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 

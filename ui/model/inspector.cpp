@@ -1,5 +1,7 @@
 #include "ui/model/inspector.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 
 Inspector::Inspector(Document& document, RunList& runs, Timeline& timeline) : runs_(runs), timeline_(timeline) {

@@ -4,6 +4,8 @@
 
 #include <QResource>
 
+#include <utility>
+
 namespace patchlab::ui {
 
 void Lesson::load(std::vector<LessonStep> steps) {

@@ -1,5 +1,7 @@
 #include "ui/model/playback.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 

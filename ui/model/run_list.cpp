@@ -9,6 +9,8 @@
 
 #include <QFileInfo>
 
+#include <utility>
+
 namespace patchlab::ui {
 
 RunList::RunList(Document& document, QObject* parent) : QObject(parent), document_(document) {

@@ -7,6 +7,7 @@
 
 #include <QPainterPath>
 #include <cmath>
+#include <utility>
 
 namespace patchlab::ui {
 

@@ -2,6 +2,8 @@
 
 #include "ui/views/controls.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 
 MessageBar::MessageBar(QWidget* parent)

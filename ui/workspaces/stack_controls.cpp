@@ -2,6 +2,8 @@
 
 #include "ui/views/symbols.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 

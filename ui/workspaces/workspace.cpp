@@ -8,6 +8,8 @@
 
 #include <QFileInfo>
 
+#include <utility>
+
 namespace patchlab::ui {
 
 void Workspace::setContents(QWidget* sidebar, QWidget* panels, QWidget* footer) {

@@ -55,12 +55,22 @@ void bindNoise(py::module_& module) {
         .def(py::init<double, double>())
         .def_readonly("level", &NoisePoint::level)
         .def_readonly("sigma", &NoisePoint::sigma);
+    py::class_<NoiseMap>(module, "NoiseMap")
+        .def(py::init())
+        .def(py::init<const Image&>())
+        .def("columns", &NoiseMap::columns)
+        .def("values", [](const NoiseMap& map) { return std::vector(map.values().begin(), map.values().end()); });
     py::class_<ChannelNoise>(module, "ChannelNoise")
-        .def(py::init<std::vector<NoisePoint>, NoiseSpectrum, std::optional<double>, std::optional<double>>())
+        .def(py::init<std::vector<NoisePoint>, NoiseSpectrum, std::optional<double>, std::optional<double>,
+                      std::vector<double>, NoiseMap>())
         .def_readonly("curve", &ChannelNoise::curve)
         .def_readonly("spectrum", &ChannelNoise::spectrum)
         .def_readonly("black", &ChannelNoise::black)
-        .def_readonly("ceiling", &ChannelNoise::ceiling);
+        .def_readonly("ceiling", &ChannelNoise::ceiling)
+        .def_readonly("spectrum_2d", &ChannelNoise::spectrum2d)
+        .def_readonly("field", &ChannelNoise::field)
+        .def_readonly("row_stripes", &ChannelNoise::rowStripes)
+        .def_readonly("column_stripes", &ChannelNoise::columnStripes);
     py::class_<NoiseModel>(module, "NoiseModel")
         .def(py::init<std::vector<ChannelNoise>, bool, bool, std::optional<float>>())
         .def_property_readonly("channels", [](const NoiseModel& model) { return withOffset(model, 0).channels; })
@@ -68,6 +78,7 @@ void bindNoise(py::module_& module) {
         .def_readonly("mosaic", &NoiseModel::mosaic)
         .def_readonly("peak", &NoiseModel::peak)
         .def("description", [](const NoiseModel& model) { return describe(model); })
+        .def("map", &noiseMapOf, py::call_guard<py::gil_scoped_release>())
         .def("overall_sigma", &overallSigma, py::call_guard<py::gil_scoped_release>());
     module.attr("noise_frequencies") = noiseFrequencies;
 }
@@ -94,6 +105,7 @@ void bindRestoration(py::module_& module) {
                  options = settings.denoise;
              })
         .def_readwrite("noise", &DenoiseOptions::noiseProfile)
+        .def_readwrite("noise_map", &DenoiseOptions::noiseMap)
         .def_readwrite("dictionary", &DenoiseOptions::dictionary)
         .def_readwrite("mask", &DenoiseOptions::mask);
     module.def("estimate_noise", [](Job& job, const Series& series, const DenoiseOptions& options) {

@@ -48,13 +48,29 @@ class NoisePoint:
     sigma: float
     def __init__(self, level: float, sigma: float, /) -> None: ...
 
+class NoiseMap:
+    def __init__(self, picture: Image = ..., /) -> None: ...
+    def columns(self) -> int: ...
+    def values(self) -> list[float]: ...
+
 class ChannelNoise:
     curve: list[NoisePoint]
     spectrum: list[float]
     black: float | None
     ceiling: float | None
+    spectrum_2d: list[float]
+    field: NoiseMap
+    row_stripes: list[float]
+    column_stripes: list[float]
     def __init__(
-        self, curve: list[NoisePoint], spectrum: Sequence[float], black: float | None, ceiling: float | None, /
+        self,
+        curve: list[NoisePoint],
+        spectrum: Sequence[float],
+        black: float | None,
+        ceiling: float | None,
+        spectrum_2d: Sequence[float],
+        field: NoiseMap,
+        /,
     ) -> None: ...
 
 class NoiseModel:
@@ -64,10 +80,12 @@ class NoiseModel:
     peak: float | None
     def __init__(self, channels: list[ChannelNoise], colour: bool, mosaic: bool, peak: float | None, /) -> None: ...
     def description(self) -> str: ...
+    def map(self, image: Image, /) -> Image: ...
     def overall_sigma(self, image: Image, /) -> float: ...
 
 class DenoiseOptions:
     noise: NoiseModel | None
+    noise_map: NoiseMap
     dictionary: Dictionary | None
     mask: Mask
     def set(self, name: str, text: str, /) -> None: ...

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, overload
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
@@ -28,7 +29,9 @@ class Camera:
 class ChannelNoise:
     """The deviation `sigmas` at the brightnesses `levels`, and the levels at which the noise was cut off, if it was.
 
-    `spectrum` is the noise's strength at `Noise.frequencies`, where white noise has 1 throughout.
+    `spectrum` is the noise's strength at `Noise.frequencies`, where white noise has 1 throughout. The others are
+    empty unless they were found: `spectrum_2d`, the same for each frequency of an 8×8 DCT, row by row; `field`, rows of
+    factors on the deviation in cells that cover the picture; and the offsets of striped rows and columns.
     """
 
     levels: tuple[float, ...]
@@ -36,6 +39,10 @@ class ChannelNoise:
     spectrum: tuple[float, ...]
     black: float | None
     ceiling: float | None
+    spectrum_2d: tuple[float, ...] = ()
+    field: tuple[tuple[float, ...], ...] = ()
+    row_stripes: tuple[float, ...] = ()
+    column_stripes: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,15 @@ class Noise:
     def __float__(self) -> float:
         return self.sigma
 
+    def map(self, image: ArrayLike, *, channel_axis: int | None = None) -> NDArray[np.float32]:
+        """The deviation at each pixel of one picture with this noise, as `denoise` takes it for `noise_map`."""
+        array = number_array("image", image)
+        series = Layout.of(array, channel_axis, None).series(array)
+        if len(series) != 1 or series[0].shape[:3] != (1, 1, 1 if self.mosaic else len(self.channels)):
+            raise ValueError(f"image must be one picture with the noise's channels, not of shape {array.shape}")
+        deviations: NDArray[np.float32] = np.array(to_model(self).map(to_image(series[0][0, 0], False)))[0]
+        return deviations
+
 
 def _from_model(model: _core.NoiseModel, image: _core.Image) -> Noise:
     channels = tuple(
@@ -67,6 +83,10 @@ def _from_model(model: _core.NoiseModel, image: _core.Image) -> Noise:
             tuple(channel.spectrum),
             channel.black,
             channel.ceiling,
+            tuple(channel.spectrum_2d),
+            tuple(zip(*[iter(channel.field.values())] * channel.field.columns())),
+            tuple(channel.row_stripes),
+            tuple(channel.column_stripes),
         )
         for channel in model.channels
     )
@@ -80,6 +100,8 @@ def to_model(noise: Noise) -> _core.NoiseModel:
             channel.spectrum,
             channel.black,
             channel.ceiling,
+            channel.spectrum_2d,
+            _core.NoiseMap(to_image(np.array([channel.field], np.float32), False)) if channel.field else _core.NoiseMap(),
         )
         for channel in noise.channels
     ]

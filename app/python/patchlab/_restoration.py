@@ -34,6 +34,11 @@ class Audit(NamedTuple):
 def _options(keywords: Mapping[str, Any], noise: Noise | Camera | None = None) -> _core.DenoiseOptions:
     options = to_options({**keywords, **(vars(noise) if isinstance(noise, Camera) else {})})
     options.noise = to_model(noise) if isinstance(noise, Noise) else None
+    if keywords.get("noise_map") is not None:
+        deviations = number_array("noise_map", keywords["noise_map"])
+        if deviations.ndim != 2:
+            raise ValueError(f"noise_map must have one picture's rows and columns, not shape {deviations.shape}")
+        options.noise_map = _core.NoiseMap(to_image(deviations[None], False))
     if keywords["dictionary"] is not None:
         options.dictionary = to_dictionary("dictionary", keywords["dictionary"])[0]
     return options
@@ -75,6 +80,9 @@ def denoise(
     sigma: float | None = None,
     noise: Noise | Camera | Sequence[Noise | Camera] | None = None,
     noise_region: Region | None = None,
+    noise_map: ArrayLike | None = None,
+    stripes: Literal["auto", "none", "rows", "columns", "both"] = "auto",
+    rician: bool = False,
     strength: float = 1,
     colour_strength: float = 1,
     keep_grain: float = 0,
@@ -110,6 +118,12 @@ def denoise(
         Or a list with one for each series.
     noise_region : (top, left, bottom, right), optional
         A plain area to measure the noise in.
+    noise_map : array of shape (rows, columns), optional
+        The deviation of white noise at each pixel.
+    stripes : "auto", "none", "rows", "columns" or "both"
+        The lines that have offsets and gains of their own. "auto" takes those that plainly do, unless the noise is told.
+    rician : bool
+        The image is a magnitude, as in MRI.
     strength, colour_strength : float
         Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
     keep_grain : float

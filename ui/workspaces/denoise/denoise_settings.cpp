@@ -65,6 +65,10 @@ void DenoiseSettings::addAdvancedRows() {
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Channels"), choiceFor("channels", {tr("Automatic"), tr("Colours"), tr("Separate")}, state_));
     advanced.addRow(
+        tr("Stripes"),
+        choiceFor("stripes", {tr("Automatic"), tr("Leave"), tr("Rows"), tr("Columns"), tr("Both")}, state_));
+    advanced.addRow(switchFor("rician", tr("Magnitude image (MRI)"), state_));
+    advanced.addRow(
         tr("Save as"),
         choiceFor("type", {tr("Automatic"), tr("As the input"), tr("8-bit"), tr("16-bit"), tr("Float")}, state_));
     advanced.addRow(tr("JPEG quality"), countFor("quality", state_));

@@ -6,6 +6,8 @@
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/parameter_controls.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 
 NoiseSource::NoiseSource(const Shell& shell)

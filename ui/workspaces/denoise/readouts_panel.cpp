@@ -1,6 +1,7 @@
 #include "ui/workspaces/denoise/readouts_panel.h"
 
 #include "core/image/readouts.h"
+#include "core/noise/portraits.h"
 #include "core/workflow/noise_profile.h"
 #include "ui/views/theme.h"
 #include "ui/workspaces/file_dialogs.h"
@@ -10,7 +11,8 @@ namespace patchlab::ui {
 ReadoutsPanel::ReadoutsPanel(const Shell& shell, const Denoiser& denoiser)
     : Panel({}), shell_(shell), denoiser_(denoiser),
       choice_(choiceBox("readout",
-                        {tr("Noise by brightness"), tr("Noise spectrum"), tr("Histogram"), tr("Along a line")},
+                        {tr("Noise by brightness"), tr("Noise spectrum"), tr("Noise by place and direction"),
+                         tr("Stripes"), tr("Histogram"), tr("Along a line")},
                         tr("What is plotted."))),
       contrast_(new QWidget),
       black_(named(new NumberBox, "blackPoint", tr("The value shown as black. Saved files do not change."))),
@@ -18,7 +20,8 @@ ReadoutsPanel::ReadoutsPanel(const Shell& shell, const Denoiser& denoiser)
       draw_(toolButton("drawLine", tr("Draw the line"), tr("Then drag across the picture."))),
       saveProfile_(toolButton("saveProfile", tr("Save as a profile…"),
                               tr("For other pictures from the same camera and settings."))),
-      view_(named(new PlotView(tr("Nothing to plot yet.")), "readoutPlot", {})) {
+      view_(named(new PlotView(tr("Nothing to plot yet.")), "readoutPlot", {})),
+      maps_(named(new TilesView(tr("Nothing to draw yet.")), "noiseMaps", {})) {
     QToolButton* automatic =
         toolButton("autoContrast", tr("Auto"), tr("From this picture's darkest values to its brightest."));
     auto* row = new QHBoxLayout(contrast_);
@@ -32,6 +35,8 @@ ReadoutsPanel::ReadoutsPanel(const Shell& shell, const Denoiser& denoiser)
         addTool(tool);
     }
     addContents(view_);
+    addContents(maps_);
+    maps_->hide();
     for (NumberBox* box : {black_, white_}) {
         box->setMinimum(-box->maximum());
         box->setMinimumWidth(fontMetrics().horizontalAdvance("00000000000"));
@@ -78,6 +83,8 @@ void ReadoutsPanel::refresh() {
     const int readout = choice_->currentIndex();
     const bool hasImage = shell_.document.hasImage();
     contrast_->setVisible(readout == Histogram && hasImage);
+    view_->setVisible(readout != Maps);
+    maps_->setVisible(readout == Maps);
     draw_->setVisible(readout == AlongLine);
     saveProfile_->setVisible(readout < Histogram && denoiser_.findings());
     emit lineChanged(readout == AlongLine ? line_ : QLine());
@@ -85,7 +92,13 @@ void ReadoutsPanel::refresh() {
         const std::array quiet{QSignalBlocker(black_), QSignalBlocker(white_)};
         black_->setValue(shell_.document.displayRanges().front().black);
         white_->setValue(shell_.document.displayRanges().front().white);
-        view_->setPlot(readout < Histogram ? noisePlot(readout == Spectrum) : picturePlot(readout == Histogram));
+        if (readout == Maps) {
+            maps_->setTiles(noiseMaps());
+        } else {
+            view_->setPlot(readout == Stripes    ? stripesPlot()
+                           : readout < Histogram ? noisePlot(readout == Spectrum)
+                                                 : picturePlot(readout == Histogram));
+        }
     }
 }
 
@@ -126,6 +139,38 @@ Plot ReadoutsPanel::noisePlot(bool spectrum) const {
         }
         plot.firstX = index++ == 0 ? curve.xs.front() : std::min(plot.firstX, curve.xs.front());
         plot.curves.push_back(std::move(curve));
+    }
+    return plot;
+}
+
+std::vector<TilesView::Tile> ReadoutsPanel::noiseMaps() const {
+    if (!denoiser_.findings()) {
+        return {};
+    }
+    constexpr int side = 64;
+    const ChannelNoise noise = denoiser_.findings()->model.channels.front();
+    const Image& image = shell_.document.source().picture->image();
+    const auto upright = [&](const NoiseMap& map) {
+        return heatMap(map.values(), map.columns())
+            .transformed(uprightTransform({map.columns(), map.rows()}, image.info().orientation));
+    };
+    const NoiseMap field = fieldPortrait(noise, side);
+    return {{upright(field), noise.field.empty()
+                                 ? tr("By place\nthe same everywhere")
+                                 : tr("By place\n%1 to 100%").arg(qRound(100 * std::ranges::min(field.values())))},
+            {upright(spectrumPortrait(noise, side)), tr("By frequency\ncoarse in the middle")}};
+}
+
+Plot ReadoutsPanel::stripesPlot() const {
+    Plot plot{.xLabel = tr("no stripes were found"), .yLabel = tr("offset"), .firstX = 0, .fromZero = false};
+    const std::optional<Findings> found = denoiser_.findings();
+    for (int index = 0; found && index < 2; ++index) {
+        const ChannelNoise& noise = found->model.channels.front();
+        if (const std::vector<double>& offsets = index == 0 ? noise.rowStripes : noise.columnStripes;
+            !offsets.empty()) {
+            plot.curves.push_back({index == 0 ? tr("Rows") : tr("Columns"), seriesColour(index), offsets});
+            plot.xLabel = tr("line, as stored");
+        }
     }
     return plot;
 }

@@ -4,6 +4,7 @@
 #include "ui/views/controls.h"
 #include "ui/views/panel.h"
 #include "ui/views/plot_view.h"
+#include "ui/views/tiles_view.h"
 #include "ui/workspaces/workspace.h"
 
 namespace patchlab::ui {
@@ -27,13 +28,15 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    enum Readout { NoiseLevel, Spectrum, Histogram, AlongLine };
+    enum Readout { NoiseLevel, Spectrum, Maps, Stripes, Histogram, AlongLine };
 
     void refresh();
     void askForLine();
     /// Names what the picture's samples lack of the file's values, if anything.
     [[nodiscard]] QString aboveOffset(const QString& label) const;
     [[nodiscard]] Plot noisePlot(bool spectrum) const;
+    [[nodiscard]] std::vector<TilesView::Tile> noiseMaps() const;
+    [[nodiscard]] Plot stripesPlot() const;
     [[nodiscard]] Plot picturePlot(bool histogram) const;
 
     Shell shell_;
@@ -45,6 +48,7 @@ private:
     QToolButton* draw_;
     QToolButton* saveProfile_;
     PlotView* view_;
+    TilesView* maps_;
     QLine line_;
 };
 

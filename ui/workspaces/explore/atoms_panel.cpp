@@ -2,6 +2,8 @@
 
 #include "ui/views/theme.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 

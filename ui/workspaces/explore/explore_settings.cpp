@@ -3,6 +3,8 @@
 #include "ui/workspaces/image_section.h"
 #include "ui/workspaces/method_box.h"
 
+#include <utility>
+
 namespace patchlab::ui {
 namespace {
 
