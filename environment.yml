@@ -25,6 +25,7 @@ dependencies:
   - libwebp-base
   - giflib
   - libheif
+  - libraw
   - cfitsio
   - libmatio
   - zlib

@@ -46,10 +46,12 @@ std::span<const ImageFormat> imageFormats() {
         {.name = "RAW",
          .signatures = {"IIRO", "IIRS", "MMOR", "IIU\0"sv, "FUJIFILM", "FOVb", "\0MRM"sv, "????ftypcrx ",
                         "??????HEAPCCDR", "????\x10\0\0\0CR\x02"sv},
-         .extensions = {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".iiq", ".kdc", ".mef", ".mos",
+         .extensions = {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".erf", ".iiq", ".kdc", ".mef", ".mos",
                         ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw",
                         ".x3f"},
-         .refusal = cameraRawCause},
+         .open = openWhole<readRaw>, .places = Holds::SensorData},
+        {"DNG", {}, {".dng"}, "image/x-adobe-dng", openWhole<readRaw>, createFitted<writeDng>, 16,
+         picture | Holds::SensorData | Holds::Tags | Holds::Record},
         {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, {".tif", ".tiff", ".btf", ".tf2", ".tf8"}, "image/tiff",
          openTiff, createTiff, 64, transparent | described | Holds::Pages | Holds::Photoshop},
         {.name = "CZI", .signatures = {"ZISRAWFILE"}, .extensions = {".czi"}, .pythonReader = "czifile"},
@@ -100,7 +102,7 @@ const ImageFormat* recogniseFormat(const std::filesystem::path& path) {
     };
     const auto found = std::ranges::find_if(imageFormats(), [&](const ImageFormat& format) {
         return std::ranges::any_of(format.signatures, matches) ||
-               (format.open == nullptr && hasExtensionOf(path, format));
+               ((format.open == nullptr || format.holds(Holds::SensorData)) && hasExtensionOf(path, format));
     });
     return found == imageFormats().end() ? nullptr : &*found;
 }
@@ -142,12 +144,20 @@ std::filesystem::path resultName(const std::filesystem::path& input, std::string
                                  std::string_view extension) {
     std::filesystem::path name = lowerCaseExtension(input) == ".gz" ? input.stem() : input.filename();
     const ImageFormat* own = writableFormat(name);
-    std::filesystem::path ending = own != nullptr && own->keptInFolders ? name.extension() : ".png";
+    std::filesystem::path ending = own != nullptr && own->keptInFolders ? name.extension()
+                                   : isRawFile(name)                    ? ".dng"
+                                                                        : ".png";
     ending = extension.empty() ? ending : std::filesystem::path("name").replace_extension(extension).extension();
     // Programs know an OME-TIFF by both its extensions.
     name = name.stem();
     const std::string ome = lowerCaseExtension(name) == ".ome" ? name.extension().string() : "";
     return fmt::format("{}{}{}{}", (ome.empty() ? name : name.stem()).string(), suffix, ome, ending.string());
+}
+
+bool isRawFile(const std::filesystem::path& path) {
+    return std::ranges::any_of(imageFormats(), [&](const ImageFormat& format) {
+        return format.holds(Holds::SensorData) && hasExtensionOf(path, format);
+    });
 }
 
 std::string resultExtension(const std::filesystem::path& input) {
@@ -157,7 +167,7 @@ std::string resultExtension(const std::filesystem::path& input) {
 std::string readableFormatNames() {
     std::vector<std::string_view> names;
     for (const ImageFormat& format : imageFormats()) {
-        if (!format.mimeType.empty() && !format.signatures.empty()) {
+        if ((!format.mimeType.empty() || format.holds(Holds::SensorData)) && !format.signatures.empty()) {
             names.push_back(format.name);
         }
     }

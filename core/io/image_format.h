@@ -11,7 +11,7 @@ namespace patchlab {
 
 inline constexpr int maxImagePages = 65'535;
 
-inline constexpr const char* cameraRawCause = "it is a camera RAW file; develop it to a 16-bit TIFF first";
+inline constexpr const char* cameraRawCause = "it is a camera RAW file; give it its camera's extension, or .dng";
 /// How the line begins in which a result records the version and settings that made it.
 inline constexpr std::string_view recordStart = "Made by PatchLab ";
 
@@ -64,6 +64,7 @@ struct Holds {
         Record = 1U << 11U,
         JpegSegments = 1U << 12U,
         PfmScale = 1U << 13U,
+        SensorData = 1U << 14U, ///< A camera's undeveloped samples, and no other picture.
     };
 };
 
@@ -107,5 +108,8 @@ struct ImageFormat {
 /// Lists for help and messages, such as "PNG, JPEG or TIFF" and "png, jpg or tif".
 [[nodiscard]] std::string readableFormatNames();
 [[nodiscard]] std::string writableExtensions(unsigned places = 0);
+
+/// By its extension.
+[[nodiscard]] bool isRawFile(const std::filesystem::path& path);
 
 } // namespace patchlab

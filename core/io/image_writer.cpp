@@ -1,11 +1,13 @@
 #include "core/image/rounding.h"
 #include "core/io/image_pages.h"
 #include "core/io/metadata/exif.h"
+#include "core/io/raw/raw.h"
 #include "core/io/sample_conversion.h"
 #include "core/io/sample_types.h"
 #include "core/support/validation.h"
 
 #include <set>
+#include <utility>
 
 namespace patchlab {
 
@@ -23,6 +25,16 @@ const ImageFormat& formatToWrite(const std::filesystem::path& path) {
     return *format;
 }
 
+/// No development and no result can stand in for a camera's own file.
+void requireNoNegative(const std::filesystem::path& path, bool overwrite) {
+    constexpr std::size_t headerBytes = std::size_t{1} << 24U;
+    if (std::error_code absent; overwrite && isRawFile(path) && std::filesystem::is_regular_file(path, absent) &&
+                                !std::filesystem::is_empty(path, absent) &&
+                                readFileStart(path, headerBytes).find(recordStart) == std::string::npos) {
+        throw FileError("write", path, "it is an original RAW file, which is never replaced");
+    }
+}
+
 /// Whether the file gets whole numbers in the image's own units.
 bool isRoundedAsItIs(const ImageInfo& info, const ImageFormat& format) {
     return isFloatingPoint(info.sampleType) ? format.bits < 32 && info.peak >= 255 && info.peak < std::exp2(format.bits)
@@ -36,6 +48,7 @@ ImageWriter::ImageWriter(const std::filesystem::path& path, int pageCount, const
     : destination_{formatToWrite(path), AtomicFile(path, options.overwrite), pageCount, options.quality,
                    std::move(record)},
       sampleType_(options.sampleType) {
+    requireNoNegative(path, options.overwrite);
     requireInRange("quality", options.quality, 1, 100);
     requireInRange("the number of pages", pageCount, 1, maxImagePages);
     if (pageCount > 1 && !destination_.format.holds(Holds::Pages)) {
@@ -54,6 +67,14 @@ void ImageWriter::requireRoomFor(const Image& page) const {
 }
 
 void ImageWriter::write(const Image& page, const Progress& progress) {
+    const bool undeveloped = format().holds(Holds::SensorData);
+    if (isRaw(page) && !undeveloped) {
+        write(namingFile("write", destination_.file.path(), [&] { return developed(page, progress); }), progress);
+        return;
+    }
+    if (undeveloped && std::exchange(sampleType_, {}).value_or(SampleType::UInt16) != SampleType::UInt16) {
+        destination_.warnings.emplace_back("A DNG is always saved in 16 bits.");
+    }
     namingFile("write", destination_.file.path(), [&] {
         const ImageFormat& format = destination_.format;
         Warnings& warnings = destination_.warnings;
@@ -70,7 +91,7 @@ void ImageWriter::write(const Image& page, const Progress& progress) {
             converted = convertSamples(page, *sampleType_, *range_, warnings);
         }
         if (const Image& samples = converted ? *converted : page;
-            isRoundedAsItIs(samples.info(), format) && spansFewSteps(samples)) {
+            !undeveloped && isRoundedAsItIs(samples.info(), format) && spansFewSteps(samples)) {
             roundKeepingSums(converted ? *converted : converted.emplace(page));
         }
         destination_.storedType = sampleType_.value_or(page.info().sampleType); // Unless the format must fit it.
@@ -105,6 +126,7 @@ void requireWritable(const std::filesystem::path& path, bool overwrite) {
     formatToWrite(path);
     // Only trying tells: permission bits say nothing of read-only mounts or of root.
     const AtomicFile probe(path, overwrite);
+    requireNoNegative(path, overwrite);
 }
 
 } // namespace patchlab

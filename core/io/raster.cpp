@@ -4,6 +4,8 @@
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/sample_types.h"
 
+#include <cmath>
+
 namespace patchlab {
 namespace {
 

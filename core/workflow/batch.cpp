@@ -21,6 +21,15 @@ Warnings doubtsAbout(Occupant occupant) {
     return doubts.contains(occupant) ? Warnings{doubts.at(occupant) + "; overwrite it to make it again."} : Warnings();
 }
 
+Settings settingsFor(const BatchItem& item, Settings settings) {
+    if (item.options) {
+        const std::optional<Dictionary> shared = settings.denoise.dictionary;
+        settings.denoise = *item.options;
+        settings.denoise.dictionary = item.options->dictionary ? item.options->dictionary : shared;
+    }
+    return settings;
+}
+
 /// A damaged frame fails in its own turn. To the others it is a picture of another size, which they pass over.
 struct Sequence {
     std::vector<fs::path> files;
@@ -57,7 +66,7 @@ public:
             return item.refusal.empty() ? report(Skipped, item.exemption) : report(Failed, item.refusal);
         }
         try {
-            const std::string record = settingsRecord(asked_, item.input);
+            const std::string record = settingsRecord(settingsFor(item, asked_), item.input);
             const Occupant occupant = needsWork(item) ? Occupant::Result : occupantOf(item.output, record);
             const bool redo = occupant == Occupant::CutShort;
             if (occupant == Occupant::OtherInput) {
@@ -156,10 +165,11 @@ private:
     FileOutcome denoiseItem(const BatchItem& item, const std::string& record, bool redo, const Progress& progress) {
         Warnings notes(redo ? 1 : 0, "It was empty or cut short, and was made again.");
         const Frames own = openFrames(item.input, notes);
-        FileJob job{Pipeline(own, settings_.denoise), settings_, item.output, record};
+        const Settings settings = settingsFor(item, settings_);
+        FileJob job{Pipeline(own, settings.denoise), settings, item.output, record};
         job.settings.save.overwrite = settings_.save.overwrite || redo;
         job.removed = item.removed;
-        if (frames_.contains(item.input) && own.pageCount() == 1) {
+        if (frames_.contains(item.input) && !item.options && own.pageCount() == 1) {
             if (std::error_code absent; fs::equivalent(item.input, item.output, absent)) {
                 throw Error(fmt::format("{} cannot be replaced, as the frames beside it need it as it is",
                                         item.input.string()));

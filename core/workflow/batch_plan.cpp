@@ -123,13 +123,26 @@ void refuseClashes(std::vector<BatchItem>& items, bool overwrite) {
     std::map<fs::path, BatchItem*> writers;
     for (BatchItem& item : items | std::views::filter(needed)) {
         const auto [entry, isFirst] = writers.emplace(identityOf(item.output), &item);
-        const bool inPlace = overwrite && entry->first == identityOf(item.input);
+        const bool inPlace = overwrite && entry->first == identityOf(item.input) && !isRawFile(item.input);
         if (!isFirst) {
             BatchItem& other = *entry->second;
             other.refusal = item.refusal = fmt::format("{} and {} would both be written to {}", other.input.string(),
                                                        item.input.string(), item.output.string());
         } else if (originals.contains(entry->first) && !inPlace) {
             item.refusal = fmt::format("the result would replace the original {}", item.output.string());
+        }
+    }
+}
+
+/// A camera saves a RAW file and a JPEG under one name. If both would get one format, the former's extension joins it.
+void keepRawTwinsApart(std::vector<BatchItem>& items) {
+    std::map<fs::path, int> writers;
+    for (const BatchItem& item : items) {
+        ++writers[item.output];
+    }
+    for (BatchItem& item : items) {
+        if (isRawFile(item.input) && writers[item.output] > 1) {
+            item.output.replace_filename(resultName(item.output, "-" + lowerCaseExtension(item.input).substr(1)));
         }
     }
 }
@@ -183,6 +196,7 @@ BatchPlan planBatch(const BatchLayout& layout) {
             }
         }
         plan.items = std::move(planner.items);
+        keepRawTwinsApart(plan.items);
         if (!layout.overwrite || !layout.suffix.empty()) {
             exemptOwnOutputs(plan.items, layout);
         }

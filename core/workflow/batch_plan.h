@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/denoise/denoise.h"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -8,10 +10,11 @@ namespace patchlab {
 
 struct BatchItem {
     std::filesystem::path input;
-    std::filesystem::path output;  ///< Empty for a picture that is passed over.
-    std::string refusal;           ///< Why this file cannot be done, if that is known in advance.
-    std::string exemption;         ///< Why it need not be.
-    std::filesystem::path removed; ///< Where what was removed goes, if anywhere.
+    std::filesystem::path output;          ///< Empty for a picture that is passed over.
+    std::string refusal;                   ///< Why this file cannot be done, if that is known in advance.
+    std::string exemption;                 ///< Why it need not be.
+    std::filesystem::path removed;         ///< Where what was removed goes, if anywhere.
+    std::optional<DenoiseOptions> options; ///< In place of the batch's, for this file.
 };
 
 struct BatchPlan {

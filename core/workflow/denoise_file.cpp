@@ -1,8 +1,11 @@
 #include "core/workflow/denoise_file.h"
 
 #include "core/image/rounding.h"
+#include "core/io/raw/raw.h"
 #include "core/io/sample_types.h"
 #include "core/support/stopwatch.h"
+
+#include <cmath>
 
 namespace patchlab {
 namespace {
@@ -15,7 +18,7 @@ bool needsFloats(const FileJob& job, const Progress& progress) {
     pages.resize(std::min<std::size_t>({pages.size(), static_cast<std::size_t>(job.count), 8}));
     return std::ranges::any_of(pages, [&](int page) {
         const std::shared_ptr<const Image> image = frames.page(page, progress, static_cast<int>(pages.size()));
-        if (isFloatingPoint(image->info().sampleType) || !spansFewSteps(*image)) {
+        if (isFloatingPoint(image->info().sampleType) || isRaw(*image) || !spansFewSteps(*image)) {
             return false;
         }
         const Findings found = job.pipeline.findings(page, progress.silent());
@@ -26,6 +29,9 @@ bool needsFloats(const FileJob& job, const Progress& progress) {
 void chooseEncoding(const FileJob& job, ImageWriter& writer, Warnings& warnings, const Progress& progress) {
     const Frames& frames = job.pipeline.frames();
     const std::shared_ptr<const Image> first = frames.page(job.first, progress);
+    if (writer.format().holds(Holds::SensorData) && !isRaw(*first)) {
+        throw FileError("write", job.output, "only a camera RAW file can become a DNG");
+    }
     writer.requireRoomFor(job.ready ? *job.ready : *first);
     const std::optional<SampleType> asked = job.settings.save.sampleType;
     if (!asked && !job.settings.sameType && job.pipeline.options().strength > 0 && writer.format().bits > 32 &&

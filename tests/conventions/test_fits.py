@@ -14,7 +14,9 @@ from numpy.testing import assert_array_equal
 def test_only_pictures_are_denoised():
     pictures = ["SCI", "EXP2", "EXPOSURE_3", "CHIP1", "SKYMAP"]
     others = ["ERR", "REFDQ", "STARMASK", "VAR_POISSON", "EXPMAP", "STD", "EXP", "PHOTERR"]
-    fits.HDUList([fits.PrimaryHDU(), *(fits.ImageHDU(ramp("f4"), name=name) for name in pictures + others)]).writeto("in.fits")
+    fits.HDUList([fits.PrimaryHDU(), *(fits.ImageHDU(ramp("f4"), name=name) for name in pictures + others)]).writeto(
+        "in.fits"
+    )
     denoise("in.fits", "out.fits")
     assert [name for name in pictures + others if (fits.getdata("out.fits", name) != ramp("f4")).any()] == pictures
 

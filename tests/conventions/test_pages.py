@@ -48,7 +48,9 @@ def test_a_set_of_ome_files_stays_a_set():
     where = '<TiffData IFD="{0}" FirstT="{0}" FirstC="{1}"><UUID FileName="c{1}.ome.tif">id{1}</UUID></TiffData>'
     Path("set").mkdir()
     for c in (0, 1):
-        write_ome(f"set/c{c}.ome.tif", FILM[:, c], "".join(where.format(*at) for at in np.ndindex(6, 2)), f'UUID="id{c}"')
+        write_ome(
+            f"set/c{c}.ome.tif", FILM[:, c], "".join(where.format(*at) for at in np.ndindex(6, 2)), f'UUID="id{c}"'
+        )
     assert denoise("set", "set", "--suffix=_x")["warnings"] == []
     assert_array_equal(pages_of("set/c1_x.ome.tif"), usual_result()[:, 1])
     assert 'FileName="c0_x.ome.tif"' in tifffile.TiffFile("set/c1_x.ome.tif").pages[0].description

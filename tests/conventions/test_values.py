@@ -137,6 +137,8 @@ def test_a_sweep_fills_what_is_masked():
     psnrs = []
     for share in (0.1, 0.7):
         tifffile.imwrite("mask.tif", (np.random.default_rng(2).random((48, 64)) < share).astype("uint8"))
-        done = run("sweep", "in.tif", "--mask", "mask.tif", "--vary", "atoms=16", "--iterations", 2, "-o", f"{share}.csv")
+        done = run(
+            "sweep", "in.tif", "--mask", "mask.tif", "--vary", "atoms=16", "--iterations", 2, "-o", f"{share}.csv"
+        )
         psnrs.append(json.loads(done.stdout)["runs"][0]["psnr"])
     assert psnrs[0] > psnrs[1] + 3

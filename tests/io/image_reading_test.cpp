@@ -300,7 +300,7 @@ private slots:
 
     void refusesCameraRaw() {
         VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.NEF", {{.samples = "a"}})), "16-bit TIFF");
-        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "FUJIFILMCCD-RAW")), "16-bit TIFF");
+        VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "FUJIFILMCCD-RAW")), "damaged");
         const auto dng = [](TIFF* file) { TIFFSetField(file, TIFFTAG_DNGVERSION, "\1\4\0\0"); };
         VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.samples = "a", .moreTags = dng}})), "16-bit TIFF");
     }

@@ -337,7 +337,7 @@ private slots:
     void everyFormatKeepsItsRecordAndCanBeStopped() {
         const std::string record = std::string(recordStart) + "9 with " + std::string(90, 'x') + '.';
         for (const ImageFormat& format : imageFormats()) {
-            if (format.create == nullptr) {
+            if (format.create == nullptr || format.holds(Holds::SensorData)) {
                 continue;
             }
             const fs::path path = folder_ / ("record" + std::string(format.extensions.front()));

@@ -4,6 +4,7 @@
 #include "core/io/image_pages.h"
 #include "core/support/random.h"
 #include "tests/io/heif_files.h"
+#include "tests/io/raw_files.h"
 
 #include <unistd.h>
 
@@ -23,7 +24,8 @@ std::vector<fs::path> makeOriginals(const fs::path& folder) {
     std::ranges::generate(image.samples(), [n = 0]() mutable { return static_cast<float>(n = (n * 75 + 74) % 4093); });
     for (const ImageFormat& format : imageFormats()) {
         if (format.create != nullptr) {
-            writeImage(image, paths.emplace_back(folder / ("a" + std::string(format.extensions.front()))));
+            writeImage(format.holds(Holds::SensorData) ? testing::asRaw(Image(24, 24)) : image,
+                       paths.emplace_back(folder / ("a" + std::string(format.extensions.front()))));
         }
     }
     return paths;
@@ -47,7 +49,8 @@ bool survives(const fs::path& path, const fs::path& copy) {
         ImageReader reader(path);
         const Image image = reader.read(reader.pageCount() - 1);
         if (image.samples().size() <= largestSaved) {
-            writeImage(image, copy, {.overwrite = true});
+            fs::remove(copy);
+            writeImage(image, copy);
         }
         return true;
     } catch (const Error&) {
@@ -73,8 +76,9 @@ int main(int argc, char** argv) try {
         const std::string bytes = readFile(original, SIZE_MAX);
         for (int round = 0; round < rounds; ++round) {
             Random random(bytes.size(), Stream::Noise, round);
-            std::ofstream(folder / "spoilt", std::ios::binary) << mutated(bytes, random);
-            ++(survives(folder / "spoilt", folder / ("copy" + resultExtension(original))) ? read : refused);
+            const fs::path spoilt = folder / ("spoilt" + (isRawFile(original) ? original.extension().string() : ""));
+            std::ofstream(spoilt, std::ios::binary) << mutated(bytes, random);
+            ++(survives(spoilt, folder / ("copy" + resultExtension(original))) ? read : refused);
         }
     }
     fs::remove_all(folder);

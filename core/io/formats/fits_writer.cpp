@@ -4,6 +4,7 @@
 #include "core/io/metadata/file_metadata.h"
 #include "core/io/sample_types.h"
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <utility>

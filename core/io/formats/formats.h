@@ -12,8 +12,8 @@ using PictureReader = Image(std::string_view bytes, const Progress& progress);
 using PictureWriter = void(const Image& image, const Encoding& encoding, Destination& destination,
                            const Progress& progress);
 
-PictureReader readPng, readJpeg, readWebP, readHeif, readBmp, readPnm;
-PictureWriter writePng, writeJpeg, writeWebP, writeBmp, writePnm, writePbm;
+PictureReader readPng, readJpeg, readWebP, readHeif, readBmp, readPnm, readRaw;
+PictureWriter writePng, writeJpeg, writeWebP, writeBmp, writePnm, writePbm, writeDng;
 
 [[nodiscard]] std::unique_ptr<PageReader> openTiff(const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<PageReader> openFits(const std::filesystem::path& path);

@@ -7,6 +7,7 @@
 #include <tiffio.h>
 
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <utility>
 

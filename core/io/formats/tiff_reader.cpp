@@ -8,6 +8,7 @@
 
 #include <tiffio.h>
 
+#include <cmath>
 #include <fstream>
 #include <numeric>
 

@@ -44,6 +44,7 @@ struct PixelDensity {
 };
 
 class FitsSource;
+struct RawSource;
 
 struct FileMetadata {
     /// The descriptive tags of a TIFF page or of an EXIF block: description, resolution, camera, GPS, ImageJ's...
@@ -64,6 +65,7 @@ struct FileMetadata {
     /// The open FITS file whose cards and other units a save copies, and the page of it that this is.
     std::shared_ptr<FitsSource> fits;
     int fitsPage = 0;
+    std::shared_ptr<const RawSource> raw; ///< If the samples are a camera's, undeveloped.
     /// Sentences on what reading changed. Every save repeats them.
     std::vector<std::string> lostOnReading;
 };
