@@ -9,6 +9,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 namespace patchlab::cli {
 
 CLI::Validator decimal() {

@@ -56,7 +56,9 @@ struct DenoiseOptions {
     /// The deviation of white noise at each pixel as stored, in the image's own units. One more way to tell the noise.
     NoiseMap noiseMap;
     Stripes stripes = Stripes::Auto;
-    bool rician = false; ///< The image is a magnitude, as in MRI. A told deviation is that of its two components.
+    bool rician = false;       ///< The image is a magnitude, as in MRI. A told deviation is that of its two components.
+    double shadowStrength = 1; ///< Scales the noise at the picture's darkest level, on top of `strength`.
+    double fineStrength = 1;   ///< The same for the finest noise, against the coarsest.
 
     bool operator==(const DenoiseOptions&) const = default;
 };

@@ -4,6 +4,8 @@
 #include "core/sparse/stored_signals.h"
 #include "core/support/random.h"
 
+#include <cmath>
+
 namespace patchlab {
 namespace {
 

@@ -60,7 +60,11 @@ void preferPhotonLine(const Image& image, const NoiseSubject& subject, NoiseMode
     }
     const PhotonLine line =
         photonLineOf(image, (subject.mosaic() ? levelsOf(image, progress) : subject.levels()).front());
-    if (mosaic ? line.curve.empty() : !line.plain || line.curve.size() < 2) {
+    constexpr double farOff = 1.4;
+    const auto isFarAbove = [&](const NoisePoint& point) {
+        return point.sigma > farOff * sigmaAt(model.channels.front(), point.level);
+    };
+    if (mosaic ? line.curve.empty() : !line.plain || !isFarAbove(line.curve.back())) {
         return;
     }
     NoiseModel other = model;

@@ -1,6 +1,7 @@
 #include "core/noise/outliers.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <span>
 

@@ -85,8 +85,9 @@ std::optional<BlockBounds> addQuantisation(const Image& image, NoiseModel& model
     for (int i = 0; i < blockArea; ++i) {
         constexpr double stepShare = 0.35; // Half a step is sure, but the truth is more often near.
         constexpr double noiseReach = 2;   // Deviations.
-        const double power = powerAt(Spectrum(model.channels.front()), 0, (i % blockSide + 0.5) / (2 * blockSide),
-                                     (i / blockSide + 0.5) / (2 * blockSide));
+        const auto [down, across] = std::div(i, blockSide);
+        const double power = powerAt(Spectrum(model.channels.front()), 0, (across + 0.5) / (2 * blockSide),
+                                     (down + 0.5) / (2 * blockSide));
         bounds.val[i] =
             static_cast<float>(stepShare * steps[i] + noiseReach * sensor * std::sqrt(power) / brightnessGain);
     }

@@ -165,6 +165,14 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
     return result;
 }
 
+double Stabiliser::brightnessAt(double Levels::* level) const {
+    double sum = 0;
+    for (int i = 0; i < group_.count; ++i) {
+        sum += (group_.count > 1 ? rotation_(0, i) : 1) * curves_[i].stabilise(levels_[i].*level);
+    }
+    return sum;
+}
+
 double Stabiliser::uncut(int channel, double mean) const {
     const ChannelNoise& noise = noise_[channel];
     double level = mean;

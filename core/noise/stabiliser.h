@@ -26,6 +26,9 @@ public:
     [[nodiscard]] std::vector<Grid> evenedOut(const Image& image, const Region& region) const;
     [[nodiscard]] StableRegion stabilise(const Image& image, const Region& region, const Progress& progress = {}) const;
 
+    /// What the first plane holds where all channels are at one of their levels.
+    [[nodiscard]] double brightnessAt(double Levels::* level) const;
+
     /// Turns the cleaned planes back into the image's units, and writes the part `kept` of them to `output`, which
     /// covers `outputRegion` of the image. Pixels that were set aside are not written. `removedShare` is how much of
     /// the noise the cleaning was to remove.

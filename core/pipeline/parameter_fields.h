@@ -20,7 +20,7 @@ auto& valueIn(AnySettings& settings, Value Part::* member) {
 }
 
 /// `format` turns the member's value into text, and `parse` a title and that text back.
-Parameter::Field textField(Parameter::Kind kind, auto member, auto format, auto parse) {
+Parameter::Field textField(Parameter::Kind kind, auto member, const auto& format, const auto& parse) {
     return {kind, [=](const Settings& settings) -> std::string { return format(valueIn(settings, member)); },
             [=](Settings& settings, const std::string& title, std::string_view text) {
                 parse(valueIn(settings, member), title, text);
@@ -56,7 +56,8 @@ Parameter::Field numberField(Number Part::* member, std::type_identity_t<Number>
 /// `words` name the `values` in turn, or else those of an enum.
 template <typename Choice, typename Part>
 Parameter::Field choiceField(Choice Part::* member, const std::vector<std::string>& words,
-                             std::vector<Choice> values = {}) {
+                             const std::vector<Choice>& given = {}) {
+    std::vector<Choice> values(given.begin(), given.end());
     if constexpr (std::is_scalar_v<Choice>) {
         while (values.size() < words.size()) {
             values.push_back(static_cast<Choice>(values.size()));

@@ -6,6 +6,23 @@
 namespace patchlab {
 namespace {
 
+Spectrum tilted(Spectrum spectrum, double fineStrength) {
+    const auto factorAt = [&](double frequency) {
+        constexpr double coarse = 0.06; // Cycles per pixel.
+        constexpr double fine = 0.35;
+        constexpr double least = 0.1; // Flattening follows no steeper fall.
+        return std::pow(std::max(least, fineStrength), std::clamp((frequency - coarse) / (fine - coarse), 0.0, 1.0));
+    };
+    for (std::size_t i = 0; i < spectrum.rings.size(); ++i) {
+        spectrum.rings.at(i) *= factorAt(noiseFrequencies.at(i));
+    }
+    for (int i = 0, side = Spectrum::gridSide; i < std::ssize(spectrum.grid); ++i) {
+        const auto [down, across] = std::div(i, side);
+        spectrum.grid[i] *= factorAt(std::hypot(across + 0.5, down + 0.5) / (2 * side));
+    }
+    return spectrum;
+}
+
 void passOnEachGroup(Tile& tile) {
     const Progress progress = tile.progress;
     const std::vector<ChannelGroup> groups = tile.page.noise.groups();
@@ -14,7 +31,7 @@ void passOnEachGroup(Tile& tile) {
         tile.noise.clear();
         for (const ChannelNoise& channel : tile.group.of(tile.page.noise.model.channels)) {
             const double strength = tile.options.strength * (tile.noise.empty() ? 1 : tile.options.colourStrength);
-            tile.noise.push_back({Spectrum(channel), static_cast<float>(strength)});
+            tile.noise.push_back({tilted(Spectrum(channel), tile.options.fineStrength), static_cast<float>(strength)});
         }
         tile.progress = progress.step(index, groups.size());
         passOn(tile);

@@ -2,6 +2,8 @@
 
 #include "core/noise/stabiliser.h"
 
+#include <opencv2/imgproc.hpp>
+
 namespace patchlab {
 namespace {
 
@@ -15,6 +17,18 @@ Grid fieldIn(const NoiseMap& field, const Region& region, const Region& picture)
     return factors;
 }
 
+/// In stabilised units, the tones are spaced about as the eye sees them.
+void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
+    constexpr double least = 0.01;
+    const double darkest = stabiliser.brightnessAt(&Levels::usualLow);
+    const double reach = std::max(1.0, (stabiliser.brightnessAt(&Levels::usualHigh) - darkest) / 2);
+    cv::Mat1f tones;
+    cv::blur(asMat(tile.planes.front()), tones, {9, 9});
+    const cv::Mat1f depth = cv::min(cv::max(1 - (tones - darkest) / reach, 0), 1);
+    const cv::Mat1f factors = 1 + (std::max(least, tile.options.shadowStrength) - 1) * depth;
+    tile.field = toGrid(tile.field.rows() > 0 ? cv::Mat1f(factors.mul(asMat(tile.field))) : factors);
+}
+
 } // namespace
 
 void stabiliseStage(Tile& tile) {
@@ -22,6 +36,9 @@ void stabiliseStage(Tile& tile) {
     StableRegion stable = stabiliser.stabilise(*tile.input, tile.padded, tile.progress);
     tile.planes = std::move(stable.planes);
     tile.field = fieldIn(tile.page.noise.model.channels[tile.group.first].field, tile.padded, tile.input->bounds());
+    if (tile.options.shadowStrength != 1) {
+        weighShadows(tile, stabiliser);
+    }
     tile.sides = {tile.page.neighbourNoise, [&](int side, int index) {
                       return stabiliser.stabilise(*tile.neighbours.at(side)[index], tile.padded, tile.progress).planes;
                   }};

@@ -7,6 +7,8 @@
 #include "core/support/parallel.h"
 #include "core/support/stopwatch.h"
 
+#include <cmath>
+
 namespace patchlab {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "core/support/validation.h"
 #include "core/workflow/sweep.h"
 
+#include <cmath>
+
 namespace patchlab {
 namespace {
 

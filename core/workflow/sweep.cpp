@@ -8,6 +8,7 @@
 #include "core/support/parsing.h"
 #include "core/support/validation.h"
 
+#include <cmath>
 #include <sstream>
 
 namespace patchlab {

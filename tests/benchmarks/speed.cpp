@@ -17,6 +17,7 @@
 #include "core/support/parallel.h"
 #include "core/workflow/denoise_file.h"
 #include "tests/benchmarks/timing.h"
+#include "tests/io/raw_files.h"
 
 #include <QFile>
 #include <QProcess>
@@ -262,6 +263,22 @@ void benchmarkSizes() {
         fmt::print("| {:.1f} MP | {:.1f} s, {:.1f}× | {:.2f} GB |\n", 1e-6 * width * height, seconds,
                    seconds / smallest, takePeakMemory());
     }
+    const QTemporaryDir folder;
+    const std::filesystem::path path = folder.filePath("shot.dng").toStdString();
+    {
+        Image mosaic = addNoise(collage(6000, 4000, false), 10);
+        std::ranges::transform(mosaic.samples(), mosaic.samples().begin(),
+                               [](float value) { return 400 + 12 * value; });
+        writeImage(testing::asRaw(std::move(mosaic)), path);
+    }
+    takePeakMemory();
+    Warnings warnings;
+    const double seconds =
+        medianSeconds(1,
+                      {[&] { denoiseToFile({Pipeline(openFrames(path, warnings)), {}, path.string() + ".dng"}, {}); }})
+            .front();
+    fmt::print("| 24 MP RAW, file to file | {:.1f} s, {:.1f}× | {:.2f} GB |\n", seconds, seconds / smallest,
+               takePeakMemory());
 }
 
 void benchmarkStacks() {

@@ -60,6 +60,7 @@ int main() try {
                        found, others);
         }
     }
+    return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

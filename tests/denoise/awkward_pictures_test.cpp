@@ -155,7 +155,7 @@ private slots:
                                                   {&photo, Method::Best, 131}}) {
             const Pipeline pipeline(Frames(std::make_shared<Image>(*image)), {.method = method});
             const Image whole = pipeline.render().image;
-            Image tiled = whole;
+            Image tiled = whole.cropped(whole.bounds());
             for (int y = 0; y < whole.height(); y += side) {
                 for (int x = 0; x < whole.width(); x += side) {
                     const cv::Rect tile = cv::Rect(x, y, side, side) & asRect(whole.bounds());

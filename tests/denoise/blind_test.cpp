@@ -67,6 +67,14 @@ private slots:
         }
     }
 
+    void aPhotonCurveHoldsOverAVeryWideRange() {
+        const Image counts = asPhotons(drawn(320, 320, [](int x, int) { return 20 + 30000 * std::pow(x / 320.0, 3); }));
+        const ChannelNoise noise = estimateNoise(counts).channels.front();
+        for (const double level : {50.0, 1000.0, 28000.0}) {
+            VERIFY_NEAR(sigmaAt(noise, level) / std::sqrt(level), 1, 0.2);
+        }
+    }
+
     void grainIsMeasuredWithItsSpectrum() {
         const Image noisy = withGrain(greyPhoto(256), 11, 1);
         const DenoiseResult result = denoise(noisy);

@@ -167,7 +167,7 @@ private slots:
 
     void aMagnitudeLosesItsBias() {
         const Image truth = drawn(side, side, [](int x, int) { return x < 64 ? 0 : x < 128 ? 30 : 140; });
-        Image noisy = truth;
+        const Image noisy = truth.cropped(truth.bounds());
         cv::magnitude(asMat(addNoise(truth, 20, 1), 0), 20 * asMat(unitNoise(2), 0), asMat(noisy, 0));
         for (const std::optional<double> sigma : {std::optional<double>(), {20}}) {
             const Image result = denoise(noisy, {.sigma = sigma, .rician = true}).image;
@@ -175,6 +175,24 @@ private slots:
             VERIFY_NEAR(meanOf(result.cropped({72, 0, 48, side})), 30, 2);
             VERIFY_NEAR(meanOf(result.cropped({136, 0, 56, side})), 140, 1);
         }
+    }
+
+    void shadowsAndFineNoiseHaveTheirOwnStrength() {
+        const Image steps = drawn(side, side, [](int x, int) { return x < 96 ? 30 : 200; });
+        const Image noisy = addNoise(steps, 8);
+        const auto left = [&](const Image& result, int x) {
+            return rootMeanSquare(result.cropped({x, 0, 64, side}), steps.cropped({x, 0, 64, side}));
+        };
+        const Image gentle = denoise(noisy, {.sigma = 8, .shadowStrength = 0.3}).image;
+        QCOMPARE_GT(left(gentle, 0), 5);
+        QCOMPARE_LT(left(gentle, 128), 1.5);
+        Image grainy = denoise(noisy, {.sigma = 8, .fineStrength = 0.3}).image;
+        QCOMPARE_GT(left(grainy, 128), 4);
+        Image blotches = noisy;
+        for (Image* image : {&grainy, &blotches}) {
+            cv::GaussianBlur(asMat(*image, 0), asMat(*image, 0), {}, 3);
+        }
+        QCOMPARE_LT(left(grainy, 128), 0.8 * left(blotches, 128));
     }
 
     void framesWithOtherNoiseDoNoHarm() {

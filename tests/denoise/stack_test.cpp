@@ -19,12 +19,12 @@ using namespace patchlab::fixtures;
 
 namespace {
 
-constexpr int frames = 9;
-constexpr int middleFrame = frames / 2;
-using Scene = std::function<Image(int frame)>;
+constexpr int frameCount = 9;
+constexpr int middleFrame = frameCount / 2;
+using MovingScene = std::function<Image(int frame)>;
 
-Frames noisyStack(const Scene& scene) {
-    return {frames, StackAxes({{AxisKind::Time, frames}}, frames),
+Frames noisyStack(const MovingScene& scene) {
+    return {frameCount, StackAxes({{AxisKind::Time, frameCount}}, frameCount),
             [scene](int page, const Progress&) { return addNoise(scene(page), 20, page); }};
 }
 
@@ -32,7 +32,7 @@ DenoiseResult denoisedPage(const Frames& stack, int page, const DenoiseOptions& 
     return Pipeline(stack, options).render(page);
 }
 
-double gainOver(const Scene& scene) {
+double gainOver(const MovingScene& scene) {
     const Frames stack = noisyStack(scene);
     return psnr(scene(middleFrame), denoisedPage(stack, middleFrame).image) -
            psnr(scene(middleFrame), denoise(*stack.page(middleFrame), {.sigma = 20}).image);
@@ -56,7 +56,7 @@ class StackTest : public QObject {
     Q_OBJECT
 
     const Image photo_ = greyPhoto(200);
-    const Scene still_ = [this](int) { return photo_.cropped({40, 40, 112, 112}); };
+    const MovingScene still_ = [this](int) { return photo_.cropped({40, 40, 112, 112}); };
 
 private slots:
     void aDarkPlainAreaServesABrightStack() {
@@ -80,7 +80,7 @@ private slots:
 
     void aSeriesIsDenoisedLikeItsStack() {
         const Frames stack = noisyStack(still_);
-        const Series series{.times = frames, .read = [&](int page) { return *stack.page(page); }};
+        const Series series{.times = frameCount, .read = [&](int page) { return *stack.page(page); }};
         const DenoiseOptions options{.method = Method::Fast};
         std::vector<DenoiseResult> results;
         denoiseSeries(series, options, [&](int page, DenoiseResult result) {
@@ -135,7 +135,7 @@ private slots:
         const Image alone = denoise(*stack.page(2)).image;
         QVERIFY(sameBytes(denoisedPage(stack, 2, {.across = Across::None}).image, alone));
         const Image together = denoisedPage(stack, 2).image;
-        stack = Frames(frames, {}, [named = stack](int page, const Progress&) { return *named.page(page); });
+        stack = Frames(frameCount, {}, [named = stack](int page, const Progress&) { return *named.page(page); });
         QVERIFY(sameBytes(denoisedPage(stack, 2).image, alone));
         QVERIFY(sameBytes(denoisedPage(stack, 2, {.across = Across::Pages}).image, together));
     }
@@ -189,7 +189,7 @@ private slots:
         QVERIFY(numberedSequences(names) == std::vector<std::vector<std::size_t>>({{2, 1, 0}, {3, 4, 5}, {6}}));
         const QTemporaryDir folder;
         const Frames stack = noisyStack(still_);
-        for (int frame = 0; frame < frames; ++frame) {
+        for (int frame = 0; frame < frameCount; ++frame) {
             store(*stack.page(frame), folder.filePath(QString("f%1.tif").arg(frame + 7)));
         }
         QCOMPARE(runCli(folder.path(), {"denoise", ".", "-o", "out", "--across", "pages"}).status, 0);

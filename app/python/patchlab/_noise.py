@@ -101,7 +101,9 @@ def to_model(noise: Noise) -> _core.NoiseModel:
             channel.black,
             channel.ceiling,
             channel.spectrum_2d,
-            _core.NoiseMap(to_image(np.array([channel.field], np.float32), False)) if channel.field else _core.NoiseMap(),
+            _core.NoiseMap(to_image(np.array([channel.field], np.float32), False))
+            if channel.field
+            else _core.NoiseMap(),
         )
         for channel in noise.channels
     ]

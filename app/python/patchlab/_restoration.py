@@ -85,6 +85,8 @@ def denoise(
     rician: bool = False,
     strength: float = 1,
     colour_strength: float = 1,
+    shadow_strength: float = 1,
+    fine_strength: float = 1,
     keep_grain: float = 0,
     keep_flux: bool = False,
     channels: Channels = "auto",
@@ -126,6 +128,8 @@ def denoise(
         The image is a magnitude, as in MRI.
     strength, colour_strength : float
         Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
+    shadow_strength, fine_strength : float
+        Scale it further in the shadows, and at the finest frequencies.
     keep_grain : float
         The share of the brightness noise that is put back.
     keep_flux : bool

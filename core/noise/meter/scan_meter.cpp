@@ -68,12 +68,13 @@ std::vector<BlockPower> quietOnes(std::span<const BlockPower> blocks) {
     return quiet;
 }
 
-bool isDrawnOut(std::span<const BlockPower> blocks) {
+/// `turned` are those that are quiet for the other direction.
+bool isDrawnOut(std::span<const BlockPower> blocks, std::span<const BlockPower> turned) {
     constexpr double leastFall = 2.5;   // Along the lines. Interpolation and JPEG leave less between two directions.
     constexpr double largestRise = 1.5; // Across them. A scene's texture rises by more than 2.
     const double slow = typicalPower(blocks, finestAcross, slowAlong);
     return slow > leastFall * typicalPower(blocks, finestAcross, {6, 8}) &&
-           slow > leastFall * typicalPower(blocks, {0, 3}, {6, 8}) &&
+           slow > leastFall * typicalPower(turned, finestAcross, slowAlong) &&
            typicalPower(blocks, {3, 5}, slowAlong) < largestRise * typicalPower(blocks, {6, 8}, slowAlong);
 }
 
@@ -112,13 +113,17 @@ bool readAlongScan(const Survey& survey, std::span<ChannelNoise> channels) {
     if (blocks.size() < fewestBlocks) {
         return false;
     }
-    for (const bool alongColumns : {false, true}) {
-        if (const std::vector<BlockPower> quiet = quietOnes(blocks); isDrawnOut(quiet)) {
-            adoptScan(quiet, alongColumns, channels);
-            return true;
-        }
+    std::array<std::vector<BlockPower>, 2> quiet;
+    for (std::vector<BlockPower>& direction : quiet) {
+        direction = quietOnes(blocks);
         for (BlockPower& block : blocks) {
             block.power = block.power.t();
+        }
+    }
+    for (const int columns : {0, 1}) {
+        if (isDrawnOut(quiet.at(columns), quiet.at(1 - columns))) {
+            adoptScan(quiet.at(columns), columns == 1, channels);
+            return true;
         }
     }
     return false;
