@@ -4,6 +4,7 @@
 #include "ui/model/paths.h"
 #include "ui/workspaces/explore/explore_workspace.h"
 
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -122,7 +123,7 @@ void LessonBar::reword() {
     askForWords(lesson_.current(), &Lesson::replace);
 }
 
-void LessonBar::askForWords(LessonStep step, void (Lesson::*apply)(LessonStep)) {
+void LessonBar::askForWords(const LessonStep& step, void (Lesson::*apply)(LessonStep)) {
     auto* dialog = named(new QDialog(&window_), "stepDialog", {});
     auto* title = named(new QLineEdit(QString::fromStdString(step.title)), "stepTitle", {});
     auto* caption = named(new QPlainTextEdit, "stepCaption", {});
@@ -138,7 +139,7 @@ void LessonBar::askForWords(LessonStep step, void (Lesson::*apply)(LessonStep)) 
     dialog->resize(560, 240);
     connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    connect(dialog, &QDialog::accepted, this, [this, title, caption, apply, worded = std::move(step)]() mutable {
+    connect(dialog, &QDialog::accepted, this, [this, title, caption, apply, worded = step]() mutable {
         worded.title = title->text().toStdString();
         worded.caption = caption->toPlainText().toStdString();
         (lesson_.*apply)(worded);

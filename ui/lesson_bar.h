@@ -27,7 +27,7 @@ private:
     void refresh();
     /// Says why, if the window's state cannot be kept.
     [[nodiscard]] std::optional<LessonStep> shownStep() const;
-    void askForWords(LessonStep step, void (Lesson::*apply)(LessonStep));
+    void askForWords(const LessonStep& step, void (Lesson::*apply)(LessonStep));
 
     MainWindow& window_;
     Lesson& lesson_;

@@ -54,7 +54,7 @@ MainWindow::MainWindow(SampleSources samples)
     theory_ = new TheoryWorkspace(shell_);
     addWorkspace(theory_, tr("Theory"));
     document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        loss > Document::Loss::Page&& document_.hasUnsavedStrokes()
+        loss > Document::Loss::Shoot&& document_.hasUnsavedStrokes()
             ? askBeforeLosing(
                   this, tr("Unsaved strokes"), tr("The brush strokes are in no file yet. Save them as a mask first?"),
                   [this, proceed] {
@@ -63,6 +63,15 @@ MainWindow::MainWindow(SampleSources samples)
                   },
                   [this, proceed] { saveMask(this, shell_, proceed); })
             : proceed();
+    });
+    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        const QStringList others = document_.othersWithUnsavedStrokes();
+        if (loss == Document::Loss::Window && !others.isEmpty()) {
+            askBeforeLosing(this, tr("Unsaved strokes"),
+                            tr("The brush strokes on %1 are in no file yet.").arg(others.join(", ")), proceed);
+        } else {
+            proceed();
+        }
     });
     samples_ = new SamplesMenu(shell_, this);
     tabs_->setDrawBase(false);

@@ -17,7 +17,7 @@ public:
     static constexpr int pageWidth = 820;
 
     QVariant loadResource(int type, const QUrl& name) override {
-        const QVariant bytes = QTextBrowser::loadResource(type, name);
+        QVariant bytes = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) {
             return bytes;
         }

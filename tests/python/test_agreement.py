@@ -54,7 +54,9 @@ def test_every_option(cli, arguments, line):
 
 def test_each_parameter_has_a_keyword():
     keywords = inspect.signature(patchlab.denoise).parameters
-    missing = {name for name, other, *_ in patchlab._core.parameters if (other or name.replace("-", "_")) not in keywords}
+    missing = {
+        name for name, other, *_ in patchlab._core.parameters if (other or name.replace("-", "_")) not in keywords
+    }
     assert missing == {"quality", "one-dictionary"}  # These concern files alone.
 
 

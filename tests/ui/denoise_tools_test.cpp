@@ -3,15 +3,19 @@
 #include "core/io/metadata/file_metadata.h"
 #include "core/noise/add_noise.h"
 #include "core/support/random.h"
+#include "tests/io/raw_files.h"
+#include "tests/support/spoiling.h"
 #include "tests/support/window_driver.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QInputDialog>
+#include <QListWidget>
 #include <QMenu>
 #include <QSettings>
 #include <QSignalSpy>
+#include <QTreeView>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -316,16 +320,82 @@ private slots:
         drag({10, 10}, {30, 12});
         user_->waitUntilIdle();
         const QString next = store(greyPhoto(32), user_->path("next.png"));
-        user_->window->open(next);
-        user_->answerQuestion(QMessageBox::Cancel);
-        QVERIFY(!user_->window->close());
-        user_->answerQuestion(QMessageBox::Cancel);
+        const Mask strokes = denoiser().options().mask;
+        for (const QString& path : {next, user_->path("shot9.tif")}) {
+            user_->window->open(path);
+            user_->waitUntilIdle();
+            QCOMPARE(denoiser().options().mask == strokes, path != next);
+            QVERIFY(!user_->window->close());
+            user_->answerQuestion(QMessageBox::Cancel);
+        }
         user_->click("save");
         answer("mended.tif");
         QCOMPARE(load(user_->path("mended.tif")).info().sampleType, SampleType::UInt8);
         user_->window->open(next);
         user_->waitUntilIdle();
         QCOMPARE(user_->window->shell().document.source().name, "next.png");
+    }
+
+    void aShootKeepsEachPicturesSettings() {
+        for (const char* name : {"shot10.tif", "shot11.tif"}) {
+            store(addNoise(greyPhoto(48), 10), user_->path(name));
+        }
+        user_->type("strength", "0.5");
+        user_->click("save");
+        answer("shot9a.tif");
+        user_->click("filmstripToggle");
+        auto& strip = user_->find<QListWidget>("filmstrip");
+        user_->waitUntil([&] { return strip.count() == 3; });
+        const auto step = [&](const char* button) {
+            user_->click(button);
+            user_->waitUntilIdle();
+            return denoiser().options().strength;
+        };
+        step("nextPicture");
+        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
+        user_->type("strength", "1.5");
+        QCOMPARE(step("previousPicture"), 0.5);
+        strip.item(2)->setSelected(true);
+        user_->click("copySettings");
+        QCOMPARE(step("nextPicture"), 1.5);
+        user_->click("selectShoot");
+        user_->click("queueSelection");
+        QDir(user_->folder.path()).mkdir("out");
+        user_->click("startBatch");
+        answer("out");
+        for (const auto& [name, flag] :
+             {std::pair("9", "strength 0.5"), {"10", "strength 1.5"}, {"11", "strength 0.5"}}) {
+            QVERIFY(bytesOf(user_->path(QString("out/shot%1.tif").arg(name))).contains(flag));
+        }
+        user_->click("clearBatch");
+        user_->click("addFolder");
+        answer("out");
+        QCOMPARE(user_->find<QTreeView>("batchTable").model()->rowCount(), 3);
+    }
+
+    void twoSettingsAreNamedSideBySide() {
+        user_->click("holdAsA");
+        user_->type("shadow-strength", "1.5");
+        user_->click("pairMode");
+        QCOMPARE(user_->find<ImageView>("besideView").caption(), "A: shadow strength 1");
+        QCOMPARE(view().accessibleName().left(22), "B: shadow strength 1.5");
+        view().zoomTo(32);
+        auto& navigator = user_->find<QWidget>("navigator");
+        QCOMPARE(navigator.accessibleName(), "3200%");
+        QTest::mouseClick(&navigator, Qt::LeftButton, {}, {30, 30});
+        VERIFY_NEAR(view().toWidget().inverted().map(QRectF(view().rect()).center()).x(), 16, 1);
+    }
+
+    void aRawFileIsShownDevelopedAndSavedAsADng() {
+        const Image mosaic =
+            mapped(addNoise(asMosaic(colourPhoto(96)), 6), [](double value) { return 100 + 12 * value; });
+        user_->open(testing::asRaw(mosaic), "shot.dng");
+        user_->waitUntilIdle();
+        QCOMPARE(denoiser().whole().denoised->image().channels(), 3);
+        verifyTheCommandRepeatsSaving("clean.dng");
+        user_->click("save");
+        answer("clean.tif");
+        QCOMPARE(largestDifference(load(user_->path("clean.tif")), denoiser().whole().denoised->image()), 0);
     }
 
     void codePointsChangeWhatIsShown() {
@@ -337,5 +407,4 @@ private slots:
 };
 
 QTEST_MAIN(DenoiseToolsTest)
-#include "core/io/metadata/file_metadata.h"
 #include "denoise_tools_test.moc"

@@ -14,6 +14,7 @@
 #include <QSpinBox>
 
 #include <malloc.h>
+#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -32,8 +33,11 @@ public:
                << storeFilm(greyPhoto(32), 3, user_.path("film.tif")) << storeBytes("text", user_.path("broken.png"));
         user_.type("patches", "2000");
         Document& document = user_.window->shell().document;
-        QObject::connect(&document, &Document::sourceChanged,
-                         [this, &document] { losses += atStake_ || (painted_ && !document.source().turned) ? 1 : 0; });
+        QObject::connect(&document, &Document::sourceChanged, [this, &document] {
+            const bool remembered =
+                document.othersWithUnsavedStrokes().contains(std::exchange(name_, document.source().name));
+            losses += atStake_ || (painted_ && !document.source().turned && !remembered) ? 1 : 0;
+        });
     }
 
     void act() {
@@ -145,6 +149,7 @@ private:
     WindowDriver user_{SampleSources()}; // With no samples, there is nothing to download.
     QStringList files_;
     bool atStake_ = false;
+    QString name_;
     bool painted_ = false;
 };
 

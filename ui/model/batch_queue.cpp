@@ -1,5 +1,6 @@
 #include "ui/model/batch_queue.h"
 
+#include "core/support/error.h"
 #include "ui/model/paths.h"
 
 #include <QColor>
@@ -7,21 +8,53 @@
 
 namespace patchlab::ui {
 
+QStringList BatchQueue::filesOf(const QStringList& paths) const {
+    QStringList files;
+    for (const QString& path : paths) {
+        try {
+            for (const BatchItem& item : QFileInfo(path).isDir() ? planBatch({.inputs = {toPath(path)},
+                                                                              .output = toPath(path),
+                                                                              .recursive = recursive_,
+                                                                              .overwrite = true})
+                                                                       .items
+                                                                 : std::vector<BatchItem>{{toPath(path)}}) {
+                files << toQString(item.input);
+            }
+        } catch (const Error&) {
+            files << path; // Starting says what is wrong with it.
+        }
+    }
+    files.removeDuplicates();
+    return files;
+}
+
 void BatchQueue::add(const QStringList& paths) {
     inputs_ << paths;
     inputs_.removeDuplicates();
-    if (jobs_.busy()) { // They wait for the next start.
-        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(paths.size()) - 1);
-        rows_ << paths;
+    if (const QStringList files = jobs_.busy() ? filesOf(paths) : QStringList();
+        !files.isEmpty()) { // They wait for the next start.
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(files.size()) - 1);
+        rows_ << files;
         endInsertRows();
-    } else {
-        showRows(inputs_);
+    } else if (!jobs_.busy()) {
+        showRows(filesOf(inputs_));
     }
+}
+
+void BatchQueue::add(const QString& path, const DenoiseOptions& options) {
+    ownOptions_[toPath(path)] = options;
+    add(QStringList{path});
+}
+
+void BatchQueue::setRecursive(bool recursive) {
+    recursive_ = recursive;
+    add(QStringList());
 }
 
 void BatchQueue::clear() {
     jobs_.cancel();
     inputs_.clear();
+    ownOptions_.clear();
     showRows({});
 }
 
@@ -34,7 +67,7 @@ void BatchQueue::showRows(QStringList paths) {
 
 void BatchQueue::start(BatchLayout layout, const Settings& settings) {
     std::ranges::transform(inputs_, std::back_inserter(layout.inputs), toPath);
-    jobs_.start([this, layout, settings](const Job& job) {
+    jobs_.start([this, layout, settings, own = ownOptions_](const Job& job) {
         const Progress progress = job.progress(tr("Denoising the batch"));
         BatchPlan plan = planBatch(layout);
         QStringList files;
@@ -44,6 +77,7 @@ void BatchQueue::start(BatchLayout layout, const Settings& settings) {
                 item.refusal =
                     tr("The result would replace the input; choose another folder or a suffix.").toStdString();
             }
+            item.options = own.contains(item.input) ? std::optional(own.at(item.input)) : std::nullopt;
             files << toQString(item.input);
         }
         job.post([this, files] { showRows(files); });
@@ -70,7 +104,7 @@ QString BatchQueue::text(int row, int column) const {
         return QDir(rows_[row]).dirName();
     }
     if (row >= std::ssize(reports_)) {
-        return column != Status                              ? QString()
+        return column != Status ? (ownOptions_.contains(toPath(rows_[row])) ? tr("With its own settings") : QString())
                : jobs_.busy() && row == std::ssize(reports_) ? tr("Working…")
                                                              : tr("Waiting");
     }

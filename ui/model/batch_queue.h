@@ -5,6 +5,8 @@
 
 #include <QAbstractTableModel>
 
+#include <map>
+
 namespace patchlab::ui {
 
 /// The files of a batch and how each has fared.
@@ -16,8 +18,11 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Files and folders. A folder shows as its files once the batch starts.
+    /// Files and folders. A folder shows as its files.
     void add(const QStringList& paths);
+    /// A file with options of its own, in place of the batch's.
+    void add(const QString& path, const DenoiseOptions& options);
+    void setRecursive(bool recursive);
     void clear();
     /// `layout` says where the results go; its inputs are the queue's.
     void start(BatchLayout layout, const Settings& settings);
@@ -33,10 +38,13 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+    [[nodiscard]] QStringList filesOf(const QStringList& paths) const;
     void showRows(QStringList paths);
     [[nodiscard]] QString text(int row, int column) const;
 
     QStringList inputs_;
+    std::map<std::filesystem::path, DenoiseOptions> ownOptions_;
+    bool recursive_ = false;
     QStringList rows_;
     std::vector<FileReport> reports_; ///< Of the first rows.
     JobRunner jobs_;

@@ -1,5 +1,7 @@
 #include "ui/model/denoiser.h"
 
+#include "core/io/raw/raw.h"
+
 #include <utility>
 
 namespace patchlab::ui {
@@ -8,6 +10,10 @@ namespace {
 /// Up to about this size a preview comes within seconds, and an image needs none.
 constexpr QSize largestPreview(1400, 900);
 
+QRect boundsOf(const Picture& picture) {
+    return {0, 0, picture->image().width(), picture->image().height()};
+}
+
 Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Pipeline& pipeline,
                              std::span<const int> pages, Method method, const Progress& progress) {
     const Region region{part.x(), part.y(), part.width(), part.height()};
@@ -15,23 +21,30 @@ Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Pipe
         region == input->image().bounds() ? input : makePicture(input->image().cropped(region), progress);
     std::size_t done = 0;
     Audit audit;
+    std::shared_ptr<const Image> samples;
+    const bool raw = isRaw(*pipeline.frames().page(pages.front(), progress));
+    const int reach = raw ? developingReach : 0;
+    const QRect wider = part.adjusted(-reach, -reach, reach, reach) & boundsOf(input);
     const auto render = [&](int page) {
-        DenoiseResult result = pipeline.render(page, region, progress.step(done++, pages.size()), method);
+        DenoiseResult result = pipeline.render(page, Region{wider.x(), wider.y(), wider.width(), wider.height()},
+                                               progress.step(done++, pages.size()), method);
         audit = result.audit.suspect >= audit.suspect ? result.audit : audit;
-        return std::move(result.image);
+        if (!raw) {
+            return std::move(result.image);
+        }
+        samples = std::make_shared<const Image>(std::move(result.image));
+        return developed(*samples, progress)
+            .cropped({part.x() - wider.x(), part.y() - wider.y(), part.width(), part.height()});
     };
     const Picture denoised = makePicture(composite(pages, render), progress);
-    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image()), {}, audit};
+    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image()),
+            {},    audit,    samples};
 }
 
 /// In the order in which they are shown.
 std::vector<Method> previewMethods(Method chosen) {
     const bool slow = chosen == Method::Balanced || chosen == Method::Best;
     return slow ? std::vector{Method::Fast, Method::Balanced} : std::vector{chosen};
-}
-
-QRect boundsOf(const Picture& picture) {
-    return {0, 0, picture->image().width(), picture->image().height()};
 }
 
 } // namespace
@@ -81,6 +94,8 @@ void Denoiser::follow() {
     const Picture& picture = input.addedSigma > 0 ? input.picture : source.picture;
     const bool stacked = source.stack && input.addedSigma == 0;
     const auto origin = stacked ? std::shared_ptr<const void>(source.stack) : picture;
+    const auto samples =
+        source.raw && input.addedSigma == 0 ? source.raw : std::shared_ptr<const Image>(picture, &picture->image());
     const bool sameFrames = std::exchange(origin_, origin) == origin;
     if (newInput) {
         // The frame before stays in view until this one is ready, so that a film does not flash.
@@ -95,8 +110,7 @@ void Denoiser::follow() {
         hotPixels_.reset();
     }
     pages_ = stacked ? source.pages : std::vector{0};
-    pipeline_ = sameFrames ? pipeline_.with(wanted)
-                           : Pipeline(stacked ? *source.stack : Frames({picture, &picture->image()}), wanted);
+    pipeline_ = sameFrames ? pipeline_.with(wanted) : Pipeline(stacked ? *source.stack : Frames(samples), wanted);
     outdated_ = preview_.denoised || whole_.denoised;
     previewJobs_.cancel();
     wholeJobs_.cancel();

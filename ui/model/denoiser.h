@@ -20,8 +20,9 @@ public:
         QPoint origin;
         Method method = Method::Balanced;
         double removedDeviation = 0;
-        std::optional<Quality> quality; ///< Of a whole result, if noise was added.
-        Audit audit;                    ///< Of the page with the most suspect places, if several are in view.
+        std::optional<Quality> quality;   ///< Of a whole result, if noise was added.
+        Audit audit;                      ///< Of the page with the most suspect places, if several are in view.
+        std::shared_ptr<const Image> raw; ///< The samples that `denoised` was developed from, if it was.
     };
 
     explicit Denoiser(Document& document, QObject* parent = nullptr);

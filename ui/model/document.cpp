@@ -2,6 +2,7 @@
 
 #include "core/image/mask_editing.h"
 #include "core/io/image_pages.h"
+#include "core/io/raw/raw.h"
 #include "core/noise/add_noise.h"
 #include "core/workflow/stack_views.h"
 #include "ui/model/paths.h"
@@ -92,7 +93,9 @@ Document::Source Document::readSource(const QString& path, int page, const Progr
     source.tints = channelColours(*stack->page(0, progress));
     source.pageCount = stack->pageCount();
     source.stack = source.pageCount > 1 ? stack : nullptr;
-    return withContrastOfTheMiddle(showing(source, *stack->page(page, progress), progress), progress);
+    const std::shared_ptr<const Image> samples = stack->page(page, progress);
+    source.raw = isRaw(*samples) ? samples : nullptr;
+    return withContrastOfTheMiddle(showing(source, developed(*samples, progress), progress), progress);
 }
 
 Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,
@@ -107,7 +110,43 @@ Document::Input Document::makeInput(const Picture& source, double addedSigma, co
 }
 
 void Document::open(const QString& path, double addedSigma, int page) {
-    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma);
+    const QString file = QFileInfo(path).absoluteFilePath();
+    const bool leaving = file != source_.path && !source_.path.isEmpty();
+    const Mask kept = remembered_.contains(file) ? remembered_.at(file).options.mask : Mask();
+    // The file may have been replaced by one of another size.
+    const auto masking = [kept](const Mask&, const Image& image) {
+        return kept.width() == image.width() && kept.height() == image.height() ? kept : Mask();
+    };
+    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma, masking,
+         leaving ? Loss::Shoot : Loss::File);
+}
+
+QStringList Document::othersWithUnsavedStrokes() const {
+    QStringList names;
+    for (const auto& [path, edits] : remembered_) {
+        names << (edits.painted ? QStringList{QFileInfo(path).fileName()} : QStringList());
+    }
+    return names;
+}
+
+DenoiseOptions Document::optionsOf(const QString& path) const {
+    DenoiseOptions options = remembered_.contains(path) ? remembered_.at(path).options : edits_.settings().denoise;
+    if (path != source_.path && !remembered_.contains(path)) {
+        options.mask = {};
+        options.noiseRegion.reset();
+    }
+    return options;
+}
+
+void Document::copySettingsTo(const QStringList& paths) {
+    for (const QString& path : paths) {
+        if (path != source_.path) {
+            DenoiseOptions& options = remembered_[path].options;
+            const Mask own = std::exchange(options, edits_.settings().denoise).mask;
+            options.mask = own;
+            options.noiseRegion.reset();
+        }
+    }
 }
 
 void Document::open(const ScenePicture& picture, const std::function<void()>& then) {
@@ -205,7 +244,19 @@ Settings Document::settingsFor(const Source& source, const Mask& mask) const {
 }
 
 void Document::adopt(Source source, Input input) {
-    const Settings settings = settingsFor(source, input.mask);
+    Settings settings = settingsFor(source, input.mask);
+    bool painted = source.turned && painted_;
+    if (source.path != source_.path) {
+        if (!source_.path.isEmpty()) {
+            remembered_[source_.path] = {edits_.settings().denoise, hasUnsavedStrokes()};
+        }
+        if (auto earlier = remembered_.extract(source.path)) {
+            painted = earlier.mapped().painted && earlier.mapped().options.mask == input.mask;
+            settings.denoise = std::move(earlier.mapped().options);
+            settings.denoise.mask = input.mask;
+        }
+    }
+    painted_ = painted;
     stretched_ = source.turned ? stretched_ : source.needsStretch;
     if (!source.turned || source.fullRanges != source_.fullRanges) {
         ownRanges_.clear();
@@ -217,7 +268,6 @@ void Document::adopt(Source source, Input input) {
     pendingEdits_.clear();
     if (!source_.turned) {
         edits_.history().clear();
-        painted_ = false;
     }
     edits_.become(settings);
     emit sourceChanged();

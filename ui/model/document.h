@@ -8,6 +8,8 @@
 
 #include <QImage>
 
+#include <map>
+
 namespace patchlab::ui {
 
 /// The image that the workspaces share, and the noise and the mask added to it.
@@ -26,6 +28,7 @@ public:
         DisplayRanges stretchedRanges;
         bool needsStretch = false;
         std::shared_ptr<const Frames> stack; ///< Null for a single page.
+        std::shared_ptr<const Image> raw;    ///< The samples that the picture was developed from, if it was.
         std::vector<int> pages;              ///< Those that the picture shows: `page`, or all channels of a composite.
         std::vector<std::uint32_t> tints;    ///< Of the channels.
         Warnings warnings;
@@ -41,14 +44,15 @@ public:
         Mask mask;                      ///< Where the picture has been given gaps.
     };
 
-    /// Each includes those before it.
-    enum class Loss { Page, File, Study, Window };
+    /// Each includes those before it. Going on in a shoot leaves a file, but loses none of its edits.
+    enum class Loss { Page, Shoot, File, Study, Window };
     using Guard = std::function<void(Loss, const std::function<void()>& proceed)>;
     using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
 
     explicit Document(QObject* parent = nullptr);
 
-    /// Opening runs in the background. If it fails, the document keeps what it had.
+    /// Opening runs in the background. If it fails, the document keeps what it had. A file that was open before gets
+    /// its settings and its mask back.
     void open(const QString& path, double addedSigma = 0, int page = 0);
     /// `then` is called once the picture is there, with its noise and its mask.
     void open(const ScenePicture& picture, const std::function<void()>& then);
@@ -64,6 +68,12 @@ public:
     void markKept(const Mask& mask) { painted_ = painted_ && mask != input_.mask; }
     void markPainted() { painted_ = true; }
     [[nodiscard]] bool hasUnsavedStrokes() const { return painted_ && edits_.settings().denoise.mask.any(); }
+    /// The files that were left with such strokes.
+    [[nodiscard]] QStringList othersWithUnsavedStrokes() const;
+    /// Those that the file was left with, or else that it would open with as far as that is known.
+    [[nodiscard]] DenoiseOptions optionsOf(const QString& path) const;
+    /// Gives other files the present settings, without the mask and the plain area. They keep their own strokes.
+    void copySettingsTo(const QStringList& paths);
     void setAddedSigma(double sigma);
     /// Edits run in the background, in order. One that would leave no pixel fails.
     void editMask(const MaskEdit& edit);
@@ -99,6 +109,11 @@ signals:
     void displayChanged();
 
 private:
+    struct Remembered {
+        DenoiseOptions options;
+        bool painted = false;
+    };
+
     using Loader = std::function<Source(const Progress&)>;
     void load(const Loader& loader, double addedSigma, const MaskEdit& masking = {}, Loss loss = Loss::File);
     void remakeInput();
@@ -110,6 +125,7 @@ private:
     double wantedSigma_ = 0;
     std::vector<MaskEdit> pendingEdits_;
     EditState edits_;
+    std::map<QString, Remembered> remembered_; ///< By path, for all files but the open one.
     std::vector<Guard> guards_;
     bool painted_ = false;
     bool opening_ = false;

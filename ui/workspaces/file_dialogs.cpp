@@ -1,8 +1,11 @@
 #include "ui/workspaces/file_dialogs.h"
 
 #include "core/io/image_format.h"
+#include "core/workflow/record.h"
+#include "ui/model/paths.h"
 
 #include <QCollator>
+#include <QGridLayout>
 #include <QMessageBox>
 #include <QRegularExpression>
 #include <QSettings>
@@ -70,8 +73,13 @@ void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, con
 }
 
 void askToSave(QWidget* parent, const QString& title, const QString& suggestedName, const QStringList& filters,
-               PathHandler chosen) {
+               PathHandler chosen, QWidget* choices) {
     QFileDialog* dialog = openDialog(parent, title, filters, QFileDialog::AnyFile, firstOnly(std::move(chosen)));
+    if (choices != nullptr) {
+        dialog->setOption(QFileDialog::DontUseNativeDialog); // The desktop's own has no room for them.
+        auto* grid = qobject_cast<QGridLayout*>(dialog->layout());
+        grid->addWidget(choices, grid->rowCount(), 1, 1, -1);
+    }
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     const QString suggestedExtension = QFileInfo(suggestedName).suffix().toLower();
     const QString filter = filters.filter("*." + suggestedExtension).value(0, filters.first());
@@ -87,20 +95,34 @@ QString readableImagesFilter() {
     return QObject::tr("Images (%1)").arg(readablePatterns().join(' '));
 }
 
-QString pictureBeside(const QString& path, int steps) {
-    const QDir folder = QFileInfo(path).dir();
-    QStringList names = folder.entryList(readablePatterns(), QDir::Files);
+QStringList picturesIn(const QString& folder) {
+    QStringList names = QDir(folder).entryList(readablePatterns(), QDir::Files);
     QCollator order(QLocale::English); // The C locale knows no numeric order.
     order.setNumericMode(true);
     std::sort(names.begin(), names.end(), order);
-    const qsizetype index = names.indexOf(QFileInfo(path).fileName());
-    return index < 0 || names.value(index + steps).isEmpty() ? QString() : folder.filePath(names[index + steps]);
+    for (QString& name : names) {
+        name = QDir(folder).absoluteFilePath(name);
+    }
+    return names;
 }
 
-QStringList writableImageFilters() {
+QString pictureBeside(const QString& path, int direction) {
+    const QStringList pictures = picturesIn(QFileInfo(path).path());
+    qsizetype index = pictures.indexOf(path);
+    // Among results, one is looking at results.
+    const bool amongResults = index >= 0 && isResult(toPath(path));
+    while (index >= 0 && !pictures.value(index += direction).isEmpty()) {
+        if (amongResults || !isResult(toPath(pictures[index]))) {
+            return pictures[index];
+        }
+    }
+    return {};
+}
+
+QStringList writableImageFilters(bool withRaw) {
     QStringList filters;
     for (const ImageFormat& format : imageFormats()) {
-        if (format.create != nullptr) {
+        if (format.create != nullptr && (withRaw || !format.holds(Holds::SensorData))) {
             filters << QString("%1 (%2)").arg(QString::fromUtf8(format.name), patternsOf(format).join(' '));
         }
     }
@@ -113,6 +135,7 @@ void askBeforeLosing(QWidget* parent, const QString& title, const QString& quest
         QMessageBox::Question, title, question,
         (save ? QMessageBox::Save : QMessageBox::NoButton) | QMessageBox::Discard | QMessageBox::Cancel, parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
     QObject::connect(box, &QDialog::finished, parent, [discard, save](int answer) {
         if (answer == QMessageBox::Save) {
             save();

@@ -16,14 +16,18 @@ void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& 
 void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, const QString& start = {});
 
 /// Asks before replacing a file. A name without an extension gets the chosen filter's.
+/// `choices`, if given, goes below the dialog's own rows.
 void askToSave(QWidget* parent, const QString& title, const QString& suggestedName, const QStringList& filters,
-               PathHandler chosen);
+               PathHandler chosen, QWidget* choices = nullptr);
 
 [[nodiscard]] QString readableImagesFilter();
-[[nodiscard]] QStringList writableImageFilters();
+[[nodiscard]] QStringList writableImageFilters(bool withRaw = false);
 
-/// The picture so many places on in the folder, by name and with numbers in order. Empty if there is none.
-[[nodiscard]] QString pictureBeside(const QString& path, int steps);
+/// The pictures in a folder, by name and with numbers in order.
+[[nodiscard]] QStringList picturesIn(const QString& folder);
+
+/// The next of those after (1) or before (−1) a picture, passing over this program's results. Empty if there is none.
+[[nodiscard]] QString pictureBeside(const QString& path, int direction);
 
 /// Offers Discard and Cancel, and Save if there is a way to.
 void askBeforeLosing(QWidget* parent, const QString& title, const QString& question,

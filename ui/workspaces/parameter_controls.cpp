@@ -6,7 +6,7 @@ namespace patchlab::ui {
 namespace {
 
 QString controlName(std::string_view name) {
-    return QString::fromUtf8(name.data(), std::ssize(name));
+    return QString::fromUtf8(name);
 }
 
 /// Calls `show` with the row's text, now and after each change. Returns what sets it.
@@ -47,6 +47,13 @@ QComboBox* choiceFor(std::string_view name, const QStringList& titles, EditState
     });
     QObject::connect(box, &QComboBox::currentIndexChanged, box, [set, &words](int index) { set(words.at(index)); });
     return box;
+}
+
+QComboBox* depthChoice(EditState& state) {
+    return choiceFor("type",
+                     {QObject::tr("Automatic"), QObject::tr("As the input"), QObject::tr("8-bit"),
+                      QObject::tr("16-bit"), QObject::tr("Float")},
+                     state);
 }
 
 QSpinBox* countFor(std::string_view name, EditState& state) {

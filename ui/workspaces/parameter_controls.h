@@ -12,6 +12,7 @@ namespace patchlab::ui {
 [[nodiscard]] QCheckBox* switchFor(std::string_view name, const QString& text, EditState& state);
 /// `titles` name the row's choices in turn.
 [[nodiscard]] QComboBox* choiceFor(std::string_view name, const QStringList& titles, EditState& state);
+[[nodiscard]] QComboBox* depthChoice(EditState& state);
 [[nodiscard]] QSpinBox* countFor(std::string_view name, EditState& state);
 /// A slider up to `sliderEnd`, beside a box for the whole range.
 [[nodiscard]] QLayout* sliderFor(std::string_view name, double sliderEnd, EditState& state);

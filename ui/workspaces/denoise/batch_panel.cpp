@@ -45,6 +45,7 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
     });
     connect(addFolder, &QPushButton::clicked, this,
             [this] { askForFolder(this, tr("Add a folder"), [this](const QString& path) { queue_.add({path}); }); });
+    connect(recursive_, &QCheckBox::toggled, &queue_, &BatchQueue::setRecursive);
     connect(clear, &QPushButton::clicked, &queue_, &BatchQueue::clear);
     connect(start_, &QPushButton::clicked, this, [this, &output] {
         askForFolder(

@@ -6,6 +6,7 @@
 #include "ui/model/paths.h"
 #include "ui/views/layer.h"
 #include "ui/workspaces/file_dialogs.h"
+#include "ui/workspaces/parameter_controls.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -27,9 +28,11 @@ void DenoiseOutput::rememberFolder(const QString& folder) {
     QSettings().setValue("outputFolder", folder);
 }
 
-QString DenoiseOutput::suggestedPath(const QString& tag) const {
+QString DenoiseOutput::suggestedPath(const QString& tag, bool mayBeRaw) const {
     const QString suffix = (settings_.suffix().isEmpty() ? "-denoised" : settings_.suffix()) + tag;
-    return QDir(folder()).filePath(toQString(resultName(toPath(shell_.document.source().name), suffix.toStdString())));
+    const std::filesystem::path name = toPath(shell_.document.source().name);
+    return QDir(folder()).filePath(
+        toQString(resultName(name, suffix.toStdString(), isRawFile(name) && !mayBeRaw ? "tif" : "")));
 }
 
 Settings DenoiseOutput::settings() const {
@@ -39,8 +42,19 @@ Settings DenoiseOutput::settings() const {
 }
 
 void DenoiseOutput::save() {
-    askToSave(&workspace_, tr("Save the denoised image"), suggestedPath({}), writableImageFilters(),
-              [this](const QString& path) { saveTo(path); });
+    EditState& edits = shell_.document.edits();
+    auto* choices = new QWidget;
+    auto* row = new QHBoxLayout(choices);
+    row->setContentsMargins(0, 0, 0, 0);
+    for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(tr("Depth")), depthChoice(edits),
+                                                         plainLabel(tr("JPEG quality")), countFor("quality", edits)}) {
+        row->addWidget(part);
+    }
+    row->addStretch();
+    const bool raw = shell_.document.source().raw && shell_.document.input().addedSigma == 0;
+    askToSave(
+        &workspace_, tr("Save the denoised image"), suggestedPath({}, raw), writableImageFilters(raw),
+        [this](const QString& path) { saveTo(path); }, choices);
 }
 
 void DenoiseOutput::saveTo(const QString& path) {
@@ -57,7 +71,8 @@ void DenoiseOutput::saveTo(const QString& path) {
     }
     FileJob job{pipeline, options};
     if (const Picture result = denoiser_.whole().denoised; ready) {
-        job.ready = {result, &result->image()};
+        job.ready =
+            denoiser_.whole().raw ? denoiser_.whole().raw : std::shared_ptr<const Image>(result, &result->image());
     }
     const Document::Source& source = shell_.document.source();
     shell_.saver.save(
@@ -115,7 +130,7 @@ void DenoiseOutput::copyCommand() {
     const Settings options = settings();
     const QString mask = workspace_.suggestedName("mask", "png");
     QApplication::clipboard()->setText(QString::fromStdString(
-        commandLine(toPath(source.path), toPath(suggestedPath({})), options,
+        commandLine(toPath(source.path), toPath(suggestedPath({}, true)), options,
                     {{"noise-profile", toPath(settings_.noise().profilePath())}, {"mask", toPath(mask)}})));
     emit workspace_.told(options.denoise.mask.any() ? tr("Copied the command. Save the mask as %1 for it.").arg(mask)
                                                     : tr("Copied the command."));

@@ -23,7 +23,7 @@ public:
     static void rememberFolder(const QString& folder);
 
 private:
-    [[nodiscard]] QString suggestedPath(const QString& tag) const;
+    [[nodiscard]] QString suggestedPath(const QString& tag, bool mayBeRaw = false) const;
     [[nodiscard]] Settings settings() const;
     void saveTo(const QString& path);
     void exportPart(const QString& tag, const QRect& part);

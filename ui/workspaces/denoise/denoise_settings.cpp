@@ -30,6 +30,8 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     form().addRow(tr("Method"), choiceFor("method", methodTitles(), state_));
     form().addRow(tr("Strength"), sliderFor("strength", 2, state_));
     form().addRow(tr("Colour"), sliderFor("colour-strength", 3, state_));
+    form().addRow(tr("Shadows"), sliderFor("shadow-strength", 2, state_));
+    form().addRow(tr("Fine noise"), sliderFor("fine-strength", 2, state_));
     form().addRow(tr("Grain"), sliderFor("keep-grain", 1, state_));
     form().addRow(switchFor("keep-flux", tr("Keep flux"), state_));
     form().addRow(makeHistoryRow());
@@ -68,9 +70,7 @@ void DenoiseSettings::addAdvancedRows() {
         tr("Stripes"),
         choiceFor("stripes", {tr("Automatic"), tr("Leave"), tr("Rows"), tr("Columns"), tr("Both")}, state_));
     advanced.addRow(switchFor("rician", tr("Magnitude image (MRI)"), state_));
-    advanced.addRow(
-        tr("Save as"),
-        choiceFor("type", {tr("Automatic"), tr("As the input"), tr("8-bit"), tr("16-bit"), tr("Float")}, state_));
+    advanced.addRow(tr("Save as"), depthChoice(state_));
     advanced.addRow(tr("JPEG quality"), countFor("quality", state_));
     advanced.addRow(tr("Suffix"), suffix_);
     suffix_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"([^/\\]*)"), suffix_));

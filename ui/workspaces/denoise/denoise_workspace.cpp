@@ -2,6 +2,7 @@
 
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/denoise/audit_bar.h"
+#include "ui/workspaces/denoise/filmstrip.h"
 #include "ui/workspaces/denoise/looks.h"
 #include "ui/workspaces/denoise/trace_panel.h"
 #include "ui/workspaces/file_dialogs.h"
@@ -14,7 +15,24 @@
 namespace patchlab::ui {
 namespace {
 
-enum ViewMode { SplitMode, ResultMode, RemovedMode };
+enum ViewMode { SplitMode, PairMode, ResultMode, RemovedMode };
+
+/// Such as "A: strength 0.8, method best", with the options in which the other differs.
+QString withDifferences(const QString& name, const DenoiseOptions& own, const DenoiseOptions& other) {
+    const std::array<Settings, 2> both{{{own}, {other}}};
+    QStringList parts;
+    for (const Parameter& parameter : parameterTable()) {
+        if (const Parameter::Field& field = parameter.field; !field.same(both[0], both[1])) {
+            const QString text = QString::fromStdString(field.get(both[0]));
+            const bool described = field.kind == Parameter::Kind::File || field.kind == Parameter::Kind::Switch;
+            const QString value = field.same(both[0], {}) && (described || text.isEmpty()) ? QObject::tr("off")
+                                  : described                                              ? QObject::tr("on")
+                                                                                           : text;
+            parts << QString::fromUtf8(parameter.name).replace('-', ' ') + ' ' + value;
+        }
+    }
+    return parts.isEmpty() ? name : name + ": " + parts.join(", ");
+}
 
 } // namespace
 
@@ -28,14 +46,22 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
       hold_(toggleButton("holdAsA", tr("Keep as A"),
                          tr("Compares further settings with this result, in place of the image before."))),
       viewPanel_(new Panel({})), view_(named(new SplitView(shell.viewport), "splitView", {})),
-      readouts_(new ReadoutsPanel(shell, denoiser_)), batch_(new BatchPanel(*settings_, output_)),
+      beside_(named(new ImageView(shell.viewport), "besideView", {})),
+      navigator_(new Navigator(*view_, shell.viewport)), readouts_(new ReadoutsPanel(shell, denoiser_)),
+      batch_(new BatchPanel(*settings_, output_)),
       batchToggle_(toggleButton("batchToggle", tr("Batch"), tr("Shows the queue for denoising many files."))) {
     addViewTools();
     addFooter();
-    viewPanel_->addContents(view_);
+    auto* panes = new QWidget;
+    auto* row = new QHBoxLayout(panes);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(beside_, 1);
+    row->addWidget(view_, 1);
+    viewPanel_->addContents(panes);
     view_->setPlaceholder(tr("Open an image, or drop one here."));
     auto* audit = new AuditBar(denoiser_, shell.document, shell.viewport, *view_);
     viewPanel_->layout()->addWidget(audit);
+    addShootTools();
     auto* trace = new TracePanel(shell.document, denoiser_);
     auto* tracePanel = new Panel(tr("Through the frames"));
     tracePanel->addContents(trace);
@@ -86,9 +112,9 @@ DenoiseWorkspace::~DenoiseWorkspace() {
 }
 
 void DenoiseWorkspace::addViewTools() {
-    modes_->addButton(
-        toggleButton("splitMode", tr("Before | after"), tr("Drag the divider, or press Shift and an arrow key.")),
-        SplitMode);
+    modes_->addButton(toggleButton("splitMode", tr("Split"), tr("Drag the divider, or press Shift and an arrow key.")),
+                      SplitMode);
+    modes_->addButton(toggleButton("pairMode", tr("Side by side"), tr("The same part before and after.")), PairMode);
     modes_->addButton(toggleButton("resultMode", tr("Denoised"), tr("Shows only the result.")), ResultMode);
     modes_->addButton(toggleButton("removedMode", tr("Removed"),
                                    tr("What was taken away, amplified. Ideally it shows no trace of the picture.")),
@@ -98,7 +124,7 @@ void DenoiseWorkspace::addViewTools() {
         viewPanel_->addLeadingTool(mode);
     }
     QToolButton* flicker =
-        toolButton("flicker", tr("Flip (Space)"), tr("Shows the image before denoising while it is held."));
+        toolButton("flicker", tr("Flip"), tr("Shows the image before denoising while it is held (Space)."));
     QToolButton* actual = toolButton(
         "actualPixels", tr("100%"), tr("One image pixel per screen pixel, the zoom at which to judge noise (Ctrl+1)."));
     QToolButton* fit = toolButton("fitImage", tr("Fit"), tr("Shows the whole image (Ctrl+0)."));
@@ -107,6 +133,26 @@ void DenoiseWorkspace::addViewTools() {
     for (QWidget* tool : {flicker, hold_, actual, fit, plots, batchToggle_}) {
         viewPanel_->addTool(tool);
     }
+    connect(flicker, &QToolButton::pressed, view_, [this] { view_->setFlickered(true); });
+    connect(flicker, &QToolButton::released, view_, [this] { view_->setFlickered(false); });
+    connect(hold_, &QToolButton::toggled, this, [this](bool holding) {
+        held_ = holding ? denoiser_.whole().denoised : nullptr;
+        heldOptions_ = denoiser_.options();
+        refresh();
+    });
+    connect(actual, &QToolButton::clicked, view_, [this] { view_->zoomTo(1); });
+    connect(fit, &QToolButton::clicked, &shell_.viewport, &Viewport::fit);
+    connect(plots, &QToolButton::toggled, readouts_, &QWidget::setVisible);
+    connect(batchToggle_, &QToolButton::toggled, batch_, &QWidget::setVisible);
+    connect(modes_, &QButtonGroup::idClicked, this, &DenoiseWorkspace::refresh);
+}
+
+void DenoiseWorkspace::addShootTools() {
+    auto* strip = new Filmstrip(shell_.document);
+    viewPanel_->layout()->addWidget(strip);
+    strip->hide();
+    QToolButton* folder = toggleButton("filmstripToggle", tr("Folder"), tr("Shows the other pictures of this folder."));
+    viewPanel_->addTool(folder);
     for (const auto& [name, text, key, step] :
          {std::tuple("previousPicture", "‹", Qt::Key_PageUp, -1), {"nextPicture", "›", Qt::Key_PageDown, 1}}) {
         QToolButton* button = toolButton(
@@ -118,17 +164,14 @@ void DenoiseWorkspace::addViewTools() {
             path.isEmpty() ? emit told(tr("The folder has no further picture.")) : shell_.document.open(path);
         });
     }
-    connect(flicker, &QToolButton::pressed, view_, [this] { view_->setFlickered(true); });
-    connect(flicker, &QToolButton::released, view_, [this] { view_->setFlickered(false); });
-    connect(hold_, &QToolButton::toggled, this, [this](bool holding) {
-        held_ = holding ? denoiser_.whole().denoised : nullptr;
-        refresh();
+    connect(folder, &QToolButton::toggled, strip, &QWidget::setVisible);
+    connect(strip, &Filmstrip::told, this, &Workspace::told);
+    connect(strip, &Filmstrip::queued, this, [this](const QStringList& paths) {
+        batchToggle_->setChecked(true);
+        for (const QString& path : paths) {
+            batch_->queue().add(path, shell_.document.optionsOf(path));
+        }
     });
-    connect(actual, &QToolButton::clicked, view_, [this] { view_->zoomTo(1); });
-    connect(fit, &QToolButton::clicked, &shell_.viewport, &Viewport::fit);
-    connect(plots, &QToolButton::toggled, readouts_, &QWidget::setVisible);
-    connect(batchToggle_, &QToolButton::toggled, batch_, &QWidget::setVisible);
-    connect(modes_, &QButtonGroup::idClicked, this, &DenoiseWorkspace::refresh);
 }
 
 void DenoiseWorkspace::addFooter() {
@@ -148,7 +191,7 @@ void DenoiseWorkspace::addFooter() {
 
 /// Buttons need Space when the keyboard has reached them, so a click leaves them without the focus. Others pass it on.
 void DenoiseWorkspace::keepSpaceForTheView() {
-    constexpr std::array passing{"QAbstractSpinBox", "QSlider", "QComboBox", "QChartView", "QTreeView"};
+    constexpr std::array passing{"QAbstractSpinBox", "QSlider", "QComboBox", "QChartView", "QTreeView", "QListView"};
     for (QWidget* control : findChildren<QWidget*>()) {
         if (qobject_cast<QAbstractButton*>(control) != nullptr) {
             control->setFocusPolicy(Qt::TabFocus);
@@ -195,16 +238,22 @@ void DenoiseWorkspace::refresh() {
     after.origin = result.origin;
     const Picture& before = whole ? result.noisy : document.input().picture;
     view_->setLayers({{held_ ? held_ : before, document.displayRanges()}, after});
+    beside_->setLayers({{held_ ? held_ : before, document.displayRanges()}});
+    beside_->setVisible(modes_->checkedId() == PairMode);
+    navigator_->setPicture({document.source().picture, document.displayRanges()});
     view_->setDivided(modes_->checkedId() == SplitMode);
     view_->setMarker(settings_->noise().storedArea());
 
-    const QString title = removed ? removedCaption(result.removedDeviation)
-                                  : withQuality(held_ ? tr("B") : tr("Denoised"), result.quality);
+    const QString title =
+        removed ? removedCaption(result.removedDeviation)
+                : withQuality(held_ ? withDifferences(tr("B"), denoiser_.options(), heldOptions_) : tr("Denoised"),
+                              result.quality);
     const bool standIn = result.method != denoiser_.options().method && !denoiser_.outdated();
-    view_->setLabels(held_ ? tr("A") : withQuality(tr("Before"), document.input().quality),
-                     whole     ? title
-                     : standIn ? tr("%1 (preview by %2)").arg(title, titleOf(result.method))
-                               : tr("%1 (preview)").arg(title));
+    beside_->setCaption(held_ ? withDifferences(tr("A"), heldOptions_, denoiser_.options())
+                              : withQuality(tr("Before"), document.input().quality));
+    view_->setLabels(beside_->caption(), whole     ? title
+                                         : standIn ? tr("%1 (preview by %2)").arg(title, titleOf(result.method))
+                                                   : tr("%1 (preview)").arg(title));
     viewPanel_->setOutdated(denoiser_.outdated());
     resume_->setVisible(document.hasImage() && !denoiser_.finished() && !denoiser_.previewJobs().busy() &&
                         !denoiser_.wholeJobs().busy());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/views/navigator.h"
 #include "ui/views/split_view.h"
 #include "ui/workspaces/denoise/batch_panel.h"
 #include "ui/workspaces/denoise/denoise_output.h"
@@ -36,6 +37,7 @@ protected:
 
 private:
     void addViewTools();
+    void addShootTools();
     void addFooter();
     void keepSpaceForTheView();
     void refresh();
@@ -49,8 +51,11 @@ private:
     QButtonGroup* modes_;
     QToolButton* hold_;
     Picture held_; ///< An earlier result, A, that stands in for the image before.
+    DenoiseOptions heldOptions_;
     Panel* viewPanel_;
     SplitView* view_;
+    ImageView* beside_; ///< The image before, when the two are side by side.
+    Navigator* navigator_;
     ReadoutsPanel* readouts_;
     BatchPanel* batch_;
     QToolButton* batchToggle_;

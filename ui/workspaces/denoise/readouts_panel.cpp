@@ -114,7 +114,8 @@ Plot ReadoutsPanel::noisePlot(bool spectrum) const {
         return plot;
     }
     const NoiseModel& model = denoiser_.findings()->model;
-    const DisplayRanges& ranges = shell_.document.source().stretchedRanges;
+    const Document::Source& source = shell_.document.source();
+    const DisplayRanges ranges = source.raw ? fullRanges(*source.raw) : source.stretchedRanges;
     const QStringList names = !model.colour ? QStringList()
                               : spectrum    ? QStringList{tr("Brightness"), tr("Red–blue"), tr("Green–magenta")}
                                             : QStringList{tr("Red"), tr("Green"), tr("Blue")};

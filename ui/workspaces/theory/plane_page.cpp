@@ -81,9 +81,9 @@ PlanePage::PlanePage()
         showScene();
     });
     connect(view_, &PlaneView::turned, this, [this](int atom, double degrees) {
-        std::vector<double> angles;
+        std::vector<double> angles(scene_.atoms.atomCount());
         for (int k = 0; k < scene_.atoms.atomCount(); ++k) {
-            angles.push_back(k == atom ? degrees : degreesOf(scene_.atoms.atom(k)));
+            angles[k] = k == atom ? degrees : degreesOf(scene_.atoms.atom(k));
         }
         stage({scene_.lines, atomsAt(angles), scene_.replace});
     });
