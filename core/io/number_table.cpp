@@ -151,6 +151,8 @@ public:
         if (cells.size() != width_) {
             throw Error(fmt::format("row {} has {} cells, but row {} has {}", row, cells.size(), firstRow_, width_));
         }
+        gapAbove_ = gapAbove_ || (labels_ > (named_ ? 1U : 0U) && isNumber(cells.front()));
+        namesAhead_ += !named_ ? 0 : isNumber(cells[labels_ - 1]) ? -1 : 1;
         for (std::size_t column = labels_; column < width_; ++column) {
             const std::optional<float> value = numberIn(cells[column], decimal_);
             values_.push_back(
@@ -167,6 +169,9 @@ public:
         if (values_.empty()) {
             throw Error("it holds no row of numbers");
         }
+        if (named_ && namesAhead_ <= 0) {
+            throw Error(fmt::format("row {}, column {} is not a finite number", firstRow_, labels_));
+        }
         if (named_) {
             warnings.push_back(fmt::format("Column {} holds names, and was left out.", labels_));
         }
@@ -174,6 +179,8 @@ public:
             !countsUp(std::span(values_).subspan(length), 1, length)) {
             values_.erase(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(length));
             warnings.push_back(fmt::format("Row {} counts up in equal steps, and was taken for a header.", firstRow_));
+        } else if (gapAbove_) {
+            throw Error(fmt::format("row {}, column 1 is empty", firstRow_));
         }
         if (const std::size_t rows = values_.size() / length;
             length > 1 && countsUp(values_, length, rows) && !countsUp(std::span(values_).subspan(1), length, rows)) {
@@ -196,6 +203,8 @@ private:
     std::size_t labels_ = 0; ///< The columns before the numbers.
     std::size_t firstRow_ = 0;
     bool named_ = false;
+    bool gapAbove_ = false;         ///< Numbers follow below an empty first cell, which only a header may have.
+    std::ptrdiff_t namesAhead_ = 0; ///< Of numbers, in the column that began with a name.
     std::vector<float> values_;
 };
 

@@ -61,6 +61,8 @@ def test_a_table_reads_as_it_was_saved(way):
         ("4,x,2\n3,1,5\n", "row 1, column 2 is not a finite number: x"),
         ("4,1,2\nnan,1,5\n", "row 2, column 1"),
         ("4,1,2\n#DIV/0!,1,5\n", "row 2, column 1"),
+        ("a,b,c\nn/a,1,2\n3,1,5\n7,2,2\n", "row 2, column 1"),
+        ("a,b,c\n,1,2\n3,1,5\n", "row 2, column 1 is empty"),
         ("1,234;5\n7;2\n", "fraction or thousands"),
         ("a,b\n", "no row of numbers"),
     ],
