@@ -72,12 +72,12 @@ def test_an_original_that_is_named_like_a_result_stays():
 
 def test_pictures_that_are_passed_over_are_named():
     fill("in", "a.tif", "b.lsm", "c.tf8")
-    Path("in/d.nef").write_bytes(bytes(99))
+    Path("in/d.czi").write_bytes(bytes(99))
     Path("in/notes.txt").write_text("notes")
     done = run("denoise", "in", "-o", "out", "--method", "fast")
     assert statuses(done) == ["done", "skipped", "done", "skipped"]
     assert "b.lsm" in done.stderr
-    assert "d.nef" in done.stderr
+    assert "d.czi" in done.stderr
 
 
 @pytest.mark.parametrize("damaged", [0, 2])

@@ -298,11 +298,11 @@ private slots:
         VERIFY_MENTIONS(failureOf([&] { ImageReader(folder_ / "a.tif", reader.stamp()); }), "changed on disk");
     }
 
-    void refusesCameraRaw() {
-        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.NEF", {{.samples = "a"}})), "16-bit TIFF");
+    void takesNoCameraRawForATiff() {
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.NEF", {{.samples = "a"}})), "does not know its camera");
         VERIFY_MENTIONS(refusal(folder_.put("a.jpg", "FUJIFILMCCD-RAW")), "damaged");
         const auto dng = [](TIFF* file) { TIFFSetField(file, TIFFTAG_DNGVERSION, "\1\4\0\0"); };
-        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.samples = "a", .moreTags = dng}})), "16-bit TIFF");
+        VERIFY_MENTIONS(refusal(makeTiff(folder_ / "a.tif", {{.samples = "a", .moreTags = dng}})), "camera RAW");
     }
 
     void checksLimitsFirst() {
