@@ -12,12 +12,12 @@ QStringList BatchQueue::filesOf(const QStringList& paths) const {
     QStringList files;
     for (const QString& path : paths) {
         try {
-            for (const BatchItem& item : QFileInfo(path).isDir() ? planBatch({.inputs = {toPath(path)},
-                                                                              .output = toPath(path),
-                                                                              .recursive = recursive_,
-                                                                              .overwrite = true})
-                                                                       .items
-                                                                 : std::vector<BatchItem>{{toPath(path)}}) {
+            const std::filesystem::path input = toPath(path);
+            BatchPlan plan{.items = {BatchItem{input}}};
+            if (QFileInfo(path).isDir()) {
+                plan = planBatch({.inputs = {input}, .output = input, .recursive = recursive_, .overwrite = true});
+            }
+            for (const BatchItem& item : plan.items) {
                 files << toQString(item.input);
             }
         } catch (const Error&) {
