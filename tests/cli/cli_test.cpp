@@ -142,8 +142,8 @@ private slots:
                     history[1]["distance"].toDouble() / history[0]["distance"].toDouble(), 1e-6);
         QCOMPARE(history[0]["recovered"], 0);
         QCOMPARE(history[6]["recovered"], 48);
-        QCOMPARE(cli(line + " --json --threads 1").json()["history"], history);
-        QVERIFY(cli(line + " --json --seed 1").json()["history"] != history);
+        QCOMPARE(cli(line + " --json --threads 1").json()["history"].toArray(), history);
+        QVERIFY(cli(line + " --json --seed 1").json()["history"].toArray() != history);
         VERIFY_CONTAINS(cli(line).out, "Recovered 48 of 48 atoms");
     }
 

@@ -64,10 +64,18 @@ def test_imagej_order():
 
 
 def test_descriptions_survive_a_change_of_type():
-    second = [(270, "s", 0, "ImageJ=1.54\nunit=nm\n", True)]
+    second = [(269, "s", 0, "ImageJ=1.54\nunit=nm\n", True)]
     tifffile.imwrite("plain.ome.tif", FILM, metadata={"axes": "TCYX", "PhysicalSizeX": 0.25})
     text = tifffile.TiffFile("plain.ome.tif").ome_metadata
     tifffile.imwrite("in.ome.tif", FILM, description=text, metadata=None, ome=False, extratags=second)
+    with tifffile.TiffFile("in.ome.tif") as made, open("in.ome.tif", "r+b") as file:
+        # tifffile writes no second description, so another tag becomes one. It stands before the first.
+        first, other = (made.pages[0].tags[code].offset for code in (270, 269))
+        file.seek(other)
+        entries = file.read(24)
+        assert first == other + 12
+        file.seek(other)
+        file.write(entries[12:] + entries[12:14] + entries[2:12])
     denoise("in.ome.tif", "out.ome.tif", "--type", "float", *UNCHANGED)
     with tifffile.TiffFile("out.ome.tif") as saved:
         assert 'Type="float"' in saved.ome_metadata

@@ -65,10 +65,10 @@ def test_the_gaps_stay_the_gaps(kind, gap, saved):
 
 
 def test_a_tile_that_is_left_out_has_no_data():
-    tiles = iter([None, ramp("float32", shape=(32, 32))])
+    tiles = iter([ramp("float32", shape=(32, 32)), None])
     tifffile.imwrite("in.tif", tiles, shape=(32, 64), dtype="float32", tile=(32, 32), extratags=gdal(-1))
     denoise("in.tif", "out.tif")
-    assert_array_equal(tifffile.imread("out.tif")[:, :32], -1)
+    assert_array_equal(tifffile.imread("out.tif")[:, 32:], -1)
 
 
 def test_inverted_files_keep_their_units():

@@ -5,8 +5,10 @@
 
 #include <cstdio>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+// It numbers the messages by the version that the header above states.
+#include <jerror.h>
 
 #include <algorithm>
 #include <array>
