@@ -40,6 +40,8 @@ Widget* named(Widget* widget, const QString& name, const QString& tooltip) {
 
 /// Takes any non-negative number, in as few digits as it needs: σ may be 0.0001 or 6425.
 class NumberBox : public QDoubleSpinBox {
+    Q_OBJECT
+
 public:
     NumberBox();
     [[nodiscard]] QString textFromValue(double value) const override;
