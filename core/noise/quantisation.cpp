@@ -9,15 +9,6 @@
 namespace patchlab {
 namespace {
 
-const BlockBounds& dctWaves() {
-    static const BlockBounds waves = [] {
-        BlockBounds found;
-        cv::dct(cv::Mat1f::eye(blockSide, blockSide), found, cv::DCT_ROWS);
-        return found;
-    }();
-    return waves;
-}
-
 BlockBounds brightnessAt(const Image& image, cv::Point corner) {
     constexpr std::array shares{0.299F, 0.587F, 0.114F};
     BlockBounds block;
@@ -28,10 +19,6 @@ BlockBounds brightnessAt(const Image& image, cv::Point corner) {
         }
     }
     return block;
-}
-
-BlockBounds transformed(const BlockBounds& block) {
-    return dctWaves().t() * block * dctWaves();
 }
 
 /// The corner of the first whole block at or after a pixel.
@@ -50,7 +37,7 @@ bool isAsStored(const Image& image) {
     for (int sample = 0; sample < samplesAcross * samplesAcross && blocks.x > 0 && blocks.y > 0; ++sample) {
         const cv::Point block(sample % samplesAcross * blocks.x / samplesAcross,
                               sample / samplesAcross * blocks.y / samplesAcross);
-        const BlockBounds values = transformed(brightnessAt(image, first + blockSide * block));
+        const BlockBounds values = dctOf(brightnessAt(image, first + blockSide * block));
         for (int i = 1; i < blockArea; ++i) {
             near += std::abs(std::remainder(values.val[i], image.info().quantisation[i])) < byRounding ? 1 : 0;
         }
@@ -123,11 +110,11 @@ void keepWithin(const BlockBounds& bounds, const Image& stored, const Region& re
     const cv::Point first = firstBlock(stored, origin) - origin;
     parallelFor((region.height - first.y) / blockSide, progress.silent(), [&](int row) {
         for (cv::Point at(first.x, first.y + row * blockSide); at.x + blockSide <= region.width; at.x += blockSide) {
-            BlockBounds excess = transformed(brightnessAt(result, at) - brightnessAt(stored, origin + at));
+            BlockBounds excess = dctOf(brightnessAt(result, at) - brightnessAt(stored, origin + at));
             for (int i = 0; i < blockArea; ++i) {
                 excess.val[i] -= std::clamp(excess.val[i], -bounds.val[i], bounds.val[i]);
             }
-            excess = dctWaves() * excess * dctWaves().t();
+            excess = inverseDctOf(excess);
             for (int i = 0; i < blockArea * result.channels() && std::isfinite(excess.val[0]); ++i) {
                 float& value = result.at(at.x + i % blockSide, at.y + i % blockArea / blockSide, i / blockArea);
                 value = std::clamp(value - excess.val[i % blockArea], 0.0F, 255.0F);

@@ -101,7 +101,7 @@ void makeRician(Page& page, const Image& image, bool measured) {
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
     const std::shared_ptr<const Image> holed = page.imageWithGaps();
     const Image& image = *holed;
-    const bool measured = !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
+    const bool measured = isMeasured(options);
     if (page.successors && !options.noiseMap.empty()) {
         // The sample is cut from other places than the map's, and serves only to learn the dictionary.
         const double strongest = std::ranges::max(options.noiseMap.values());

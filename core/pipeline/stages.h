@@ -74,6 +74,11 @@ struct Stage {
     int (*reach)(const Tile&) = nullptr; ///< How many pixels around a tile sway it.
 };
 
+/// Whether the noise is left for the meters to find.
+[[nodiscard]] inline bool isMeasured(const DenoiseOptions& options) {
+    return !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
+}
+
 /// Runs the stages that are left.
 void passOn(Tile& tile);
 

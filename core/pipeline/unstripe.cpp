@@ -21,7 +21,7 @@ Directions directionsFor(const Page& page, const DenoiseOptions& options) {
         return orientationOf(page.image->info().orientation).transposes ? Directions{columns, rows}
                                                                         : Directions{rows, columns};
     }
-    if (options.sigma || options.camera || options.noiseProfile || !options.noiseMap.empty()) {
+    if (!isMeasured(options)) {
         return {false, false};
     }
     if (!page.series) {

@@ -3,15 +3,12 @@
 #include "core/io/metadata/file_metadata.h"
 #include "core/noise/add_noise.h"
 #include "core/support/random.h"
-#include "tests/io/raw_files.h"
 #include "tests/support/spoiling.h"
-#include "tests/support/window_driver.h"
-#include "ui/workspaces/denoise/denoise_workspace.h"
+#include "tests/ui/denoise_fixture.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QInputDialog>
-#include <QListWidget>
 #include <QMenu>
 #include <QSettings>
 #include <QSignalSpy>
@@ -21,11 +18,9 @@ using namespace patchlab;
 using namespace patchlab::fixtures;
 using namespace patchlab::ui;
 
-class DenoiseToolsTest : public QObject {
+class DenoiseToolsTest : public DenoiseFixture {
     Q_OBJECT
 
-    const Denoiser& denoiser() const { return user_->window->findChild<DenoiseWorkspace*>()->denoiser(); }
-    SplitView& view() const { return user_->find<SplitView>("splitView"); }
     const std::vector<Curve>& curves() const { return user_->find<PlotView>("readoutPlot").plot().curves; }
 
     void drag(QPointF from, QPointF to) const {
@@ -33,11 +28,6 @@ class DenoiseToolsTest : public QObject {
         QTest::mousePress(&view(), Qt::LeftButton, {}, at(from));
         QTest::mouseMove(&view(), at(to));
         QTest::mouseRelease(&view(), Qt::LeftButton, {}, at(to));
-    }
-
-    void answer(const QString& name) const {
-        user_->answerDialog(user_->path(name));
-        user_->waitUntilIdle();
     }
 
     void chooseFrom(const QString& button, const QString& text) const {
@@ -48,32 +38,8 @@ class DenoiseToolsTest : public QObject {
         menu->close();
     }
 
-    void verifyTheCommandRepeatsSaving(const QString& name) const {
-        user_->waitUntilIdle();
-        user_->click("save");
-        answer(name);
-        user_->trigger("copyCommand");
-        QStringList words = QApplication::clipboard()->text().split(' ').mid(1);
-        QCOMPARE(runCli(user_->folder.path(), words << "--overwrite").status, 0);
-        QFile saved(user_->path(name));
-        QFile repeated(words[3]);
-        QVERIFY(saved.open(QIODevice::ReadOnly) && repeated.open(QIODevice::ReadOnly));
-        QVERIFY(saved.readAll() == repeated.readAll());
-        repeated.remove();
-    }
-
-    std::unique_ptr<WindowDriver> user_;
-
 private slots:
-    void init() {
-        user_ = std::make_unique<WindowDriver>();
-        Image image = addNoise(mapped(colourPhoto(64), [](double value) { return 100 + value / 8; }), 10);
-        image.info().sampleType = SampleType::UInt8;
-        user_->drop({store(image, user_->path("shot9.tif"))});
-        user_->waitUntilIdle();
-        QVERIFY(view().isVisible()); // A first picture opens in Denoise.
-    }
-
+    void init() { openShot(); }
     void cleanup() { user_.reset(); }
 
     void theCommandRepeatsEverySetting() {
@@ -267,36 +233,6 @@ private slots:
         VERIFY_NEAR(QApplication::clipboard()->image().pixelColor(5, 5).red(), result.denoised->image().at(5, 5), 1);
     }
 
-    void aFolderIsWorkedThrough() {
-        store(load(user_->path("shot9.tif")), user_->path("shot10.tif"));
-        store(addNoise(greyPhoto(32), 5), user_->path("shot11.tif"));
-        user_->choose("noiseSource", "White, with given σ");
-        user_->type("keep-grain", "0.5");
-        for (const QString name : {"shot10.tif", "shot11.tif"}) {
-            user_->click("nextPicture");
-            user_->waitUntilIdle();
-            QCOMPARE(user_->window->shell().document.source().name, name);
-            QCOMPARE(denoiser().options().sigma.has_value(), name == "shot10.tif");
-            QCOMPARE(denoiser().options().keepGrain, 0.5);
-        }
-        user_->click("previousPicture");
-        user_->waitUntilIdle();
-        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
-        user_->drop({user_->path("shot9.tif"), user_->path("shot10.tif")});
-        const auto batch = [this] {
-            user_->click("startBatch");
-            answer("");
-            return user_->find<QLabel>("batchSummary").text();
-        };
-        user_->click("redoBatch");
-        VERIFY_CONTAINS(batch(), "2 failed");
-        user_->find<QLineEdit>("suffix").setText("-clean");
-        VERIFY_CONTAINS(batch(), "2 done");
-        VERIFY_CONTAINS(batch(), "2 done");
-        user_->click("redoBatch");
-        VERIFY_CONTAINS(batch(), "2 skipped");
-    }
-
     void theAuditAndTheApertureAreShown() {
         user_->open(addNoise(greyPhoto(96), 10));
         user_->waitUntilIdle();
@@ -334,68 +270,6 @@ private slots:
         user_->window->open(next);
         user_->waitUntilIdle();
         QCOMPARE(user_->window->shell().document.source().name, "next.png");
-    }
-
-    void aShootKeepsEachPicturesSettings() {
-        for (const char* name : {"shot10.tif", "shot11.tif"}) {
-            store(addNoise(greyPhoto(48), 10), user_->path(name));
-        }
-        user_->type("strength", "0.5");
-        user_->click("save");
-        answer("shot9a.tif");
-        user_->click("filmstripToggle");
-        auto& strip = user_->find<QListWidget>("filmstrip");
-        user_->waitUntil([&] { return strip.count() == 3; });
-        const auto step = [&](const char* button) {
-            user_->click(button);
-            user_->waitUntilIdle();
-            return denoiser().options().strength;
-        };
-        step("nextPicture");
-        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
-        user_->type("strength", "1.5");
-        QCOMPARE(step("previousPicture"), 0.5);
-        strip.item(2)->setSelected(true);
-        user_->click("copySettings");
-        QCOMPARE(step("nextPicture"), 1.5);
-        user_->click("selectShoot");
-        user_->click("queueSelection");
-        QDir(user_->folder.path()).mkdir("out");
-        user_->click("startBatch");
-        answer("out");
-        for (const auto& [name, flag] :
-             {std::pair("9", "strength 0.5"), {"10", "strength 1.5"}, {"11", "strength 0.5"}}) {
-            QVERIFY(bytesOf(user_->path(QString("out/shot%1.tif").arg(name))).contains(flag));
-        }
-        user_->click("clearBatch");
-        user_->click("addFolder");
-        answer("out");
-        QCOMPARE(user_->find<QTreeView>("batchTable").model()->rowCount(), 3);
-    }
-
-    void twoSettingsAreNamedSideBySide() {
-        user_->click("holdAsA");
-        user_->type("shadow-strength", "1.5");
-        user_->click("pairMode");
-        QCOMPARE(user_->find<ImageView>("besideView").caption(), "A: shadow strength 1");
-        QCOMPARE(view().accessibleName().left(22), "B: shadow strength 1.5");
-        view().zoomTo(32);
-        auto& navigator = user_->find<QWidget>("navigator");
-        QCOMPARE(navigator.accessibleName(), "3200%");
-        QTest::mouseClick(&navigator, Qt::LeftButton, {}, {30, 30});
-        VERIFY_NEAR(view().toWidget().inverted().map(QRectF(view().rect()).center()).x(), 16, 1);
-    }
-
-    void aRawFileIsShownDevelopedAndSavedAsADng() {
-        const Image mosaic =
-            mapped(addNoise(asMosaic(colourPhoto(96)), 6), [](double value) { return 100 + 12 * value; });
-        user_->open(testing::asRaw(mosaic), "shot.dng");
-        user_->waitUntilIdle();
-        QCOMPARE(denoiser().whole().denoised->image().channels(), 3);
-        verifyTheCommandRepeatsSaving("clean.dng");
-        user_->click("save");
-        answer("clean.tif");
-        QCOMPARE(largestDifference(load(user_->path("clean.tif")), denoiser().whole().denoised->image()), 0);
     }
 
     void codePointsChangeWhatIsShown() {

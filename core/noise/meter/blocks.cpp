@@ -2,25 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <opencv2/core.hpp>
 #include <numeric>
 
 namespace patchlab {
 namespace {
+
+/// A column for each frequency.
+const BlockMatrix& dctWaves() {
+    static const BlockMatrix waves = [] {
+        BlockMatrix found;
+        cv::dct(cv::Mat1f::eye(blockSide, blockSide), found, cv::DCT_ROWS);
+        return found;
+    }();
+    return waves;
+}
 
 /// One column for each frequency but the constant, from the lowest radius to the highest.
 Grid dctByRadius() {
     std::array<int, blockArea - 1> frequencies{};
     std::iota(frequencies.begin(), frequencies.end(), 1);
     std::ranges::stable_sort(frequencies, {}, [](int f) { return std::hypot(f / blockSide, f % blockSide); });
-    const auto wave = [](int frequency, int at) {
-        return std::sqrt((frequency == 0 ? 1.0 : 2.0) / blockSide) *
-               std::cos(std::numbers::pi * (at + 0.5) * frequency / blockSide);
-    };
     Grid basis(blockArea, blockArea - 1);
     for (int pixel = 0; pixel < blockArea; ++pixel) {
         std::ranges::transform(frequencies, basis.row(pixel), [&](int f) {
-            return static_cast<float>(wave(f / blockSide, pixel / blockSide) * wave(f % blockSide, pixel % blockSide));
+            return dctWaves()(pixel / blockSide, f / blockSide) * dctWaves()(pixel % blockSide, f % blockSide);
         });
     }
     return basis;
@@ -38,6 +44,14 @@ Grid bandMeans() {
 }
 
 } // namespace
+
+BlockMatrix dctOf(const BlockMatrix& block) {
+    return dctWaves().t() * block * dctWaves();
+}
+
+BlockMatrix inverseDctOf(const BlockMatrix& coefficients) {
+    return dctWaves() * coefficients * dctWaves().t();
+}
 
 float Block::energyIn(Bands bands) const {
     float sum = 0;

@@ -2,6 +2,8 @@
 
 #include "core/kernels/coding.h"
 
+#include <opencv2/core/matx.hpp>
+
 namespace patchlab {
 
 inline constexpr int blockSide = 8;
@@ -16,6 +18,12 @@ struct Bands {
     int first = 0;
     int last = bandCount - 1;
 };
+
+using BlockMatrix = cv::Matx<float, blockSide, blockSide>;
+
+/// The orthonormal DCT of a block, and its inverse.
+[[nodiscard]] BlockMatrix dctOf(const BlockMatrix& block);
+[[nodiscard]] BlockMatrix inverseDctOf(const BlockMatrix& coefficients);
 
 struct Block {
     float mean = 0;

@@ -7,7 +7,7 @@ namespace {
 
 /// A block's squared DCT, in units of the variance that the curve has at its level.
 struct BlockPower {
-    cv::Matx<float, blockSide, blockSide> power; ///< A row for each frequency across the lines.
+    BlockMatrix power; ///< A row for each frequency across the lines.
     std::size_t channel = 0;
     std::size_t point = 0; ///< The nearest of the curve.
 
@@ -23,19 +23,17 @@ struct BlockPower {
 std::vector<BlockPower> blockPowers(const Survey& survey, std::span<const ChannelNoise> channels) {
     constexpr std::size_t enough = 2400;
     const std::vector<Pieces> planes = survey.cut(survey.image(), survey.origin(), survey.unit());
-    cv::Matx<float, blockSide, blockSide> waves;
-    cv::dct(cv::Mat1f::eye(blockSide, blockSide), waves, cv::DCT_ROWS);
     std::vector<BlockPower> blocks;
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {
         const std::vector<PatchAt> patches = survey.patchesOf(planes[channel]);
         const std::vector<NoisePoint>& points = channels[channel].curve;
         for (std::size_t i = 0, count = std::min(enough / channels.size(), patches.size()); i < count; ++i) {
             const PatchAt& patch = patches[i * patches.size() / count];
-            cv::Matx<float, blockSide, blockSide> block;
+            BlockMatrix block;
             for (int y = 0; y < blockSide; ++y) {
                 std::copy_n(patch.corner + y * patch.stride, blockSide, &block(y, 0));
             }
-            block = waves.t() * block * waves;
+            block = dctOf(block);
             const double level = survey.origin() + survey.unit() * block(0, 0) / blockSide;
             const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
             block *= survey.unit() / sigmaAt(channels[channel], level);

@@ -1,0 +1,113 @@
+#include "core/image/quality.h"
+#include "tests/io/raw_files.h"
+#include "tests/ui/denoise_fixture.h"
+
+#include <QListWidget>
+#include <QTreeView>
+
+using namespace patchlab;
+using namespace patchlab::fixtures;
+using namespace patchlab::ui;
+
+class ShootTest : public DenoiseFixture {
+    Q_OBJECT
+
+private slots:
+    void init() { openShot(); }
+    void cleanup() { user_.reset(); }
+
+    void aFolderIsWorkedThrough() {
+        store(load(user_->path("shot9.tif")), user_->path("shot10.tif"));
+        store(addNoise(greyPhoto(32), 5), user_->path("shot11.tif"));
+        user_->choose("noiseSource", "White, with given σ");
+        user_->type("keep-grain", "0.5");
+        for (const QString name : {"shot10.tif", "shot11.tif"}) {
+            user_->click("nextPicture");
+            user_->waitUntilIdle();
+            QCOMPARE(user_->window->shell().document.source().name, name);
+            QCOMPARE(denoiser().options().sigma.has_value(), name == "shot10.tif");
+            QCOMPARE(denoiser().options().keepGrain, 0.5);
+        }
+        user_->click("previousPicture");
+        user_->waitUntilIdle();
+        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
+        user_->drop({user_->path("shot9.tif"), user_->path("shot10.tif")});
+        const auto batch = [this] {
+            user_->click("startBatch");
+            answer("");
+            return user_->find<QLabel>("batchSummary").text();
+        };
+        user_->click("redoBatch");
+        VERIFY_CONTAINS(batch(), "2 failed");
+        user_->find<QLineEdit>("suffix").setText("-clean");
+        VERIFY_CONTAINS(batch(), "2 done");
+        VERIFY_CONTAINS(batch(), "2 done");
+        user_->click("redoBatch");
+        VERIFY_CONTAINS(batch(), "2 skipped");
+    }
+
+    void aShootKeepsEachPicturesSettings() {
+        for (const char* name : {"shot10.tif", "shot11.tif"}) {
+            store(addNoise(greyPhoto(48), 10), user_->path(name));
+        }
+        user_->type("strength", "0.5");
+        user_->click("save");
+        answer("shot9a.tif");
+        user_->click("filmstripToggle");
+        auto& strip = user_->find<QListWidget>("filmstrip");
+        user_->waitUntil([&] { return strip.count() == 3; });
+        const auto step = [&](const char* button) {
+            user_->click(button);
+            user_->waitUntilIdle();
+            return denoiser().options().strength;
+        };
+        step("nextPicture");
+        QCOMPARE(user_->window->shell().document.source().name, "shot10.tif");
+        user_->type("strength", "1.5");
+        QCOMPARE(step("previousPicture"), 0.5);
+        strip.item(2)->setSelected(true);
+        user_->click("copySettings");
+        QCOMPARE(step("nextPicture"), 1.5);
+        user_->click("selectShoot");
+        user_->click("queueSelection");
+        QDir(user_->folder.path()).mkdir("out");
+        user_->click("startBatch");
+        answer("out");
+        for (const auto& [name, flag] :
+             {std::pair("9", "strength 0.5"), {"10", "strength 1.5"}, {"11", "strength 0.5"}}) {
+            QVERIFY(bytesOf(user_->path(QString("out/shot%1.tif").arg(name))).contains(flag));
+        }
+        user_->click("clearBatch");
+        user_->click("addFolder");
+        answer("out");
+        QCOMPARE(user_->find<QTreeView>("batchTable").model()->rowCount(), 3);
+    }
+
+    void twoSettingsAreNamedSideBySide() {
+        user_->click("holdAsA");
+        user_->type("shadow-strength", "1.5");
+        user_->click("pairMode");
+        QCOMPARE(user_->find<ImageView>("besideView").caption(), "A: shadow strength 1");
+        QCOMPARE(view().accessibleName().left(22), "B: shadow strength 1.5");
+        view().zoomTo(32);
+        auto& navigator = user_->find<QWidget>("navigator");
+        QCOMPARE(navigator.accessibleName(), "3200%");
+        QTest::mouseClick(&navigator, Qt::LeftButton, {}, {30, 30});
+        VERIFY_NEAR(view().toWidget().inverted().map(QRectF(view().rect()).center()).x(), 16, 1);
+    }
+
+    void aRawFileIsShownDevelopedAndSavedAsADng() {
+        const Image mosaic =
+            mapped(addNoise(asMosaic(colourPhoto(96)), 6), [](double value) { return 100 + 12 * value; });
+        user_->open(testing::asRaw(mosaic), "shot.dng");
+        user_->waitUntilIdle();
+        QCOMPARE(denoiser().whole().denoised->image().channels(), 3);
+        verifyTheCommandRepeatsSaving("clean.dng");
+        user_->click("save");
+        answer("clean.tif");
+        QCOMPARE(largestDifference(load(user_->path("clean.tif")), denoiser().whole().denoised->image()), 0);
+    }
+};
+
+QTEST_MAIN(ShootTest)
+#include "shoot_test.moc"
