@@ -60,6 +60,9 @@ patchlab_test(cli/batch)
 foreach(name window denoise_tools denoise_workspace shoot explore study lesson teaching download theory monkey)
     patchlab_test(ui/${name} patchlab_window_driver)
 endforeach()
+# Newer Qt fits a restored window to the screen, and the usual offscreen one is smaller than ours.
+set_tests_properties(explore PROPERTIES ENVIRONMENT
+                     QT_QPA_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/ui/screen.json)
 add_subdirectory(io)
 add_subdirectory(sanitized)
 

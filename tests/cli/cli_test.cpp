@@ -150,7 +150,7 @@ private slots:
     void wrongUsageExitsWithTwo_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("no command") << "" << "Usage";
+        QTest::newRow("no command") << "" << "[OPTIONS]";
         QTest::newRow("unknown command") << "frobnicate" << "frobnicate";
         QTest::newRow("S") << "learn absent.png -o d.npy --sparsity 64" << "sparsity must be from 1 to 63";
         QTest::newRow("patch") << "learn absent.png -o d.npy --patch 17" << "from 4 to 16";
@@ -192,7 +192,7 @@ private slots:
              {"learn", "decay", "denoise", "noise", "add-noise", "compare", "recover", "inpaint", "sweep"}) {
             const Outcome help = cli(command + " --help");
             QCOMPARE(help.status, 0);
-            VERIFY_CONTAINS(help.out, "Example:\n  patchlab-cli " + command);
+            VERIFY_CONTAINS(QString(help.out).simplified(), "Example: patchlab-cli " + command);
         }
         VERIFY_CONTAINS(cli("--version").out, "patchlab-cli 1.");
     }

@@ -86,10 +86,11 @@ void writePnm(const Image& image, const Encoding& encoding, Destination& destina
     const bool floats = encoding.type == SampleType::Float;
     const bool grey = encoding.channels() == 1;
     const char kind = floats ? (grey ? 'f' : 'F') : (grey ? '5' : '6');
-    destination.file.append(
-        pnmHeader(kind, encoding, destination) +
-        (floats ? fmt::format("{:#}", -metadataOf(image).pfmScale) : std::to_string(std::lround(encoding.highest))) +
-        '\n');
+    const double scale = metadataOf(image).pfmScale;
+    destination.file.append(pnmHeader(kind, encoding, destination) +
+                            (floats ? fmt::format(fmt::runtime(scale == std::round(scale) ? "{:.1f}" : "{}"), -scale)
+                                    : std::to_string(std::lround(encoding.highest))) +
+                            '\n');
     if (floats && image.info().peak) {
         destination.warnings.push_back(fmt::format("PFM cannot record that white is {:g}.", *image.info().peak));
     }
