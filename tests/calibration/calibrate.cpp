@@ -1,6 +1,6 @@
 // Fits the noise meter's regressions on simulated noise, and writes them as C++.
-// Usage: calibrate meters|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter is
-// fitted on the readings of the others, as they are built in.
+// Usage: calibrate grey|colour|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter
+// is fitted on the readings of the others, as they are built in.
 
 #include "core/image/planes.h"
 #include "core/io/atomic_file.h"
@@ -49,80 +49,62 @@ std::vector<cv::Mat> readPictures(const fs::path& folder) {
     return pictures;
 }
 
-struct Stage {
-    std::string_view name;
-    int shots;
-    std::function<std::optional<Example>(const Shot&, int kind)> example;
-    std::function<std::array<int, 3>(int channels)> sizes;
-};
-
-std::array<Fitted, kinds.size()> fitStage(const Stage& stage, int number, std::span<const cv::Mat> pictures,
-                                          std::string& source) {
-    std::array<std::vector<Example>, kinds.size()> examples;
-    parallelReduce(stage.shots * static_cast<int>(kinds.size()), {}, [&](int index) -> Merge {
-        const int kind = index % static_cast<int>(kinds.size());
-        Dice dice(Random(seed, Stream::Noise, number, index).bits());
-        return [&examples, kind, example = stage.example(takeShot(pictures, kinds[kind].channels, dice), kind)] {
-            if (example) {
-                examples[kind].push_back(*example);
-            }
-        };
-    });
-    std::array<Fitted, kinds.size()> fitted;
-    parallelFor(kinds.size(), {},
-                [&](int kind) { fitted[kind] = fit(examples[kind], stage.sizes(kinds[kind].channels), seed); });
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-        const std::string name = fmt::format("{}{}", kinds[kind].name, stage.name);
-        fmt::print(stderr, "{}: {} examples, loss {:.4f}, held out {:.4f}\n", name, examples[kind].size(),
-                   fitted[kind].trainingLoss, fitted[kind].heldOutLoss);
-        source += fitted[kind].source(name);
-    }
-    return fitted;
-}
-
-std::string fitMeters(std::span<const cv::Mat> pictures) {
-    std::string source;
-    const auto curves = fitStage({"Curve", shots / 2, [](const Shot& shot, int) { return curveExample(shot); },
-                                  [](int) { return std::array<int, 3>{64, 48, CurveMeter::OutputCount}; }},
-                                 0, pictures, source);
-    const auto spectrumSizes = [](int channels) {
-        return std::array{96, 64, channels * static_cast<int>(spectrumBands.size()) + SpectrumMeter::VerdictCount};
-    };
-    fitStage({"Spectrum", shots,
-              [&](const Shot& shot, int kind) { return spectrumExample(shot, curves[kind].regression()); },
-              spectrumSizes},
-             1, pictures, source);
-    return source;
-}
-
-std::string fitFloor(std::span<const cv::Mat> pictures) {
-    constexpr int floorShots = 60'000;
+/// The examples that `make` gives for the numbers below `count`, in their order.
+std::vector<Example> examplesOf(int count, const std::function<std::optional<Example>(int)>& make) {
     std::vector<Example> examples;
-    parallelReduce(floorShots, {}, [&](int index) -> Merge {
-        Dice dice(Random(seed, Stream::Noise, 2, index).bits());
-        const int channels = dice.chance(0.25) ? 3 : 1;
-        return [&examples,
-                example = floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice))] {
+    parallelReduce(count, {}, [&](int index) -> Merge {
+        return [&examples, example = make(index)] {
             if (example) {
                 examples.push_back(*example);
             }
         };
     });
-    const Fitted fitted = fit(examples, {64, 48, FloorMeter::OutputCount}, seed);
-    fmt::print(stderr, "whiteFloor: {} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss,
+    return examples;
+}
+
+Fitted reportedFit(std::span<const Example> examples, std::array<int, 3> sizes) {
+    Fitted fitted = fit(examples, sizes, seed);
+    fmt::print(stderr, "{} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss,
                fitted.heldOutLoss);
-    return fitted.source("whiteFloor");
+    return fitted;
+}
+
+std::string fitMeters(std::span<const cv::Mat> pictures, int kind) {
+    const auto [name, channels] = kinds.at(kind);
+    const auto shot = [&](int stage, int index) {
+        Dice dice(Random(seed, Stream::Noise, stage, index * static_cast<int>(kinds.size()) + kind).bits());
+        return takeShot(pictures, kinds.at(kind).channels, dice);
+    };
+    const Fitted curve = reportedFit(examplesOf(shots / 2, [&](int index) { return curveExample(shot(0, index)); }),
+                                     {64, 48, CurveMeter::OutputCount});
+    const Fitted spectrum =
+        reportedFit(examplesOf(shots, [&](int index) { return spectrumExample(shot(1, index), curve.regression()); }),
+                    {96, 64, channels * static_cast<int>(spectrumBands.size()) + SpectrumMeter::VerdictCount});
+    return curve.source(fmt::format("{}Curve", name)) + spectrum.source(fmt::format("{}Spectrum", name));
+}
+
+std::string fitFloor(std::span<const cv::Mat> pictures) {
+    constexpr int floorShots = 60'000;
+    const auto example = [&](int index) {
+        Dice dice(Random(seed, Stream::Noise, 2, index).bits());
+        const int channels = dice.chance(0.25) ? 3 : 1;
+        return floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice));
+    };
+    return reportedFit(examplesOf(floorShots, example), {64, 48, FloorMeter::OutputCount}).source("whiteFloor");
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 4) {
-        throw Error("usage: calibrate meters|floor PICTURES OUTPUT");
+    const std::string_view table = argc == 4 ? argv[1] : "";
+    const auto kind = static_cast<int>(std::ranges::find(kinds, table, &Kind::name) - kinds.begin());
+    if (kind == std::ssize(kinds) && table != "floor") {
+        throw Error("usage: calibrate grey|colour|floor PICTURES OUTPUT");
     }
     cv::setNumThreads(0); // The shots are spread over the threads.
-    const auto fitting = argv[1] == std::string_view("floor") ? fitFloor : fitMeters;
-    writeFile(argv[3], "// Written by scripts/calibrate. Do not edit.\n" + fitting(readPictures(argv[2])), true);
+    const std::vector<cv::Mat> pictures = readPictures(argv[2]);
+    const std::string source = table == "floor" ? fitFloor(pictures) : fitMeters(pictures, kind);
+    writeFile(argv[3], "// Written by scripts/calibrate. Do not edit.\n" + source, true);
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
     return 1;

@@ -128,6 +128,43 @@ Shot coherent(const cv::Mat& scene, Dice& dice) {
     return {lifted.mul(repeated(field / cv::mean(field)[0], scene.channels())), lifted};
 }
 
+/// The same as it is shown, on a logarithmic scale. The noise is then about as strong everywhere, with a dark tail.
+Shot compressedEcho(const cv::Mat& scene, Dice& dice) {
+    const int looks = dice.oneOf({1, 1, 2, 4});
+    const double grain = dice.scaleBetween(0.25, 0.7);
+    cv::Mat field = cv::Mat::zeros(scene.size(), CV_32F);
+    for (int look = 0; look < looks; ++look) {
+        field += speckleField(scene.size(), grain, dice) / looks;
+    }
+    // The tissue's own speckle is coarser than the detector's.
+    const cv::Mat tissue = unitVariance(blurred(dice.normal(scene.size(), 1), dice.scaleBetween(0.7, 2.5)));
+    const cv::Mat noise = unitVariance(raised(field, dice.scaleBetween(0.05, 0.3))) + tissue * dice.between(0, 0.4);
+    const cv::Mat lifted = scene * dice.between(0.3, 0.8) + cv::Scalar::all(dice.between(20, 70));
+    return {lifted + repeated(noise, scene.channels()) * dice.scaleBetween(10, 45), lifted};
+}
+
+/// A slow amplifier or a probe's feedback draws the noise out along the rows or the columns.
+Shot scanned(const cv::Mat& scene, Dice& dice) {
+    const double along = dice.scaleBetween(0.5, 3);
+    const bool rows = dice.chance(0.7);
+    cv::Mat noise;
+    cv::GaussianBlur(dice.normal(scene.size(), scene.channels()), noise, {}, rows ? along : 0.1, rows ? 0.1 : along);
+    noise = unitVariance(noise) + dice.normal(scene.size(), scene.channels()) * dice.between(0, 0.6);
+    return {scene + noise * dice.scaleBetween(3, 30), scene};
+}
+
+/// After flat-fielding, or with a little left of stripes: too mild for the tests of either.
+Shot uneven(const cv::Mat& scene, Dice& dice) {
+    cv::Mat level;
+    cv::resize(dice.normal({3, 3}, 1) * dice.between(0, 0.15), level, scene.size(), 0, 0, cv::INTER_CUBIC);
+    cv::exp(level, level);
+    const cv::Mat stripes = cv::repeat(dice.normal({scene.cols, 1}, 1), scene.rows, 1) * dice.between(0, 0.15);
+    const cv::Mat noise = level.mul(dice.normal(scene.size(), 1)) + stripes;
+    return {.noisy = scene + repeated(noise, scene.channels()) * dice.scaleBetween(3, 40),
+            .reference = scene,
+            .white = true};
+}
+
 Shot camera(const cv::Mat& scene, Dice& dice) {
     const auto [noisy, reference] = photograph(scene, dice);
     return {noisy, reference};
@@ -141,13 +178,16 @@ struct Spoiler {
     double editedShare; ///< How often the picture is then resized or compressed.
     bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
 };
-constexpr std::array<Spoiler, 7> spoilers{{{"none", 12, 12, none, 0.6, false},
-                                           {"white", 22, 28, white, 0.4, true},
-                                           {"grain", 14, 16, grain, 0.3, true},
-                                           {"curved", 5, 9, toneCurved, 0.3, true},
-                                           {"speckle", 1, 4, speckle, 0.1, false},
-                                           {"photons", 5, 24, photons, 0.1, false},
-                                           {"camera", 41, 14, camera, 0.55, false}}};
+constexpr std::array<Spoiler, 10> spoilers{{{"none", 12, 12, none, 0.6, false},
+                                            {"white", 22, 28, white, 0.4, true},
+                                            {"grain", 14, 16, grain, 0.3, true},
+                                            {"curved", 5, 9, toneCurved, 0.3, true},
+                                            {"speckle", 1, 4, speckle, 0.1, false},
+                                            {"photons", 5, 24, photons, 0.1, false},
+                                            {"echo", 0, 5, compressedEcho, 0.1, false},
+                                            {"scanned", 0, 3, scanned, 0.1, true},
+                                            {"uneven", 0, 2, uneven, 0.1, true},
+                                            {"camera", 41, 14, camera, 0.55, false}}};
 
 cv::Mat asBytes(const cv::Mat& picture) {
     cv::Mat bytes;
@@ -213,7 +253,8 @@ Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
     std::array choices = spoilers;
     const bool stains = channels == 3 && dice.chance(0.05);
     for (Spoiler& choice : choices) {
-        choice.weight = channels == 1 || stains ? choice.weightForGrey : choice.weight;
+        // Stains are grey pictures side by side, of the kinds that colour has too.
+        choice.weight = channels == 1 || (stains && choice.weight > 0) ? choice.weightForGrey : choice.weight;
         choice.weight *= stains && (choice.spoil == camera || choice.spoil == grain) ? 0 : 1;
     }
     const Spoiler& spoiler = dice.rowOf(choices);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/core.hpp>
 #include <numeric>
+#include <opencv2/core.hpp>
 
 namespace patchlab {
 namespace {

@@ -7,10 +7,10 @@
 namespace patchlab {
 namespace {
 
-// Defines greyCurve, greySpectrum, colourCurve and colourSpectrum.
-#include "core/noise/meter/calibration.inc"
-// Defines whiteFloor.
+// These define colourCurve and colourSpectrum, whiteFloor, and greyCurve and greySpectrum.
+#include "core/noise/meter/colour_calibration.inc"
 #include "core/noise/meter/floor_calibration.inc"
+#include "core/noise/meter/grey_calibration.inc"
 
 } // namespace
 
