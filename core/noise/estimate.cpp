@@ -89,7 +89,7 @@ GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const 
         GroupNoise noise = readMeters(survey, progress);
         if (!readAlongScan(survey, noise.channels)) {
             yieldToFineScene(survey, noise.channels);
-            if (isCorrelated(noise.channels.front().spectrum)) {
+            if (!Spectrum(noise.channels.front()).flat()) {
                 raiseToPlainPicture(survey, noise.channels);
             }
             if (!mosaic) { // Its aliases are as white as noise.

@@ -1,5 +1,6 @@
 #include "core/noise/meter/plain_area.h"
 
+#include "core/noise/meter/readings.h"
 #include "core/noise/meter/spectrum_meter.h"
 
 namespace patchlab {
@@ -71,13 +72,30 @@ void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels)
     }
     const Pieces brightness = stablePlanes(survey, survey.image(), channels).front();
     const std::vector<Block> blocks = measureBlocks(survey.patchesOf(brightness));
-    const std::vector<Block> plain = picked(blocks, smallest(energiesIn(blocks, {0, 0}), mostOfIt));
-    const auto excessIn = [&](int band) {
-        return typicalEnergy(plain, band) / std::pow(std::span(channels.front().spectrum).last(bandCount)[band], 2);
+    const NoiseSpectrum read = channels.front().spectrum;
+    constexpr std::size_t firstRing = read.size() - bandCount;
+    const auto excessAmong = [&](int band, double share) {
+        const int chooser = band == 0 ? 1 : 0;
+        return typicalEnergy(picked(blocks, smallest(energiesIn(blocks, {chooser, chooser}), share)), band) /
+               std::pow(read.at(firstRing + band), 2);
     };
-    const double middle = (excessIn(2) + excessIn(3)) / 2;
+    const auto excessIn = [&](int band) { return excessAmong(band, mostOfIt); };
     constexpr double furthest = 2;
-    if (middle > notable && middle < furthest && excessIn(1) < middle) {
+    // A scene makes a block's lowest bands strong together, and noise does not. Without one, each band reads itself.
+    constexpr double quietest = 0.2;
+    constexpr double together = 1.15;
+    constexpr double slight = 1.3; // More may be an even texture.
+    constexpr std::size_t enoughToTell = 2000;
+    if (channels.size() == 1 && blocks.size() > enoughToTell &&
+        excessIn(1) < std::min(slight, together * excessAmong(1, quietest))) {
+        for (std::size_t ring = 0; ring < read.size(); ++ring) {
+            constexpr double margin = 1.15; // With next to no scene, too high a level costs nothing.
+            const double excess = margin * excessIn(static_cast<int>(std::max(ring, firstRing) - firstRing));
+            channels.front().spectrum.at(ring) *= std::sqrt(std::clamp(excess, 1.0, furthest));
+        }
+        normalise(channels);
+    } else if (const double middle = (excessIn(2) + excessIn(3)) / 2;
+               isCorrelated(read) && middle > notable && middle < furthest && excessIn(1) < middle) {
         for (ChannelNoise& channel : channels) {
             for (NoisePoint& point : channel.curve) {
                 point.sigma *= std::sqrt(middle);

@@ -35,7 +35,9 @@ void refineWhiteCurves(const Survey& survey, std::span<ChannelNoise> channels) {
         for (Block block : measureBlocks(survey.patchesOf(planes[i]))) {
             const double level = origin + unit * block.mean;
             const auto gain = static_cast<float>(std::pow(unit / sigmaAt(channels[i], level), 2));
-            std::ranges::transform(block.energy, block.energy.begin(), [&](float energy) { return energy * gain; });
+            std::ranges::transform(
+                block.energy, std::span(channels[i].spectrum).last(bandCount), block.energy.begin(),
+                [&](float energy, double ring) { return static_cast<float>(energy * gain / (ring * ring)); });
             const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
             bins[std::ranges::min_element(points, {}, distance) - points.begin()].push_back(block);
         }
