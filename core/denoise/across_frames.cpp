@@ -3,180 +3,11 @@
 #include "core/denoise/faint_detail.h"
 #include "core/denoise/flattening.h"
 #include "core/denoise/motion.h"
+#include "core/denoise/volume_pass.h"
 #include "core/image/planes.h"
-#include "core/support/parallel.h"
-
-#include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 namespace {
-
-/// The frequencies between two Gaussian blurs, and the window over which their energy is averaged.
-struct DetailBand {
-    double fine;
-    double coarse;
-    double window;
-    /// A neighbour's weight falls to 1/e at a mismatch of these shares of the frame's own detail and of its noise.
-    double detailShare;
-    double noiseShare;
-
-    /// The variance that white noise of deviation 1 has in it.
-    [[nodiscard]] double noise() const {
-        return (1 / (fine * fine) + 1 / (coarse * coarse) - 4 / (fine * fine + coarse * coarse)) /
-               (4 * std::numbers::pi);
-    }
-    [[nodiscard]] cv::Mat1f energyOf(const cv::Mat1f& plane) const {
-        const cv::Mat1f band = widelyBlurred(plane, fine) - widelyBlurred(plane, coarse);
-        return widelyBlurred(band.mul(band), window);
-    }
-};
-
-/// The first finds edges that are out of place, and the second, over a wide area, faint things that do not belong.
-/// The finest frequencies hold mostly noise, and a change in the coarsest, such as flicker or bleaching, does no harm.
-constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.05, 0.8}, {2, 10, 16, 0.1, 0.7}}};
-
-/// From 0 up, where the difference of two frames holds a spot that is no noise: an event in one of them, which must not
-/// leak into the other.
-cv::Mat1f eventsIn(const cv::Mat1f& difference, double variance) {
-    constexpr DetailBand cells{2.5, 12};
-    constexpr double chance = 9; // Variances.
-    constexpr double ramp = 4;
-    const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
-    // Where the frames differ all around, as the slices of a volume do, an event must stand out from that.
-    constexpr double meanToDeviation = 1.1; // 1.25, less what the events themselves add.
-    const cv::Mat1f usual =
-        cv::max(meanToDeviation * widelyBlurred(cv::abs(spots), 2 * cells.coarse), std::sqrt(variance * cells.noise()));
-    const cv::Mat1f heights = spots / usual;
-    cv::Mat1f excess = cv::max(heights.mul(heights, 1 / ramp) - chance / ramp, 0);
-    cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
-    return excess;
-}
-
-cv::Mat1f falling(const cv::Mat1f& mismatch) {
-    cv::Mat1f weights;
-    cv::exp(mismatch.mul(mismatch, -1), weights);
-    return weights;
-}
-
-/// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
-constexpr double frameReach = 3.8;
-
-double nearnessAt(int index) {
-    return std::exp(-std::pow((index + 1) / frameReach, 2));
-}
-
-/// What any two of the frames have in common, on average.
-double sharedAmong(const FrameSides& sides) {
-    cv::Vec2d sum;
-    for (const std::vector<NeighbourNoise>& side : sides.noise) {
-        for (int index = 0; index < std::ssize(side); ++index) {
-            sum += nearnessAt(index) * cv::Vec2d(side[index].shared, 1);
-        }
-    }
-    return sum[0] / sum[1];
-}
-
-/// Sums of weighted neighbours.
-struct FrameSums {
-    std::vector<cv::Mat1f> differences; ///< From the frame, for each plane.
-    cv::Mat1f weights;
-    cv::Mat1f squaredWeights; ///< Each times the variance that its neighbour does not share.
-    cv::Mat1f events;         ///< The weight that they lost through an event, where their detail fits.
-};
-
-class FrameMerger {
-public:
-    FrameMerger(const std::vector<Grid>& planes, const Spectrum& spectrum, cv::Mat1f field)
-        : planes_(planes), flattening_(spectrum, 0), field_(std::move(field)), guide_(guideOf(planes.front())),
-          motion_(guide_) {
-        for (std::size_t i = 0; i < tolerances_.size(); ++i) {
-            const DetailBand band = detailBands[i];
-            const cv::Mat1f detail = band.energyOf(guide_) / field_.mul(field_) - band.noise();
-            tolerances_[i] = band.detailShare * cv::max(detail, 0) + band.noiseShare * band.noise();
-        }
-    }
-
-    [[nodiscard]] FrameSums sumSide(const FrameSides& sides, int side, const Progress& progress) const {
-        const auto zeros = [&] { return cv::Mat1f(guide_.size(), 0); };
-        FrameSums sums{std::vector<cv::Mat1f>(planes_.size()), zeros(), zeros(), zeros()};
-        std::ranges::generate(sums.differences, zeros);
-        constexpr double clearGain = 0.01; // Of the misfit, whose noise is about 0.2.
-        constexpr double clearShare = 0.8;
-        constexpr double withinReach = 0.75; // In pixels. The drift finds the rest by itself.
-        cv::Mat2f flow;
-        cv::Mat2f drift = cv::Mat2f::zeros(guide_.size());
-        for (int index = 0; index < std::ssize(sides.noise.at(side)); ++index) {
-            progress.throwIfStopped();
-            const std::vector<Grid> others = sides.planesOf(side, index);
-            const cv::Mat1f other = guideOf(others.front());
-            const double further = index == 0 ? 1 : (index + 1.0) / index;
-            flow = motion_.motionTo(other, index == 0 ? flow : cv::Mat2f(further * flow));
-            // The scene goes on as it went, unless most of it fits the commonest motion better.
-            drift = further * drift;
-            if (const cv::Mat2f jump = commonest(flow, guide_.size());
-                cv::norm(jump, drift, cv::NORM_INF) > withinReach &&
-                medianOf(misfitOf(other, jump) - misfitOf(other, drift)) < -clearGain) {
-                drift = jump;
-            }
-            drift = motion_.driftTo(other, drift);
-            // The motion has more freedom and would also fit the noise, so it must be clearly better.
-            cv::Mat2f sources = sourcesOf(drift, guide_.size());
-            sourcesOf(flow, guide_.size()).copyTo(sources, misfitOf(other, flow) < clearShare * misfitOf(other, drift));
-            add(others, sources, nearnessAt(index), sides.noise.at(side)[index], sums);
-        }
-        return sums;
-    }
-
-private:
-    /// With white noise of deviation 1.
-    [[nodiscard]] cv::Mat1f guideOf(const Grid& plane) const {
-        return asMat(flattening_.flattened(plane)) / flattening_.sigma();
-    }
-
-    [[nodiscard]] cv::Mat1f misfitOf(const cv::Mat1f& other, const cv::Mat2f& flow) const {
-        cv::Mat1f moved;
-        cv::remap(other, moved, sourcesOf(flow, guide_.size()), {}, cv::INTER_CUBIC, cv::BORDER_REFLECT);
-        return detailBands[0].energyOf(moved - guide_);
-    }
-
-    void add(const std::vector<Grid>& others, const cv::Mat2f& sources, double nearness, const NeighbourNoise& noise,
-             FrameSums& sums) const {
-        std::vector<Grid> differences(others.size(), Grid(guide_.rows, guide_.cols));
-        for (std::size_t i = 0; i < others.size(); ++i) {
-            cv::remap(asMat(others[i]), asMat(differences[i]), sources, {}, cv::INTER_LANCZOS4, cv::BORDER_REFLECT);
-            asMat(differences[i]) -= asMat(planes_[i]);
-        }
-        const cv::Mat1f difference = guideOf(differences.front()) / field_;
-        const double variance = 1 + noise.variance - 2 * noise.shared;
-        std::array<cv::Mat1f, detailBands.size()> fits;
-        for (std::size_t i = 0; i < fits.size(); ++i) {
-            const DetailBand band = detailBands[i];
-            fits[i] = falling(cv::max(band.energyOf(difference) - variance * band.noise(), 0) /
-                              (tolerances_[i] * (variance / 2)));
-        }
-        const cv::Mat1f calm = falling(eventsIn(difference, variance));
-        sums.events += fits[0].mul(1 - calm, nearness).mul(fits[1]);
-        cv::Mat1f weights = calm.mul(fits[0].mul(fits[1]), nearness / noise.variance);
-        constexpr double feather = 2;
-        cv::Mat1b inside;
-        cv::inRange(sources, cv::Scalar(-0.5, -0.5), cv::Scalar(guide_.cols - 0.5, guide_.rows - 0.5), inside);
-        weights.setTo(0, ~inside);
-        cv::GaussianBlur(weights, weights, {}, feather);
-        for (std::size_t i = 0; i < others.size(); ++i) {
-            cv::accumulateProduct(weights, asMat(differences[i]), sums.differences[i]);
-        }
-        sums.weights += weights;
-        sums.squaredWeights += weights.mul(weights, noise.variance - noise.shared);
-    }
-
-    const std::vector<Grid>& planes_;
-    Flattening flattening_;
-    cv::Mat1f field_;
-    cv::Mat1f guide_;
-    MotionFinder motion_;
-    std::array<cv::Mat1f, 2>
-        tolerances_; ///< In each band, the mismatch at which a neighbour's weight has fallen to 1/e.
-};
 
 Grid deviationFrom(const cv::Mat1f& variance, const cv::Mat1f& factors) {
     constexpr float least = 1e-4F;
@@ -185,42 +16,89 @@ Grid deviationFrom(const cv::Mat1f& variance, const cv::Mat1f& factors) {
     return toGrid(deviation.mul(factors));
 }
 
+/// Moves the estimate `clean` of a slice by `share` towards that of patches with depth.
+void refineInDepth(const Grid& noisy, Grid& clean, const cv::Mat1f& share, const FrameSides& sides, cv::Point origin,
+                   const PlaneNoise& noise, const cv::Mat1f& field, const Progress& progress) {
+    constexpr int below = depthSides;
+    constexpr int above = depthSides + 1;
+    const auto countOn = [&](int side) { return std::min(Slab::reach, static_cast<int>(sides.noise.at(side).size())); };
+    const Flattening flattening(noise.spectrum, 0);
+    Slab slab{{}, countOn(below), sides.sliceStep, origin};
+    for (int z = -countOn(below); z <= countOn(above); ++z) {
+        slab.slices.push_back(flattening.flattened(
+            z == 0 ? noisy : sides.planesOf(z < 0 ? below : above, std::abs(z) - 1).front(), progress));
+    }
+    if (holdsGroups(slab)) {
+        const Grid found = volumePass(slab, flattening.flattened(clean, progress),
+                                      field * (noise.strength * flattening.sigma()), progress);
+        const cv::Mat1f change = asMat(noisy) - asMat(flattening.unflattened(found, progress)) - asMat(clean);
+        // The first estimate has the low frequencies from smaller copies, which see more than any patch.
+        constexpr double beyondPatches = 8;
+        asMat(clean) += share.mul(change - widelyBlurred(change, beyondPatches));
+    }
+}
+
+/// Patches with depth need fresh and about equal noise in each slice.
+bool suitsVolumePass(const FrameSides& sides) {
+    const auto suits = [](const NeighbourNoise& noise) {
+        return noise.shared < 0.25 && noise.variance > 0.6 && noise.variance < 1.6;
+    };
+    return std::ranges::all_of(sides.noise[depthSides], suits) &&
+           std::ranges::all_of(sides.noise[depthSides + 1], suits);
+}
+
+/// The neighbours in depth, each merged with its own in time.
+FrameSides mergedSlices(const FrameSides& sides, const Spectrum& spectrum, const cv::Mat1f& factors,
+                        const Progress& progress) {
+    FrameSides slices{.sliceStep = sides.sliceStep};
+    PerSide<std::vector<Grid>> means;
+    for (const int side : {depthSides, depthSides + 1}) {
+        for (int index = 0; index < std::min<std::ptrdiff_t>(timedSlices, std::ssize(sides.noise.at(side))); ++index) {
+            MergedFrame slice = mergeFrames(sides.planesOf(side, index), sides, timeSidesOf(side, index), spectrum,
+                                            factors, progress.silent());
+            means.at(side).push_back(std::move(slice.mean));
+            slices.noise.at(side).push_back(sides.noise.at(side)[index]);
+        }
+    }
+    slices.planesOf = [means = std::move(means)](int side, int index) { return means.at(side)[index]; };
+    return slices;
+}
+
 } // namespace
 
 std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& sides, cv::Point origin,
                                     std::span<const PlaneNoise> noise, const MethodSetup& setup,
                                     const Progress& progress, const Grid& field) {
-    std::array<FrameSums, 2> sums;
     const cv::Mat1f factors = field.rows() > 0 ? asMat(field) : cv::Mat1f(asMat(planes.front()).size(), 1);
-    const double shared = sharedAmong(sides);
-    const FrameMerger merger(planes, noise.front().spectrum, factors);
-    parallelFor(2, progress.part(0, 0.2), [&](int side) { sums.at(side) = merger.sumSide(sides, side, progress); });
-    const cv::Mat1f others = sums[0].weights + sums[1].weights;
-    const cv::Mat1f squares = sums[0].squaredWeights + sums[1].squaredWeights;
-    const cv::Mat1f total = others + 1;
-    std::vector<Grid> own(planes.size());
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-        own[i] = toGrid(-(sums[0].differences[i] + sums[1].differences[i]) / total);
-        asMat(planes[i]) -= asMat(own[i]);
-    }
-    constexpr double plainEvent = 2.5; // About what the neighbours on one side weigh.
-    const cv::Mat1f events = cv::min((sums[0].events + sums[1].events) / plainEvent, 1);
-    sums = {};
-    const cv::Mat1f totalSquared = total.mul(total);
-    const Grid shares = deviationFrom(shared + (1 - shared + squares) / totalSquared, factors);
-    const std::vector<Grid> merged = planes;
-    planes = removeNoise(std::move(planes), origin, noise, setup, progress.part(0.2, 0.6), shares);
-    restoreFaintDetail(merged, planes, noise, progress, shares); // What is plain only in several frames together.
+    const bool timed = sides.has(timeSides);
+    const bool inDepth = !timed && suitsVolumePass(sides);
+    const Progress first = progress.part(0, inDepth ? 0.75 : 1);
+    const Spectrum& spectrum = noise.front().spectrum;
+    const MergedFrame merged =
+        mergeFrames(std::move(planes), sides, timed ? timeSides : depthSides, spectrum, factors, first.part(0, 0.2));
+    const Grid shares = deviationFrom(merged.meanVariance, factors);
+    planes = timed && sides.has(depthSides)
+                 ? removeNoiseAcross(merged.mean, mergedSlices(sides, spectrum, factors, progress), origin, noise,
+                                     setup, first.part(0.2, 0.8), shares)
+                 : removeNoise(merged.mean, origin, noise, setup, first.part(0.2, 0.6), shares);
+    restoreFaintDetail(merged.mean, planes, noise, progress, shares); // What is plain only in several frames together.
     constexpr double emptyGain = 1.15; // This part is mostly empty, so it bears a little more smoothing.
-    const std::vector<Grid> cleanOwn =
-        removeNoise(own, origin, noise, setup, progress.part(0.6, 1),
-                    deviationFrom(emptyGain * (others.mul(others, 1 - shared) + squares) / totalSquared, factors));
+    const std::vector<Grid> cleanOwn = removeNoise(merged.own, origin, noise, setup, first.part(0.8, 1),
+                                                   deviationFrom(emptyGain * merged.ownVariance, factors));
     for (std::size_t i = 0; i < planes.size(); ++i) {
         const cv::Mat1f clean = asMat(planes[i]);
+        const cv::Mat1f noisy = asMat(merged.mean[i]) + asMat(merged.own[i]);
         clean += asMat(cleanOwn[i]);
+        if (i == 0 && inDepth) {
+            // They gain most where the slices are alike but not the same.
+            const cv::Mat1f alike = cv::min(merged.others / merged.mostOthers, 1);
+            const cv::Mat1f related = cv::min(2 * widelyBlurred(merged.others, 8), 1);
+            refineInDepth(toGrid(noisy), planes[i], related.mul(1 - alike.mul(alike)), sides, origin, noise[i], factors,
+                          progress.part(0.75, 1));
+        }
         // The neighbours have shown that an event is there, so it keeps its whole flux.
         constexpr double eventWidth = 1.5;
-        clean += events.mul(widelyBlurred(asMat(merged[i]) + asMat(own[i]) - clean, eventWidth));
+        clean += merged.events.mul(widelyBlurred(noisy - clean, eventWidth));
     }
     return planes;
 }

@@ -34,6 +34,10 @@ enum class Stripes {
     Both,
 };
 
+/// So many channels may be the bands of a spectrum. Fewer are stains, and never mix.
+inline constexpr int fewestBands = 8;
+inline constexpr int mostBands = 1024;
+
 struct DenoiseOptions {
     Method method = Method::Balanced;
     /// The deviation of white Gaussian noise in each channel, in the image's own units. Estimated if not given.
@@ -71,6 +75,7 @@ struct Findings {
     std::string notice;    ///< Why the image is left as it is, if it is.
     NoiseModel model;      ///< The noise in full, given or estimated.
     Mask hotPixels;        ///< Those that are mended.
+    int components = 0;    ///< How many the bands share, if they are a spectrum.
 };
 
 struct DenoiseResult : Findings {

@@ -76,7 +76,7 @@ private:
     }
 
     /// With X the centred pilots and N = λ(XXᵀ + λI)⁻¹, the estimate is ΘY for Θ = I − N + 11ᵀ/k, so the noise is N
-    /// times the centred Y. An estimate keeps noise in proportion to ‖Θ_j‖², whose inverse is its weight.
+    /// times the centred Y.
     void filter(const GroupInput& plane, PatchSums& sums) {
         const int count = options_.groupSize;
         const float ridge = static_cast<float>(pilots_.columns()) * std::pow(sigmaOfGroup(plane), 2.0F);
@@ -90,10 +90,8 @@ private:
             coding_.multiply(noiseShare_, count, patches_, noise_);
         }
         groups_.columnEnergies(noiseShare_, energies_);
-        const float meanShare = 1.0F / static_cast<float>(count);
         for (int n = 0; n < count; ++n) {
-            weights_[n] = 1 / (meanShare + groupWeightFloor +
-                               std::max(0.0F, 1 - 2 * noiseShare_.row(n)[n] + energies_.row(0)[n]));
+            weights_[n] = estimateWeight(count, noiseShare_.row(n)[n], energies_.row(0)[n]);
             sums.weights.row(0)[targets_[n]] += weights_[n];
         }
         coding_.addPatches(noise_, options_.patchSize, targets_, weights_, sums.values);

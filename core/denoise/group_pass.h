@@ -10,8 +10,13 @@
 
 namespace patchlab {
 
-/// Added to ‖Θ_j‖² before that is inverted into a weight, so that the estimates of flat groups do not drown all others.
-inline constexpr float groupWeightFloor = 0.09F;
+/// Of one estimate in a group of `count`, from the diagonal entry and the energy of its column of the noise share. It
+/// keeps noise in proportion to ‖Θ_j‖², whose inverse this is but for a floor, so that flat groups do not drown all
+/// others.
+[[nodiscard]] inline float estimateWeight(int count, float diagonal, float energy) {
+    constexpr float floor = 0.09F;
+    return 1 / (1.0F / static_cast<float>(count) + floor + std::max(0.0F, 1 - 2 * diagonal + energy));
+}
 
 struct GroupOptions {
     int patchSize = 8;

@@ -12,6 +12,7 @@ struct Series {
     int depths = 1;
     /// Page t·depths + z. It is called from one thread at a time.
     std::function<Image(int page)> read;
+    double sliceStep = 1; ///< From one depth to the next, in pixels.
 };
 
 /// Denoises the pages in order, each with its neighbours, and hands them to `write`. They share one noise model and

@@ -41,6 +41,8 @@ public:
 
     bool operator==(const StackAxes&) const = default;
 
+    double sliceStep = 1; ///< From one slice in depth to the next, in pixels.
+
 private:
     struct Places;
 

@@ -7,7 +7,8 @@
 
 namespace patchlab {
 
-/// Channels that are measured and filtered together: one alone, red, green and blue, or the four sites of a mosaic.
+/// Channels that are measured and filtered together: one alone, red, green and blue, the four sites of a mosaic, or a
+/// spectrum's bands.
 struct ChannelGroup {
     int first = 0;
     int count = 1;

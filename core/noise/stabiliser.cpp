@@ -118,10 +118,11 @@ cv::Mat1f restoringBias(const Grid& cleaned, const cv::Mat1f& noisy, const cv::M
 Stabiliser::Stabiliser(ChannelGroup group, std::span<const ChannelNoise> noise, std::span<const Levels> levels)
     : group_(group), noise_(noise.begin(), noise.end()), levels_(levels.begin(), levels.end()) {
     for (int i = 0; i < group.count; ++i) {
-        curves_.emplace_back(noise[i], levels[i].median);
+        // A dead band of a spectrum goes along with the others.
+        curves_.emplace_back(isNoisy(noise[i]) ? noise[i] : ChannelNoise{.curve = {{0, 1}}}, levels[i].median);
         largestChange_ = std::max(largestChange_, noiseReach * std::sqrt(pixelVariance(Spectrum(noise[i]))));
     }
-    if (group.count > 1) {
+    if (group.count == 3 || group.count == 4) {
         rotation_ = rotationFor(noise, levels[1].median);
     }
 }
@@ -167,8 +168,8 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
 
 double Stabiliser::brightnessAt(double Levels::* level) const {
     double sum = 0;
-    for (int i = 0; i < group_.count; ++i) {
-        sum += (group_.count > 1 ? rotation_(0, i) : 1) * curves_[i].stabilise(levels_[i].*level);
+    for (int i = 0; i < std::min(group_.count, 4); ++i) {
+        sum += rotation_(0, i) * curves_[i].stabilise(levels_[i].*level);
     }
     return sum;
 }

@@ -44,7 +44,7 @@ private:
     std::vector<ChannelNoise> noise_;
     std::vector<Levels> levels_;
     std::vector<StabilisingCurve> curves_;
-    cv::Matx44f rotation_;
+    cv::Matx44f rotation_ = cv::Matx44f::eye();
     double largestChange_ = 0;
 };
 

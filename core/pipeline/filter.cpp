@@ -8,10 +8,14 @@ void filterStage(Tile& tile) {
     const MethodSetup setup{settingsOf(tile.options.method), pack(tile.page.dictionary),
                             tile.page.dictionary.patchSize()};
     const cv::Point origin(tile.padded.x, tile.padded.y);
-    tile.planes = tile.sides.noise[0].empty() && tile.sides.noise[1].empty()
-                      ? removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field)
-                      : removeNoiseAcross(std::move(tile.planes), tile.sides, origin, tile.noise, setup, tile.progress,
-                                          tile.field);
+    if (tile.mostlyNoise) {
+        tile.planes = removeAllButPlain(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field);
+    } else if (!tile.sides.has(timeSides) && !tile.sides.has(depthSides)) {
+        tile.planes = removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field);
+    } else {
+        tile.planes =
+            removeNoiseAcross(std::move(tile.planes), tile.sides, origin, tile.noise, setup, tile.progress, tile.field);
+    }
 }
 
 int filterReach(const Tile& tile) {

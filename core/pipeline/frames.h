@@ -32,4 +32,7 @@ private:
     std::shared_ptr<Cache> cache_;
 };
 
+struct Series;
+[[nodiscard]] Frames framesOf(const Series& series);
+
 } // namespace patchlab

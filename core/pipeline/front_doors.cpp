@@ -6,14 +6,6 @@
 namespace patchlab {
 namespace {
 
-Frames framesOf(const Series& series) {
-    requireInRange("the number of times", series.times, 1, std::numeric_limits<int>::max());
-    requireInRange("the number of depths", series.depths, 1, std::numeric_limits<int>::max() / series.times);
-    const int count = series.times * series.depths;
-    return {count, StackAxes({{AxisKind::Depth, series.depths}, {AxisKind::Time, series.times}}, count),
-            [&series](int page, const Progress& /*progress*/) { return series.read(page); }};
-}
-
 Frames lent(const Image& image) {
     return Frames(std::shared_ptr<const Image>(std::shared_ptr<void>(), &image));
 }
@@ -25,6 +17,16 @@ NoiseModel noiseOfFirst(Frames frames, const NoiseOptions& options, const Progre
 }
 
 } // namespace
+
+Frames framesOf(const Series& series) {
+    requireInRange("the number of times", series.times, 1, std::numeric_limits<int>::max());
+    requireInRange("the number of depths", series.depths, 1, std::numeric_limits<int>::max() / series.times);
+    const int count = series.times * series.depths;
+    requireInRange("the step between slices", series.sliceStep, 1e-6, 1e6);
+    StackAxes axes({{AxisKind::Depth, series.depths}, {AxisKind::Time, series.times}}, count);
+    axes.sliceStep = series.sliceStep;
+    return {count, axes, [read = series.read](int page, const Progress& /*progress*/) { return read(page); }};
+}
 
 DenoiseResult denoise(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     return Pipeline(lent(image), options).render(0, {}, progress);

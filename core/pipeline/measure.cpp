@@ -22,27 +22,6 @@ Region middleOf(const Image& image, int band = 0, int bands = 1) {
             size.height};
 }
 
-/// A field over a series' sample, or bands that differ, show that one model does not suit all its frames.
-std::optional<double> steadyVarianceOf(const Page& sample) {
-    const NoiseModel& model = sample.noise.model;
-    if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
-        return std::nullopt;
-    }
-    std::vector<double> variances;
-    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
-        variances.push_back(
-            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
-    }
-    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
-    if (variances.empty()) {
-        return NAN;
-    }
-    std::ranges::sort(variances);
-    const double usual = variances[variances.size() / 2];
-    return differPlainly(variances.front(), usual) || differPlainly(variances.back(), usual) ? std::nullopt
-                                                                                             : std::optional(usual);
-}
-
 /// A frame has the noise of its series, so that the result does not flicker, unless its own is plainly another.
 ImageNoise noiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
                          const Progress& progress) {
@@ -66,7 +45,7 @@ void weighNeighbours(Page& page, const Image& image, bool measured) {
     const bool comparing =
         measured && page.series && !noisyGroups(model).empty() && (!page.series->steadyVariance || model.staying > 0);
     const double own = comparing ? varianceOf(image, nullptr) : NAN;
-    for (int side = 0; side < 2; ++side) {
+    for (std::size_t side = 0; side < sideSteps.size(); ++side) {
         for (const std::shared_ptr<const Image>& frame : page.neighbours.at(side)) {
             NeighbourNoise& noise = page.neighbourNoise.at(side).emplace_back();
             if (const double ratio = comparing ? varianceOf(*frame, nullptr) / own : NAN; std::isnormal(ratio)) {
@@ -97,6 +76,27 @@ void makeRician(Page& page, const Image& image, bool measured) {
 }
 
 } // namespace
+
+/// A field over a series' sample, or bands that differ, show that one model does not suit all its frames.
+std::optional<double> steadyVarianceOf(const Page& sample) {
+    const NoiseModel& model = sample.noise.model;
+    if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
+        return std::nullopt;
+    }
+    std::vector<double> variances;
+    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
+        variances.push_back(
+            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
+    }
+    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
+    if (variances.empty()) {
+        return NAN;
+    }
+    std::ranges::sort(variances);
+    const double usual = variances[variances.size() / 2];
+    return differPlainly(variances.front(), usual) || differPlainly(variances.back(), usual) ? std::nullopt
+                                                                                             : std::optional(usual);
+}
 
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
     const std::shared_ptr<const Image> holed = page.imageWithGaps();

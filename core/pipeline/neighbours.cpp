@@ -7,15 +7,43 @@
 
 #include <fmt/format.h>
 #include <map>
+#include <set>
 
 namespace patchlab {
 namespace {
 
-constexpr int framesEachSide = 5;
-
 using SharedImage = std::shared_ptr<const Image>;
 
-/// In the units of `like`, whose offset may be another, and with the mask's gaps. Null if it is not alike.
+/// Where time and depth both help, the many near frames leave little for far ones to add.
+PerSide<int> pagesBeside(const StackAxes& axes, int page) {
+    const auto stepped = [&](int from, AxisKind kind, int steps) {
+        const std::vector<int> line = from < 0 ? std::vector<int>() : axes.pagesAlong(from, {kind});
+        const auto at = std::ranges::find(line, from) - line.begin() + steps;
+        return at >= 0 && at < std::ssize(line) ? line[at] : -1;
+    };
+    const bool timed = axes.pagesAlong(page, {AxisKind::Time}).size() > 1;
+    PerSide<int> sides;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        const auto [time, depth, from] = sideSteps.at(side);
+        const int most = !timed ? framesEachSide : depth != 0 ? timedSlices : from != 0 ? 3 : framesEachSide;
+        for (int count = 1; count <= most; ++count) {
+            sides.at(side).push_back(
+                stepped(stepped(page, AxisKind::Time, count * time), AxisKind::Depth, from + count * depth));
+        }
+        std::erase(sides.at(side), -1);
+    }
+    return sides;
+}
+
+/// Pages are asked for in their order, so all that lie between a window's ends are needed again.
+int pagesToKeep(const std::set<int>& window, const Image& image) {
+    constexpr std::size_t mostSamples = std::size_t{1} << 26U; // A quarter of a gigabyte, beyond one window.
+    const std::size_t between = *window.rbegin() - *window.begin() + 1;
+    return static_cast<int>(std::min(between, window.size() + mostSamples / image.samples().size()) + 1);
+}
+
+} // namespace
+
 SharedImage likened(SharedImage frame, const Image& like, const Mask& mask) {
     const double shift = frame->info().offset - like.info().offset;
     if (traitsOf(*frame) != traitsOf(like)) {
@@ -30,16 +58,6 @@ SharedImage likened(SharedImage frame, const Image& like, const Mask& mask) {
     }
     return std::make_shared<const Image>(std::move(copy));
 }
-
-/// Pages are asked for in their order, so all that lie between a window's ends are needed again.
-int pagesToKeep(const StackAxes& axes, int page, const Image& image) {
-    constexpr std::size_t mostSamples = std::size_t{1} << 26U; // A quarter of a gigabyte, beyond one window.
-    const std::vector<int> window = pagesAround(axes, page, 2 * framesEachSide + 1);
-    const std::size_t between = window.size() > 1 ? window.size() * (window[1] - window[0]) : 0;
-    return static_cast<int>(std::min(between, window.size() + mostSamples / image.samples().size()) + 1);
-}
-
-} // namespace
 
 FrameTraits traitsOf(const Image& image) {
     const ImageInfo& info = image.info();
@@ -79,20 +97,28 @@ PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const D
                   const Progress& progress) {
     PageInput input{frames.page(page, progress), options.mask.forPage(page, frames.pageCount())};
     const std::span own = std::as_bytes(input.image->samples());
-    const int keep = pagesToKeep(axes, page, *input.image);
-    const std::vector<int> window = pagesAround(axes, page, 2 * framesEachSide + 1);
-    for (const int& other : window) {
+    const PerSide<int> sides = pagesBeside(axes, page);
+    std::set<int> window{page};
+    for (const std::vector<int>& side : sides) {
+        window.insert(side.begin(), side.end());
+    }
+    std::map<int, SharedImage> helping;
+    for (const int other : window) {
         progress.throwIfStopped();
-        if (const auto distance = &other - &*std::ranges::find(window, page); std::abs(distance) <= framesEachSide) {
-            const SharedImage read = frames.page(other, progress, keep);
-            const SharedImage frame = likened(read, *input.image, options.mask.forPage(other, frames.pageCount()));
-            // The page itself, or a repeated one, brings no fresh noise.
-            if (frame && other != page && !std::ranges::equal(std::as_bytes(read->samples()), own)) {
-                std::vector<SharedImage>& side = input.neighbours.at(distance < 0 ? 0 : 1);
-                side.insert(distance < 0 ? side.begin() : side.end(), frame);
+        const SharedImage read = frames.page(other, progress, pagesToKeep(window, *input.image));
+        // The page itself, or a repeated one, brings no fresh noise.
+        if (other != page && !std::ranges::equal(std::as_bytes(read->samples()), own)) {
+            helping[other] = likened(read, *input.image, options.mask.forPage(other, frames.pageCount()));
+        }
+    }
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        for (const int other : sides.at(side)) {
+            if (helping[other]) {
+                input.neighbours.at(side).push_back(helping[other]);
             }
         }
     }
+    input.sliceStep = frames.axes().sliceStep;
     return input;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/denoise/denoise.h"
+#include "core/denoise/sides.h"
 #include "core/pipeline/frames.h"
 
 namespace patchlab {
 
-/// The frames before and those after one, the nearest first.
-using Neighbours = std::array<std::vector<std::shared_ptr<const Image>>, 2>;
+using Neighbours = PerSide<std::shared_ptr<const Image>>;
 
 /// What the first stage gets.
 struct PageInput {
@@ -15,11 +15,19 @@ struct PageInput {
     Neighbours neighbours;                   ///< In the image's units, with gaps where their masks say so.
     std::shared_ptr<const Image> successors; ///< Of a series' sample: the same parts of the next frames.
     int bands = 1;                           ///< Of a series' sample: how many frames it is made of.
+    double sliceStep = 1;
 };
 
 /// Frames help each other only if these are equal.
 using FrameTraits = std::tuple<Region, int, SampleType, std::optional<float>, bool, int>;
 [[nodiscard]] FrameTraits traitsOf(const Image& image);
+
+/// In the units of `like`, whose offset may be another, and with the mask's gaps. Null if it is not alike.
+[[nodiscard]] std::shared_ptr<const Image> likened(std::shared_ptr<const Image> frame, const Image& like,
+                                                   const Mask& mask);
+
+/// No frame further away in time or depth sways one.
+inline constexpr int framesEachSide = 5;
 
 /// The axes along which frames help each other. Under `Across::Pages`, whatever is no channel counts as time.
 [[nodiscard]] StackAxes axesFor(const Frames& frames, Across across);

@@ -114,7 +114,8 @@ std::vector<Parameter> makeParameterTable() {
         {"rician", switchField(&Options::rician), Measure,
          "For magnitude images, as in MRI, whose noise lifts the dark parts."},
         {"channels", choiceField(&Options::channels, {"auto", "colour", "separate"}), Measure,
-         "Whether the first three channels are colours, or unrelated like stains.", true},
+         "Whether the first three channels are colours, and many channels a spectrum, or all unrelated like stains.",
+         true},
         {"across", choiceField(&Options::across, {"auto", "none", "pages"}), Unstripe,
          "Whether neighbouring pages help: if the file names them as time or depth, never, or always, as numbered "
          "files then do too."},

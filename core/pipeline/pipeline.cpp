@@ -2,9 +2,12 @@
 
 #include "core/denoise/auditing.h"
 #include "core/image/mask_editing.h"
+#include "core/pipeline/band_pages.h"
 #include "core/pipeline/stages.h"
+#include "core/support/error.h"
 #include "core/support/parallel.h"
 
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
 #include <map>
@@ -13,16 +16,18 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 12> stages{{
+constexpr std::array<Stage, 14> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
-    {StageName::Learn, learnStage, 0.6},
+    {StageName::Relate, relateStage, 0.02},
+    {StageName::Learn, learnStage, 0.58},
     {.name = StageName::Bound, .render = boundStage},
     {.name = StageName::Split, .render = splitStage},
     {.name = StageName::Cut, .render = cutStage},
     {.name = StageName::Unbias, .render = unbiasStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
+    {.name = StageName::Project, .render = projectStage},
     {.name = StageName::Trim, .render = trimStage},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
@@ -48,8 +53,15 @@ Page analyse(Page page, Analysis& analysis, const DenoiseOptions& options, const
 }
 
 Findings findingsOf(const Page& page) {
-    return {page.dictionary, page.noise.sigma, describe(page.noise.model),
-            page.notice,     page.noise.model, page.hotPixels};
+    const auto components = static_cast<int>(page.subspace.axes.size());
+    const std::string shared = fmt::format("; the bands share {} component{}", components, components == 1 ? "" : "s");
+    return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
+            page.notice,     page.noise.model, page.hotPixels,
+            components};
+}
+
+SeriesFindings seriesFindingsOf(const Page& sample) {
+    return {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas, sample.subspace};
 }
 
 } // namespace
@@ -59,20 +71,61 @@ struct Pipeline::State {
     DenoiseOptions options;
     std::map<int, std::pair<FrameTraits, SeriesFindings>> series; ///< By their first pages.
     std::map<int, std::pair<int, Analysis>> latest;               ///< For each of a few channels, one page.
+    std::shared_ptr<const SeriesFindings> given;
+    /// Where an axis of channels is a spectrum, another pipeline does the work on all bands at once.
+    std::optional<Pipeline> spectrum;
+    bool spectrumKnown = false;
+    std::map<std::tuple<int, int, int, int, int, std::optional<Method>>, std::shared_ptr<const DenoiseResult>> spectra;
     std::mutex analysing;
     std::mutex storing; ///< Held only briefly, so that `with` never waits for an analysis.
+
+    bool isSpectrum(const Progress& progress) {
+        const std::scoped_lock lock(analysing);
+        if (spectrumKnown) {
+            return spectrum.has_value();
+        }
+        std::optional<Pipeline> found;
+        try {
+            if (const std::optional<Frames> bands = bandsAsChannels(frames, options);
+                bands && found.emplace(*bands, options).findings(0, progress.silent()).components == 0) {
+                found.reset();
+            }
+        } catch (const Error&) {
+            found.reset(); // Each page alone will tell what is wrong with it.
+        }
+        const std::scoped_lock brief(storing);
+        spectrum = std::move(found);
+        spectrumKnown = true;
+        return spectrum.has_value();
+    }
+
+    /// The other bands are asked for soon, so the latest results are kept.
+    std::shared_ptr<const DenoiseResult> spectrumAt(int page, const Region& region, const Progress& progress,
+                                                    std::optional<Method> standIn) {
+        constexpr std::size_t mostSamples = std::size_t{1} << 26U;
+        const std::tuple key(page, region.x, region.y, region.width, region.height, standIn);
+        if (const std::scoped_lock brief(storing); spectra.contains(key)) {
+            return spectra.at(key);
+        }
+        auto result = std::make_shared<const DenoiseResult>(spectrum->render(page, region, progress, standIn));
+        const std::scoped_lock brief(storing);
+        std::size_t samples = result->image.samples().size();
+        std::erase_if(spectra,
+                      [&](const auto& kept) { return (samples += kept.second->image.samples().size()) > mostSamples; });
+        return spectra[key] = result;
+    }
 
     Page analysed(int index, const Progress& progress) {
         const std::scoped_lock lock(analysing);
         const StackAxes axes = options.strength == 0 ? StackAxes() : axesFor(frames, options.across);
         const std::vector<int> members = axes.pagesAlong(index, {AxisKind::Time, AxisKind::Depth});
-        const bool sampling = members.size() > 1 && !series.contains(members.front());
+        const bool sampling = members.size() > 1 && !given && !series.contains(members.front());
         if (Analysis unkept; sampling) {
             const FrameTraits traits = traitsOf(*frames.page(members.front(), progress));
             const Page sample =
                 analyse({sampleOf(frames, axes, members, options, progress)}, unkept, options, progress);
             const std::scoped_lock brief(storing);
-            series[members.front()] = {traits, {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas}};
+            series[members.front()] = {traits, seriesFindingsOf(sample)};
         }
         constexpr int mostChannels = 8;
         const std::vector<int> channels = frames.axes().pagesAlong(index, {AxisKind::Channel});
@@ -85,7 +138,9 @@ struct Pipeline::State {
         }
         Page page =
             analysis.empty() ? Page{inputOf(frames, axes, index, options, progress)} : *analysis.begin()->second;
-        if (members.size() > 1 && series.at(members.front()).first == traitsOf(*page.image)) {
+        if (given) {
+            page.series = *given;
+        } else if (members.size() > 1 && series.at(members.front()).first == traitsOf(*page.image)) {
             page.series = series.at(members.front()).second;
         }
         page = analyse(std::move(page), analysis, options, sampling ? progress.silent() : progress);
@@ -105,11 +160,27 @@ Pipeline Pipeline::with(DenoiseOptions options) const {
     const std::scoped_lock brief(state_->storing);
     if (affected > StageName::Learn) {
         changed.state_->series = state_->series;
+        changed.state_->given = state_->given;
+        changed.state_->spectrumKnown = state_->spectrumKnown;
+        if (state_->spectrum) {
+            changed.state_->spectrum = state_->spectrum->with(changed.options());
+        }
     }
     for (auto& [slot, page] : changed.state_->latest = state_->latest) {
         page.second.erase(page.second.lower_bound(affected), page.second.end());
     }
     return changed;
+}
+
+Pipeline::Pipeline(Frames frames, DenoiseOptions options, std::shared_ptr<const SeriesFindings> ofWhole)
+    : Pipeline(std::move(frames), std::move(options)) {
+    state_->given = std::move(ofWhole);
+}
+
+std::shared_ptr<const SeriesFindings> Pipeline::seriesFindings(const Progress& progress) const {
+    Page page = tbb::this_task_arena::isolate([&] { return state_->analysed(0, progress); });
+    page.steadyVariance = page.series ? std::nullopt : steadyVarianceOf(page);
+    return std::make_shared<const SeriesFindings>(page.series.value_or(seriesFindingsOf(page)));
 }
 
 const Frames& Pipeline::frames() const {
@@ -122,11 +193,22 @@ const DenoiseOptions& Pipeline::options() const {
 
 Findings Pipeline::findings(int page, const Progress& progress) const {
     // A thread that waits inside the analysis must not take up a task that asks for the same lock.
+    if (tbb::this_task_arena::isolate([&] { return state_->isSpectrum(progress); })) {
+        const std::shared_ptr<const Image> image = frames().page(page, progress);
+        const BandPlace place = bandPlaceOf(frames(), page);
+        return findingsOfBand(state_->spectrum->findings(place.page, progress), place.band, *image);
+    }
     return findingsOf(tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress); }));
 }
 
 DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Progress& progress,
                                std::optional<Method> standIn) const {
+    if (tbb::this_task_arena::isolate([&] { return state_->isSpectrum(progress); })) {
+        const std::shared_ptr<const Image> image = frames().page(page, progress);
+        const BandPlace place = bandPlaceOf(frames(), page);
+        region = region.value_or(image->bounds());
+        return resultOfBand(*state_->spectrumAt(place.page, *region, progress, standIn), place.band, *image, *region);
+    }
     constexpr double samplesInThatTime = 2e5; // Filtering so many takes about as long as analysing a page.
     const double area = region ? 1.0 * region->width * region->height : 0;
     const double samples = region ? area : static_cast<double>(frames().page(page, progress)->samples().size());

@@ -5,6 +5,8 @@
 
 namespace patchlab {
 
+struct SeriesFindings;
+
 /// The one way from frames to their denoised pixels. Pages and regions may be asked for from any thread and in any
 /// order, and regions agree with the whole. The frames of a series share one noise model and one dictionary, so that
 /// the result does not flicker. Copies share what has been found.
@@ -13,6 +15,8 @@ public:
     /// Does no work yet.
     /// @throws InvalidOption
     explicit Pipeline(Frames frames, DenoiseOptions options = {});
+    /// For frames that are a part of a larger series, with its `seriesFindings`.
+    Pipeline(Frames frames, DenoiseOptions options, std::shared_ptr<const SeriesFindings> ofWhole);
 
     /// The same frames with other options, and the findings that those do not affect.
     [[nodiscard]] Pipeline with(DenoiseOptions options) const;
@@ -21,6 +25,8 @@ public:
 
     /// Analyses the page, unless that is done.
     [[nodiscard]] Findings findings(int page = 0, const Progress& progress = {}) const;
+    /// What the first page shares with its series, or would with the other parts of a large picture.
+    [[nodiscard]] std::shared_ptr<const SeriesFindings> seriesFindings(const Progress& progress = {}) const;
     /// A region of the page, or all of it. A `standIn` filters in place of the chosen method, for a quick preview.
     [[nodiscard]] DenoiseResult render(int page = 0, std::optional<Region> region = {}, const Progress& progress = {},
                                        std::optional<Method> standIn = {}) const;

@@ -25,18 +25,21 @@ Spectrum tilted(Spectrum spectrum, double fineStrength) {
 
 void passOnEachGroup(Tile& tile) {
     const Progress progress = tile.progress;
-    const std::vector<ChannelGroup> groups = tile.page.noise.groups();
+    const bool spectrum = !tile.page.subspace.empty();
+    const std::vector<ChannelGroup> groups =
+        spectrum ? std::vector{ChannelGroup{0, tile.input->pictureChannels()}} : tile.page.noise.groups();
     for (std::size_t index = 0; index < groups.size(); ++index) {
         tile.group = groups[index];
         tile.noise.clear();
         for (const ChannelNoise& channel : tile.group.of(tile.page.noise.model.channels)) {
-            const double strength = tile.options.strength * (tile.noise.empty() ? 1 : tile.options.colourStrength);
+            const double strength =
+                tile.options.strength * (tile.noise.empty() || spectrum ? 1 : tile.options.colourStrength);
             tile.noise.push_back({tilted(Spectrum(channel), tile.options.fineStrength), static_cast<float>(strength)});
         }
         tile.progress = progress.step(index, groups.size());
         passOn(tile);
     }
-    if (tile.page.noise.subject.greyAsColour()) {
+    if (tile.page.noise.subject.greyAsColour() && !spectrum) {
         asMat(*tile.output, 0).copyTo(asMat(*tile.output, 1));
         asMat(*tile.output, 0).copyTo(asMat(*tile.output, 2));
     }

@@ -35,13 +35,18 @@ void stabiliseStage(Tile& tile) {
     const Stabiliser stabiliser = tile.page.noise.stabiliser(tile.group);
     StableRegion stable = stabiliser.stabilise(*tile.input, tile.padded, tile.progress);
     tile.planes = std::move(stable.planes);
-    tile.field = fieldIn(tile.page.noise.model.channels[tile.group.first].field, tile.padded, tile.input->bounds());
+    const std::span channels = tile.group.of(tile.page.noise.model.channels);
+    // One band's field does not speak for a spectrum.
+    const bool even = std::ranges::any_of(channels, &NoiseMap::empty, &ChannelNoise::field);
+    tile.field = even ? Grid() : fieldIn(channels.front().field, tile.padded, tile.input->bounds());
     if (tile.options.shadowStrength != 1) {
         weighShadows(tile, stabiliser);
     }
-    tile.sides = {tile.page.neighbourNoise, [&](int side, int index) {
+    tile.sides = {tile.page.neighbourNoise,
+                  [&](int side, int index) {
                       return stabiliser.stabilise(*tile.neighbours.at(side)[index], tile.padded, tile.progress).planes;
-                  }};
+                  },
+                  tile.page.sliceStep};
     passOn(tile);
     tile.sides = {};
     stable.planes = std::move(tile.planes);

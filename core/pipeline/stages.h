@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/denoise/across_frames.h"
-#include "core/denoise/image_noise.h"
+#include "core/denoise/subspace.h"
 #include "core/noise/quantisation.h"
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
@@ -18,6 +18,7 @@ struct SeriesFindings : Findings {
     /// The `quietVariance` of its frames, if they all have about the same noise.
     std::optional<double> steadyVariance;
     std::vector<double> ricianSigmas;
+    Subspace subspace;
 };
 
 /// What the stages have found in a page. Each sees what those before it left.
@@ -27,9 +28,10 @@ struct Page : PageInput {
     StripeOffsets stripes;
     ImageNoise noise;
     std::optional<double> steadyVariance; ///< Of a series' sample.
-    std::array<std::vector<NeighbourNoise>, 2> neighbourNoise;
+    PerSide<NeighbourNoise> neighbourNoise;
     std::vector<double> ricianSigmas; ///< For each channel of a magnitude image.
     std::optional<BlockBounds> jpegBounds;
+    Subspace subspace;
     Dictionary dictionary;
     Mask hotPixels;
     std::string notice;
@@ -61,6 +63,7 @@ struct Tile {
     std::vector<Grid> planes; ///< Of `padded`, in units of the noise: noisy on the way down, and clean on the way up.
     Grid field;               ///< Of `padded`: the factor on the noise at each pixel, unless it is empty.
     FrameSides sides;
+    bool mostlyNoise = false; ///< The plane is what a band holds outside its spectrum's components.
 };
 
 /// Any of the functions may be missing.
@@ -79,18 +82,22 @@ struct Stage {
     return !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
 }
 
+[[nodiscard]] std::optional<double> steadyVarianceOf(const Page& sample);
+
 /// Runs the stages that are left.
 void passOn(Tile& tile);
 
 void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void relateStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void boundStage(Tile& tile);
 void splitStage(Tile& tile);
 void cutStage(Tile& tile);
 void unbiasStage(Tile& tile);
 void stabiliseStage(Tile& tile);
+void projectStage(Tile& tile);
 void trimStage(Tile& tile);
 void keepStage(Tile& tile);
 void filterStage(Tile& tile);

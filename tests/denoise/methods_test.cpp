@@ -49,7 +49,7 @@ Eigen::MatrixXd directNlRidge(const Eigen::MatrixXd& noisy, const Eigen::MatrixX
             const Eigen::VectorXd u = inverse.rowwise().sum();
             const Eigen::MatrixXd theta = identity - ridge * (inverse - u * u.transpose() / u.sum());
             for (int n = 0; const auto& [distance, at] : nearest) {
-                const double weight = 1 / (theta.col(n).squaredNorm() + groupWeightFloor);
+                const double weight = 1 / (theta.col(n).squaredNorm() + 0.09);
                 patch(sums, at) += weight * (patches * theta.col(n++)).reshaped(side, side);
                 patch(weights, at).array() += weight;
             }

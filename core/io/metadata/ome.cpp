@@ -110,6 +110,17 @@ std::vector<std::optional<StackPlace>> omePlaces(const std::string& description,
     return places;
 }
 
+double omeSliceStep(const std::string& description) {
+    pugi::xml_document document;
+    document.load_string(description.c_str());
+    const pugi::xml_node pixels = document.select_node(omePixels).node();
+    const auto unit = [&](const char* name) { return std::string_view(pixels.attribute(name).as_string("µm")); };
+    const double width = pixels.attribute("PhysicalSizeX").as_double();
+    return width > 0 && unit("PhysicalSizeXUnit") == unit("PhysicalSizeZUnit")
+               ? pixels.attribute("PhysicalSizeZ").as_double() / width
+               : 0;
+}
+
 std::string renewedOme(const std::string& description, const TiffLayout& read, const TiffLayout& written,
                        Warnings& warnings) {
     constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "float", "float", "double"};

@@ -11,6 +11,9 @@ namespace patchlab {
 [[nodiscard]] std::vector<std::optional<StackPlace>>
 omePlaces(const std::string& description, const std::string& fileName, int directories, int samplesPerPixel);
 
+/// The first image's voxel's depth over its width, or 0 if that is not given in one unit.
+[[nodiscard]] double omeSliceStep(const std::string& description);
+
 /// With the size, type and name of the file that is written. OME finds its planes by file name, and would show those of
 /// the old file.
 [[nodiscard]] std::string renewedOme(const std::string& description, const TiffLayout& read, const TiffLayout& written,

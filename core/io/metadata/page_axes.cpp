@@ -3,6 +3,7 @@
 #include "core/io/bytes.h"
 #include "core/io/metadata/ome.h"
 #include "core/io/metadata/tiff_description.h"
+#include "core/support/parsing.h"
 
 #include <nlohmann/json.hpp>
 #include <tiff.h>
@@ -42,6 +43,14 @@ std::vector<StackAxis> tifffileAxes(const nlohmann::ordered_json& description, i
     return axes;
 }
 
+/// ImageJ gives the resolution and the spacing in one unit, unless it names another for depth.
+double imageJSliceStep(const TiffDirectory& tags) {
+    const std::string unit = imageJValue(tags, "zunit");
+    return unit.empty() || unit == imageJValue(tags, "unit")
+               ? parseWhole<double>(imageJValue(tags, "spacing")).value_or(0) * tagNumber(tags, TIFFTAG_XRESOLUTION, 1)
+               : 0;
+}
+
 } // namespace
 
 std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std::string& fileName,
@@ -49,6 +58,7 @@ std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std
     const int samples = std::max(1, tagInteger(firstPage, TIFFTAG_SAMPLESPERPIXEL, 1));
     const std::string description = tagText(firstPage, TIFFTAG_IMAGEDESCRIPTION);
     StackAxes axes;
+    double step = 0;
     if (description.find("DimensionOrder") != std::string::npos && description.starts_with('<')) {
         const auto all = omePlaces(description, fileName, directories.back() + 1, samples);
         std::vector<StackPlace> places;
@@ -59,6 +69,7 @@ std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std
             places.push_back(*all[directory]);
         }
         axes = StackAxes::ofPlaces(places);
+        step = omeSliceStep(description);
     } else {
         const std::vector<StackAxis> claimed = isImageJ(firstPage)
                                                    ? imageJAxes(firstPage, samples)
@@ -67,7 +78,10 @@ std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std
             return axes;
         }
         axes = StackAxes(claimed, static_cast<int>(directories.size()));
+        step = imageJSliceStep(firstPage);
     }
+    constexpr double likeliest = 100; // Beyond it, one of the two sizes is a placeholder.
+    axes.sliceStep = step >= 1 / likeliest && step <= likeliest ? step : 1;
     return axes.list().empty() ? std::nullopt : std::optional(axes);
 }
 

@@ -1,0 +1,176 @@
+#include "core/denoise/subspace.h"
+
+#include "core/denoise/motion.h"
+#include "core/denoise/probes.h"
+#include "core/noise/stabiliser.h"
+#include "core/support/parallel.h"
+
+#include <Eigen/Eigenvalues>
+#include <opencv2/imgproc.hpp>
+
+namespace patchlab {
+namespace {
+
+struct Scatter {
+    Eigen::MatrixXd covariance;
+    double count = 0;
+};
+
+/// Of these bands, over rows throughout the picture.
+Scatter scatterOf(const Image& image, const ImageNoise& noise, std::span<const int> bands, const Progress& progress) {
+    constexpr int enough = 200'000;
+    constexpr int fewestRows = 64;
+    const int rows = std::min(image.height(), std::max(fewestRows, enough / image.width()));
+    const Stabiliser stabiliser = noise.stabiliser({0, image.pictureChannels()});
+    const auto size = std::ssize(bands);
+    Eigen::MatrixXd moments = Eigen::MatrixXd::Zero(size + 1, size + 1); // The last band is 1 throughout.
+    parallelReduce(rows, progress, [&](int row) -> Merge {
+        const auto y = static_cast<int>((2LL * row + 1) * image.height() / (2LL * rows));
+        const StableRegion line = stabiliser.stabilise(image, {0, y, image.width(), 1});
+        Eigen::MatrixXd values = Eigen::MatrixXd::Ones(image.width(), size + 1);
+        cv::Mat1b unusable(1, image.width(), std::uint8_t{0});
+        for (int i = 0; i < size; ++i) {
+            values.col(i) = Eigen::VectorXf::Map(line.planes[bands[i]].row(0), image.width()).cast<double>();
+            unusable |= line.setAside[bands[i]];
+        }
+        for (int x = 0; x < image.width(); ++x) {
+            values.row(x) *= unusable(x) == 0 ? 1 : 0;
+        }
+        return [&moments, product = Eigen::MatrixXd(values.transpose() * values)] { moments += product; };
+    });
+    const double count = moments(size, size);
+    const Eigen::VectorXd means = moments.col(size).head(size) / count;
+    return {moments.topLeftCorner(size, size) / count - means * means.transpose(), count};
+}
+
+} // namespace
+
+Grid Subspace::component(int axis, std::span<const Grid> bands) const {
+    Grid sum(bands.front().rows(), bands.front().columns());
+    forEachBand(sum.rows(), {}, [&](cv::Range rows) {
+        const cv::Mat1f part = asMat(sum).rowRange(rows);
+        for (std::size_t band = 0; band < bands.size(); ++band) {
+            cv::scaleAdd(asMat(bands[band]).rowRange(rows), axes[axis][band] / sigmas[band], part, part);
+        }
+    });
+    return sum;
+}
+
+void Subspace::add(int axis, const Grid& component, float factor, std::span<Grid> bands) const {
+    parallelFor(static_cast<int>(bands.size()), {}, [&](int band) {
+        const cv::Mat1f plane = asMat(bands[band]);
+        cv::scaleAdd(asMat(component), factor * axes[axis][band] * sigmas[band], plane, plane);
+    });
+}
+
+PlaneNoise Subspace::noiseOfComponent(int axis, std::span<const PlaneNoise> bands) const {
+    NoiseSpectrum rings{};
+    for (std::size_t ring = 0; ring < rings.size(); ++ring) {
+        for (std::size_t band = 0; band < bands.size(); ++band) {
+            rings.at(ring) = std::hypot(rings.at(ring), axes[axis][band] * bands[band].spectrum.rings.at(ring));
+        }
+    }
+    const Spectrum spectrum(rings);
+    return {isCorrelated(spectrum) ? spectrum : Spectrum(), bands.front().strength};
+}
+
+PlaneNoise Subspace::noiseOutside(int band, const PlaneNoise& noise) const {
+    double inside = 0;
+    for (const std::vector<float>& axis : axes) {
+        inside += axis[band] * axis[band];
+    }
+    constexpr double least = 0.01;
+    NoiseSpectrum rings = noise.spectrum.rings;
+    for (double& amplitude : rings) {
+        amplitude *= sigmas[band] * std::sqrt(std::max(least, 1 - inside));
+    }
+    return {rings, noise.strength};
+}
+
+/// A factor analysis, which starts from what a regression on the other bands leaves of each (HySime).
+Subspace subspaceOf(const Image& image, const ImageNoise& noise, const Progress& progress) {
+    std::vector<int> bands;
+    double independent = 1; // The share of the pixels that bring fresh noise.
+    for (int band = 0; const ChannelNoise& channel : noise.model.channels) {
+        if (isNoisy(channel)) {
+            bands.push_back(band);
+            independent = std::min(independent,
+                                   pixelVariance(channel.spectrum) / std::pow(std::ranges::max(channel.spectrum), 2));
+        }
+        ++band;
+    }
+    const auto size = std::ssize(bands);
+    if (size < fewestBands || size > mostBands || noise.model.colour) {
+        return {};
+    }
+    const auto [covariance, count] = scatterOf(image, noise, bands, progress);
+    if (count < 4.0 * static_cast<double>(size)) {
+        return {};
+    }
+    // Noise alone has no eigenvalue above this (Marchenko and Pastur), but for the errors of its levels.
+    const double edge = 1.03 * std::pow(1 + std::sqrt(static_cast<double>(size) / (count * independent)), 2);
+    // What a band alone shows beyond this, in variances of the meter's reading, is a picture of its own.
+    constexpr double leastNoise = 0.1;
+    constexpr double mostNoise = 1.4;
+    const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(size, size);
+    Eigen::ArrayXd variances = (covariance + 1e-3 * identity).ldlt().solve(identity).diagonal().array().inverse();
+    Eigen::MatrixXd axes;
+    for (int round = 0; round < 4; ++round) {
+        progress.throwIfStopped();
+        if (round > 0) {
+            const Eigen::MatrixXd outside = identity - axes * axes.transpose();
+            const Eigen::MatrixXd scaled = outside * variances.rsqrt().matrix().asDiagonal();
+            constexpr double prior = 0.01; // Holds a band that lies all inside at its level.
+            variances *= ((scaled * covariance * scaled.transpose()).diagonal().array() + prior) /
+                         (outside.diagonal().array() + prior);
+        }
+        variances = variances.max(leastNoise).min(mostNoise);
+        const Eigen::VectorXd gains = variances.rsqrt();
+        const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(gains.asDiagonal() * covariance *
+                                                                    gains.asDiagonal());
+        axes = solver.eigenvectors().rightCols((solver.eigenvalues().array() > edge).count());
+    }
+    // Noise that the bands share would pass for a component, and leave each band less than its meter read.
+    constexpr double leastOwnNoise = 0.5;
+    const Eigen::ArrayXd inside = axes.rowwise().squaredNorm();
+    const auto sharing = (inside < 0.5 && covariance.diagonal().array() > edge * variances &&
+                          variances > leastOwnNoise && variances < mostNoise)
+                             .count();
+    Subspace found{std::vector<float>(image.pictureChannels(), 1)};
+    for (Eigen::Index axis = 0; axis < axes.cols() && 2 * sharing >= size; ++axis) {
+        std::vector<float>& weights = found.axes.emplace_back(found.sigmas.size());
+        for (int i = 0; i < size; ++i) {
+            weights[bands[i]] = static_cast<float>(axes(i, axis));
+            found.sigmas[bands[i]] = static_cast<float>(std::sqrt(variances[i]));
+        }
+    }
+    return found;
+}
+
+std::vector<Grid> removeAllButPlain(std::vector<Grid> planes, cv::Point origin, std::span<const PlaneNoise> noise,
+                                    const MethodSetup& setup, const Progress& progress, const Grid& shares) {
+    constexpr double groundWidth = 20;
+    constexpr double plain = 5.5; // Deviations. Chance reaches it once in some millions of pixels.
+    const std::array<Probe, 4> probes{{{0.8}, {1.6}, {3.2}, {6.4}}};
+    const std::vector<ProbeNoise> expected = noiseOfProbes(probes, noise.front().spectrum);
+    const cv::Mat1f plane = asMat(planes.front());
+    const cv::Mat1f ground = widelyBlurred(plane, groundWidth);
+    const cv::Mat1f relief = shares.rows() > 0 ? cv::Mat1f((plane - ground) / asMat(shares)) : plane - ground;
+    cv::Mat1b wanted(plane.size(), 0);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        cv::Mat1b found = cv::abs(widelyBlurred(relief, probes[i].width)) >
+                          plain * noise.front().strength * std::sqrt(expected[i].variance);
+        const int side = 2 * cvRound(2 * probes[i].width + 4) + 1;
+        cv::dilate(found, found, cv::Mat::ones(side, side, CV_8U));
+        wanted |= found;
+    }
+    if (cv::countNonZero(wanted) == 0) {
+        return {toGrid(ground)};
+    }
+    cv::Mat1f share;
+    cv::boxFilter(wanted, share, CV_32F, {5, 5});
+    planes = removeNoise(std::move(planes), origin, noise, setup, progress, shares);
+    return {toGrid(ground + share.mul(asMat(planes.front()) - ground, 1.0 / 255))};
+}
+
+} // namespace patchlab

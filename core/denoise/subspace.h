@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/denoise/image_noise.h"
+#include "core/denoise/scales.h"
+
+// Many bands of a few materials lie near a small subspace, whose components are denoised as pictures (FastHyDe, Zhuang
+// and Bioucas-Dias 2018).
+
+namespace patchlab {
+
+/// In the units of the stabilised bands.
+struct Subspace {
+    std::vector<float> sigmas;            ///< Each band's noise, which the others tell more exactly than any meter.
+    std::vector<std::vector<float>> axes; ///< Orthonormal, once each band is divided by its noise.
+
+    [[nodiscard]] bool empty() const { return axes.empty(); }
+    [[nodiscard]] Grid component(int axis, std::span<const Grid> bands) const;
+    /// Adds `factor` times a component to the bands.
+    void add(int axis, const Grid& component, float factor, std::span<Grid> bands) const;
+    [[nodiscard]] PlaneNoise noiseOfComponent(int axis, std::span<const PlaneNoise> bands) const;
+    /// That of what a band holds outside the subspace.
+    [[nodiscard]] PlaneNoise noiseOutside(int band, const PlaneNoise& noise) const;
+};
+
+/// Empty unless there are many bands, and most of them share their picture with others.
+[[nodiscard]] Subspace subspaceOf(const Image& image, const ImageNoise& noise, const Progress& progress);
+
+/// For a plane that is nearly all noise: it becomes smooth, but for the places where something is plain at some size.
+/// Those go through `removeNoise`.
+[[nodiscard]] std::vector<Grid> removeAllButPlain(std::vector<Grid> planes, cv::Point origin,
+                                                  std::span<const PlaneNoise> noise, const MethodSetup& setup,
+                                                  const Progress& progress, const Grid& shares);
+
+} // namespace patchlab
