@@ -43,3 +43,7 @@ dependencies:
   - tifffile
   - scikit-learn
   - matplotlib-base
+  - dask-core
+  - distributed
+  - xarray
+  - zarr

@@ -53,6 +53,7 @@ template <typename T>
 }
 
 void bindImages(py::module_& module);
+void bindPipeline(py::module_& module);
 void bindSignals(py::module_& module);
 
 } // namespace patchlab::python

@@ -113,14 +113,6 @@ void bindRestoration(py::module_& module) {
             return estimateSeriesNoise(series, {options.noiseRegion, options.channels}, progress);
         });
     });
-    module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options, const py::function& write) {
-        const auto handOver = [&](int page, DenoiseResult result) {
-            const py::gil_scoped_acquire locked;
-            write(page, std::move(result.image), result.notice,
-                  py::make_tuple(result.audit.flux, result.audit.removed, result.audit.suspect));
-        };
-        job.run([&](const Progress& progress) { denoiseSeries(series, options, handOver, progress); });
-    });
     module.def("inpaint", [](Job& job, const Image& image, const Mask& mask, const DenoiseOptions& options) {
         return job.run([&](const Progress& progress) {
             return inpaint(image, mask, {options.method, options.dictionary, options.seed}, progress);
@@ -141,7 +133,7 @@ void bindImages(py::module_& module) {
     py::class_<Mask>(module, "Mask").def(py::init(&maskOf)).def_static("of_pages", [](const std::vector<Mask>& pages) {
         return Mask::ofPages(pages);
     });
-    py::class_<Series>(module, "Series").def(py::init<int, int, std::function<Image(int)>>());
+    py::class_<Series>(module, "Series").def(py::init<int, int, std::function<Image(int)>, double>());
     bindNoise(module);
     bindRestoration(module);
 }

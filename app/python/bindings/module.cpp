@@ -20,4 +20,5 @@ PYBIND11_MODULE(_core, module) {
         .def("stop", &Job::stop);
     bindImages(module);
     bindSignals(module);
+    bindPipeline(module);
 }

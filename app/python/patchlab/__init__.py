@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from . import _core
 from ._coding import omp
 from ._noise import Camera, ChannelNoise, Noise, estimate_noise
-from ._restoration import Audit, denoise, inpaint
+from ._recipe import Audit
+from ._restoration import denoise, inpaint
 
 __all__ = ["Audit", "Camera", "ChannelNoise", "ITKrM", "Noise", "denoise", "estimate_noise", "inpaint", "omp"]
 __version__: str = _core.version

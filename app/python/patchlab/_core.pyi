@@ -5,6 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 version: str
+fewest_bands: int
+frames_each_side: int
 noise_frequencies: list[float]
 parameters: list[tuple[str, str, str, list[str]]]
 
@@ -38,7 +40,7 @@ class Mask:
     def of_pages(pages: list[Mask], /) -> Mask: ...
 
 class Series:
-    def __init__(self, times: int, depths: int, read: Callable[[int], Image], /) -> None: ...
+    def __init__(self, times: int, depths: int, read: Callable[[int], Image], slice_step: float, /) -> None: ...
 
 class Dictionary:
     def __init__(self, atoms: NDArray[np.float32], /) -> None: ...
@@ -102,10 +104,14 @@ class LearningOptions:
 
 def require_within_limits(width: int, height: int, channels: int, /) -> None: ...
 def estimate_noise(job: Job, series: Series, options: DenoiseOptions, /) -> NoiseModel: ...
+def find(job: Job, series: Series, options: DenoiseOptions, /) -> list[object]: ...
 def denoise(
     job: Job,
     series: Series,
     options: DenoiseOptions,
+    found: list[object] | None,
+    pages: Sequence[int],
+    area: tuple[int, int, int, int],
     write: Callable[[int, Image, str, tuple[float, float, float]], None],
     /,
 ) -> None: ...

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import whole_number
+from ._stores import ORDER, Stack, Store
 
-# The library's order: time, depth, the channels of one picture, rows and columns.
-ORDER = "TZSYX"
 MOST_COLOURS = 4
 
 
@@ -61,12 +60,18 @@ class Layout:
     letters: str
 
     @classmethod
-    def of(cls, image: NDArray[Any], channel_axis: int | None, axes: str | None) -> "Layout":
+    def of(cls, image: Store, channel_axis: int | None, axes: str | None) -> "Layout":
         letters = _letters(image.shape, channel_axis, axes)
-        if image.size == 0:
+        if 0 in image.shape:
             raise ValueError(f"the image has no pixels: its shape is {image.shape}")
-        _core.require_within_limits(*_arranged(image, letters).shape[:-4:-1])
-        return cls(image.shape, letters)
+        return cls(tuple(image.shape), letters)
+
+    def size(self, letter: str) -> int:
+        return dict(zip(self.letters, self.shape)).get(letter, 1)
+
+    def require_within_limits(self) -> None:
+        """Those of a picture that is worked on whole."""
+        _core.require_within_limits(self.size("X"), self.size("Y"), self.size("S"))
 
     @property
     def has_several_series(self) -> bool:
@@ -79,8 +84,23 @@ class Layout:
             return self
         return Layout(self.shape, f"{self.letters[: others[-1]]}T{self.letters[others[-1] + 1 :]}")
 
+    def with_bands(self) -> "Layout":
+        """So many channels may be a spectrum, which the library must see together."""
+        if "S" in self.letters or self.letters.count("C") != 1 or self.size("C") < _core.fewest_bands:
+            return self
+        return Layout(self.shape, self.letters.replace("C", "S"))
+
+    def apart(self) -> "Layout":
+        """Each picture is a series of its own."""
+        return Layout(self.shape, self.letters.replace("T", "Q").replace("Z", "Q"))
+
+    def stacks(self, store: Store) -> list[Stack]:
+        places = np.ndindex(*(size for size, letter in zip(self.shape, self.letters) if letter not in ORDER))
+        return [Stack(store, self.letters, place) for place in places]
+
     def series(self, array: NDArray[Any]) -> list[NDArray[Any]]:
         """Views in the library's order."""
+        self.require_within_limits()
         arranged = _arranged(array, self.letters)
         return [arranged[index] for index in np.ndindex(arranged.shape[: -len(ORDER)])]
 

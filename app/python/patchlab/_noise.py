@@ -171,7 +171,7 @@ def estimate_noise(
     alpha = flag("alpha", alpha)
 
     def measure(job: _core.Job, frames: NDArray[Any]) -> Noise:
-        model = _core.estimate_noise(job, to_series(frames, alpha), options)
+        model = _core.estimate_noise(job, to_series(frames.shape, lambda *page: frames[page], alpha), options)
         return _from_model(model, to_image(frames[0, 0], alpha))
 
     found = run(lambda job: [measure(job, one) for one in in_equal_parts(job, layout.series(array))], progress, workers)

@@ -6,6 +6,7 @@ from . import _core
 from ._arguments import LARGEST_SEED, choice, flag, real_number, whole_number
 
 Region = tuple[int, int, int, int]
+KEYWORDS = {name.replace("-", "_") for name, *_ in _core.parameters} - {"mask", "noise"}
 
 
 def area_text(name: str, region: object) -> str:

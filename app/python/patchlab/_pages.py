@@ -1,5 +1,6 @@
 """Carries pictures of shape (channels, rows, columns) to the library and back, as files would."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -68,10 +69,12 @@ def store(image: _core.Image, picture: NDArray[Any], alpha: bool, where: NDArray
             np.copyto(picture[channel, band], values, "unsafe", True if where is None else where[band])
 
 
-def to_series(frames: NDArray[Any], alpha: bool) -> _core.Series:
-    """`frames` has the axes T and Z before those of a picture."""
-    times, depths = frames.shape[:2]
-    return _core.Series(times, depths, lambda page: to_image(frames[divmod(page, depths)], alpha))
+def to_series(
+    shape: tuple[int, ...], read: Callable[[int, int], NDArray[Any]], alpha: bool, slice_step: float = 1
+) -> _core.Series:
+    """`shape` begins with the sizes of time and depth, by which `read` gives a picture."""
+    times, depths = shape[:2]
+    return _core.Series(times, depths, lambda page: to_image(read(*divmod(page, depths)), alpha), slice_step)
 
 
 def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
@@ -79,7 +82,7 @@ def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
 
 
 def to_series_mask(missing: NDArray[np.bool_]) -> _core.Mask:
-    """`missing` has the axes of `to_series`, and may repeat one picture's flags along them."""
+    """`missing` has the axes T and Z before those of a picture, and may repeat one picture's flags along them."""
     if not any(stride for stride, size in zip(missing.strides[:2], missing.shape) if size > 1):
         return to_mask(missing[0, 0, 0])
     return _core.Mask.of_pages([to_mask(missing[page][0]) for page in np.ndindex(missing.shape[:2])])

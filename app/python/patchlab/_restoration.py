@@ -1,64 +1,34 @@
 """Denoising and inpainting."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
-from ._arguments import flag, number_array
-from ._coding import to_dictionary
+from ._arguments import flag, number_array, real_number
 from ._job import Progress, in_equal_parts, run
+from ._labelled import letters_of, slice_step_of
 from ._layout import Layout
-from ._noise import Camera, Channels, Noise, to_model
-from ._options import Region, to_options
-from ._pages import store, to_image, to_mask, to_series, to_series_mask
+from ._noise import Camera, Channels, Noise
+from ._options import KEYWORDS, Region
+from ._pages import store, to_image, to_mask
+from ._recipe import Audit, Denoised, Recipe, options_of
+from ._stores import Stack, Store, is_instance, require_target, to_store
 
 Method = Literal["sparse", "fast", "balanced", "best"]
 
 
-class Audit(NamedTuple):
-    """What was removed from one picture, beside what its noise should look like."""
-
-    flux: float
-    """The result's sum over the input's."""
-    removed: float
-    """The deviation of what was removed, over that of the noise."""
-    suspect: float
-    """The share of the picture where more was removed than that noise explains."""
-
-
-def _options(keywords: Mapping[str, Any], noise: Noise | Camera | None = None) -> _core.DenoiseOptions:
-    options = to_options({**keywords, **(vars(noise) if isinstance(noise, Camera) else {})})
-    options.noise = to_model(noise) if isinstance(noise, Noise) else None
-    if keywords.get("noise_map") is not None:
-        deviations = number_array("noise_map", keywords["noise_map"])
-        if deviations.ndim != 2:
-            raise ValueError(f"noise_map must have one picture's rows and columns, not shape {deviations.shape}")
-        options.noise_map = _core.NoiseMap(to_image(deviations[None], False))
-    if keywords["dictionary"] is not None:
-        options.dictionary = to_dictionary("dictionary", keywords["dictionary"])[0]
-    return options
-
-
-def _result_type(image: NDArray[Any], dtype: DTypeLike | None) -> np.dtype[Any]:
-    result = image.dtype if dtype is None else np.dtype(dtype)
+def _result_type(image: Store, dtype: DTypeLike | None, out: Store | None = None) -> np.dtype[Any]:
+    if out is not None and dtype is not None and out.dtype != np.dtype(dtype):
+        raise TypeError(f"out holds {out.dtype}, and dtype asks for {np.dtype(dtype)}")
+    result = out.dtype if out is not None else image.dtype if dtype is None else np.dtype(dtype)
     if result != image.dtype and result.kind != "f":
-        raise TypeError(f"dtype must be a type of floats or the image's own, not {result}")
+        raise TypeError(f"{'dtype' if out is None else 'out'} must be of floats or the image's own type, not {result}")
     return result
-
-
-def _can_hold_removed(target: object, image: NDArray[Any]) -> bool:
-    return (
-        isinstance(target, np.ndarray)
-        and target.dtype.kind == "f"
-        and target.shape == image.shape
-        and target.flags.writeable
-        and not np.may_share_memory(target, image)
-    )
 
 
 def _noise_of_each(noise: object, count: int) -> Sequence[Noise | Camera | None]:
@@ -71,11 +41,46 @@ def _noise_of_each(noise: object, count: int) -> Sequence[Noise | Camera | None]
     return noise
 
 
+def _denoise_now(
+    array: Store,
+    layout: Layout,
+    recipes: Sequence[Recipe],
+    mask: NDArray[Any] | None,
+    result: Store,
+    removed: Store | None,
+    runner: Callable[[Callable[[_core.Job], None]], None],
+) -> list[Audit]:
+    layout.require_within_limits()
+    masks = [None] * len(recipes) if mask is None else layout.series(mask)
+    notices: set[str] = set()
+    audits: list[Audit] = []
+
+    def write(source: Stack, one: Denoised) -> None:
+        Stack(result, source.letters, source.place).write(one.time, one.depth, one.picture)
+        if removed is not None:
+            picture = source.read(one.time, one.depth)
+            with np.errstate(invalid="ignore"):
+                part = np.subtract(picture, one.picture, dtype=np.result_type(picture, one.picture, removed.dtype))
+            Stack(removed, source.letters, source.place).write(one.time, one.depth, part)
+        notices.add(one.notice)
+        audits.append(one.audit)
+
+    def work(job: _core.Job) -> None:
+        for source, recipe, flags in in_equal_parts(job, list(zip(layout.stacks(array), recipes, masks))):
+            recipe.render(job, source, partial(write, source), flags)
+
+    runner(work)
+    for notice in sorted(notices - {""}):
+        warnings.warn(notice, stacklevel=3)
+    return audits
+
+
 def denoise(
-    image: ArrayLike,
+    image: ArrayLike | Store,
     *,
     channel_axis: int | None = None,
     axes: str | None = None,
+    slice_step: float | None = None,
     method: Method = "balanced",
     sigma: float | None = None,
     noise: Noise | Camera | Sequence[Noise | Camera] | None = None,
@@ -97,22 +102,26 @@ def denoise(
     dictionary: ArrayLike | None = None,
     seed: int = 0,
     dtype: DTypeLike | None = None,
-    removed: NDArray[np.floating[Any]] | None = None,
+    out: Store | None = None,
+    removed: Store | None = None,
     audit: Callable[[Audit], object] | None = None,
     progress: Progress | None = None,
     workers: int | None = None,
-) -> NDArray[Any]:
+) -> Any:
     """Remove noise, which is measured unless `sigma` or `noise` tells it.
 
     Parameters
     ----------
     image : array of integers or floats
-        In any units. Values that are not finite stay as they are.
+        In any units. Values that are not finite stay as they are. A zarr array is read a picture at a time. An xarray
+        DataArray names its own axes and keeps its coordinates. A dask array comes back lazy, once a sample is measured.
     channel_axis : int, optional
         The axis of a picture's channels. Without `axes`, a further axis before the rows and columns is depth.
     axes : str, optional
         A letter for each axis, as in "TCYX". Frames along T or Z help each other. S, or C at the end, holds a
         picture's channels. Any other letter tells series apart that are denoised alone.
+    slice_step : float, optional
+        The distance between slices along Z, in pixels. By default that of a DataArray's coordinates, or 1.
     method : "sparse", "fast", "balanced" or "best"
     sigma : float, optional
         The deviation of white noise, in the image's units.
@@ -135,7 +144,7 @@ def denoise(
     keep_flux : bool
         Keep the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.
     channels : "auto", "colour" or "separate"
-        Whether the first three channels are colours, or unrelated like stains.
+        Whether the first three channels are colours and eight or more a spectrum, or all unrelated like stains.
     across : "auto", "none" or "pages"
         Whether frames help each other: along T and Z, never, or failing those along the last axis that is no channel.
     alpha : bool
@@ -149,6 +158,8 @@ def denoise(
     seed : int
     dtype : type of floats, optional
         For a result that is not rounded to the image's type.
+    out : array, optional
+        Is filled and returned: a NumPy array, a memory map or a zarr array, of floats or of the image's type.
     removed : array of floats, optional
         Of the image's shape. It is filled with the image minus the result.
     audit : callable, optional
@@ -156,52 +167,56 @@ def denoise(
     progress : callable, optional
         Gets the finished fraction, on the caller's thread. If it raises, the work stops.
     workers : int, optional
-        The most threads to use. The result does not depend on it.
+        The most threads to use; for each chunk of a dask array, one by default. The result does not depend on it.
 
     Returns
     -------
     array
         Of the image's shape, type and units.
     """
-    keywords = dict(locals())
-    array = number_array("image", image)
+    keywords = {name: value for name, value in locals().items() if name in KEYWORDS}
+    labelled: Any = image if is_instance(image, "xarray", "DataArray") else None
+    array = to_store("image", image if labelled is None else labelled.data)
+    if labelled is not None and axes is None and channel_axis is None:
+        axes = letters_of(labelled.dims)
     layout = Layout.of(array, channel_axis, axes)
-    alpha = flag("alpha", alpha)
-    missing = None if mask is None else layout.spread(number_array("mask", mask, booleans=True))
+    if slice_step is None and labelled is not None:
+        slice_step = slice_step_of(labelled, layout.letters)
+    flags = None if mask is None else number_array("mask", mask, booleans=True)
+    missing = None if flags is None else layout.spread(flags)
     layout = layout.with_frames() if across == "pages" else layout
-    result = np.empty(array.shape, _result_type(array, dtype))
-    if removed is not None and not _can_hold_removed(removed, array):
-        raise ValueError(f"removed must be a writable array of floats of its own, with shape {array.shape}")
+    if channels == "auto" and flags is None and not flag("alpha", alpha) and isinstance(noise, Camera | None):
+        layout = layout.with_bands()
+    out = None if out is None else require_target("out", out, layout.shape, array)
+    if removed is not None and require_target("removed", removed, layout.shape, array, out).dtype.kind != "f":
+        raise ValueError(f"removed must be an array of floats, not of {removed.dtype}")
     if audit is not None and not callable(audit):
         raise TypeError(f"audit must be a callable, such as a list's append, not {audit!r}")
-    sources = layout.series(array)
-    settings = [_options(keywords, told) for told in _noise_of_each(noise, len(sources))]
-    masks = [None] * len(sources) if missing is None else layout.series(missing)
-    series = list(zip(sources, layout.series(result), settings, masks))
-    notices: set[str] = set()
-    audits: list[Audit] = []
+    step = 1 if slice_step is None else real_number("slice_step", slice_step)
+    result_type = _result_type(array, dtype, out)
+    recipes = [
+        Recipe(keywords, result_type, told, flag("alpha", alpha), step)
+        for told in _noise_of_each(noise, len(layout.stacks(array)))
+    ]
+    options_of(keywords, recipes[0].noise)  # A wrong option is refused before any work.
+    # These need all pictures to pass through this process.
+    watched = removed is not None or audit is not None or progress is not None
+    if is_instance(array, "dask.array", "Array") and not watched and (flags is None or flags.ndim == 2):
+        from ._lazy import compute_into, denoise_lazily
 
-    def write(frames: NDArray[Any], page: int, denoised: _core.Image, notice: str, figures: Sequence[float]) -> None:
-        store(denoised, frames[divmod(page, frames.shape[1])], alpha)
-        notices.add(notice)
-        audits.append(Audit(*figures))
-
-    def work(job: _core.Job) -> None:
-        for source, target, options, flags in in_equal_parts(job, series):
-            if flags is not None:
-                options.mask = to_series_mask(flags)
-            _core.denoise(job, to_series(source, alpha), options, partial(write, target))
-
-    run(work, progress, workers)
-    for notice in sorted(notices - {""}):
-        warnings.warn(notice, stacklevel=2)
-    if removed is not None:
-        with np.errstate(invalid="ignore"):
-            np.subtract(array, result, out=removed, dtype=np.result_type(array, result, removed))
-    if audit is not None:
-        for one in audits:
-            audit(one)
-    return result
+        if across == "none" and not isinstance(noise, list | tuple):
+            layout = layout.apart()
+            recipes = recipes[:1] * len(layout.stacks(array))
+        result = denoise_lazily(array, layout, recipes, None if flags is None else flags.astype(bool), workers)
+        if out is not None:
+            compute_into(result, out)
+    else:
+        result = np.empty(layout.shape, result_type) if out is None else out
+        runner = partial(run, progress=progress, workers=workers)
+        for one in _denoise_now(array, layout, recipes, missing, result, removed, runner):
+            if audit is not None:
+                audit(one)
+    return out if out is not None else result if labelled is None else labelled.copy(deep=False, data=result)
 
 
 def inpaint(
@@ -232,7 +247,7 @@ def inpaint(
     array = number_array("image", image)
     layout = Layout.of(array, channel_axis, axes)
     alpha = flag("alpha", alpha)
-    options = _options({"method": method, "dictionary": dictionary, "seed": seed})
+    options = options_of({"method": method, "dictionary": dictionary, "seed": seed})
     missing = layout.spread(number_array("mask", mask, booleans=True))
     result = array.astype(_result_type(array, dtype), order="C")
     pictures = [

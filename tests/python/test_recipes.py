@@ -1,0 +1,43 @@
+"""The listings of docs/large-data.md run as they stand."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import zarr
+from conftest import GREY, ROOT, noisy, psnr
+
+READERS, CLUSTER = re.findall(r"```python\n(.*?)```", (ROOT / "docs/large-data.md").read_text(), re.DOTALL)
+
+
+def test_ome_zarr_on_a_cluster(tmp_path):
+    clean = np.broadcast_to(GREY, (1, 2, 10, *GREY.shape))
+    group = zarr.open_group(str(tmp_path / "noisy.ome.zarr"), mode="w")
+    group.attrs["multiscales"] = [{"axes": [{"name": name} for name in "tczyx"], "datasets": [{"path": "0"}]}]
+    level = str(tmp_path / "noisy.ome.zarr/0")
+    zarr.open_array(level, mode="w", shape=clean.shape, chunks=(1, 1, 1, 64, 64), dtype="f4")[...] = noisy(clean)
+    (tmp_path / "recipe.py").write_text(CLUSTER)
+    subprocess.run([sys.executable, "recipe.py"], cwd=tmp_path, check=True)
+    assert psnr(clean, zarr.open_array(str(tmp_path / "clean.zarr"), mode="r")[...]) > 33
+
+
+def test_instruments_files(tmp_path, monkeypatch):
+    pytest.importorskip("nd2")
+    if "PATCHLAB_DATA" not in os.environ:
+        pytest.skip("PATCHLAB_DATA is not set")
+    folder = Path(os.environ["PATCHLAB_DATA"]) / "more-formats/science"
+    for name in ("stack.nd2", "cells.czi", "scan.dcm", "density.mrc", "brain.nii.gz"):
+        (tmp_path / name).symlink_to(next(folder.glob("*" + Path(name).suffix.replace("mrc", "map"))))
+    monkeypatch.chdir(tmp_path)
+    made = {}
+    exec(READERS, made)
+    assert "Z" in made["stack"].dims
+    pairs = [(made["stack"].values, made["nd2"].imread("stack.nd2")), (made["brain"], made["nifti"].get_fdata())]
+    pairs += [(made["cells"], made["czifile"].imread("cells.czi")), (made["density"], made["mrcfile"].read("density.mrc"))]
+    for result, source in [*pairs, (made["scan"], made["pydicom"].dcmread("scan.dcm").pixel_array)]:
+        assert (result.shape, result.dtype) == (source.shape, source.dtype)
+        assert 0 < np.std(result - source.astype(float)) < source.std()
