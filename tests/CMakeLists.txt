@@ -85,7 +85,7 @@ endif()
 # The scripts run these. They are built with the tests so that they keep compiling.
 patchlab_tool(quality_benchmark benchmarks/quality.cpp)
 patchlab_tool(spots_benchmark benchmarks/spots.cpp opencv_photo)
-patchlab_tool(speed_benchmark benchmarks/speed.cpp opencv_photo)
+patchlab_tool(speed_benchmark benchmarks/speed.cpp opencv_photo opencv_imgcodecs)
 patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
 patchlab_tool(pictures "pictures/pictures.cpp;calibration/camera.cpp" patchlab_window_driver)
 

@@ -5,6 +5,7 @@
 #include "core/noise/spectrum.h"
 #include "core/support/parallel.h"
 
+#include <Eigen/Core>
 #include <opencv2/imgproc.hpp>
 
 namespace patchlab {
@@ -50,14 +51,11 @@ struct Find {
 };
 
 /// Pixels up to `planeBorder` outside it can be read.
-cv::Mat1f blurredWithBorder(const cv::Mat1f& plane, double width) {
-    cv::Mat1f whole(plane.rows + 2 * planeBorder, plane.cols + 2 * planeBorder);
-    cv::Mat1f inner = whole({{planeBorder, planeBorder}, plane.size()});
-    const int side = 2 * cvRound(3 * width) + 1;
-    cv::GaussianBlur(plane, inner, {side, side}, width, width, cv::BORDER_REFLECT);
-    cv::copyMakeBorder(inner, whole, planeBorder, planeBorder, planeBorder, planeBorder,
-                       cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
-    return inner;
+cv::Mat1f blurredWithBorder(const Grid& plane, double width) {
+    cv::Mat1f whole;
+    cv::copyMakeBorder(asMat(convolved(plane, gaussianFilter(width, cvRound(3 * width)))), whole, planeBorder,
+                       planeBorder, planeBorder, planeBorder, cv::BORDER_REFLECT);
+    return whole({planeBorder, planeBorder, plane.columns(), plane.rows()});
 }
 
 float rowSum(const float* middle, std::ptrdiff_t step) {
@@ -133,18 +131,20 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
     const Bars colourBar{colourBars.plain + bars.plain - spotBars.plain, colourBars.lost + bars.lost - spotBars.lost};
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
-    cv::Mat1f readings(4, width, 0.0F);
+    using Cell = Eigen::Array<float, levelCell, 1>;
+    cv::Mat1f readings(4, width + levelCell, 0.0F);
     for (int y = 0; y < planes.front().removed.rows; y += rowStep) {
         for (int i = 0; i < std::ssize(planes); ++i) {
             const float* values = planes[i].removed[y];
             const std::ptrdiff_t step = planes[i].offsetOf(probe.step);
             float* __restrict row = readings[i];
-            for (int x = 0; x < width; ++x) {
+            for (int x = 0; x < width && step != 0; ++x) {
                 row[x] = rowSum(values + x, step);
             }
+            std::copy_n(values, step == 0 ? width : 0, row);
             const float* cells = gains[i][y / levelCell];
-            for (int x = 0; x < width; ++x) {
-                row[x] *= cells[x / levelCell];
+            for (int x = 0; x < width; x += levelCell) {
+                Cell::Map(row + x) *= cells[x / levelCell];
             }
         }
         const auto weigh = [&](int x, int count, float lost, Bars bar) {
@@ -159,7 +159,17 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
             }
         };
         const std::array<const float*, 4> rows{readings[0], readings[1], readings[2], readings[3]};
+        const auto isQuiet = [&](int x) {
+            const auto squares = [&](int i) { return Cell::Map(rows[i] + x).square(); };
+            return (squares(0) - bars.lost * bars.lost)
+                       .max(squares(1) + squares(2) + squares(3) - colourBars.lost * colourBars.lost)
+                       .maxCoeff() <= 0;
+        };
         for (int x = 0; x < width; ++x) {
+            if (x % levelCell == 0 && isQuiet(x)) {
+                x += levelCell - 1;
+                continue;
+            }
             if (std::abs(rows[0][x]) > bars.lost) {
                 weigh(x, 1, std::abs(rows[0][x]), bars);
             }
@@ -212,7 +222,7 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
                         const Progress& progress, const Grid& shares) {
     const auto count = static_cast<int>(noisy.size());
     std::vector<cv::Mat1f> removed(count);
-    std::vector<cv::Mat1f> bounded(count);
+    std::vector<Grid> bounded(count);
     std::vector<std::vector<ProbeNoise>> expected(count);
     parallelFor(count, progress.silent(), [&](int i) {
         constexpr double highestPixel =
@@ -220,7 +230,12 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
         const double limit =
             highestPixel * std::max(1.0F, noise[i].strength) * std::sqrt(pixelVariance(noise[i].spectrum));
         removed[i] = asMat(noisy[i]) - asMat(clean[i]);
-        bounded[i] = cv::min(cv::max(removed[i], -limit), limit);
+        bounded[i] = Grid(removed[i].rows, removed[i].cols);
+        for (int y = 0; y < removed[i].rows; ++y) {
+            std::transform(
+                removed[i][y], removed[i][y] + removed[i].cols, bounded[i].row(y),
+                [most = static_cast<float>(limit)](float value) { return std::min(std::max(value, -most), most); });
+        }
         expected[i] = noiseOfProbes(detailProbes, noise[i].spectrum);
     });
     constexpr std::array<std::pair<int, int>, 4> ofOneWidth{{{1, 10}, {11, 12}, {10, 11}, {0, 1}}};
@@ -230,7 +245,7 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
         std::vector<Blurred> planes(count);
         for (int i = 0; i < count; ++i) {
             planes[i] = {blurredWithBorder(bounded[i], detailProbes.at(first).width),
-                         blurredWithBorder(asMat(clean[i]), detailProbes.at(first).width)};
+                         blurredWithBorder(clean[i], detailProbes.at(first).width)};
         }
         for (int probe = first; probe < end; ++probe) {
             progress.throwIfStopped();

@@ -14,35 +14,27 @@ namespace {
 /// over the CC0 pictures there is next to nothing left to gain below this.
 constexpr double powerFloor = 0.01;
 
-constexpr int kernelRadius = 16;
+constexpr int kernelRadius = EvenFilter::longestRadius;
 
-/// The symmetric kernel with this response at the frequencies (column, row)/(2·kernelRadius), by the trapezoid rule.
-cv::Mat1f kernelOf(const cv::Mat1d& response) {
-    cv::Mat1d waves(2 * kernelRadius + 1, kernelRadius + 1);
-    const auto atEnd = [](int index) { return index == 0 || std::abs(index) == kernelRadius; };
-    for (int offset = -kernelRadius; offset <= kernelRadius; ++offset) {
-        for (int frequency = 0; frequency <= kernelRadius; ++frequency) {
-            waves(offset + kernelRadius, frequency) = std::cos(std::numbers::pi * frequency * offset / kernelRadius) /
-                                                      kernelRadius * (atEnd(frequency) ? 0.5 : 1) *
-                                                      (std::abs(offset) == kernelRadius ? 0.5 : 1);
+/// The even kernel with this response at the frequencies (column, row)/(2·kernelRadius), by the trapezoid rule. A few
+/// of the response's singular vectors give it within `tolerance`.
+EvenFilter kernelOf(const cv::Mat1d& response) {
+    constexpr double tolerance = 0.02;
+    cv::Mat1d waves(kernelRadius + 1, kernelRadius + 1);
+    for (int frequency = 0; frequency <= kernelRadius; ++frequency) {
+        for (int offset = 0; offset <= kernelRadius; ++offset) {
+            waves(frequency, offset) = std::cos(std::numbers::pi * frequency * offset / kernelRadius) / kernelRadius *
+                                       (frequency % kernelRadius == 0 ? 0.5 : 1) * (offset == kernelRadius ? 0.5 : 1);
         }
     }
-    return cv::Mat(waves * response * waves.t());
-}
-
-Grid convolved(const Grid& plane, const cv::Mat1f& kernel, const Progress& progress) {
-    constexpr int bandHeight = 256 - 4 * kernelRadius;
-    Grid result(plane.rows(), plane.columns());
-    parallelFor(divideRoundingUp(plane.rows(), bandHeight), progress.silent(), [&](int index) {
-        const cv::Range rows(index * bandHeight, std::min(plane.rows(), (index + 1) * bandHeight));
-        // OpenCV takes its fast way, through the Fourier transform, only for a matrix that is no part of another.
-        cv::Mat1f padded;
-        cv::copyMakeBorder(asMat(plane).rowRange(rows), padded, kernelRadius, kernelRadius, 0, 0, cv::BORDER_REFLECT);
-        cv::Mat1f filtered;
-        cv::filter2D(padded, filtered, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REFLECT);
-        filtered.rowRange(kernelRadius, kernelRadius + rows.size()).copyTo(asMat(result).rowRange(rows));
-    });
-    return result;
+    const cv::SVD parts(response);
+    const cv::Mat1d down = cv::Mat::diag(parts.w) * parts.u.t();
+    int rank = 1;
+    while (rank < down.rows &&
+           cv::norm(down.rowRange(0, rank).t() * parts.vt.rowRange(0, rank) / response - 1, cv::NORM_INF) > tolerance) {
+        ++rank;
+    }
+    return {toGrid(cv::Mat(down.rowRange(0, rank) * waves)), toGrid(cv::Mat(parts.vt.rowRange(0, rank) * waves))};
 }
 
 } // namespace

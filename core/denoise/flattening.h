@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernels/filters.h"
 #include "core/noise/spectrum.h"
 
 #include <opencv2/core.hpp>
@@ -16,15 +17,15 @@ public:
     /// The deviation of the white noise that the filters should assume in a flattened plane.
     [[nodiscard]] float sigma() const { return sigma_; }
     /// Whether the noise is white already, so that the planes are left as they are.
-    [[nodiscard]] bool idle() const { return forward_.empty(); }
+    [[nodiscard]] bool idle() const { return forward_.down.rows() == 0; }
 
     [[nodiscard]] Grid flattened(const Grid& plane, const Progress& progress = {}) const;
     [[nodiscard]] Grid unflattened(const Grid& plane, const Progress& progress = {}) const;
 
 private:
     float sigma_ = 0;
-    cv::Mat1f forward_;
-    cv::Mat1f backward_;
+    EvenFilter forward_;
+    EvenFilter backward_;
 };
 
 } // namespace patchlab

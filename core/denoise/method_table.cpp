@@ -49,7 +49,8 @@ constexpr std::array<MethodSettings, 4> allMethods{{
      .residualGain = 0.97F,
      .codingTime = 0.05,
      .brightness = {bestPasses, 0, true},
-     .colour = {bestColour, 0.2F}},
+     .colour = {bestColour, 0.2F},
+     .halvesColour = false},
 }};
 
 } // namespace

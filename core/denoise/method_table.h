@@ -46,6 +46,7 @@ struct MethodSettings {
     float coarseCoverage = 0.5F; ///< Smaller copies give only their low frequencies, and need this share of groups.
     bool refinesHoles = true;    ///< Whether the group filter also works on missing pixels, which is slow.
     bool coarseAsColour = false; ///< The brightness of smaller copies takes the colour planes' cheaper passes.
+    bool halvesColour = true;    ///< Colour noise that is mostly coarse is removed from the smaller copies alone.
 };
 
 /// From the lowest quality to the highest.

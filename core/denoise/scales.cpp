@@ -2,7 +2,9 @@
 
 #include "core/denoise/flattening.h"
 #include "core/image/planes.h"
+#include "core/support/parallel.h"
 
+#include <Eigen/Core>
 #include <opencv2/imgproc.hpp>
 #include <ranges>
 
@@ -14,18 +16,64 @@ namespace {
 constexpr double narrowBlur = 0.65;
 constexpr double wideBlur = 1.2;
 
-void takeLowFrequencies(const Grid& half, double blur, Grid& full, const Progress& progress) {
-    Grid correction = halved(full);
-    cv::subtract(asMat(half), asMat(correction), asMat(correction));
+/// Adds a half-size plane, after a filter.
+void addEnlarged(const Grid& half, const EvenFilter& filter, Grid& full, const Progress& progress) {
+    const Grid filtered = convolved(half, filter, progress);
     forEachBand(full.rows(), progress, [&](cv::Range band) {
         constexpr int cubicReach = 2;
         const cv::Range read(std::max(0, band.start / 2 - cubicReach),
                              std::min(half.rows(), band.end / 2 + cubicReach));
         cv::Mat1f part;
-        cv::GaussianBlur(asMat(correction).rowRange(read), part, {7, 7}, blur);
-        cv::resize(part, part, {}, 2, 2, cv::INTER_CUBIC);
+        cv::resize(asMat(filtered).rowRange(read), part, {}, 2, 2, cv::INTER_CUBIC);
         asMat(full).rowRange(band) += part(cv::Rect(0, band.start - 2 * read.start, full.columns(), band.size()));
     });
+}
+
+void takeLowFrequencies(const Grid& half, double blur, Grid& full, const Progress& progress) {
+    Grid correction = halved(full);
+    cv::subtract(asMat(half), asMat(correction), asMat(correction));
+    addEnlarged(correction, gaussianFilter(blur, 3), full, progress);
+}
+
+/// The variance of a pixel's noise at the frequencies that a half-size copy lacks.
+double fineVariance(const Spectrum& spectrum) {
+    constexpr int steps = 16;
+    double sum = 0;
+    for (int row = 0; row < steps; ++row) {
+        for (int column = row < steps / 2 ? steps / 2 : 0; column < steps; ++column) {
+            sum += powerAt(spectrum, 0, (column + 0.5) / (2 * steps), (row + 0.5) / (2 * steps));
+        }
+    }
+    return sum / (steps * steps);
+}
+
+/// Cameras blur their colour planes, and JPEG stores them at half size. Then the smaller copies hold most of the noise.
+bool isMostlyCoarse(const PlaneNoise& noise) {
+    constexpr double fineShare = 0.3; // Up to here, simulated noise over the CC0 pictures loses 0.05 dB at most.
+    return fineVariance(noise.spectrum) < fineShare * pixelVariance(noise.spectrum);
+}
+
+/// The plane becomes its denoised half-size copy, and keeps its fine detail where that exceeds the noise.
+void followHalf(const Grid& half, const PlaneNoise& noise, const Grid& shares, Grid& plane, const Progress& progress) {
+    constexpr double margin = 2.5; // For the aliases of halving, and the scatter of a local energy.
+    const EvenFilter none = gaussianFilter(1, 0);
+    Grid coarse = halved(plane);
+    asMat(coarse) *= -1;
+    addEnlarged(coarse, none, plane, progress);
+    const auto variance = static_cast<float>(margin * noise.strength * noise.strength * fineVariance(noise.spectrum));
+    const cv::Mat1f detail = asMat(plane);
+    cv::Mat1f energy;
+    cv::sqrBoxFilter(detail, energy, CV_32F, {5, 5});
+    forEachBand(plane.rows(), progress, [&](cv::Range band) {
+        for (int y = band.start; y < band.end; ++y) {
+            const auto row = [&](const float* values) { return Eigen::ArrayXf::Map(values, plane.columns()); };
+            const Eigen::ArrayXf bar = shares.rows() > 0 ? Eigen::ArrayXf(variance * row(shares.row(y)).square())
+                                                         : Eigen::ArrayXf::Constant(plane.columns(), variance);
+            Eigen::ArrayXf::Map(plane.row(y), plane.columns()) -=
+                row(detail[y]) * bar / row(energy[y]).max(bar + 1e-20F);
+        }
+    });
+    addEnlarged(half, none, plane, progress);
 }
 
 /// One of the sizes at which the planes are denoised.
@@ -107,7 +155,12 @@ std::vector<Grid> removeNoise(std::vector<Grid> planes, cv::Point origin, std::s
         const double area = std::pow(0.25, scale.halvings);
         const Progress step = progress.part(coarser != nullptr ? area / 4 : 0, area);
         removeAtScale(scale, {0, 1}, coarser, noise, setup, step.part(0, brightnessTime));
-        if (count > 1) {
+        if (count > 1 && scale.halvings == 0 && coarser != nullptr && setup.method.halvesColour &&
+            std::ranges::all_of(noise.subspan(1), isMostlyCoarse)) {
+            parallelFor(count - 1, step.part(brightnessTime, 1), [&](int i) {
+                followHalf(coarser->planes[i + 1], noise[i + 1], scale.shares, scale.planes[i + 1], step);
+            });
+        } else if (count > 1) {
             removeAtScale(scale, {1, count}, coarser, noise, setup, step.part(brightnessTime, 1));
         }
     }

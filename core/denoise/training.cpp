@@ -6,6 +6,7 @@
 #include "core/image/sampling.h"
 #include "core/learning/learners.h"
 #include "core/noise/stabiliser.h"
+#include "core/support/parallel.h"
 
 #include <numbers>
 
@@ -32,10 +33,12 @@ void appendStabilised(const Image& image, const ImageNoise& noise, std::vector<G
     for (std::size_t index = 0; index < groups.size(); ++index) {
         const Stabiliser stabiliser = noise.stabiliser(groups[index]);
         const Flattening flattening(Spectrum(noise.model.channels[groups[index].first]), 0);
-        for (std::size_t region = index % skip; region < regions.size(); region += skip) {
-            planes.push_back(flattening.flattened(stabiliser.stabilise(image, regions[region]).planes.front()));
-            divideBySigmaAndRound(planes.back(), flattening.sigma());
-        }
+        const std::size_t first = index % skip;
+        parallelReduce(static_cast<int>(divideRoundingUp(regions.size() - first, skip)), {}, [&](int step) -> Merge {
+            Grid plane = flattening.flattened(stabiliser.stabilise(image, regions[first + step * skip]).planes.front());
+            divideBySigmaAndRound(plane, flattening.sigma());
+            return [&planes, plane = std::move(plane)]() mutable { planes.push_back(std::move(plane)); };
+        });
     }
 }
 

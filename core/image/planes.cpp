@@ -15,6 +15,13 @@ void forEachBand(int rows, const Progress& progress, const std::function<void(cv
                 [&](int index) { body({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
 }
 
+Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress) {
+    Grid result(plane.rows(), plane.columns());
+    forEachBand(plane.rows(), progress,
+                [&](cv::Range band) { filterKernels().convolve(plane, filter, band.start, band.end, result); });
+    return result;
+}
+
 Grid toGrid(const cv::Mat1f& plane) {
     Grid grid(plane.rows, plane.cols);
     plane.copyTo(asMat(grid));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image/image.h"
-#include "core/kernels/grid.h"
+#include "core/kernels/filters.h"
 #include "core/support/progress.h"
 
 #include <opencv2/core.hpp>
@@ -27,6 +27,8 @@ namespace patchlab {
 
 /// Runs `body` on all threads, for bands of rows that together make up `rows`. Reports no progress.
 void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
+
+[[nodiscard]] Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress = {});
 
 [[nodiscard]] Grid toGrid(const cv::Mat1f& plane);
 

@@ -4,6 +4,7 @@
 #include "core/image/orientation.h"
 #include "core/io/sample_conversion.h"
 #include "core/io/sample_types.h"
+#include "core/support/parallel.h"
 
 #include <fmt/format.h>
 
@@ -190,12 +191,14 @@ Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& wa
 
 void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
                 const std::function<void(std::string& row)>& put) {
-    for (int y = 0; y < encoding.height; ++y) {
-        progress.throwIfStopped();
-        std::string row = encodeRow(image, encoding, bottomUp ? encoding.height - 1 - y : y);
-        put(row);
-        progress.report((y + 1.0) / encoding.height);
-    }
+    constexpr int bandHeight = 16;
+    parallelReduce(divideRoundingUp(encoding.height, bandHeight), progress, [&](int band) -> Merge {
+        std::vector<std::string> rows;
+        for (int y = band * bandHeight; y < std::min(encoding.height, (band + 1) * bandHeight); ++y) {
+            rows.push_back(encodeRow(image, encoding, bottomUp ? encoding.height - 1 - y : y));
+        }
+        return [&put, rows = std::move(rows)]() mutable { std::ranges::for_each(rows, std::cref(put)); };
+    });
 }
 
 std::string encodeRow(const Image& image, const Encoding& encoding, int y) {

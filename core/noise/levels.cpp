@@ -1,8 +1,11 @@
 #include "core/noise/levels.h"
 
 #include "core/image/gaps.h"
+#include "core/image/planes.h"
 #include "core/image/sampling.h"
 #include "core/support/parallel.h"
+
+#include <Eigen/Core>
 
 #include <algorithm>
 
@@ -13,15 +16,28 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
     float lowest = largestMeasurement;
     float highest = -largestMeasurement;
     const DataTest hasData(image, channel);
-    for (std::size_t y = 0, pixel = 0; std::cmp_less(y, image.height()); ++y) {
-        progress.throwIfStopped();
-        for (const float value : image.plane(channel).subspan(pixel, image.width())) {
-            if (hasData(pixel++)) {
-                lowest = std::min(lowest, value);
-                highest = std::max(highest, value);
+    constexpr int bandHeight = 64;
+    parallelReduce(divideRoundingUp(image.height(), bandHeight), progress.silent(), [&](int index) -> Merge {
+        const Region band{0, index * bandHeight, image.width(),
+                          std::min(bandHeight, image.height() - index * bandHeight)};
+        Eigen::ArrayXf values =
+            Eigen::ArrayXf::Map(asMat(image, channel)[band.y], Eigen::Index{band.width} * band.height);
+        if (mayHaveGaps(image, channel, band)) {
+            Eigen::Index count = 0;
+            for (Eigen::Index i = 0; i < values.size(); ++i) {
+                values[count] = values[i];
+                count += hasData(std::size_t{1} * band.y * band.width + i) ? 1 : 0;
             }
+            values.conservativeResize(count);
         }
-    }
+        if (values.size() == 0) {
+            return [] {};
+        }
+        return [&, low = values.minCoeff(), high = values.maxCoeff()] {
+            lowest = std::min(lowest, low);
+            highest = std::max(highest, high);
+        };
+    });
     if (lowest > highest) {
         return {};
     }

@@ -39,7 +39,7 @@ cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
     cv::Vec3d grey;
     for (int i = 0; i < 3; ++i) {
         const StabilisingCurve curve(noise[i], level);
-        grey[i] = 1 / curve.sigmaAt(0);
+        grey[i] = 1 / curve.restore(0).sigma;
     }
     cv::Matx44f rotation;
     cv::Mat(opponentRotation(grey)).copyTo(cv::Mat(rotation, false)({0, 0, 3, 3}));
@@ -94,23 +94,30 @@ cv::Mat1b spikesOf(const cv::Mat1f& plane, double height) {
 /// The inverse of a mean is less than the mean of the inverses, so restoring darkens. By how much is the local mean of
 /// what the curve's tangent at the estimate misses of the noisy pixel, and that holds for any noise distribution.
 /// Skewed noise also biases the estimate itself; that part is noisy, and is averaged over a wider area.
-cv::Mat1f restoringBias(const Grid& cleaned, const cv::Mat1f& noisy, const cv::Mat1b& setAside,
-                        const StabilisingCurve& curve, double largestChange, const Progress& progress) {
+/// Turns `plane` from stabilised estimates into levels. `before` holds the stabilised `noisy` pixels, and is used up.
+void restoreLevels(Grid& plane, const Grid& before, const cv::Mat1f& noisy, const cv::Mat1b& setAside,
+                   const StabilisingCurve& curve, double largestChange, const Progress& progress) {
+    cv::Mat1f straight = asMat(before);
     cv::Mat1f curved(noisy.size());
-    cv::Mat1f straight(noisy.size());
     forEachRow(noisy.rows, progress, [&](int y) {
+        float* estimates = plane.row(y);
+        float* changes = straight[y];
+        float* bends = curved[y];
+        const float* values = noisy[y];
+        const std::uint8_t* unused = setAside[y];
         for (int x = 0; x < noisy.cols; ++x) {
-            const double estimate = cleaned.row(y)[x];
-            const double change = setAside(y, x) == 0 ? stable(curve, noisy(y, x)) - estimate : 0;
-            const double limited = std::clamp(change, -largestChange, largestChange);
-            straight(y, x) = static_cast<float>(curve.sigmaAt(estimate) * limited);
-            curved(y, x) =
-                static_cast<float>(curve.restore(estimate + limited) - curve.restore(estimate) - straight(y, x));
+            const double change = std::clamp<double>(changes[x] - estimates[x], -largestChange, largestChange);
+            const auto [level, sigma] = curve.restore(changes[x] - change);
+            estimates[x] = change == 0 ? values[x] : static_cast<float>(level);
+            changes[x] = unused[x] == 0 ? static_cast<float>(sigma * change) : 0;
+            bends[x] = unused[x] == 0 ? static_cast<float>(values[x] - level - sigma * change) : 0;
         }
     });
-    cv::blur(straight, straight, {49, 49});
-    cv::blur(curved + straight, curved, {15, 15});
-    return curved;
+    if (!curve.straight()) {
+        cv::blur(straight, straight, {49, 49});
+        cv::blur(curved += straight, curved, {15, 15});
+        asMat(plane) += curved;
+    }
 }
 
 } // namespace
@@ -147,7 +154,8 @@ std::vector<Grid> Stabiliser::evenedOut(const Image& image, const Region& region
 }
 
 StableRegion Stabiliser::stabilise(const Image& image, const Region& region, const Progress& progress) const {
-    StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count)};
+    StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count),
+                        std::vector<Grid>(group_.count)};
     parallelFor(group_.count, progress.silent(), [&](int i) {
         const cv::Mat1f plane = asMat(result.planes[i] = stableChannel(image, i, region, progress));
         const cv::Mat1b gaps = gapsOf(image, group_.first + i, region);
@@ -161,6 +169,7 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
         });
         fillGaps(plane, result.setAside[i]);
         mirrorIntoGaps(plane, gaps);
+        result.channels[i] = result.planes[i];
     });
     rotatePlanes(result.planes, rotation_, progress);
     return result;
@@ -190,32 +199,21 @@ void Stabiliser::restore(StableRegion cleaned, double removedShare, const Image&
                          Image& output, const Region& outputRegion, const Progress& progress) const {
     rotatePlanes(cleaned.planes, rotation_.t(), progress);
     const cv::Rect inRegion = asRect(kept) - asRect(cleaned.region).tl();
-    for (int i = 0; i < group_.count; ++i) {
-        const StabilisingCurve& curve = curves_[i];
-        const cv::Mat1f noisy = asMat(image, group_.first + i)(asRect(cleaned.region));
-        const cv::Mat1f bias = curve.straight() ? cv::Mat1f()
-                                                : restoringBias(cleaned.planes[i], noisy, cleaned.setAside[i], curve,
-                                                                largestChange_, progress);
+    parallelFor(group_.count, progress.silent(), [&](int i) {
+        restoreLevels(cleaned.planes[i], cleaned.channels[i], asMat(image, group_.first + i)(asRect(cleaned.region)),
+                      cleaned.setAside[i], curves_[i], largestChange_, progress);
+        const bool cut = noise_[i].black || noise_[i].ceiling;
         forEachRow(kept.height, progress, [&](int row) {
-            const int y = inRegion.y + row;
             float* to = &output.at(kept.x - outputRegion.x, kept.y - outputRegion.y + row, group_.first + i);
-            const std::uint8_t* setAside = cleaned.setAside[i][y];
-            const float* values = noisy[y];
-            const float* estimates = cleaned.planes[i].row(y);
-            const float* biases = bias.empty() ? nullptr : bias[y];
-            for (int x = inRegion.x, end = inRegion.br().x; x < end; ++x, ++to) {
-                if (setAside[x] != 0) {
-                    continue;
-                }
-                const double before = stable(curve, values[x]);
-                const double after = std::clamp<double>(estimates[x], before - largestChange_, before + largestChange_);
-                const double mean =
-                    values[x] + (curve.restore(after) - curve.restore(before)) + (biases == nullptr ? 0 : biases[x]);
-                const double level = mean + removedShare * (uncut(i, mean) - mean);
-                *to = static_cast<float>(std::clamp(level, levels_[i].lowest, levels_[i].highest));
+            const std::uint8_t* setAside = cleaned.setAside[i][inRegion.y + row] + inRegion.x;
+            const float* means = cleaned.planes[i].row(inRegion.y + row) + inRegion.x;
+            for (int x = 0; x < kept.width; ++x) {
+                const double level = cut ? means[x] + removedShare * (uncut(i, means[x]) - means[x]) : means[x];
+                to[x] = setAside[x] == 0 ? static_cast<float>(std::clamp(level, levels_[i].lowest, levels_[i].highest))
+                                         : to[x];
             }
         });
-    }
+    });
 }
 
 } // namespace patchlab

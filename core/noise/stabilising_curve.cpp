@@ -36,10 +36,30 @@ StabilisingCurve::StabilisingCurve(const ChannelNoise& noise, double centre) {
             i + 1 < points.size() ? varianceSlope(points[i], points[i + 1]) : std::max(0.0, pieces_.back().slope);
         pieces_.push_back({points[i].level, pieces_.back().stabilise(points[i].level), points[i].sigma, slope});
     }
+    byLevel_ = indexBy(&Piece::level);
     const double shift = stabilise(centre);
     for (Piece& piece : pieces_) {
         piece.stable -= shift;
     }
+    byStable_ = indexBy(&Piece::stable);
+}
+
+StabilisingCurve::Index StabilisingCurve::indexBy(double Piece::* coordinate) const {
+    Index index;
+    for (const Piece& piece : std::span(pieces_).subspan(1)) {
+        index.ends.push_back(piece.*coordinate);
+    }
+    if (index.ends.size() > 1 && index.ends.back() > index.ends.front()) {
+        // The first cell lies before the first end, and the last beyond the last.
+        index.scale = (Index::cells - 3) / (index.ends.back() - index.ends.front());
+        index.origin = index.ends.front() - 1 / index.scale;
+        for (int cell = 1; cell < Index::cells; ++cell) {
+            index.first.at(cell) = static_cast<int>(
+                std::ranges::lower_bound(index.ends, index.origin + cell / index.scale) - index.ends.begin());
+        }
+    }
+    index.ends.push_back(INFINITY);
+    return index;
 }
 
 double levelBeforeCut(double mean, double sigma) {

@@ -13,19 +13,13 @@ public:
     /// `noise` is noisy, and `centre` becomes zero.
     StabilisingCurve(const ChannelNoise& noise, double centre);
 
-    [[nodiscard]] double stabilise(double value) const { return pieceAt(&Piece::level, value).stabilise(value); }
+    [[nodiscard]] double stabilise(double value) const { return pieceAt(byLevel_, value).stabilise(value); }
 
-    /// The algebraic inverse of `stabilise`.
-    [[nodiscard]] double restore(double stable) const {
-        const Piece& piece = pieceAt(&Piece::stable, stable);
+    /// The algebraic inverse of `stabilise`, and its derivative, which is the noise's deviation there.
+    [[nodiscard]] NoisePoint restore(double stable) const {
+        const Piece& piece = pieceAt(byStable_, stable);
         const double rise = stable - piece.stable;
-        return piece.level + rise * (piece.sigma + piece.slope * rise / 4);
-    }
-
-    /// The derivative of `restore`, which is the noise's deviation there.
-    [[nodiscard]] double sigmaAt(double stable) const {
-        const Piece& piece = pieceAt(&Piece::stable, stable);
-        return piece.sigma + piece.slope * (stable - piece.stable) / 2;
+        return {piece.level + rise * (piece.sigma + piece.slope * rise / 4), piece.sigma + piece.slope * rise / 2};
     }
 
     [[nodiscard]] bool straight() const { return pieces_.size() == 1; }
@@ -44,16 +38,30 @@ private:
         }
     };
 
-    [[nodiscard]] const Piece& pieceAt(double Piece::* coordinate, double position) const {
-        // Counting has no branch for noisy values to mislead.
-        std::size_t index = 0;
-        for (std::size_t i = 1; i < pieces_.size(); ++i) {
-            index += pieces_[i].*coordinate <= position ? 1 : 0;
+    /// Finds a piece by one coordinate. A table leaves hardly a branch for noisy values to mislead.
+    struct Index {
+        static constexpr int cells = 1024;
+
+        std::vector<double> ends; ///< Of the pieces.
+        double origin = 0;
+        double scale = 0;
+        std::array<int, cells> first{}; ///< The piece in which each cell begins.
+    };
+
+    [[nodiscard]] Index indexBy(double Piece::* coordinate) const;
+
+    [[nodiscard]] const Piece& pieceAt(const Index& index, double position) const {
+        const double cell = std::min(Index::cells - 1.0, std::max(0.0, (position - index.origin) * index.scale));
+        int piece = index.first[static_cast<int>(cell)];
+        while (index.ends[piece] < position) {
+            ++piece;
         }
-        return pieces_[index];
+        return pieces_[piece];
     }
 
     std::vector<Piece> pieces_;
+    Index byLevel_;
+    Index byStable_;
 };
 
 /// The level whose mean, with Gaussian noise of `sigma` cut off at zero, is `mean`; never below zero (Foi 2009).

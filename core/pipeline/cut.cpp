@@ -4,6 +4,8 @@
 #include "core/noise/spectrum.h"
 #include "core/support/parallel.h"
 
+#include <tbb/task_arena.h>
+
 namespace patchlab {
 namespace {
 
@@ -35,17 +37,26 @@ void cutStage(Tile& tile) {
     for (const Stage& stage : tile.stagesLeft) {
         reach += stage.reach == nullptr ? 0 : stage.reach(tile);
     }
-    const Progress progress = tile.progress;
     const std::vector<Region> parts = tilesOf(tile.region);
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        tile.kept = parts[index];
-        const cv::Point first((tile.kept.x - reach) / alignment * alignment,
-                              (tile.kept.y - reach) / alignment * alignment);
-        tile.padded =
-            asRegion(cv::Rect(first, asRect(tile.kept).br() + cv::Point(reach, reach)) & asRect(tile.input->bounds()));
-        tile.progress = progress.step(index, parts.size());
-        passOn(tile);
+    const auto work = [&](const Region& kept, const Progress& progress) {
+        Tile part = tile;
+        part.kept = kept;
+        const cv::Point first((kept.x - reach) / alignment * alignment, (kept.y - reach) / alignment * alignment);
+        part.padded =
+            asRegion(cv::Rect(first, asRect(kept).br() + cv::Point(reach, reach)) & asRect(tile.input->bounds()));
+        part.progress = progress;
+        passOn(part);
+    };
+    if (parts.size() == 1) {
+        work(parts.front(), tile.progress);
+        return;
     }
+    // While one tile is in a step that only one thread can take, the others keep the rest busy. More would cost memory.
+    constexpr int mostAtOnce = 4;
+    parallelFor(
+        static_cast<int>(parts.size()), tile.progress,
+        [&](int index) { tbb::this_task_arena::isolate([&] { work(parts[index], tile.progress.silent()); }); },
+        mostAtOnce);
 }
 
 } // namespace patchlab

@@ -7,6 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <atomic>
+
 namespace patchlab {
 namespace {
 
@@ -17,8 +19,8 @@ void markSuspectCells(const cv::Mat1b& suspect, const Tile& tile) {
     cv::Mat1b cells = tile.suspectCells;
     for (int y = kept.y / side; y * side < kept.br().y; ++y) {
         for (int x = kept.x / side; x * side < kept.br().x; ++x) {
-            cells(y, x) |= suspect(std::min(y * side + side / 2 - tile.padded.y, suspect.rows - 1),
-                                   std::min(x * side + side / 2 - tile.padded.x, suspect.cols - 1));
+            std::atomic_ref(cells(y, x)) |= suspect(std::min(y * side + side / 2 - tile.padded.y, suspect.rows - 1),
+                                                    std::min(x * side + side / 2 - tile.padded.x, suspect.cols - 1));
         }
     }
 }
@@ -28,7 +30,7 @@ void markSuspectCells(const cv::Mat1b& suspect, const Tile& tile) {
 /// The one stage that sees the noisy planes beside the filtered ones.
 void keepStage(Tile& tile) {
     constexpr double fluxWidth = 1.5; // A point source's. Narrower would leave more noise.
-    const std::vector<Grid> noisy = tile.planes;
+    std::vector<Grid> noisy = tile.planes;
     passOn(tile);
     restoreFaintDetail(noisy, tile.planes, tile.noise, tile.progress, tile.field);
     std::vector<cv::Mat1b> suspect(noisy.size());
@@ -41,9 +43,12 @@ void keepStage(Tile& tile) {
         if (const double grain = tile.options.keepGrain; i == 0 && grain > 0) {
             cv::addWeighted(clean, 1 - grain, asMat(noisy[i]), grain, 0, clean);
         }
-        const cv::Mat1f removed = asMat(noisy[i]) - clean;
-        suspect[i] = unlikeNoise(tile.field.rows() > 0 ? cv::Mat1f(removed / asMat(tile.field)) : removed,
-                                 tile.noise[i].spectrum);
+        const cv::Mat1f removed = asMat(noisy[i]);
+        removed -= clean;
+        if (tile.field.rows() > 0) {
+            removed /= asMat(tile.field);
+        }
+        suspect[i] = unlikeNoise(noisy[i], tile.noise[i].spectrum);
     });
     for (const cv::Mat1b& plane : suspect) {
         markSuspectCells(plane, tile);

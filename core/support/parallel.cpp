@@ -7,14 +7,17 @@
 
 namespace patchlab {
 
-void parallelFor(int count, const Progress& progress, const std::function<void(int)>& body) {
-    parallelReduce(count, progress, [&](int index) -> Merge {
-        body(index);
-        return [] {};
-    });
+void parallelFor(int count, const Progress& progress, const std::function<void(int)>& body, int mostAtOnce) {
+    parallelReduce(
+        count, progress,
+        [&](int index) -> Merge {
+            body(index);
+            return [] {};
+        },
+        mostAtOnce);
 }
 
-void parallelReduce(int count, const Progress& progress, const std::function<Merge(int)>& work) {
+void parallelReduce(int count, const Progress& progress, const std::function<Merge(int)>& work, int mostAtOnce) {
     int started = 0;
     int merged = 0;
     const auto next = [&](tbb::flow_control& flow) {
@@ -28,7 +31,7 @@ void parallelReduce(int count, const Progress& progress, const std::function<Mer
         add();
         progress.report(static_cast<double>(++merged) / count);
     };
-    const std::size_t resultsInFlight = 4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+    const std::size_t resultsInFlight = std::min(mostAtOnce, 4 * tbb::this_task_arena::max_concurrency());
     tbb::parallel_pipeline(resultsInFlight,
                            tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, next) &
                                tbb::make_filter<int, Merge>(tbb::filter_mode::parallel, run) &

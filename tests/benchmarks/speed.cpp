@@ -1,6 +1,6 @@
 // Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
-// Usage: speed_benchmark [learning] [learners] [denoising] [variants] [stacks] [inpainting] [meter] [threads] [sizes]
-// All of them are the default.
+// Usage: speed_benchmark [camera] [learning] [learners] [denoising] [variants] [stacks] [inpainting] [meter] [threads]
+// [sizes] All of them are the default.
 
 #include "core/denoise/inpaint.h"
 #include "core/denoise/method_table.h"
@@ -24,6 +24,7 @@
 #include <QTemporaryDir>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/photo.hpp>
 
 #include <fstream>
@@ -168,6 +169,43 @@ double filterByPeer(const QString& peer, Image& image) {
     const double seconds = askPeer({peer, file});
     asMat(readImage(file.toStdString()), 0).copyTo(asMat(image, 0));
     return seconds;
+}
+
+/// Real cameras' crops side by side, stored as a camera would.
+void writeCameraJpeg(const std::string& path) {
+    std::vector<cv::String> names;
+    cv::glob(dataFolder() / "polyu/*_real.JPG", names);
+    constexpr int side = 512;
+    cv::Mat3b picture(4 * side, 6 * side);
+    for (int index = 0; index < 24; ++index) {
+        cv::imread(names.at(index)).copyTo(picture({index % 6 * side, index / 6 * side, side, side}));
+    }
+    cv::imwrite(path, picture({0, 0, 3000, 2000}), {cv::IMWRITE_JPEG_QUALITY, 95});
+}
+
+void benchmarkCamera() {
+    const QTemporaryDir folder;
+    const std::string input = folder.filePath("shot.jpg").toStdString();
+    const std::string output = folder.filePath("clean.jpg").toStdString();
+    writeCameraJpeg(input);
+    const double peer = medianSeconds(3, {[&] {
+                                          cv::Mat averaged;
+                                          cv::fastNlMeansDenoisingColored(cv::imread(input), averaged, 5, 5, 7, 21);
+                                          cv::imwrite(output, averaged);
+                                      }})
+                            .front();
+    printHeader("A camera's JPEG of 6 MP, file to file", "Colour non-local means");
+    for (const Method method : {Method::Fast, Method::Balanced}) {
+        const auto product = [&] {
+            Warnings warnings;
+            denoiseToFile({Pipeline(openFrames(input, warnings), {method}), {.save = {.overwrite = true}}, output}, {});
+        };
+        printRow(fmt::format("`{}`", settingsOf(method).name), fmt::format("{:.1f} s", peer), [&] {
+            const std::vector<double> seconds = medianSeconds(3, {product, [&] { withThreads(1, product); }});
+            return fmt::format("{:.2f} s, {:.2f}×; {:.2f}× as fast as on one thread", seconds[0], seconds[0] / peer,
+                               seconds[1] / seconds[0]);
+        });
+    }
 }
 
 void benchmarkDenoising() {
@@ -366,7 +404,8 @@ void benchmarkInpainting() {
 int main(int argc, char** argv) try {
     const std::set<std::string> chosen(argv + 1, argv + argc);
     cv::setNumThreads(threads);
-    for (const auto& [name, benchmark] : {std::pair("learning", &benchmarkLearning),
+    for (const auto& [name, benchmark] : {std::pair("camera", &benchmarkCamera),
+                                          {"learning", &benchmarkLearning},
                                           {"learners", &benchmarkLearners},
                                           {"denoising", &benchmarkDenoising},
                                           {"variants", &benchmarkVariants},

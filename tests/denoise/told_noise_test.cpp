@@ -46,7 +46,7 @@ private slots:
             const StabilisingCurve curve(noise, 700);
             VERIFY_NEAR(curve.stabilise(700), 0, 1e-9);
             const double value = 8000 * random.uniform() - 1000;
-            VERIFY_NEAR(curve.restore(curve.stabilise(value)), value, 1e-7);
+            VERIFY_NEAR(curve.restore(curve.stabilise(value)).level, value, 1e-7);
             VERIFY_NEAR((curve.stabilise(value + 0.01) - curve.stabilise(value)) * sigmaAt(noise, value), 0.01, 1e-5);
         }
     }

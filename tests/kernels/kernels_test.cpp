@@ -1,4 +1,5 @@
 #include "core/kernels/coding.h"
+#include "core/kernels/filters.h"
 #include "core/kernels/grid_eigen.h"
 #include "core/kernels/groups.h"
 #include "core/kernels/instruction_sets.h"
@@ -92,6 +93,18 @@ private slots:
         QFETCH_GLOBAL(QString, instructionSet);
         useInstructionSet(instructionSet.toStdString());
         QCOMPARE(&codingKernels() == &plainCoding_, instructionSet == "SCALAR" || instructionSet == "EMU128");
+    }
+
+    void convolve() {
+        for (const auto& [rows, columns, terms, radius] : {std::tuple(1, 1, 1, 0), {3, 5, 2, 16}, {20, 83, 5, 7}}) {
+            const Grid plane = randomGrid(rows, columns);
+            const EvenFilter filter{randomGrid(terms, radius + 1, 1), randomGrid(terms, radius + 1, 2)};
+            Grid fast(rows, columns);
+            Grid plain(rows, columns);
+            filterKernels().convolve(plane, filter, rows / 2, rows, fast);
+            plainFilterKernels().convolve(plane, filter, rows / 2, rows, plain);
+            QCOMPARE_LT(largestGap(fast, plain), 1e-3);
+        }
     }
 
     void multiplyAndTranspose() {

@@ -5,6 +5,7 @@
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 #include "core/kernels/coding.h"
+#include "core/kernels/filters.h"
 #include "core/kernels/groups.h"
 #include "core/kernels/instruction_sets.h"
 
@@ -33,6 +34,10 @@ const GroupKernels& groupTable() {
     return plainGroupKernels();
 }
 
+const FilterKernels& filterTable() {
+    return plainFilterKernels();
+}
+
 #else
 
 #include "core/kernels/simd/vectors.h"
@@ -40,6 +45,7 @@ const GroupKernels& groupTable() {
 #include "core/kernels/simd/matrices.h"
 #include "core/kernels/simd/patches.h"
 
+#include "core/kernels/simd/convolution.h"
 #include "core/kernels/simd/inversion.h"
 #include "core/kernels/simd/matching.h"
 #include "core/kernels/simd/pursuit.h"
@@ -57,6 +63,11 @@ const GroupKernels& groupTable() {
     return kernels;
 }
 
+const FilterKernels& filterTable() {
+    static constexpr FilterKernels kernels{convolve};
+    return kernels;
+}
+
 #endif
 
 } // namespace patchlab::HWY_NAMESPACE
@@ -67,6 +78,11 @@ namespace patchlab {
 
 HWY_EXPORT(codingTable);
 HWY_EXPORT(groupTable);
+HWY_EXPORT(filterTable);
+
+const FilterKernels& filterKernels() {
+    return HWY_DYNAMIC_DISPATCH(filterTable)();
+}
 
 const CodingKernels& codingKernels() {
     return HWY_DYNAMIC_DISPATCH(codingTable)();

@@ -1,5 +1,7 @@
 #include "core/noise/meter/blocks.h"
 
+#include "core/support/parallel.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -66,21 +68,26 @@ float Block::energyIn(Bands bands) const {
 std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
     static const Grid basis = dctByRadius();
     static const Grid means = bandMeans();
-    SignalBlock cut(blockArea);
-    Grid spectra(blockSize, basis.columns());
-    Grid energies(blockSize, bandCount);
-    std::vector<Block> blocks;
-    blocks.reserve(patches.size());
-    for (std::span rest = patches; !rest.empty(); rest = rest.subspan(cut.count)) {
-        codingKernels().cutPatches(rest.first(std::min<std::size_t>(blockSize, rest.size())), blockSide, cut);
-        codingKernels().multiply(cut.vectors, cut.count, basis, spectra);
-        std::transform(spectra.row(0), spectra.row(cut.count), spectra.row(0),
-                       [](float value) { return value * value; });
-        codingKernels().multiply(spectra, cut.count, means, energies);
-        for (int n = 0; n < cut.count; ++n) {
-            std::copy_n(energies.row(n), bandCount, blocks.emplace_back(Block{cut.means[n]}).energy.begin());
+    constexpr std::size_t chunk = std::size_t{20} * blockSize;
+    std::vector<Block> blocks(patches.size());
+    parallelFor(static_cast<int>(divideRoundingUp(patches.size(), chunk)), {}, [&](int index) {
+        SignalBlock cut(blockArea);
+        Grid spectra(blockSize, basis.columns());
+        Grid energies(blockSize, bandCount);
+        const std::size_t end = std::min(patches.size(), (index + 1) * chunk);
+        for (std::size_t first = index * chunk; first < end; first += blockSize) {
+            codingKernels().cutPatches(patches.subspan(first, std::min<std::size_t>(blockSize, end - first)), blockSide,
+                                       cut);
+            codingKernels().multiply(cut.vectors, cut.count, basis, spectra);
+            std::transform(spectra.row(0), spectra.row(cut.count), spectra.row(0),
+                           [](float value) { return value * value; });
+            codingKernels().multiply(spectra, cut.count, means, energies);
+            for (int n = 0; n < cut.count; ++n) {
+                blocks[first + n].mean = cut.means[n];
+                std::copy_n(energies.row(n), bandCount, blocks[first + n].energy.begin());
+            }
         }
-    }
+    });
     return blocks;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/kernels/grid_eigen.h"
 #include "core/noise/stabiliser.h"
+#include "core/support/parallel.h"
 
 #include <Eigen/Eigenvalues>
 
@@ -94,13 +95,13 @@ void addColourAxes(const Survey& survey, std::span<const Pieces> planes, Feature
 
 std::vector<Pieces> stablePlanes(const Survey& survey, const Image& source, std::span<const ChannelNoise> noise) {
     const Stabiliser stabiliser(survey.group(), noise, survey.levels());
-    std::vector<Pieces> planes(noise.size());
-    for (const Region& region : survey.regions()) {
-        std::vector<Grid> stable = stabiliser.evenedOut(source, region);
+    std::vector<Pieces> planes(noise.size(), Pieces(survey.regions().size()));
+    parallelFor(static_cast<int>(survey.regions().size()), {}, [&](int region) {
+        std::vector<Grid> stable = stabiliser.evenedOut(source, survey.regions()[region]);
         for (std::size_t i = 0; i < planes.size(); ++i) {
-            planes[i].push_back(std::move(stable[i]));
+            planes[i][region] = std::move(stable[i]);
         }
-    }
+    });
     return planes;
 }
 

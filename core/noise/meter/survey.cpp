@@ -1,5 +1,6 @@
 #include "core/noise/meter/survey.h"
 #include "core/image/gaps.h"
+#include "core/support/parallel.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -117,18 +118,17 @@ void Survey::placeBlocks() {
 }
 
 std::vector<Pieces> Survey::cut(const Image& source, double origin, double unit) const {
-    std::vector<Pieces> planes(group_.count);
-    for (int i = 0; i < group_.count; ++i) {
-        for (const Region& region : regions_) {
-            const cv::Mat1f values = asMat(source, group_.first + i)(asRect(region));
-            Grid& piece = planes[i].emplace_back(region.height, region.width);
-            for (int y = 0; y < region.height; ++y) {
-                std::transform(values[y], values[y] + region.width, piece.row(y),
-                               [=](float value) { return static_cast<float>((value - origin) / unit); });
-            }
-            asMat(piece).setTo(0, dead_[planes[i].size() - 1]);
+    std::vector<Pieces> planes(group_.count, Pieces(regions_.size()));
+    parallelFor(group_.count * static_cast<int>(regions_.size()), {}, [&](int index) {
+        const auto [part, channel] = std::div(index, group_.count);
+        const cv::Mat1f values = asMat(source, group_.first + channel)(asRect(regions_[part]));
+        Grid& piece = planes[channel][part] = Grid(values.rows, values.cols);
+        for (int y = 0; y < values.rows; ++y) {
+            std::transform(values[y], values[y] + values.cols, piece.row(y),
+                           [=](float value) { return static_cast<float>((value - origin) / unit); });
         }
-    }
+        asMat(piece).setTo(0, dead_[part]);
+    });
     return planes;
 }
 
