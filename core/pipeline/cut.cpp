@@ -11,7 +11,7 @@ namespace {
 
 /// Margins cost time and large tiles memory, which matters only beside a large image.
 std::vector<Region> tilesOf(const Region& region) {
-    constexpr int largestWhole = 2048;
+    constexpr int largestWhole = 1536;
     constexpr int usual = 1024;
     const int side = std::max(region.width, region.height) <= largestWhole ? largestWhole : usual;
     const std::int64_t across = divideRoundingUp(region.width, side);
