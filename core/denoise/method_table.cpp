@@ -8,7 +8,7 @@ namespace patchlab {
 namespace {
 
 // Tuned for PSNR against time on the CC0 pictures with σ from 4 to 50. The columns are those of `Pass`.
-constexpr std::array<Pass, 2> fastPasses{{{6, 32, 24, 1, 0.7F, 0.2F}, {7, 32, 32, 2, 1, 0}}};
+constexpr std::array<Pass, 2> fastPasses{{{6, 32, 24, 1, 0.7F, 0.2F}, {8, 32, 32, 2, 1, 0}}};
 constexpr std::array<Pass, 1> fastColour{{{8, 24, 16, 2, 1, 0}}};
 
 constexpr std::array<Pass, 2> balancedPasses{{{6, 48, 32, 3, 0.77F, 0.25F}, {7, 48, 40, 7, 1.05F, 0}}};

@@ -77,6 +77,20 @@ void preferPhotonLine(const Image& image, const NoiseSubject& subject, NoiseMode
     }
 }
 
+/// Where most pixels hold no photon, the meters take the others for the picture. But a handful of steps whose darkest
+/// part has the variance of counts are counts, and their line is known.
+void preferCounts(const Levels& levels, ChannelNoise& noise) {
+    constexpr double mostSteps = 12;
+    constexpr double tolerance = 0.4; // In the logarithm of the variance.
+    const NoisePoint darkest = noise.curve.front();
+    const double variance = levels.step * (darkest.level - levels.lowest);
+    const double range = levels.highest - levels.lowest;
+    if (levels.median == levels.lowest && range <= mostSteps * levels.step &&
+        std::abs(std::log(darkest.sigma * darkest.sigma / variance)) < tolerance) {
+        noise = {.curve = {{levels.lowest, 0}, {levels.highest, std::sqrt(levels.step * range)}}};
+    }
+}
+
 GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const Levels> levels,
                         const std::optional<Region>& plainArea, bool mosaic, const Progress& progress) {
     Survey survey(image, group, levels, plainArea ? std::vector{*plainArea} : sampleRegions(image));
@@ -95,6 +109,9 @@ GroupNoise measureGroup(const Image& image, ChannelGroup group, std::span<const 
             if (!mosaic) { // Its aliases are as white as noise.
                 readField(image, group, levels, noise.channels);
             }
+        }
+        if (group.count == 1) {
+            preferCounts(levels.front(), noise.channels.front());
         }
         for (ChannelNoise& channel : noise.channels) {
             roundOff(channel.curve, survey.origin(), survey.unit());

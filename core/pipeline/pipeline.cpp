@@ -91,6 +91,7 @@ struct Pipeline::State {
                 found.reset();
             }
         } catch (const Error&) {
+            progress.throwIfStopped();
             found.reset(); // Each page alone will tell what is wrong with it.
         }
         const std::scoped_lock brief(storing);

@@ -158,9 +158,6 @@ private slots:
             const Image denoised = denoise(noisy).image;
             VERIFY_NEAR(meanOf(denoised) / meanOf(noisy), 1, 0.01);
             const Image told = denoise(noisy, {.camera = CameraNoise{.gain = gain}}).image;
-            if (gain > 255) {
-                QEXPECT_FAIL("", "The meter reads too little noise where even white is less than a photon", Continue);
-            }
             QCOMPARE_LT(rootMeanSquare(clean, denoised), 1.1 * rootMeanSquare(clean, told));
             QCOMPARE_LT(rootMeanSquare(clean, denoised), 0.2 * rootMeanSquare(clean, noisy));
         }

@@ -104,7 +104,8 @@ private slots:
         Image same = lowered(noisy);
         same.info() = noisy.info();
         same.info().offset += 1024;
-        QCOMPARE_LT(rootMeanSquare(denoise(same, {.noiseProfile = profile}).image, lowered(blind.image)), 0.5);
+        const Image told = denoise(same, {.dictionary = blind.dictionary, .noiseProfile = profile}).image;
+        QCOMPARE_LT(rootMeanSquare(told, lowered(blind.image)), 0.5);
     }
 
     void aPicturesOwnProfileRepeatsItsResult() {

@@ -52,7 +52,7 @@ def test_frames_help_each_other_along_any_axis():
     alone = denoise(film, axes="QYX")
     assert_array_equal(alone[2], denoise(film[2]))
     assert psnr(GREY, together) > psnr(GREY, alone) + 2
-    assert_array_equal(denoise(film), together)
+    assert_array_equal(denoise(film), denoise(film, axes="ZYX"))
     assert_array_equal(denoise(np.moveaxis(film, 0, 2), axes="YXT"), np.moveaxis(together, 0, 2))
     colour = noisy(np.tile(COLOUR, (3, 1, 1, 1)))
     assert_array_equal(denoise(colour, axes="TYX", channel_axis=-1), denoise(colour, axes="TYXC"))

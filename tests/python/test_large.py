@@ -100,7 +100,9 @@ def test_chunks_change_no_value(whole, chunks):
     assert_array_equal(result, whole)
 
 
-@pytest.mark.parametrize("options", [{}, {"across": "none"}, {"mask": np.eye(32, 40)}, {"noise_region": (0, 0, 20, 20)}])
+@pytest.mark.parametrize(
+    "options", [{}, {"across": "none"}, {"mask": np.eye(32, 40)}, {"noise_region": (0, 0, 20, 20)}]
+)
 def test_any_axes_and_options_can_be_lazy(options):
     film = VOLUME[:20, :32, :40].reshape(10, 2, 32, 40).swapaxes(2, 3).astype("u2")
     options = {**options, "mask": options["mask"].T} if "mask" in options else options

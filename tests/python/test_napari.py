@@ -9,7 +9,7 @@ from conftest import COLOUR, GREY, as_bytes, noisy
 from numpy.testing import assert_allclose, assert_array_equal
 
 napari = pytest.importorskip("napari")
-from qtpy import QtCore, QtTest, QtWidgets  # noqa: E402
+from qtpy import QtCore, QtTest, QtWidgets
 
 VOLUME = noisy(np.stack([np.roll(GREY, z, 1) for z in range(8)])).astype("f")
 

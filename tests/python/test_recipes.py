@@ -34,10 +34,13 @@ def test_instruments_files(tmp_path, monkeypatch):
         (tmp_path / name).symlink_to(next(folder.glob("*" + Path(name).suffix.replace("mrc", "map"))))
     monkeypatch.chdir(tmp_path)
     made = {}
-    exec(READERS, made)
+    exec(READERS, made)  # noqa: S102
     assert "Z" in made["stack"].dims
     pairs = [(made["stack"].values, made["nd2"].imread("stack.nd2")), (made["brain"], made["nifti"].get_fdata())]
-    pairs += [(made["cells"], made["czifile"].imread("cells.czi")), (made["density"], made["mrcfile"].read("density.mrc"))]
+    pairs += [
+        (made["cells"], made["czifile"].imread("cells.czi")),
+        (made["density"], made["mrcfile"].read("density.mrc")),
+    ]
     for result, source in [*pairs, (made["scan"], made["pydicom"].dcmread("scan.dcm").pixel_array)]:
         assert (result.shape, result.dtype) == (source.shape, source.dtype)
         assert 0 < np.std(result - source.astype(float)) < source.std()

@@ -68,7 +68,10 @@ BLOBS = 128 + 100 * np.tanh(150 * gaussian_filter(np.random.default_rng(1).stand
 
 def test_patches_with_depth_follow_surfaces():
     spoilt = noisy(BLOBS)
-    assert psnr(BLOBS, patchlab.denoise(spoilt, sigma=20)) > psnr(BLOBS, patchlab.denoise(spoilt, sigma=20, axes="TYX")) + 0.3
+    assert (
+        psnr(BLOBS, patchlab.denoise(spoilt, sigma=20))
+        > psnr(BLOBS, patchlab.denoise(spoilt, sigma=20, axes="TYX")) + 0.3
+    )
 
 
 def test_time_and_depth_help_at_once():

@@ -32,7 +32,7 @@ def _pieces(size: int, step: int, least: int) -> tuple[int, ...]:
 def _blocks_for(array: Any, letters: str) -> tuple[tuple[int, ...], ...]:
     """Frames stay whole if they can, since their stripes, their field and their hot pixels are then found as ever."""
     sizes = dict(zip(letters, array.shape))
-    blocks = {letter: (size,) for letter, size in sizes.items()}
+    blocks: dict[str, tuple[int, ...]] = {letter: (size,) for letter, size in sizes.items()}
     if sizes["Y"] * sizes["X"] > LARGEST_WHOLE_FRAME:
         blocks |= {letter: _pieces(sizes[letter], PART_SIDE, PART_REACH) for letter in "YX"}
     reach = _core.frames_each_side
@@ -88,7 +88,7 @@ def _lazy_series(source: Stack, recipe: Recipe, missing: NDArray[np.bool_] | Non
         for letter, sizes in zip(letters, blocks)
     ]
     # The scheduler fills the cores, with a block on each.
-    settings = {"recipe": recipe, "letters": letters, "blocks": blocks, "reaches": reaches, "missing": missing}
+    settings: dict[str, Any] = {"recipe": recipe, "letters": letters, "blocks": blocks, "reaches": reaches, "missing": missing}
     return da.map_overlap(
         partial(_render_block, **settings, workers=workers or 1),
         array.rechunk(blocks),

@@ -50,7 +50,6 @@ def _denoise_now(
     removed: Store | None,
     runner: Callable[[Callable[[_core.Job], None]], None],
 ) -> list[Audit]:
-    layout.require_within_limits()
     masks = [None] * len(recipes) if mask is None else layout.series(mask)
     notices: set[str] = set()
     audits: list[Audit] = []
@@ -211,6 +210,7 @@ def denoise(
         if out is not None:
             compute_into(result, out)
     else:
+        layout.require_within_limits()
         result = np.empty(layout.shape, result_type) if out is None else out
         runner = partial(run, progress=progress, workers=workers)
         for one in _denoise_now(array, layout, recipes, missing, result, removed, runner):

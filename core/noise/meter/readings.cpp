@@ -30,7 +30,11 @@ GroupNoise readMeters(Survey& survey, const Progress& progress) {
     survey.avoidCutBlack(channels);
     const SpectrumMeter::Reading reading = SpectrumMeter(survey, channels).read(calibration.spectrum);
     for (std::size_t i = 0; i < channels.size(); ++i) {
-        channels[i].spectrum = reading.spectra[i];
+        constexpr double scatter = 1.15; // Of the regression's rings on white noise.
+        NoiseSpectrum& spectrum = channels[i].spectrum = reading.spectra[i];
+        if (std::ranges::max(spectrum) < scatter * std::ranges::min(spectrum)) {
+            spectrum.fill(std::sqrt(pixelVariance(spectrum)));
+        }
     }
     normalise(channels);
     if (std::ranges::none_of(channels, isCorrelated, &ChannelNoise::spectrum)) {
