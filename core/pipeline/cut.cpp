@@ -51,8 +51,11 @@ void cutStage(Tile& tile) {
         work(parts.front(), tile.progress);
         return;
     }
-    // While one tile is in a step that only one thread can take, the others keep the rest busy. More would cost memory.
-    constexpr int mostAtOnce = 4;
+    // While one tile is in a step that only one thread can take, the others keep the rest busy. Each costs memory,
+    // which is dear beside a large image, so there two threads share a tile.
+    constexpr std::size_t manySamples = 20'000'000;
+    const int threads = tbb::this_task_arena::max_concurrency();
+    const int mostAtOnce = std::clamp(tile.input->samples().size() > manySamples ? threads / 2 : threads, 1, 4);
     parallelFor(
         static_cast<int>(parts.size()), tile.progress,
         [&](int index) { tbb::this_task_arena::isolate([&] { work(parts[index], tile.progress.silent()); }); },

@@ -15,6 +15,15 @@ namespace patchlab::python {
 
 namespace py = pybind11;
 
+/// OpenCV has one pool of threads for the whole process, which would ignore a call's limit. It rests while any of these
+/// lives.
+class OpenCvRest {
+public:
+    OpenCvRest();
+    OpenCvRest(const OpenCvRest&) = delete;
+    ~OpenCvRest();
+};
+
 /// One call from Python, which other threads can watch and stop.
 class Job {
 public:
@@ -30,6 +39,10 @@ public:
     template <typename Work>
     auto run(const Work& work) {
         const Progress whole(stop_.get_token(), [this](double done) { fraction_ = done; });
+        std::optional<OpenCvRest> rest;
+        if (arena_.max_concurrency() < tbb::this_task_arena::max_concurrency()) {
+            rest.emplace();
+        }
         const py::gil_scoped_release unlocked;
         whole.throwIfStopped();
         return arena_.execute([&] { return work(whole.part(part_.first, part_.second)); });

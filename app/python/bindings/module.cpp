@@ -2,6 +2,32 @@
 
 #include "core/support/error.h"
 
+#include <opencv2/core/utility.hpp>
+
+namespace patchlab::python {
+namespace {
+
+// The interpreter's lock guards both.
+int resting = 0;
+int usualThreads = 0;
+
+} // namespace
+
+OpenCvRest::OpenCvRest() {
+    if (resting++ == 0) {
+        usualThreads = cv::getNumThreads();
+        cv::setNumThreads(1);
+    }
+}
+
+OpenCvRest::~OpenCvRest() {
+    if (--resting == 0) {
+        cv::setNumThreads(usualThreads);
+    }
+}
+
+} // namespace patchlab::python
+
 PYBIND11_MODULE(_core, module) {
     using namespace patchlab::python;
     module.attr("version") = PATCHLAB_VERSION;
