@@ -38,7 +38,7 @@ constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.05, 0.8}, {2, 10,
 /// leak into the other.
 cv::Mat1f eventsIn(const cv::Mat1f& difference, double variance) {
     constexpr DetailBand cells{2.5, 12};
-    constexpr double chance = 8.5; // Variances.
+    constexpr double chance = 7.5; // Variances.
     constexpr double ramp = 4;
     const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
     // Where the frames differ all around, as the slices of a volume do, an event must stand out from that.

@@ -42,6 +42,7 @@ public:
     bool operator==(const StackAxes&) const = default;
 
     double sliceStep = 1; ///< From one slice in depth to the next, in pixels.
+    bool doubted = false; ///< The file's description did not fit, and the pages must not mix.
 
 private:
     struct Places;

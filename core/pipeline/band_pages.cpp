@@ -23,7 +23,7 @@ std::optional<Frames> bandsAsChannels(const Frames& frames, const DenoiseOptions
     constexpr std::size_t mostSamples = std::size_t{1} << 28U; // A gigabyte.
     std::vector<StackAxis> axes = frames.axes().list();
     const std::size_t axis = channelAxisOf(frames.axes());
-    if (axis == axes.size() || axes[axis].size < fewestBands || axes[axis].size > mostBands ||
+    if (axis == axes.size() || frames.axes().doubted || axes[axis].size < fewestBands || axes[axis].size > mostBands ||
         options.channels != Channels::Auto || options.strength == 0 || options.noiseProfile || options.mask.any()) {
         return std::nullopt;
     }

@@ -70,7 +70,9 @@ Frames openFrames(const std::filesystem::path& path, Warnings& warnings, const s
     const StackAxes axes = reader->axes(warnings);
     // Pages that were described wrongly may be channels, so not even `Across::Pages` mixes them.
     const int count = reader->pageCount();
-    return {count, warnings.size() == known ? axes : StackAxes({{AxisKind::Channel, count}}, count),
+    StackAxes apart({{AxisKind::Channel, count}}, count);
+    apart.doubted = true;
+    return {count, warnings.size() == known ? axes : apart,
             [reader](int page, const Progress& progress) { return reader->read(page, progress); }};
 }
 

@@ -88,7 +88,13 @@ def _lazy_series(source: Stack, recipe: Recipe, missing: NDArray[np.bool_] | Non
         for letter, sizes in zip(letters, blocks)
     ]
     # The scheduler fills the cores, with a block on each.
-    settings: dict[str, Any] = {"recipe": recipe, "letters": letters, "blocks": blocks, "reaches": reaches, "missing": missing}
+    settings: dict[str, Any] = {
+        "recipe": recipe,
+        "letters": letters,
+        "blocks": blocks,
+        "reaches": reaches,
+        "missing": missing,
+    }
     return da.map_overlap(
         partial(_render_block, **settings, workers=workers or 1),
         array.rechunk(blocks),
