@@ -146,3 +146,9 @@ def test_bad_masks_and_regions():
     for region, cause in [((0, 0, 500, 500), "leaves"), ((9, 9, 9, 50), "empty")]:
         with pytest.raises(ValueError, match=cause):
             patchlab.estimate_noise(IMAGE, region=region)
+
+
+def test_an_even_texture_is_not_taken_for_a_slope_in_the_noise():
+    grains = np.random.default_rng(1).standard_normal((257, 257))
+    sand = 128 + 4 * (grains[1:, 1:] + grains[:-1, 1:] + grains[1:, :-1] + grains[:-1, :-1]) / 2
+    assert patchlab.estimate_noise(noisy(sand, 10)).sigma < 10.5

@@ -86,7 +86,9 @@ void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels)
     constexpr double together = 1.15;
     constexpr double slight = 1.3; // More may be an even texture.
     constexpr std::size_t enoughToTell = 2000;
+    // An even texture under white noise passes that test too, but is neither steep nor skewed.
     if (channels.size() == 1 && blocks.size() > enoughToTell &&
+        (2 * read.back() < read.front() || isSkewed(survey, brightness)) &&
         excessIn(1) < std::min(slight, together * excessAmong(1, quietest))) {
         for (std::size_t ring = 0; ring < read.size(); ++ring) {
             constexpr double margin = 1.15; // With next to no scene, too high a level costs nothing.

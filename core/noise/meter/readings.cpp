@@ -23,17 +23,43 @@ void normalise(std::span<ChannelNoise> channels) {
     }
 }
 
+bool isSkewed(const Survey& survey, const Pieces& plane) {
+    constexpr double widest = 12; // Deviations. A block that spans more holds an edge or a hot pixel.
+    constexpr double plainSkew = 0.15;
+    cv::Vec3d moments;
+    for (const auto [corner, stride] : survey.patchesOf(plane)) {
+        const cv::Mat1f block(blockSide, blockSide, const_cast<float*>(corner), stride * sizeof(float));
+        const auto [lowest, highest] = std::minmax_element(block.begin(), block.end());
+        for (int y = 1; y + 1 < blockSide && *highest - *lowest < widest; ++y) {
+            for (int x = 1; x + 1 < blockSide; ++x) {
+                const double rise =
+                    block(y, x) - (block(y, x - 1) + block(y, x + 1) + block(y - 1, x) + block(y + 1, x)) / 4;
+                moments += cv::Vec3d(1, rise * rise, rise * rise * rise);
+            }
+        }
+    }
+    return std::abs(moments[2] / moments[0]) > plainSkew * std::pow(moments[1] / moments[0], 1.5);
+}
+
 GroupNoise readMeters(Survey& survey, const Progress& progress) {
     const Calibration& calibration = calibrationFor(survey.group().count);
     std::vector<ChannelNoise> channels = CurveMeter(survey).read(calibration.curve);
     progress.throwIfStopped();
     survey.avoidCutBlack(channels);
-    const SpectrumMeter::Reading reading = SpectrumMeter(survey, channels).read(calibration.spectrum);
+    const SpectrumMeter meter(survey, channels);
+    const SpectrumMeter::Reading reading = meter.read(calibration.spectrum);
     for (std::size_t i = 0; i < channels.size(); ++i) {
         constexpr double scatter = 1.15; // Of the regression's rings on white noise.
+        constexpr double mildSlope = 1.55;
+        const double slope = std::ranges::max(reading.spectra[i]) / std::ranges::min(reading.spectra[i]);
+        const bool flat = slope < scatter;
+        // In doubt, the slope is the scene's.
+        const bool doubtful = slope > 1 && slope < mildSlope && channels.size() == 1 && meter.whiteSigma() > 0 &&
+                              !isSkewed(survey, stablePlanes(survey, survey.image(), channels).front());
         NoiseSpectrum& spectrum = channels[i].spectrum = reading.spectra[i];
-        if (std::ranges::max(spectrum) < scatter * std::ranges::min(spectrum)) {
-            spectrum.fill(std::sqrt(pixelVariance(spectrum)));
+        if (flat || doubtful) {
+            spectrum.fill(doubtful ? std::min(meter.whiteSigma(), std::ranges::min(spectrum) * scatter)
+                                   : std::sqrt(pixelVariance(spectrum)));
         }
     }
     normalise(channels);
