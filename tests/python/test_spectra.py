@@ -3,6 +3,7 @@
 import numpy as np
 import patchlab
 import pytest
+import tifffile
 from conftest import noisy, psnr, sample
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import gaussian_filter
@@ -63,10 +64,10 @@ def test_pages_of_channels_are_a_spectrum_too(cli, axes):
     assert psnr(clean, result) > psnr(clean, apart) + 2
 
 
-def test_pages_that_are_described_wrongly_stay_apart(cli):
+def test_pages_that_are_described_wrongly_stay_apart(cli, tmp_path):
     spoilt = noisy(np.moveaxis(CUBE, -1, 0)[:10]).astype("f")
-    result = cli(spoilt, "denoise", description="ImageJ=1.54\nimages=10\nchannels=3\n", metadata=None)
-    assert_array_equal(result[4], patchlab.denoise(spoilt[4]))
+    cli(spoilt, "denoise", description="ImageJ=1.54\nimages=10\nchannels=3\n", metadata=None)
+    assert_array_equal(tifffile.imread(tmp_path / "out.tif", key=4), patchlab.denoise(spoilt[4]))
 
 
 BLOBS = 128 + 100 * np.tanh(150 * gaussian_filter(np.random.default_rng(1).standard_normal((9, 64, 64)), 3))

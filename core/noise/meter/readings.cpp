@@ -53,8 +53,9 @@ GroupNoise readMeters(Survey& survey, const Progress& progress) {
         constexpr double mildSlope = 1.55;
         const double slope = std::ranges::max(reading.spectra[i]) / std::ranges::min(reading.spectra[i]);
         const bool flat = slope < scatter;
-        // In doubt, the slope is the scene's.
-        const bool doubtful = slope > 1 && slope < mildSlope && channels.size() == 1 && meter.whiteSigma() > 0 &&
+        // In doubt, the slope is the scene's. Noise that follows the brightness has shown itself already.
+        const bool doubtful = slope > 1 && slope < mildSlope && channels.size() == 1 && channels[i].curve.size() == 1 &&
+                              meter.whiteSigma() > 0 &&
                               !isSkewed(survey, stablePlanes(survey, survey.image(), channels).front());
         NoiseSpectrum& spectrum = channels[i].spectrum = reading.spectra[i];
         if (flat || doubtful) {
