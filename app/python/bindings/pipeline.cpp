@@ -15,7 +15,8 @@ auto listOf(const Values& values) {
 /// Turns a value into what `pickle` knows, or fills one from that. One list of the fields serves both ways.
 class Packer {
 public:
-    explicit Packer(std::optional<py::list> packed = {}) : reading_(packed), items_(packed.value_or(py::list())) {}
+    explicit Packer(const std::optional<py::list>& packed = {})
+        : reading_(packed), items_(packed.value_or(py::list())) {}
 
     py::list operator()(SeriesFindings& all) {
         NoiseModel& model = all.model;
