@@ -27,7 +27,8 @@ std::optional<Frames> bandsAsChannels(const Frames& frames, const DenoiseOptions
         options.channels != Channels::Auto || options.strength == 0 || options.noiseProfile || options.mask.any()) {
         return std::nullopt;
     }
-    const auto [stride, bands] = bandStepOf(frames.axes());
+    const int stride = bandStepOf(frames.axes()).first;
+    const int bands = axes[axis].size;
     const int count = frames.pageCount() / bands;
     const std::shared_ptr<const Image> first = frames.page(0);
     if (first->channels() > 1 || first->pixelCount() * bands * std::min(count, 2 * framesEachSide + 1) > mostSamples) {
@@ -36,7 +37,7 @@ std::optional<Frames> bandsAsChannels(const Frames& frames, const DenoiseOptions
     axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(axis));
     StackAxes others(axes, count);
     others.sliceStep = frames.axes().sliceStep;
-    return Frames(count, others, [frames, first, stride = stride, bands = bands](int page, const Progress& progress) {
+    return Frames(count, others, [frames, first, stride, bands](int page, const Progress& progress) {
         Image all(first->width(), first->height(), bands, first->info());
         for (int band = 0; band < bands; ++band) {
             const auto one =
