@@ -23,6 +23,7 @@
 #include "core/sparse/decay.h"
 #include "core/sparse/dictionary.h"
 #include "core/sparse/signals.h"
+#include "core/support/aligned.h"
 #include "core/support/error.h"
 #include "core/support/progress.h"
 #include "core/workflow/noise_profile.h"

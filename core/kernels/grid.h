@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/aligned.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -7,29 +9,11 @@
 namespace patchlab {
 
 /// Floats in the longest vector that a kernel uses.
-inline constexpr int maxLanes = 16;
+inline constexpr int maxLanes = vectorAlignment / sizeof(float);
 
 [[nodiscard]] constexpr int paddedToLanes(int count) {
     return (count + maxLanes - 1) / maxLanes * maxLanes;
 }
-
-/// Gives zeros that are aligned for vectors. Those of `calloc` cost nothing until they are touched, so a large plane
-/// is no pause during which work could not be stopped.
-[[nodiscard]] void* allocateAlignedZeros(std::size_t bytes);
-void freeAligned(void* values);
-
-template <typename T>
-struct VectorAlignedAllocator {
-    using value_type = T;
-
-    T* allocate(std::size_t count) { return static_cast<T*>(allocateAlignedZeros(count * sizeof(T))); }
-    void deallocate(T* values, std::size_t /*count*/) { freeAligned(values); }
-    void construct(T* /*zero*/) {}
-    bool operator==(const VectorAlignedAllocator&) const = default;
-};
-
-template <typename T>
-using AlignedVector = std::vector<T, VectorAlignedAllocator<T>>;
 
 /// A row-major matrix or image plane as the kernels need it: every row is aligned and padded with zeros to whole
 /// vectors, and a vector may be loaded from any element.
