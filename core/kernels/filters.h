@@ -2,6 +2,8 @@
 
 #include "core/kernels/grid.h"
 
+#include <array>
+
 namespace patchlab {
 
 /// A sum of separable kernels that are even in both directions. Each has a row of taps, from the middle one outwards.
@@ -20,9 +22,30 @@ struct EvenFilter {
     return folded < size ? folded : 2 * size - 1 - folded;
 }
 
+/// The weights of the eight pixels around a place, from the third before it, for `phases` + 1 places within a pixel.
+struct Interpolation {
+    static constexpr int taps = 8;
+    static constexpr int phases = 64;
+
+    Grid weights;
+};
+
+[[nodiscard]] const Interpolation& lanczos();
+
+using LineWeights = std::array<float, 4>;
+inline constexpr int gainCell = 4;
+
 struct FilterKernels {
     /// Fills the rows from `begin` to `end` of `result`. The plane is mirrored at its borders.
     void (*convolve)(const Grid& plane, const EvenFilter& filter, int begin, int end, Grid& result);
+    /// Each value becomes the sum of the square of `side` that ends at it, with zeros outside the plane.
+    void (*sumSquares)(Grid& plane, int side);
+    /// Each reading is the `weights`, from the middle one outwards, on values `step` apart, times its gain. One gain
+    /// serves `gainCell` readings. All three rows are read or written in whole vectors.
+    void (*readLine)(const float* values, std::ptrdiff_t step, const LineWeights& weights, const float* gains,
+                     int count, float* readings);
+    /// Reads the plane, mirrored likewise, at `count` places, which are pairs of x and y.
+    void (*resample)(const Grid& plane, const Interpolation& by, const float* places, int count, float* result);
 };
 
 /// Straightforward Eigen code, the standard that the fast kernels are tested against.

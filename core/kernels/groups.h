@@ -15,8 +15,15 @@ struct SearchWindow {
     std::ptrdiff_t first = 0;
     int width = 0;
     int height = 0;
-    float pull = 0; ///< Added to a squared difference for each pixel that the candidate lies from the reference.
+    float pull = 0;       ///< Added to a squared difference for each pixel that the candidate lies from the reference.
+    bool sampled = false; ///< Only the pixels of `isSampled` are compared, and stand for the others.
 };
+
+/// One in so many pixels. They lie a knight's move apart, so no row, column or diagonal of a patch goes unseen.
+inline constexpr int samplingPeriod = 5;
+[[nodiscard]] constexpr bool isSampled(int x, int y) {
+    return (x + 2 * y) % samplingPeriod == 0;
+}
 
 /// Float cannot invert a Gram matrix whose ridge is much less than this share of its largest diagonal entry.
 inline constexpr float smallestRelativeRidge = 2e-5F;

@@ -2,6 +2,8 @@
 
 #include "core/kernels/grid_eigen.h"
 
+#include <numbers>
+
 namespace patchlab {
 namespace {
 
@@ -22,7 +24,59 @@ void plainConvolve(const Grid& plane, const EvenFilter& filter, int begin, int e
     }
 }
 
+void plainSumSquares(Grid& plane, int side) {
+    const Eigen::MatrixXf values = asMatrix(plane);
+    for (int y = 0; y < plane.rows(); ++y) {
+        for (int x = 0; x < plane.columns(); ++x) {
+            plane.row(y)[x] = values.topLeftCorner(y + 1, x + 1)
+                                  .bottomRightCorner(std::min(side, y + 1), std::min(side, x + 1))
+                                  .sum();
+        }
+    }
+}
+
+void plainReadLine(const float* values, std::ptrdiff_t step, const LineWeights& weights, const float* gains, int count,
+                   float* readings) {
+    auto sums = Eigen::ArrayXf::Map(readings, count);
+    sums.setZero();
+    for (auto tap = 1 - std::ssize(weights); tap < std::ssize(weights); ++tap) {
+        sums += weights.at(std::abs(tap)) * Eigen::ArrayXf::Map(values + tap * step, count);
+    }
+    sums *= Eigen::ArrayXf::NullaryExpr(count, [&](Eigen::Index x) { return gains[x / gainCell]; });
+}
+
+void plainResample(const Grid& plane, const Interpolation& by, const float* places, int count, float* result) {
+    constexpr int taps = Interpolation::taps;
+    for (int i = 0; i < count; ++i) {
+        const Eigen::Array2f place = Eigen::Array2f::Map(places + 2 * i);
+        const Eigen::Array2i first = place.floor().cast<int>() - (taps / 2 - 1);
+        const Eigen::Array2i phase = ((place - place.floor()) * Interpolation::phases + 0.5F).cast<int>();
+        const Eigen::MatrixXf around = Eigen::MatrixXf::NullaryExpr(taps, taps, [&](Eigen::Index y, Eigen::Index x) {
+            return plane.row(mirrored(first.y() + static_cast<int>(y),
+                                      plane.rows()))[mirrored(first.x() + static_cast<int>(x), plane.columns())];
+        });
+        result[i] = (asMatrix(by.weights).row(phase.y()) * around).dot(asMatrix(by.weights).row(phase.x()));
+    }
+}
+
 } // namespace
+
+const Interpolation& lanczos() {
+    static const Interpolation table = [] {
+        constexpr int lobes = Interpolation::taps / 2;
+        const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x); };
+        Grid weights(Interpolation::phases + 1, Interpolation::taps);
+        for (int phase = 0; phase < weights.rows(); ++phase) {
+            for (int tap = 0; tap < weights.columns(); ++tap) {
+                const double distance = tap - (lobes - 1) - 1.0 * phase / Interpolation::phases;
+                weights.row(phase)[tap] = static_cast<float>(sinc(distance) * sinc(distance / lobes));
+            }
+            asMatrix(weights).row(phase) /= asMatrix(weights).row(phase).sum();
+        }
+        return Interpolation{weights};
+    }();
+    return table;
+}
 
 EvenFilter gaussianFilter(double deviation, int radius) {
     Grid taps(1, radius + 1);
@@ -35,7 +89,7 @@ EvenFilter gaussianFilter(double deviation, int radius) {
 }
 
 const FilterKernels& plainFilterKernels() {
-    static constexpr FilterKernels kernels{plainConvolve};
+    static constexpr FilterKernels kernels{plainConvolve, plainSumSquares, plainReadLine, plainResample};
     return kernels;
 }
 

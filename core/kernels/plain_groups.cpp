@@ -12,12 +12,19 @@ namespace {
 void match(const Grid& plane, int patchSize, const SearchWindow& window, std::span<std::ptrdiff_t> members) {
     const auto reference = patchOf(plane, window.reference, patchSize);
     const auto [referenceY, referenceX] = std::div(window.reference - window.first, plane.stride());
+    const RowMajorMatrix counts =
+        RowMajorMatrix::NullaryExpr(patchSize, patchSize, [&](Eigen::Index y, Eigen::Index x) {
+            const int sampledCount = isSampled(static_cast<int>(x), static_cast<int>(y)) ? samplingPeriod : 0;
+            return static_cast<float>(window.sampled ? sampledCount : 1);
+        });
     std::vector<std::pair<float, std::ptrdiff_t>> candidates;
     for (int y = 0; y < window.height; ++y) {
         for (int x = 0; x < window.width; ++x) {
             const std::ptrdiff_t offset = window.first + y * plane.stride() + x;
             const auto apart = static_cast<float>(std::hypot(x - referenceX, y - referenceY));
-            const float distance = (patchOf(plane, offset, patchSize) - reference).squaredNorm() + window.pull * apart;
+            const float distance =
+                (patchOf(plane, offset, patchSize) - reference).cwiseAbs2().cwiseProduct(counts).sum() +
+                window.pull * apart;
             candidates.emplace_back(offset == window.reference ? -1 : distance, offset);
         }
     }

@@ -107,6 +107,39 @@ private slots:
         }
     }
 
+    void sumSquares() {
+        for (const auto& [rows, columns, side] : {std::tuple(1, 1, 1), {3, 5, 8}, {20, 83, 17}}) {
+            Grid fast = randomGrid(rows, columns);
+            Grid plain = fast;
+            filterKernels().sumSquares(fast, side);
+            plainFilterKernels().sumSquares(plain, side);
+            QCOMPARE_LT(largestGap(fast, plain), 1e-4);
+        }
+    }
+
+    void readLine() {
+        const Grid plane = randomGrid(9, 70);
+        Grid fast(1, 48);
+        Grid plain(1, 48);
+        filterKernels().readLine(plane.row(4) + 7, plane.stride() - 2, {4, 3, 2, 1}, plane.row(0), 48, fast.row(0));
+        plainFilterKernels().readLine(plane.row(4) + 7, plane.stride() - 2, {4, 3, 2, 1}, plane.row(0), 48,
+                                      plain.row(0));
+        QCOMPARE_LT(largestGap(fast, plain), 1e-4);
+    }
+
+    void resample() {
+        const Grid plane = randomGrid(20, 23);
+        Grid places = randomGrid(1, 600);
+        asMatrix(places) = 30 * asMatrix(places).array() + 10;
+        places.row(0)[0] = places.row(0)[1] = 9;
+        Grid fast(1, 300);
+        Grid plain(1, 300);
+        filterKernels().resample(plane, lanczos(), places.row(0), 300, fast.row(0));
+        plainFilterKernels().resample(plane, lanczos(), places.row(0), 300, plain.row(0));
+        QCOMPARE_LT(largestGap(fast, plain), 1e-5);
+        QCOMPARE_LT(std::abs(fast.row(0)[0] - plane.row(9)[9]), 1e-6);
+    }
+
     void multiplyAndTranspose() {
         for (const auto& [rows, depth, columns] : {std::tuple(1, 1, 1), {48, 64, 63}, {47, 25, 100}, {14, 7, 257}}) {
             const Grid left = randomGrid(rows, depth);
@@ -238,13 +271,16 @@ private slots:
                                                          {5, 24, 24, 32}}) {
             const std::ptrdiff_t first = (81 - side - height) * plane.stride() + 80 - side - width;
             for (const auto& [searched, pull] : {std::pair(plane, 0.0F), {Grid(80, 79), 0}, {Grid(80, 79), 2}}) {
-                const SearchWindow window{first + height / 2 * plane.stride() + width - 1, first, width, height, pull};
-                std::vector<std::ptrdiff_t> fast(count);
-                std::vector<std::ptrdiff_t> plain(count);
-                groupKernels().match(searched, side, window, fast);
-                plainGroups_.match(searched, side, window, plain);
-                QCOMPARE(fast, plain);
-                QCOMPARE(std::ranges::count(fast, window.reference), 1);
+                for (const bool sampled : {false, true}) {
+                    const SearchWindow window{
+                        first + height / 2 * plane.stride() + width - 1, first, width, height, pull, sampled};
+                    std::vector<std::ptrdiff_t> fast(count);
+                    std::vector<std::ptrdiff_t> plain(count);
+                    groupKernels().match(searched, side, window, fast);
+                    plainGroups_.match(searched, side, window, plain);
+                    QCOMPARE(fast, plain);
+                    QCOMPARE(std::ranges::count(fast, window.reference), 1);
+                }
             }
         }
     }

@@ -10,20 +10,16 @@ inline void convolveDown(const Grid& plane, const Grid& taps, int y, float* line
         below[tap] = plane.row(mirrored(y + tap, plane.rows()));
     }
     forEachTile<4>(plane.columns(), [&](int x, auto vectors) HWY_ATTR {
-        Floats pairs[(EvenFilter::longestRadius + 1) * vectors];
-        for (int tap = 0; tap <= radius; ++tap) {
-            unrolled<vectors>([&](auto v) HWY_ATTR {
-                const Floats one = hn::Load(floats, above[tap] + x + v * lanes);
-                pairs[tap * vectors + v] = tap == 0 ? one : one + hn::Load(floats, below[tap] + x + v * lanes);
-            });
-        }
         for (int term = 0; term < taps.rows(); ++term) {
             Floats sums[vectors];
             unrolled<vectors>([&](auto v) HWY_ATTR { sums[v] = hn::Zero(floats); });
             for (int tap = 0; tap <= radius; ++tap) {
-                const Floats weight = hn::Set(floats, taps.row(term)[tap]);
-                unrolled<vectors>([&](auto v)
-                                      HWY_ATTR { sums[v] = hn::MulAdd(weight, pairs[tap * vectors + v], sums[v]); });
+                const Floats weight = hn::Set(floats, taps.row(term)[tap] * (tap == 0 ? 0.5F : 1));
+                unrolled<vectors>([&](auto v) HWY_ATTR {
+                    const int at = x + v * lanes;
+                    sums[v] = hn::MulAdd(weight, hn::Load(floats, above[tap] + at) + hn::Load(floats, below[tap] + at),
+                                         sums[v]);
+                });
             }
             unrolled<vectors>([&](auto v)
                                   HWY_ATTR { hn::Store(sums[v], floats, lines + term * stride + x + v * lanes); });
@@ -65,5 +61,44 @@ inline void convolve(const Grid& plane, const EvenFilter& filter, int begin, int
             }
         }
         convolveAcross(lines, stride, filter.across, width, result.row(y));
+    }
+}
+
+inline void sumSquares(Grid& plane, int side) {
+    const int margin = paddedToLanes(side);
+    const int width = plane.columns();
+    float* line = scratch<float, Scratch::Lines>(margin + paddedToLanes(width)) + margin;
+    std::fill(line - margin, line, 0.0F);
+    const auto sumAlong = [&](const float* from, std::ptrdiff_t step, int count, float* to) HWY_ATTR {
+        forEachTile<4>(width, [&](int x, auto vectors) HWY_ATTR {
+            Floats sums[vectors];
+            unrolled<vectors>([&](auto v) HWY_ATTR { sums[v] = hn::Zero(floats); });
+            for (int tap = 0; tap < count; ++tap) {
+                unrolled<vectors>([&](auto v)
+                                      HWY_ATTR { sums[v] += hn::LoadU(floats, from + x + v * lanes - tap * step); });
+            }
+            unrolled<vectors>([&](auto v) HWY_ATTR { hn::Store(sums[v], floats, to + x + v * lanes); });
+        });
+    };
+    for (int y = plane.rows() - 1; y >= 0; --y) {
+        sumAlong(plane.row(y), plane.stride(), std::min(side, y + 1), line);
+        sumAlong(line, 1, side, plane.row(y));
+        std::fill(plane.row(y) + width, plane.row(y) + paddedToVectors(width), 0.0F);
+    }
+}
+
+inline void readLine(const float* values, std::ptrdiff_t step, const LineWeights& weights, const float* gains,
+                     int count, float* readings) {
+    static_assert(gainCell == 4);
+    const auto cells = hn::IndicesFromVec(floats, hn::ShiftRight<2>(hn::Iota(ints, 0)));
+    const LineWeights taps = weights;
+    for (int x = 0; x < count; x += lanes) {
+        Floats sum = hn::Set(floats, taps[0]) * hn::LoadU(floats, values + x);
+        unrolled<3>([&](auto index) HWY_ATTR {
+            const std::ptrdiff_t reach = (index + 1) * step;
+            sum = hn::MulAdd(hn::Set(floats, taps[index + 1]),
+                             hn::LoadU(floats, values + x - reach) + hn::LoadU(floats, values + x + reach), sum);
+        });
+        hn::StoreU(sum * hn::TableLookupLanes(hn::LoadU(floats, gains + x / gainCell), cells), floats, readings + x);
     }
 }

@@ -49,6 +49,7 @@ const FilterKernels& filterTable() {
 #include "core/kernels/simd/inversion.h"
 #include "core/kernels/simd/matching.h"
 #include "core/kernels/simd/pursuit.h"
+#include "core/kernels/simd/resampling.h"
 #include "core/kernels/simd/synthesis.h"
 #include "core/kernels/simd/thresholding.h"
 
@@ -64,7 +65,7 @@ const GroupKernels& groupTable() {
 }
 
 const FilterKernels& filterTable() {
-    static constexpr FilterKernels kernels{convolve};
+    static constexpr FilterKernels kernels{convolve, sumSquares, readLine, resample};
     return kernels;
 }
 

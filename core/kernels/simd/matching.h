@@ -2,22 +2,32 @@
 
 /// Adds the distances to `Rows` rows of candidates at once: moving down the patch, all but one of their loads are
 /// shared.
-template <int Rows, typename Size>
+template <bool Sampled, int Rows, typename Size>
 HWY_INLINE void patchDistances(const float* reference, const float* candidates, std::ptrdiff_t stride, Size side,
                                Floats (&sums)[Rows]) {
-    for (int x = 0; x < side; ++x) {
+    const auto addColumn = [&](int x, auto phase) HWY_ATTR {
         Floats rows[Rows];
         unrolled<Rows - 1>([&](auto i) HWY_ATTR { rows[i] = hn::LoadU(floats, candidates + i * stride + x); });
         HWY_UNROLL(8)
         for (int y = 0; y < side; ++y) {
             rows[Rows - 1] = hn::LoadU(floats, candidates + (y + Rows - 1) * stride + x);
-            const Floats pixel = hn::Set(floats, reference[y * stride + x]);
-            unrolled<Rows>([&](auto i) HWY_ATTR {
-                const Floats difference = rows[i] - pixel;
-                sums[i] = hn::MulAdd(difference, difference, sums[i]);
-            });
+            if (!Sampled || isSampled(phase, y)) {
+                const Floats pixel = hn::Set(floats, reference[y * stride + x]);
+                unrolled<Rows>([&](auto i) HWY_ATTR {
+                    const Floats difference = rows[i] - pixel;
+                    sums[i] = hn::MulAdd(difference, difference, sums[i]);
+                });
+            }
             unrolled<Rows - 1>([&](auto i) HWY_ATTR { rows[i] = rows[i + 1]; });
         }
+    };
+    constexpr int period = Sampled ? samplingPeriod : 1;
+    for (int x = 0; x < side; x += period) {
+        unrolled<period>([&](auto phase) HWY_ATTR {
+            if (x + phase < side) {
+                addColumn(x + phase, phase);
+            }
+        });
     }
 }
 
@@ -25,13 +35,14 @@ constexpr std::int32_t noKey = std::numeric_limits<std::int32_t>::max();
 constexpr std::int32_t indexMask = SearchWindow::maxCandidates - 1;
 
 /// A key is a distance whose last bits are replaced by the candidate's index, so all keys differ.
-HWY_FLATTEN inline void fillKeys(const Grid& plane, int patchSize, const SearchWindow& window, std::int32_t* keys) {
+template <bool Sampled>
+HWY_FLATTEN void fillKeys(const Grid& plane, int patchSize, const SearchWindow& window, std::int32_t* keys) {
     const int pitch = paddedToVectors(window.width);
     const std::ptrdiff_t stride = plane.stride();
     const float* const reference = plane.row(0) + window.reference;
     const float* const first = plane.row(0) + window.first;
     const std::ldiv_t centre = std::ldiv(window.reference - window.first, stride);
-    const Floats pull = hn::Set(floats, window.pull);
+    const Floats pull = hn::Set(floats, window.pull / (Sampled ? samplingPeriod : 1));
     const auto fillRows = [&](int y, auto rows, auto side) HWY_ATTR {
         for (int x = 0; x < window.width; x += lanes) {
             Floats sums[rows()];
@@ -40,7 +51,7 @@ HWY_FLATTEN inline void fillKeys(const Grid& plane, int patchSize, const SearchW
                 const Floats down = hn::Set(floats, static_cast<float>(y + i - centre.quot));
                 sums[i] = pull * hn::Sqrt(hn::MulAdd(across, across, down * down));
             });
-            patchDistances(reference, first + y * stride + x, stride, side, sums);
+            patchDistances<Sampled>(reference, first + y * stride + x, stride, side, sums);
             const auto inside = hn::FirstN(ints, std::min(lanes, window.width - x));
             const Ints indices = countingFrom(ints, y * pitch + x);
             unrolled<rows()>([&](auto i) HWY_ATTR {
@@ -95,7 +106,7 @@ HWY_INLINE Ints keptFirst(Ints values, Mask keep) {
     }
 }
 
-inline void keepKeysUpTo(std::int32_t* keys, int count, std::int32_t limit) {
+inline int keepKeysUpTo(std::int32_t* keys, int count, std::int32_t limit) {
     int kept = 0;
     for (int i = 0; i < count; i += lanes) {
         const Ints values = hn::Load(ints, keys + i);
@@ -104,19 +115,35 @@ inline void keepKeysUpTo(std::int32_t* keys, int count, std::int32_t limit) {
         kept += static_cast<int>(hn::CountTrue(ints, keep));
     }
     hn::StoreU(hn::Set(ints, noKey), ints, keys + kept);
+    return kept;
+}
+
+/// A key that `wanted` keys do not exceed: the largest of as many minima, each over a share of all keys.
+inline std::int32_t boundOfSmallest(const std::int32_t* keys, int count, int wanted) {
+    const int shares = (wanted / lanes + 2) | 1; // Most rows have another length, so each share crosses all columns.
+    Ints largest = hn::Zero(ints);
+    for (int share = 0; share < shares; ++share) {
+        Ints least = hn::Set(ints, noKey - 1);
+        for (int i = share * lanes; i < count; i += shares * lanes) {
+            least = hn::Min(least, hn::Load(ints, keys + i));
+        }
+        largest = hn::Max(largest, least);
+    }
+    return hn::GetLane(hn::MaxOfLanes(ints, largest));
 }
 
 /// Moves the `wanted` smallest keys to the front, in their order, by bisecting on the largest of them.
 inline void keepSmallestKeys(std::int32_t* keys, int count, int wanted) {
     std::int64_t tooLow = -SearchWindow::maxCandidates - 1;
-    std::int64_t enough = noKey - 1;
-    while (count > wanted) {
-        const auto limit = static_cast<std::int32_t>(enough - (enough - tooLow) / 2);
+    std::int64_t enough = boundOfSmallest(keys, count, wanted);
+    count = keepKeysUpTo(keys, count, static_cast<std::int32_t>(enough));
+    constexpr std::int64_t usualGap = 1 << 23; // A factor of two in the distance.
+    for (std::int64_t gap = usualGap; count > wanted; gap = std::min<std::int64_t>(2 * gap, noKey)) {
+        const auto limit = static_cast<std::int32_t>(enough - std::min(gap, (enough - tooLow) / 2));
         const int found = countKeysUpTo(keys, count, limit);
         (found < wanted ? tooLow : enough) = limit;
         if (found == wanted || (found > wanted && found < count / 2)) {
-            keepKeysUpTo(keys, count, limit);
-            count = found;
+            count = keepKeysUpTo(keys, count, limit);
         }
     }
 }
@@ -125,7 +152,7 @@ inline void match(const Grid& plane, int patchSize, const SearchWindow& window, 
     const int pitch = paddedToVectors(window.width);
     const auto stride = static_cast<std::int32_t>(plane.stride());
     auto* keys = scratch<std::int32_t, Scratch::Keys>(SearchWindow::maxCandidates + lanes);
-    fillKeys(plane, patchSize, window, keys);
+    (window.sampled ? fillKeys<true> : fillKeys<false>)(plane, patchSize, window, keys);
     const auto [y, x] = std::div(static_cast<int>(window.reference - window.first), stride);
     keys[y * pitch + x] = y * pitch + x - SearchWindow::maxCandidates;
     keepSmallestKeys(keys, window.height * pitch, static_cast<int>(members.size()));
