@@ -3,6 +3,7 @@
 #include "core/support/platform.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -90,6 +91,21 @@ void askForHugePages(void* block, std::size_t bytes) {
     if (bytes >= 2 * hugePage) {
         const std::size_t lead = hugePage - reinterpret_cast<std::uintptr_t>(block) % hugePage;
         ::madvise(static_cast<std::byte*>(block) + lead, (bytes - lead) / hugePage * hugePage, MADV_HUGEPAGE);
+    }
+}
+
+void keepFreedMemory(bool keep) {
+    const char* ordered = std::getenv("MALLOC_TRIM_THRESHOLD_");
+    if (ordered == nullptr || std::getenv("MALLOC_MMAP_THRESHOLD_") != nullptr) {
+        return;
+    }
+    // The ends of the range in which glibc would otherwise move these by itself.
+    constexpr int smallestMapped = 128 << 10;
+    constexpr int largestUnmapped = 32 << 20;
+    ::mallopt(M_MMAP_THRESHOLD, keep ? largestUnmapped : smallestMapped);
+    ::mallopt(M_TRIM_THRESHOLD, keep ? 2 * largestUnmapped : static_cast<int>(std::strtol(ordered, nullptr, 0)));
+    if (!keep) {
+        ::malloc_trim(0);
     }
 }
 

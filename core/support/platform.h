@@ -58,6 +58,10 @@ struct Apart {
     std::string complaint; ///< What it returned.
 };
 
+/// A process can be told to hand all freed memory back at once, as dask's workers are, and page faults then take half
+/// of the time. This suspends that order, or renews it.
+void keepFreedMemory(bool keep);
+
 /// Runs `work` in a copy of this process, where a crash harms nothing, and brings back what it left in `result` unless
 /// it complains. The copy is ended after so many seconds of processor, or once `stop` is requested. It has this thread
 /// alone, so `work` must take no lock that another thread may hold.

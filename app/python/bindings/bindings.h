@@ -15,13 +15,13 @@ namespace patchlab::python {
 
 namespace py = pybind11;
 
-/// OpenCV has one pool of threads for the whole process, which would ignore a call's limit. It rests while any of these
-/// lives.
-class OpenCvRest {
+/// What holds for the whole process while any of these lives: OpenCV's pool of threads, which would ignore a call's
+/// limit, rests, and freed memory is kept for the next plane.
+class BusyProcess {
 public:
-    OpenCvRest();
-    OpenCvRest(const OpenCvRest&) = delete;
-    ~OpenCvRest();
+    BusyProcess();
+    BusyProcess(const BusyProcess&) = delete;
+    ~BusyProcess();
 };
 
 /// One call from Python, which other threads can watch and stop.
@@ -39,9 +39,9 @@ public:
     template <typename Work>
     auto run(const Work& work) {
         const Progress whole(stop_.get_token(), [this](double done) { fraction_ = done; });
-        std::optional<OpenCvRest> rest;
-        if (arena_.max_concurrency() < tbb::this_task_arena::max_concurrency()) {
-            rest.emplace();
+        std::optional<BusyProcess> busy;
+        if (arena_.max_concurrency() < std::max(2, tbb::this_task_arena::max_concurrency())) {
+            busy.emplace();
         }
         const py::gil_scoped_release unlocked;
         whole.throwIfStopped();

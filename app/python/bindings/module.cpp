@@ -1,6 +1,7 @@
 #include "app/python/bindings/bindings.h"
 
 #include "core/support/error.h"
+#include "core/support/platform.h"
 
 #include <opencv2/core/utility.hpp>
 
@@ -13,16 +14,18 @@ int usualThreads = 0;
 
 } // namespace
 
-OpenCvRest::OpenCvRest() {
+BusyProcess::BusyProcess() {
     if (resting++ == 0) {
         usualThreads = cv::getNumThreads();
         cv::setNumThreads(1);
+        platform::keepFreedMemory(true);
     }
 }
 
-OpenCvRest::~OpenCvRest() {
+BusyProcess::~BusyProcess() {
     if (--resting == 0) {
         cv::setNumThreads(usualThreads);
+        platform::keepFreedMemory(false);
     }
 }
 
