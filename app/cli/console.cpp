@@ -10,7 +10,8 @@
 namespace patchlab::cli {
 namespace {
 
-std::stop_source interruption;
+// Never destroyed, since a signal may come while the process ends.
+std::stop_source& interruption = *new std::stop_source;
 
 constexpr std::string_view clearLine = "\r\033[K";
 
