@@ -16,23 +16,22 @@ cv::Mat1b unlikeNoise(const Grid& removed, const Spectrum& spectrum) {
     constexpr double deviations = 4;
     const std::array<Probe, 2> probes{{{0}, {1.3}}};
     const std::vector<ProbeNoise> expected = noiseOfProbes(probes, spectrum);
-    cv::Mat1b suspect(removed.rows(), removed.columns(), std::uint8_t{0});
-    cv::Mat1f energy;
+    cv::Mat1b suspect(divideRoundingUp(removed.rows(), sumCell), divideRoundingUp(removed.columns(), sumCell),
+                      std::uint8_t{0});
     for (std::size_t i = 0; i < probes.size(); ++i) {
         const double width = probes[i].width;
         const Grid blurred = width > 0 ? convolved(removed, gaussianFilter(width, cvRound(3 * width))) : Grid();
-        cv::multiply(asMat(width > 0 ? blurred : removed), asMat(width > 0 ? blurred : removed), energy);
-        cv::blur(energy, energy, {window, window});
+        const cv::Mat1f readings = asMat(width > 0 ? blurred : removed);
+        const Grid cells = cellMeans(readings.size(), {}, [&](int y, auto row) { row += rowOf(readings, y).square(); });
+        cv::Mat1f energy;
+        cv::blur(asMat(cells), energy, {window / sumCell, window / sumCell});
         const double scatter = std::sqrt(2 * expected[i].area) / window; // Of a mean of squares.
         suspect |= energy > modelError * expected[i].variance * (1 + deviations * scatter);
     }
     return suspect;
 }
 
-Audit auditOf(const Image& input, const Image& result, const Region& region, double sigma,
-              const cv::Mat1b& suspectCells) {
-    constexpr int bandHeight = 64;
-    cv::Vec4d total;
+void RemovedSums::add(const Image& input, const Image& result, const Region& region) {
     parallelReduce(input.pictureChannels() * divideRoundingUp(region.height, bandHeight), {}, [&](int index) -> Merge {
         const auto [band, channel] = std::div(index, input.pictureChannels());
         const DataTest hasData(input, channel);
@@ -41,16 +40,27 @@ Audit auditOf(const Image& input, const Image& result, const Region& region, dou
             const std::size_t first = std::size_t{1} * (region.y + y) * input.width() + region.x;
             const float* noisy = &input.plane(channel)[first];
             const float* clean = asMat(result, channel)[y];
+            double level = 0;
+            double change = 0;
+            double squares = 0;
+            int count = 0;
             for (int x = 0; x < region.width; ++x) {
-                if (const double change = noisy[x] - clean[x]; hasData(first + x)) {
-                    sums += cv::Vec4d(noisy[x], change, change * change, 1);
+                if (hasData(first + x)) {
+                    const double lost = noisy[x] - clean[x];
+                    level += noisy[x];
+                    change += lost;
+                    squares += lost * lost;
+                    ++count;
                 }
             }
+            sums += cv::Vec4d(level + count * input.info().offset, change, squares, count);
         }
-        return [&total, sums] { total += sums; };
+        return [this, sums] { total += sums; };
     });
-    auto [before, lost, squares, count] = total.val;
-    before += count * input.info().offset;
+}
+
+Audit auditOf(const RemovedSums& sums, const Region& region, double sigma, const cv::Mat1b& suspectCells) {
+    const auto [before, lost, squares, count] = sums.total.val;
     const cv::Point last = asRect(region).br() - cv::Point(1, 1);
     const cv::Rect cells(asRect(region).tl() / Audit::cellSide, last / Audit::cellSide + cv::Point(1, 1));
     const double deviation =

@@ -51,9 +51,10 @@ void Coverage::add(std::span<const cv::Point> corners) {
     Row ones = Row::Zero();
     ones.head(std::min(patchSize_, widestPatch)).setOnes();
     const std::size_t stride = counts_.step1();
+    const int rows = patchSize_;
     for (const cv::Point corner : corners) {
         std::uint16_t* counts = &counts_(corner - origin_);
-        for (int y = 0; y < patchSize_; ++y, counts += stride) {
+        for (int y = 0; y < rows; ++y, counts += stride) {
             Row::Map(counts) = Row(Row::Map(counts) + ones);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/denoise/probes.h"
 #include "core/image/planes.h"
+#include "core/kernels/grid_eigen.h"
 #include "core/noise/spectrum.h"
 #include "core/support/parallel.h"
 
@@ -39,7 +40,6 @@ constexpr float roughnessCap = 2;
 constexpr float doubtfulMargin = 0.3F;
 
 constexpr int planeBorder = 18; ///< The furthest that a probe looks.
-constexpr int levelCell = 4;    ///< The noise's level is taken at every fourth pixel.
 
 using PerPlane = std::array<float, 4>;
 
@@ -50,12 +50,16 @@ struct Find {
     int planes = 1; ///< The brightness alone, or all.
 };
 
+Grid withBorder(const cv::Mat1f& plane) {
+    Grid whole(plane.rows + 2 * planeBorder, plane.cols + 2 * planeBorder);
+    cv::copyMakeBorder(plane, asMat(whole), planeBorder, planeBorder, planeBorder, planeBorder,
+                       cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+    return whole;
+}
+
 /// Pixels up to `planeBorder` outside it can be read.
-cv::Mat1f blurredWithBorder(const Grid& plane, double width) {
-    cv::Mat1f whole;
-    cv::copyMakeBorder(asMat(convolved(plane, gaussianFilter(width, cvRound(3 * width)))), whole, planeBorder,
-                       planeBorder, planeBorder, planeBorder, cv::BORDER_REFLECT);
-    return whole({planeBorder, planeBorder, plane.columns(), plane.rows()});
+cv::Mat1f insideOf(const Grid& whole) {
+    return asMat(whole)({planeBorder, planeBorder, whole.columns() - 2 * planeBorder, whole.rows() - 2 * planeBorder});
 }
 
 float rowSum(const float* middle, std::ptrdiff_t step) {
@@ -76,23 +80,24 @@ struct Blurred {
 
 /// One over the deviation of a probe's readings, in cells. Where what was removed is rougher all around than the model
 /// says, as under stripes, that counts instead.
-cv::Mat1f gainsOf(const Blurred& plane, const Probe& probe, double deviation, const cv::Mat1f& shares) {
+Grid gainsOf(const Blurred& plane, const Probe& probe, double deviation, const cv::Mat1f& shares) {
     constexpr float meanToDeviation = 1.1F; // 1.25, less what the scatter and a field of finds can add.
     constexpr int window = 15;
-    cv::Mat1f sizes(divideRoundingUp(plane.removed.rows, levelCell), divideRoundingUp(plane.removed.cols, levelCell));
+    Grid gains(divideRoundingUp(plane.removed.rows, gainCell), divideRoundingUp(plane.removed.cols, gainCell));
+    cv::Mat1f sizes = asMat(gains);
     for (int y = 0; y < sizes.rows; ++y) {
         for (int x = 0; x < sizes.cols; ++x) {
-            sizes(y, x) = std::abs(rowSum(&plane.removed(y * levelCell, x * levelCell), plane.offsetOf(probe.step)));
+            sizes(y, x) = std::abs(rowSum(&plane.removed(y * gainCell, x * gainCell), plane.offsetOf(probe.step)));
         }
     }
     cv::blur(sizes, sizes, {window, window});
     for (int y = 0; y < sizes.rows; ++y) {
         for (int x = 0; x < sizes.cols; ++x) {
-            const float share = shares.empty() ? 1 : shares(y * levelCell, x * levelCell);
+            const float share = shares.empty() ? 1 : shares(y * gainCell, x * gainCell);
             sizes(y, x) = 1 / std::max(static_cast<float>(deviation) * share, meanToDeviation * sizes(y, x));
         }
     }
-    return sizes;
+    return gains;
 }
 
 /// What the result shows at a place, in deviations.
@@ -101,8 +106,9 @@ struct Relief {
     float roughness = 0;  ///< Of that ground.
 };
 
-/// Of the weighted sum of the clean planes.
-Relief reliefAt(std::span<const Blurred> planes, const PerPlane& weights, const Probe& probe, cv::Point at) {
+/// Of the weighted sum of the clean planes. One that is plainly less prominent than `needed` counts as flat.
+Relief reliefAt(std::span<const Blurred> planes, const PerPlane& weights, const Probe& probe, cv::Point at,
+                float needed) {
     const auto reading = [&](cv::Point offset) {
         float sum = 0;
         for (std::size_t i = 0; i < planes.size(); ++i) {
@@ -111,48 +117,47 @@ Relief reliefAt(std::span<const Blurred> planes, const PerPlane& weights, const 
         }
         return sum;
     };
+    const int radius = static_cast<int>(3.5 * probe.width + 1.5);
+    const int slant = static_cast<int>(2.5 * probe.width + 1.5);
+    const cv::Point across(-probe.step.y, probe.step.x);
+    const auto sides = probe.round()
+                           ? std::array<cv::Point, 4>{{{radius, 0}, {0, radius}, {slant, slant}, {slant, -slant}}}
+                           : std::array{2 * across, -2 * across, 4 * across, -4 * across};
+    const float middle = reading({});
     std::array<float, 4> grounds{};
-    if (probe.round()) {
-        const int radius = cvRound(3.5 * probe.width + 1);
-        const int slant = cvRound(2.5 * probe.width + 1);
-        std::ranges::transform(std::array<cv::Point, 4>{{{radius, 0}, {0, radius}, {slant, slant}, {slant, -slant}}},
-                               grounds.begin(), [&](cv::Point side) { return (reading(side) + reading(-side)) / 2; });
-    } else {
-        const cv::Point across(-probe.step.y, probe.step.x);
-        grounds = {reading(2 * across), reading(-2 * across), reading(4 * across), reading(-4 * across)};
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+        grounds[i] = probe.round() ? (reading(sides[i]) + reading(-sides[i])) / 2 : reading(sides[i]);
+        if (needed > 0 && middle - grounds[i] <= needed) {
+            return {};
+        }
     }
     const auto [lowest, highest] = std::ranges::minmax(grounds);
-    return {std::max(0.0F, reading({}) - highest), highest - lowest};
+    return {std::max(0.0F, middle - highest), highest - lowest};
 }
 
-void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, int index, std::vector<Find>& finds) {
+void search(std::span<const Blurred> planes, std::span<const Grid> gains, int index, cv::Range band,
+            std::vector<Find>& finds) {
     const Probe& probe = detailProbes.at(index);
     const Bars bars = probe.round() ? spotBars : streakBars;
     const Bars colourBar{colourBars.plain + bars.plain - spotBars.plain, colourBars.lost + bars.lost - spotBars.lost};
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
-    using Cell = Eigen::Array<float, levelCell, 1>;
-    cv::Mat1f readings(4, width + levelCell, 0.0F);
-    for (int y = 0; y < planes.front().removed.rows; y += rowStep) {
+    using Cell = Eigen::Array<float, gainCell, 1>;
+    cv::Mat1f readings(4, width + maxLanes, 0.0F);
+    for (int y = band.start; y < band.end; y += rowStep) {
         for (int i = 0; i < std::ssize(planes); ++i) {
-            const float* values = planes[i].removed[y];
-            const std::ptrdiff_t step = planes[i].offsetOf(probe.step);
-            float* __restrict row = readings[i];
-            for (int x = 0; x < width && step != 0; ++x) {
-                row[x] = rowSum(values + x, step);
-            }
-            std::copy_n(values, step == 0 ? width : 0, row);
-            const float* cells = gains[i][y / levelCell];
-            for (int x = 0; x < width; x += levelCell) {
-                Cell::Map(row + x) *= cells[x / levelCell];
-            }
+            constexpr auto weights = Probe::rowWeights;
+            filterKernels().readLine(planes[i].removed[y], planes[i].offsetOf(probe.step),
+                                     {weights[3], weights[2], weights[1], weights[0]}, gains[i].row(y / gainCell),
+                                     width, readings[i]);
         }
         const auto weigh = [&](int x, int count, float lost, Bars bar) {
             PerPlane weights{};
             for (int i = 0; i < count; ++i) {
-                weights[i] = readings(i, x) / lost * gains[i](y / levelCell, x / levelCell);
+                weights[i] = readings(i, x) / lost * gains[i].row(y / gainCell)[x / gainCell];
             }
-            const Relief relief = reliefAt(planes.first(count), weights, probe, {x, y});
+            const Relief relief =
+                reliefAt(planes.first(count), weights, probe, {x, y}, bar.plain - doubtfulMargin - lost);
             const float margin = lost + relief.prominence - bar.plain;
             if (margin > -doubtfulMargin && lost > bar.lost + std::min(roughnessCap, relief.roughness)) {
                 finds.push_back({margin, {x, y}, index, count});
@@ -166,8 +171,8 @@ void search(std::span<const Blurred> planes, std::span<const cv::Mat1f> gains, i
                        .maxCoeff() <= 0;
         };
         for (int x = 0; x < width; ++x) {
-            if (x % levelCell == 0 && isQuiet(x)) {
-                x += levelCell - 1;
+            if (x % gainCell == 0 && isQuiet(x)) {
+                x += gainCell - 1;
                 continue;
             }
             if (std::abs(rows[0][x]) > bars.lost) {
@@ -186,14 +191,14 @@ cv::Mat1f shapeOf(const Probe& probe) {
 }
 
 /// The plainest find of each place speaks for it.
-void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, std::span<Grid> clean) {
+void giveBack(std::span<const Find> finds, std::span<const Grid> noisy, std::span<Grid> clean) {
     static const auto shapes = [] {
         std::vector<cv::Mat1f> all(detailProbes.size());
         std::ranges::transform(detailProbes, all.begin(), shapeOf);
         return all;
     }();
     constexpr float claimedShare = 0.2F; // Of a shape's peak.
-    cv::Mat1b claimed(removed.front().size(), 0);
+    cv::Mat1b claimed(asMat(noisy.front()).size(), 0);
     for (const Find& find : finds) {
         if (claimed(find.at) >= find.planes) {
             continue;
@@ -205,11 +210,9 @@ void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, s
         const cv::Mat1f shape = whole(area - square.tl());
         const double trust = std::min(1.0F, (find.margin + doubtfulMargin) / (2 * doubtfulMargin));
         for (int i = claimed(find.at); i < find.planes; ++i) {
-            cv::Mat1f left = removed[i](area);
             cv::Mat1f result = asMat(clean[i])(area);
-            const double height = trust * shape.dot(left) / shape.dot(shape);
+            const double height = trust * shape.dot(asMat(noisy[i])(area) - result) / shape.dot(shape);
             cv::scaleAdd(shape, height, result, result);
-            cv::scaleAdd(shape, -height, left, left);
         }
         cv::Mat1b mine = claimed(area);
         mine.setTo(find.planes, (shape > claimedShare * whole(radius, radius)) & (mine < find.planes));
@@ -221,49 +224,58 @@ void giveBack(std::span<const Find> finds, std::span<const cv::Mat1f> removed, s
 void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std::span<const PlaneNoise> noise,
                         const Progress& progress, const Grid& shares) {
     const auto count = static_cast<int>(noisy.size());
-    std::vector<cv::Mat1f> removed(count);
     std::vector<Grid> bounded(count);
+    std::vector<Grid> results(count);
     std::vector<std::vector<ProbeNoise>> expected(count);
     parallelFor(count, progress.silent(), [&](int i) {
-        constexpr double highestPixel =
-            3.5; // Deviations. Heavy tails put single pixels higher, and those are no spots.
-        const double limit =
-            highestPixel * std::max(1.0F, noise[i].strength) * std::sqrt(pixelVariance(noise[i].spectrum));
-        removed[i] = asMat(noisy[i]) - asMat(clean[i]);
-        bounded[i] = Grid(removed[i].rows, removed[i].cols);
-        for (int y = 0; y < removed[i].rows; ++y) {
-            std::transform(
-                removed[i][y], removed[i][y] + removed[i].cols, bounded[i].row(y),
-                [most = static_cast<float>(limit)](float value) { return std::min(std::max(value, -most), most); });
-        }
+        // In deviations. Heavy tails put single pixels higher, and those are no spots.
+        constexpr double highestPixel = 3.5;
+        const auto limit = static_cast<float>(highestPixel * std::max(1.0F, noise[i].strength) *
+                                              std::sqrt(pixelVariance(noise[i].spectrum)));
+        results[i] = withBorder(asMat(clean[i]));
+        bounded[i] = withBorder(asMat(noisy[i]));
+        asMatrix(bounded[i]) = (asMatrix(bounded[i]) - asMatrix(results[i])).cwiseMax(-limit).cwiseMin(limit);
         expected[i] = noiseOfProbes(detailProbes, noise[i].spectrum);
     });
-    constexpr std::array<std::pair<int, int>, 4> ofOneWidth{{{1, 10}, {11, 12}, {10, 11}, {0, 1}}};
-    std::array<std::vector<Find>, ofOneWidth.size()> lists;
-    parallelFor(ofOneWidth.size(), progress.silent(), [&](int list) {
-        const auto [first, end] = ofOneWidth.at(list);
-        std::vector<Blurred> planes(count);
-        for (int i = 0; i < count; ++i) {
-            planes[i] = {blurredWithBorder(bounded[i], detailProbes.at(first).width),
-                         blurredWithBorder(clean[i], detailProbes.at(first).width)};
-        }
-        for (int probe = first; probe < end; ++probe) {
-            progress.throwIfStopped();
-            std::vector<cv::Mat1f> gains(count);
-            for (int i = 0; i < count; ++i) {
-                const double deviation = std::max(1.0F, noise[i].strength) * std::sqrt(expected[i][probe].variance);
-                gains[i] = gainsOf(planes[i], detailProbes.at(probe), deviation,
-                                   shares.rows() > 0 ? asMat(shares) : cv::Mat1f());
-            }
-            search(planes, gains, probe, lists.at(list));
-        }
-    });
+    const std::array<cv::Range, 4> ofOneWidth{{{0, 1}, {1, 10}, {10, 11}, {11, 12}}};
+    const int rows = noisy.front().rows();
+    std::vector<Grid> blurred;
+    std::generate_n(std::back_inserter(blurred), 2 * count,
+                    [&] { return Grid(results[0].rows(), results[0].columns()); });
+    std::vector<Blurred> planes(count);
+    for (int i = 0; i < count; ++i) {
+        planes[i] = {insideOf(blurred[i]), insideOf(blurred[count + i])};
+    }
     std::vector<Find> finds;
-    for (const std::vector<Find>& list : lists) {
-        finds.insert(finds.end(), list.begin(), list.end());
+    for (const cv::Range probes : ofOneWidth) {
+        const double width = detailProbes.at(probes.start).width;
+        const EvenFilter blur = gaussianFilter(width, cvRound(3 * width));
+        forEachBand(results[0].rows(), progress, [&](cv::Range band) {
+            for (int i = 0; i < 2 * count; ++i) {
+                filterKernels().convolve((i < count ? bounded : results)[i % count], blur, band.start, band.end,
+                                         blurred[i]);
+            }
+        });
+        std::vector<std::vector<Grid>> gains(probes.size(), std::vector<Grid>(count));
+        parallelFor(probes.size() * count, progress.silent(), [&](int index) {
+            const auto [i, probe] = std::div(index, probes.size());
+            const double deviation =
+                std::max(1.0F, noise[i].strength) * std::sqrt(expected[i][probes.start + probe].variance);
+            gains[probe][i] = gainsOf(planes[i], detailProbes.at(probes.start + probe), deviation,
+                                      shares.rows() > 0 ? asMat(shares) : cv::Mat1f());
+        });
+        constexpr int rowsInCache = 32;
+        parallelReduce(divideRoundingUp(rows, rowsInCache), progress.silent(), [&](int band) -> Merge {
+            std::vector<Find> found;
+            for (int probe = 0; probe < probes.size(); ++probe) {
+                search(planes, gains[probe], probes.start + probe,
+                       {band * rowsInCache, std::min(rows, (band + 1) * rowsInCache)}, found);
+            }
+            return [&finds, found = std::move(found)] { finds.insert(finds.end(), found.begin(), found.end()); };
+        });
     }
     std::ranges::stable_sort(finds, std::greater(), &Find::margin);
-    giveBack(finds, removed, clean);
+    giveBack(finds, noisy, clean);
 }
 
 } // namespace patchlab

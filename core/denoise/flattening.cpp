@@ -34,7 +34,19 @@ EvenFilter kernelOf(const cv::Mat1d& response) {
            cv::norm(down.rowRange(0, rank).t() * parts.vt.rowRange(0, rank) / response - 1, cv::NORM_INF) > tolerance) {
         ++rank;
     }
-    return {toGrid(cv::Mat(down.rowRange(0, rank) * waves)), toGrid(cv::Mat(parts.vt.rowRange(0, rank) * waves))};
+    const cv::Mat1d rows = down.rowRange(0, rank) * waves;
+    const cv::Mat1d columns = parts.vt.rowRange(0, rank) * waves;
+    // The outer taps are mostly too small to matter.
+    const cv::Mat1d cosines = waves.inv();
+    const auto responseOf = [&](const cv::Mat1d& taps, int count) {
+        return cv::Mat(taps.colRange(0, count) * cosines.rowRange(0, count));
+    };
+    int count = 1;
+    while (count < rows.cols && cv::norm(responseOf(rows, count).t() * responseOf(columns, count) / response - 1,
+                                         cv::NORM_INF) > 2 * tolerance) {
+        ++count;
+    }
+    return {toGrid(rows.colRange(0, count)), toGrid(columns.colRange(0, count))};
 }
 
 } // namespace

@@ -38,8 +38,8 @@ public:
                 filter(planes_[plane], sums[plane]);
             }
         }
-        for (const PatchSums& plane : sums) {
-            spreadOverPatches(plane.weights, options_.patchSize).copyTo(asMat(plane.weights));
+        for (PatchSums& plane : sums) {
+            spreadOverPatches(plane.weights, options_.patchSize);
         }
         return sums;
     }
@@ -54,9 +54,10 @@ private:
         const cv::Rect window = windowOf(reference);
         const std::ptrdiff_t stride = guide_.stride();
         const std::ptrdiff_t first = window.y * stride + window.x;
-        groups_.match(guide_, options_.patchSize,
-                      {reference.y * stride + reference.x, first, window.width, window.height, options_.pull},
-                      members_);
+        groups_.match(
+            guide_, options_.patchSize,
+            {reference.y * stride + reference.x, first, window.width, window.height, options_.pull, options_.sampled},
+            members_);
         for (std::size_t n = 0; n < members_.size(); ++n) {
             const auto [y, x] = std::div(static_cast<int>(members_[n] - first), static_cast<int>(stride));
             places_[n] = window.tl() + cv::Point(x, y);
@@ -123,6 +124,7 @@ std::vector<Grid> groupPass(const Grid& guide, std::span<const GroupInput> plane
     const cv::Rect corners(0, 0, guide.columns() - options.patchSize + 1, guide.rows() - options.patchSize + 1);
     const cv::Rect smallestWindow = corners & cv::Rect(0, 0, options.window / 2, options.window / 2);
     options.groupSize = std::min(options.groupSize, smallestWindow.area());
+    options.sampled &= options.patchSize > samplingPeriod;
     options.step = std::min(options.step, options.patchSize);
 
     const auto columns = sitesAlong(corners.width, options.patchSize, options.step, options.origin.x);

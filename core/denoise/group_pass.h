@@ -29,7 +29,8 @@ struct GroupOptions {
     const cv::Mat1b* wanted = nullptr; ///< If given, only corners at which it is not zero are references.
     /// A reference forms a group only if a pixel in its middle lies in fewer of the earlier groups' patches than this.
     int coverage = std::numeric_limits<int>::max();
-    float pull = 0; ///< See `SearchWindow`.
+    float pull = 0;       ///< See `SearchWindow`.
+    bool sampled = false; ///< Likewise. Small patches are always compared whole.
 };
 
 /// One plane to be filtered.

@@ -48,7 +48,7 @@ PatchSums codeHoles(const Grid& plane, const Grid& weights, const PackedDictiona
         }
         codingKernels().addPatches(coder.fits(), patchSize, std::span(offsets).first(block.count), trust, sums.values);
     }
-    spreadOverPatches(sums.weights, patchSize).copyTo(asMat(sums.weights));
+    spreadOverPatches(sums.weights, patchSize);
     return sums;
 }
 

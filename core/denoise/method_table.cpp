@@ -8,11 +8,11 @@ namespace patchlab {
 namespace {
 
 // Tuned for PSNR against time on the CC0 pictures with σ from 4 to 50. The columns are those of `Pass`.
-constexpr std::array<Pass, 2> fastPasses{{{6, 32, 24, 1, 0.7F, 0.2F}, {8, 32, 32, 2, 1, 0}}};
-constexpr std::array<Pass, 1> fastColour{{{8, 24, 16, 2, 1, 0}}};
+constexpr std::array<Pass, 2> fastPasses{{{6, 40, 32, 1, 0.72F, 0.19F}, {7, 40, 40, 2, 1, 0}}};
+constexpr std::array<Pass, 1> fastColour{{{8, 32, 24, 1, 1.15F, 0}}};
 
-constexpr std::array<Pass, 2> balancedPasses{{{6, 48, 32, 3, 0.77F, 0.25F}, {7, 48, 40, 7, 1.05F, 0}}};
-constexpr std::array<Pass, 1> balancedColour{{{6, 48, 24, 6, 1.2F, 0}}};
+constexpr std::array<Pass, 2> balancedPasses{{{6, 48, 32, 3, 0.77F, 0.25F}, {7, 56, 48, 8, 1.07F, 0}}};
+constexpr std::array<Pass, 1> balancedColour{{{6, 56, 24, 2, 1.45F, 0}}};
 
 /// After LIChI (Herbreteau and Kervrann 2024).
 constexpr std::array<Pass, 6> bestPasses{{{5, 48, 72, 8, 1, 0.85F},
@@ -28,28 +28,24 @@ constexpr std::array<MethodSettings, 4> allMethods{{
     {.method = Method::Fast,
      .name = "fast",
      .training = {64, 12, 10'000},
-     .thinning = 13,
-     .residualGain = 1.06F,
      .codingTime = 0.2,
-     .brightness = {fastPasses, 0.3F},
-     .colour = {fastColour, 0.1F},
+     .brightness = {fastPasses, 8, 0.25F},
+     .colour = {fastColour, 13, -0.1F},
      .coarseCoverage = 0.1F,
      .refinesHoles = false,
      .coarseAsColour = true},
     {.method = Method::Balanced,
      .name = "balanced",
-     .thinning = 5,
      .residualGain = 1.03F,
      .codingTime = 0.2,
-     .brightness = {balancedPasses, 0.3F},
-     .colour = {balancedColour, 0.05F}},
+     .brightness = {balancedPasses, 5, 0.3F},
+     .colour = {balancedColour, 8, 0.05F}},
     {.method = Method::Best,
      .name = "best",
-     .thinning = 3,
      .residualGain = 0.97F,
      .codingTime = 0.05,
-     .brightness = {bestPasses, 0, true},
-     .colour = {bestColour, 0.2F},
+     .brightness = {.passes = bestPasses, .thinning = 3, .sampled = false, .gentle = true},
+     .colour = {bestColour, 3, 0.2F},
      .halvesColour = false},
 }};
 

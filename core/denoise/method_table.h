@@ -20,7 +20,9 @@ struct Pass {
 /// The passes that a plane goes through, with its sparse code as the first pilot.
 struct Filtering {
     std::span<const Pass> passes;
+    int thinning = 1;    ///< One in so many patches is coded for that pilot.
     float overshoot = 0; ///< The result moves on by this share of the way that it has come from its last pilot.
+    bool sampled = true; ///< Matches patches by a few of their pixels, which loses little in an estimate.
     bool gentle = false; ///< Spares strong components more, which pays when there are passes to come.
 };
 
@@ -38,15 +40,16 @@ struct MethodSettings {
     std::string_view name; ///< On the command line and in files.
     Training training;
     int whiteScales = 3;        ///< The sizes at which white noise is removed. Correlated noise takes all.
-    int thinning = 1;           ///< One in so many patches is coded.
     float residualGain = 1.02F; ///< C in ‖r‖² ≤ p²(Cσ)², where coding stops.
     double codingTime = 1;      ///< The share of the time that the sparse coding takes, for the progress.
     Filtering brightness;
     Filtering colour;
     float coarseCoverage = 0.5F; ///< Smaller copies give only their low frequencies, and need this share of groups.
     bool refinesHoles = true;    ///< Whether the group filter also works on missing pixels, which is slow.
-    bool coarseAsColour = false; ///< The brightness of smaller copies takes the colour planes' cheaper passes.
-    bool halvesColour = true;    ///< Colour noise that is mostly coarse is removed from the smaller copies alone.
+    /// The brightness takes the colour planes' cheaper passes in smaller copies, and where those hold most of its
+    /// noise.
+    bool coarseAsColour = false;
+    bool halvesColour = true; ///< Colour noise that is mostly coarse is removed from the smaller copies alone.
 };
 
 /// From the lowest quality to the highest.

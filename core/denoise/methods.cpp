@@ -62,12 +62,13 @@ void subtractNoise(const GroupInput& input, float leftShare, float overshoot, Gr
 
 } // namespace
 
-std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup, const Progress& progress) {
+std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup, int thinning,
+                               const Progress& progress) {
     const std::size_t count = noisy.planes.size();
     const Grid shares = sharesAtCorners(noisy, setup.patchSize);
     std::vector<Grid> coded(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const SparseOptions options{setup.patchSize, setup.method.residualGain * noisy.sigmas[i], setup.method.thinning,
+        const SparseOptions options{setup.patchSize, setup.method.residualGain * noisy.sigmas[i], thinning,
                                     noisy.origin, noisy.shares != nullptr ? &shares : nullptr};
         coded[i] = sparsePass(noisy.planes[i], setup.dictionary, options, progress.step(i, count));
     }
@@ -109,7 +110,8 @@ std::vector<Grid> filterGroups(const NoisyPlanes& noisy, std::vector<Grid> pilot
                                    .gentle = filtering.gentle,
                                    .origin = noisy.origin + index * gridShift,
                                    .coverage = cvCeil(coverage * static_cast<float>(pass.coverage)),
-                                   .pull = pullPerVariance * guideSigma * guideSigma};
+                                   .pull = pullPerVariance * guideSigma * guideSigma,
+                                   .sampled = filtering.sampled};
         const Grid& compared = guide.plane != nullptr ? *guide.plane : (first ? pilots : current).front();
         std::vector<Grid> found = groupPass(compared, inputs, options, progress.step(index, passes.size()));
         for (std::size_t i = 0; i < count; ++i) {

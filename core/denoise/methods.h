@@ -23,7 +23,7 @@ struct MethodSetup {
 };
 
 /// A first estimate of each plane. They are at least as large as an atom.
-[[nodiscard]] std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup,
+[[nodiscard]] std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setup, int thinning,
                                              const Progress& progress);
 
 /// Denoised planes in which patches are compared, if the noisy ones are not to guide themselves.

@@ -2,15 +2,11 @@
 
 #include "core/image/planes.h"
 #include "core/support/parallel.h"
-#include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 
-cv::Mat1f spreadOverPatches(const Grid& atCorners, int patchSize) {
-    const cv::Mat1f ones = cv::Mat1f::ones(patchSize, 1);
-    cv::Mat1f spread;
-    cv::sepFilter2D(asMat(atCorners), spread, -1, ones, ones, {patchSize - 1, patchSize - 1}, 0, cv::BORDER_CONSTANT);
-    return spread;
+void spreadOverPatches(Grid& atCorners, int patchSize) {
+    filterKernels().sumSquares(atCorners, patchSize);
 }
 
 std::vector<Grid> averageOverlaps(cv::Size size, int planes, int pieces, const Progress& progress,

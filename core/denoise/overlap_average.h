@@ -23,7 +23,7 @@ struct PatchSums {
 };
 
 /// Adds each value to the whole patch whose corner it lies at. What is constant over a patch is cheaper to sum so.
-[[nodiscard]] cv::Mat1f spreadOverPatches(const Grid& atCorners, int patchSize);
+void spreadOverPatches(Grid& atCorners, int patchSize);
 
 /// Runs `work` for pieces 0 to `pieces − 1` in parallel. Each returns one `PatchSums` for each of `planes` planes of
 /// `size`; the result is their weighted averages, the same at any thread count.

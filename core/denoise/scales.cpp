@@ -37,20 +37,17 @@ void takeLowFrequencies(const Grid& half, double blur, Grid& full, const Progres
 
 /// The variance of a pixel's noise at the frequencies that a half-size copy lacks.
 double fineVariance(const Spectrum& spectrum) {
-    constexpr int steps = 16;
-    double sum = 0;
-    for (int row = 0; row < steps; ++row) {
-        for (int column = row < steps / 2 ? steps / 2 : 0; column < steps; ++column) {
-            sum += powerAt(spectrum, 0, (column + 0.5) / (2 * steps), (row + 0.5) / (2 * steps));
-        }
-    }
-    return sum / (steps * steps);
+    return pixelVariance(spectrum) - varianceBelow(spectrum, 0.25);
+}
+
+double fineShare(const PlaneNoise& noise) {
+    return fineVariance(noise.spectrum) / pixelVariance(noise.spectrum);
 }
 
 /// Cameras blur their colour planes, and JPEG stores them at half size. Then the smaller copies hold most of the noise.
 bool isMostlyCoarse(const PlaneNoise& noise) {
-    constexpr double fineShare = 0.3; // Up to here, simulated noise over the CC0 pictures loses 0.05 dB at most.
-    return fineVariance(noise.spectrum) < fineShare * pixelVariance(noise.spectrum);
+    constexpr double largestShare = 0.3; // Up to here, simulated noise over the CC0 pictures loses 0.05 dB at most.
+    return fineShare(noise) < largestShare;
 }
 
 /// The plane becomes its denoised half-size copy, and keeps its fine detail where that exceeds the noise.
@@ -97,10 +94,11 @@ void removeAtScale(Scale& scale, cv::Range range, const Scale* coarser, std::spa
                                                 : flattening.flattened(scale.planes[i], progress));
         flat.sigmas.push_back(std::max(negligibleSigma, noise[i].strength * flattening.sigma()));
     }
-    std::vector<Grid> cleaned = codeSparsely(flat, setup, progress.part(0, method.codingTime));
     const bool colour = range.start > 0;
-    const Filtering& filtering =
-        colour || (scale.halvings > 0 && method.coarseAsColour) ? method.colour : method.brightness;
+    // On simulated noise over the CC0 pictures, the cheaper passes then lose 0.15 dB at most.
+    const bool coarse = scale.halvings > 0 || (coarser != nullptr && fineShare(noise.front()) < 0.5);
+    const Filtering& filtering = colour || (coarse && method.coarseAsColour) ? method.colour : method.brightness;
+    std::vector<Grid> cleaned = codeSparsely(flat, setup, filtering.thinning, progress.part(0, method.codingTime));
     for (int i = 0; i < range.size() && coarser != nullptr && !filtering.passes.empty(); ++i) {
         if (flattenings[i].idle()) {
             takeLowFrequencies(coarser->planes[range.start + i], narrowBlur, cleaned[i], progress);

@@ -27,8 +27,10 @@ public:
         for (std::size_t first = 0; first < busy.size(); first += blockSize) {
             code(std::span(busy).subspan(first, std::min<std::size_t>(blockSize, busy.size() - first)));
         }
-        asMat(sums_.values) += spreadOverPatches(cornerSums_.values, options_.patchSize);
-        asMat(sums_.weights) += spreadOverPatches(cornerSums_.weights, options_.patchSize);
+        for (Grid PatchSums::* part : {&PatchSums::values, &PatchSums::weights}) {
+            spreadOverPatches(cornerSums_.*part, options_.patchSize);
+            asMatrix(sums_.*part) += asMatrix(cornerSums_.*part);
+        }
         return std::move(sums_);
     }
 

@@ -63,7 +63,7 @@ public:
                 coverage.add(filter(sigmas_(row.corner + voxelSide / 2, column.corner + voxelSide / 2), sums));
             }
         }
-        spreadOverPatches(sums.weights, voxelSide).copyTo(asMat(sums.weights));
+        spreadOverPatches(sums.weights, voxelSide);
         return sums;
     }
 

@@ -18,8 +18,12 @@ std::vector<cv::Point> pointsOf(const cv::Mat1b& mask) {
 } // namespace
 
 bool mayHaveGaps(const Image& image, int channel, const Region& region) {
-    return image.info().alpha || image.info().noData ||
-           !(cv::norm(asMat(image, channel)(asRect(region)), cv::NORM_L1) <= largestMeasurement);
+    const cv::Mat1f part = asMat(image, channel)(asRect(region));
+    bool found = image.info().alpha || image.info().noData;
+    for (int y = 0; y < part.rows && !found; ++y) {
+        found = !(rowOf(part, y).abs().sum() <= largestMeasurement);
+    }
+    return found;
 }
 
 cv::Mat1b gapsOf(const Image& image, int channel, const Region& region) {

@@ -1,6 +1,7 @@
 #include "core/image/image.h"
 
 #include "core/support/error.h"
+#include "core/support/parallel.h"
 
 #include <fmt/format.h>
 
@@ -17,27 +18,24 @@ Image::Image(int width, int height, int channels, ImageInfo info)
     samples_.resize(pixelCount() * channels);
 }
 
-Image Image::cropped(const Region& region, const Progress& progress) const {
-    if (region.width < 1 || region.height < 1 || region.x < 0 || region.y < 0 || region.width > width_ - region.x ||
-        region.height > height_ - region.y) {
+void requireInside(const Region& region, const Image& image) {
+    if (region.width < 1 || region.height < 1 || region.x < 0 || region.y < 0 ||
+        region.width > image.width() - region.x || region.height > image.height() - region.y) {
         throw InvalidOption(fmt::format("the {}×{} region at ({}, {}) leaves the {}×{} image", region.width,
-                                        region.height, region.x, region.y, width_, height_));
+                                        region.height, region.x, region.y, image.width(), image.height()));
     }
-    Image part;
-    part.width_ = region.width;
-    part.height_ = region.height;
-    part.channels_ = channels_;
-    part.info_ = info_;
+}
+
+Image Image::cropped(const Region& region, const Progress& progress) const {
+    requireInside(region, *this);
+    Image part(region.width, region.height, channels_, info_);
     part.info_.cropX += region.x;
     part.info_.cropY += region.y;
-    part.samples_.reserve(part.pixelCount() * channels_);
-    for (int channel = 0; channel < channels_; ++channel) {
-        for (int y = 0; y < region.height; ++y) {
-            progress.throwIfStopped();
-            const std::span row = samples().subspan(offset(region.x, region.y + y, channel), region.width);
-            part.samples_.insert(part.samples_.end(), row.begin(), row.end());
+    forEachRow(region.height, progress, [&](int y) {
+        for (int channel = 0; channel < channels_; ++channel) {
+            std::copy_n(&samples_[offset(region.x, region.y + y, channel)], region.width, &part.at(0, y, channel));
         }
-    }
+    });
     return part;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/support/aligned.h"
 #include "core/support/progress.h"
 
 #include <cstddef>
@@ -13,6 +14,10 @@ namespace patchlab {
 
 /// How a file stores its samples. In memory they are always floats, in the file's own units.
 enum class SampleType { UInt8, Int8, UInt16, Int16, UInt32, Int32, Half, Float, Double };
+
+[[nodiscard]] constexpr bool isFloatingPoint(SampleType type) {
+    return type == SampleType::Half || type == SampleType::Float || type == SampleType::Double;
+}
 
 /// What a file holds beside its pixels, carried along unread so that saving can restore it.
 struct FileMetadata;
@@ -96,7 +101,10 @@ private:
     int height_ = 0;
     int channels_ = 0;
     ImageInfo info_;
-    std::vector<float> samples_;
+    AlignedVector<float> samples_;
 };
+
+/// @throws InvalidOption if `region` leaves the image.
+void requireInside(const Region& region, const Image& image);
 
 } // namespace patchlab

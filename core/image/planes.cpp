@@ -9,10 +9,37 @@
 
 namespace patchlab {
 
+std::vector<cv::Range> evenParts(int length, int longest) {
+    std::vector<cv::Range> parts(divideRoundingUp(length, longest));
+    const auto edge = [&](std::int64_t index) { return static_cast<int>(length * index / std::ssize(parts)); };
+    for (int index = 0; index < std::ssize(parts); ++index) {
+        parts[index] = {edge(index), edge(index + 1)};
+    }
+    return parts;
+}
+
 void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body) {
-    constexpr int bandHeight = 64;
     parallelFor(divideRoundingUp(rows, bandHeight), progress.silent(),
                 [&](int index) { body({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
+}
+
+Grid cellMeans(cv::Size size, const Progress& progress,
+               const std::function<void(int y, Eigen::Ref<Eigen::ArrayXf> sum)>& addRow) {
+    Grid means(divideRoundingUp(size.height, sumCell), divideRoundingUp(size.width, sumCell));
+    forEachBand(size.height, progress, [&](cv::Range band) {
+        Eigen::ArrayXf sum(means.columns() * sumCell);
+        for (int top = band.start; top < band.end; top += sumCell) {
+            const int rows = std::min(sumCell, band.end - top);
+            sum.setZero();
+            for (int y = top; y < top + rows; ++y) {
+                addRow(y, sum.head(size.width));
+            }
+            auto cells = rowOf(asMat(means), top / sumCell);
+            cells = Eigen::Array4Xf::Map(sum.data(), sumCell, cells.size()).colwise().mean() / static_cast<float>(rows);
+            cells.tail(1) *= sumCell / static_cast<float>((size.width - 1) % sumCell + 1);
+        }
+    });
+    return means;
 }
 
 Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress) {

@@ -4,6 +4,7 @@
 #include "core/kernels/filters.h"
 #include "core/support/progress.h"
 
+#include <Eigen/Core>
 #include <opencv2/core.hpp>
 
 namespace patchlab {
@@ -17,6 +18,10 @@ namespace patchlab {
     return {image.height(), image.width(), const_cast<float*>(image.plane(channel).data())};
 }
 
+[[nodiscard]] inline Eigen::Map<Eigen::ArrayXf> rowOf(const cv::Mat1f& plane, int y) {
+    return {const_cast<float*>(plane[y]), plane.cols};
+}
+
 [[nodiscard]] inline cv::Rect asRect(const Region& region) {
     return {region.x, region.y, region.width, region.height};
 }
@@ -25,8 +30,17 @@ namespace patchlab {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
+/// The fewest ranges of about one size, at most `longest`, that make up `length`.
+[[nodiscard]] std::vector<cv::Range> evenParts(int length, int longest);
+
 /// Runs `body` on all threads, for bands of rows that together make up `rows`. Reports no progress.
 void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
+
+inline constexpr int sumCell = 4;
+
+/// The means over squares of `sumCell` of a plane that is never held whole: `addRow` adds each of its rows to a sum.
+[[nodiscard]] Grid cellMeans(cv::Size size, const Progress& progress,
+                             const std::function<void(int y, Eigen::Ref<Eigen::ArrayXf> sum)>& addRow);
 
 [[nodiscard]] Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress = {});
 

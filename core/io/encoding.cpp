@@ -6,6 +6,7 @@
 #include "core/io/sample_types.h"
 #include "core/support/parallel.h"
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -66,7 +67,8 @@ void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encodi
     const SampleType type = image.info().sampleType;
     const bool floats = isFloatingPoint(type);
     const std::optional<double> peak = knownPeak(image.info());
-    const ValueRange range = rangeOf(image, {}, 3);
+    const bool bytes = type == SampleType::UInt8 && image.info().offset == 0; // These fit any format as they are.
+    const ValueRange range = bytes ? ValueRange() : rangeOf(image, {}, 3);
     const double low = range.low <= range.high ? range.low - image.info().offset : 0;
     const double high = range.low <= range.high ? range.high - image.info().offset : 0;
     const double ceiling = format.bits == 8 ? 255 : 65535;
@@ -103,8 +105,9 @@ void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encodi
 }
 
 void warnOfLostGaps(const Image& image, const ImageFormat& format, const Encoding& encoding, Warnings& warnings) {
+    const Eigen::ArrayXf::ConstMapType samples(image.samples().data(), std::ssize(image.samples()));
     if (!isFloatingPoint(encoding.type) && !format.holds(Holds::Cards) && !encoding.noData &&
-        std::ranges::any_of(image.samples(), [](float value) { return std::isnan(value); })) {
+        std::isnan(samples.abs().sum())) {
         warnings.emplace_back("Samples that are not a number were saved as zero.");
     }
 }
@@ -135,7 +138,7 @@ std::string encodeRowAs(const Image& image, const Encoding& encoding, int y) {
                 value = *encoding.noData;
             } else if constexpr (std::is_integral_v<T>) {
                 const double exact = std::isnan(value) ? 0 : std::clamp(value, encoding.lowest, encoding.highest);
-                value = std::trunc(exact + std::copysign(0.5, exact));
+                value = static_cast<double>(static_cast<std::int64_t>(exact + std::copysign(0.5, exact)));
                 if (value == encoding.noData && !opacity) {
                     value += value == encoding.highest || (exact < value && value > encoding.lowest) ? -1 : 1;
                 }
@@ -191,10 +194,10 @@ Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& wa
 
 void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
                 const std::function<void(std::string& row)>& put) {
-    constexpr int bandHeight = 16;
-    parallelReduce(divideRoundingUp(encoding.height, bandHeight), progress, [&](int band) -> Merge {
+    constexpr int rowsAtOnce = 16;
+    parallelReduce(divideRoundingUp(encoding.height, rowsAtOnce), progress, [&](int band) -> Merge {
         std::vector<std::string> rows;
-        for (int y = band * bandHeight; y < std::min(encoding.height, (band + 1) * bandHeight); ++y) {
+        for (int y = band * rowsAtOnce; y < std::min(encoding.height, (band + 1) * rowsAtOnce); ++y) {
             rows.push_back(encodeRow(image, encoding, bottomUp ? encoding.height - 1 - y : y));
         }
         return [&put, rows = std::move(rows)]() mutable { std::ranges::for_each(rows, std::cref(put)); };

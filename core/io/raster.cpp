@@ -3,7 +3,9 @@
 #include "core/io/image_format.h"
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/sample_types.h"
+#include "core/support/parallel.h"
 
+#include <atomic>
 #include <cmath>
 
 namespace patchlab {
@@ -68,19 +70,20 @@ Image Raster::convert(const Progress& progress) {
             return values;
         });
     }
-    bool rounded = false;
-    for (int y = 0; y < height; ++y) {
-        progress.throwIfStopped();
+    std::atomic<bool> rounded = false;
+    forEachRow(height, progress, [&](int y) {
         for (int channel = 0; channel < channels; ++channel) {
             const double offset = channel < image.pictureChannels() ? image.info().offset : 0;
             float* target = &image.at(0, y, channel);
             for (int x = 0; x < width; ++x) {
                 const double value = valueAt(x, y, channel) - offset;
                 target[x] = static_cast<float>(value);
-                rounded = rounded || (wide && std::abs(target[x] - value) > 0);
+                if (wide && !rounded && std::abs(target[x] - value) > 0) {
+                    rounded = true;
+                }
             }
         }
-    }
+    });
     if (rounded && stored_ == info.sampleType) {
         metadata.lostOnReading.emplace_back("The samples were held as 32-bit floats, which keep about seven digits.");
     }

@@ -35,10 +35,6 @@ auto withSampleType(SampleType type, const Function& function) {
     return function(float{});
 }
 
-inline bool isFloatingPoint(SampleType type) {
-    return type == SampleType::Half || type == SampleType::Float || type == SampleType::Double;
-}
-
 inline int bitsOf(SampleType type) {
     return withSampleType(type, [](auto zero) { return 8 * int{sizeof zero}; });
 }

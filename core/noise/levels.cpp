@@ -16,7 +16,6 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
     float lowest = largestMeasurement;
     float highest = -largestMeasurement;
     const DataTest hasData(image, channel);
-    constexpr int bandHeight = 64;
     parallelReduce(divideRoundingUp(image.height(), bandHeight), progress.silent(), [&](int index) -> Merge {
         const Region band{0, index * bandHeight, image.width(),
                           std::min(bandHeight, image.height() - index * bandHeight)};
@@ -49,6 +48,9 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
     double step = double{highest} - lowest;
     for (std::size_t i = 1; i < values.size(); ++i) {
         step = values[i] > values[i - 1] ? std::min(step, double{values[i]} - values[i - 1]) : step;
+    }
+    if (!isFloatingPoint(image.info().sampleType) && highest - lowest > 1) {
+        step = std::max(step, 1.0); // The noise was rounded, even if mending stripes or gaps has left fractions since.
     }
     const std::size_t unusual = values.size() / 100;
     return {lowest, highest, values[unusual], values[values.size() - 1 - unusual], values[values.size() / 2], step};

@@ -9,9 +9,9 @@
 namespace patchlab {
 namespace {
 
-BlockBounds brightnessAt(const Image& image, cv::Point corner) {
+BlockMatrix brightnessAt(const Image& image, cv::Point corner) {
     constexpr std::array shares{0.299F, 0.587F, 0.114F};
-    BlockBounds block;
+    BlockMatrix block;
     for (int channel = 0; channel < image.channels(); ++channel) {
         const float share = image.channels() == 1 ? 1 : shares.at(channel);
         for (int i = 0; i < blockArea; ++i) {
@@ -37,7 +37,7 @@ bool isAsStored(const Image& image) {
     for (int sample = 0; sample < samplesAcross * samplesAcross && blocks.x > 0 && blocks.y > 0; ++sample) {
         const cv::Point block(sample % samplesAcross * blocks.x / samplesAcross,
                               sample / samplesAcross * blocks.y / samplesAcross);
-        const BlockBounds values = dctOf(brightnessAt(image, first + blockSide * block));
+        const BlockMatrix values = dctOf(brightnessAt(image, first + blockSide * block));
         for (int i = 1; i < blockArea; ++i) {
             near += std::abs(std::remainder(values.val[i], image.info().quantisation[i])) < byRounding ? 1 : 0;
         }
@@ -56,7 +56,7 @@ double deviationOfTable(std::span<const std::uint16_t> steps) {
 
 } // namespace
 
-std::optional<BlockBounds> addQuantisation(const Image& image, NoiseModel& model) {
+std::optional<BlockMatrix> addQuantisation(const Image& image, NoiseModel& model) {
     constexpr double leastDeviation = 1.6; // Quality 90. Above it, the errors are those of whole grey levels.
     const std::span<const std::uint16_t> steps = image.info().quantisation;
     if (model.mosaic || (image.channels() != 1 && image.channels() != 3) ||
@@ -68,7 +68,7 @@ std::optional<BlockBounds> addQuantisation(const Image& image, NoiseModel& model
     const double brightnessGain = model.colour ? std::numbers::sqrt3 : 1;
     constexpr double colourGain = 1.6;
     const double sensor = overallSigma(model, image);
-    BlockBounds bounds;
+    BlockMatrix bounds;
     for (int i = 0; i < blockArea; ++i) {
         constexpr double stepShare = 0.35; // Half a step is sure, but the truth is more often near.
         constexpr double noiseReach = 2;   // Deviations.
@@ -104,13 +104,13 @@ Region blocksAround(const Region& region, const Image& image) {
     return asRegion(cv::Rect(first, firstBlock(image, asRect(region).br())) & asRect(image.bounds()));
 }
 
-void keepWithin(const BlockBounds& bounds, const Image& stored, const Region& region, Image& result,
+void keepWithin(const BlockMatrix& bounds, const Image& stored, const Region& region, Image& result,
                 const Progress& progress) {
     const cv::Point origin = asRect(region).tl();
     const cv::Point first = firstBlock(stored, origin) - origin;
     parallelFor((region.height - first.y) / blockSide, progress.silent(), [&](int row) {
         for (cv::Point at(first.x, first.y + row * blockSide); at.x + blockSide <= region.width; at.x += blockSide) {
-            BlockBounds excess = dctOf(brightnessAt(result, at) - brightnessAt(stored, origin + at));
+            BlockMatrix excess = dctOf(brightnessAt(result, at) - brightnessAt(stored, origin + at));
             for (int i = 0; i < blockArea; ++i) {
                 excess.val[i] -= std::clamp(excess.val[i], -bounds.val[i], bounds.val[i]);
             }

@@ -69,15 +69,19 @@ double powerAt(const Spectrum& spectrum, int scale, double across, double down) 
     return power / 4;
 }
 
-double pixelVariance(const Spectrum& spectrum) {
+double varianceBelow(const Spectrum& spectrum, double frequency) {
     constexpr int steps = 16;
     double sum = 0;
-    for (int row = 0; row < steps; ++row) {
-        for (int column = 0; column < steps; ++column) {
+    for (int row = 0; row < 2 * steps * frequency; ++row) {
+        for (int column = 0; column < 2 * steps * frequency; ++column) {
             sum += powerAt(spectrum, 0, (column + 0.5) / (2 * steps), (row + 0.5) / (2 * steps));
         }
     }
     return sum / (steps * steps);
+}
+
+double pixelVariance(const Spectrum& spectrum) {
+    return varianceBelow(spectrum, 0.5);
 }
 
 NoiseSpectrum ringsOf(const Spectrum& spectrum) {

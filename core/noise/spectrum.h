@@ -32,6 +32,8 @@ struct Spectrum {
 
 /// The variance of one pixel: the mean of the power over all frequencies.
 [[nodiscard]] double pixelVariance(const Spectrum& spectrum);
+/// The part of it below this many cycles per pixel, both across and down.
+[[nodiscard]] double varianceBelow(const Spectrum& spectrum, double frequency);
 
 /// The root of the mean power on each ring.
 [[nodiscard]] NoiseSpectrum ringsOf(const Spectrum& spectrum);

@@ -21,14 +21,6 @@ constexpr double noiseReach = 12;
 /// In deviations beyond the usual levels. Noise is invisible there, and float's digits would go to such a pixel.
 constexpr double extremeDistance = 300;
 
-void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
-    forEachBand(rows, progress, [&](cv::Range band) {
-        for (int y = band.start; y < band.end; ++y) {
-            body(y);
-        }
-    });
-}
-
 /// The first axis is the direction that grey takes once each colour is divided by its noise.
 cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
     if (noise.size() == 4) {
@@ -95,29 +87,32 @@ cv::Mat1b spikesOf(const cv::Mat1f& plane, double height) {
 /// what the curve's tangent at the estimate misses of the noisy pixel, and that holds for any noise distribution.
 /// Skewed noise also biases the estimate itself; that part is noisy, and is averaged over a wider area.
 /// Turns `plane` from stabilised estimates into levels. `before` holds the stabilised `noisy` pixels, and is used up.
-void restoreLevels(Grid& plane, const Grid& before, const cv::Mat1f& noisy, const cv::Mat1b& setAside,
+void restoreLevels(Grid& plane, Grid& before, const cv::Mat1f& noisy, const cv::Mat1b& setAside,
                    const StabilisingCurve& curve, double largestChange, const Progress& progress) {
-    cv::Mat1f straight = asMat(before);
-    cv::Mat1f curved(noisy.size());
-    forEachRow(noisy.rows, progress, [&](int y) {
+    const cv::Mat1f changes = asMat(before);
+    const Grid curved = cellMeans(noisy.size(), progress, [&](int y, Eigen::Ref<Eigen::ArrayXf> bends) {
         float* estimates = plane.row(y);
-        float* changes = straight[y];
-        float* bends = curved[y];
+        float* stable = before.row(y);
         const float* values = noisy[y];
         const std::uint8_t* unused = setAside[y];
         for (int x = 0; x < noisy.cols; ++x) {
-            const double change = std::clamp<double>(changes[x] - estimates[x], -largestChange, largestChange);
-            const auto [level, sigma] = curve.restore(changes[x] - change);
+            const double change = std::min(std::max<double>(stable[x] - estimates[x], -largestChange), largestChange);
+            const auto [level, sigma] = curve.restore(stable[x] - change);
             estimates[x] = change == 0 ? values[x] : static_cast<float>(level);
-            changes[x] = unused[x] == 0 ? static_cast<float>(sigma * change) : 0;
-            bends[x] = unused[x] == 0 ? static_cast<float>(values[x] - level - sigma * change) : 0;
+            stable[x] = unused[x] == 0 ? static_cast<float>(sigma * change) : 0;
+            bends[x] += unused[x] == 0 ? static_cast<float>(values[x] - level - sigma * change) : 0;
         }
     });
-    if (!curve.straight()) {
-        cv::blur(straight, straight, {49, 49});
-        cv::blur(curved += straight, curved, {15, 15});
-        asMat(plane) += curved;
+    if (curve.straight()) {
+        return;
     }
+    const Grid straight = cellMeans(noisy.size(), progress, [&](int y, auto sum) { sum += rowOf(changes, y); });
+    constexpr int wideCells = 11; // A wider mean would carry the correction out of a small dim thing.
+    cv::blur(asMat(straight), asMat(straight), {wideCells, wideCells});
+    asMat(straight) += asMat(curved);
+    cv::Mat1f darkening;
+    cv::resize(asMat(convolved(straight, gaussianFilter(1, 2))), darkening, {}, sumCell, sumCell);
+    asMat(plane) += darkening(cv::Rect({}, noisy.size()));
 }
 
 } // namespace
@@ -137,9 +132,19 @@ Stabiliser::Stabiliser(ChannelGroup group, std::span<const ChannelNoise> noise, 
 Grid Stabiliser::stableChannel(const Image& image, int channel, const Region& region, const Progress& progress) const {
     const cv::Mat1f source = asMat(image, group_.first + channel)(asRect(region));
     Grid plane(region.height, region.width);
+    // Whole numbers take few values, and each is worked out once.
+    const Levels& levels = levels_[channel];
+    const bool few = levels.step == 1 && 4 * (levels.highest - levels.lowest) < static_cast<double>(source.total());
+    const auto lowest = static_cast<float>(levels.lowest);
+    const auto last = static_cast<float>(few ? std::min(levels.highest - levels.lowest, 65535.0) : 0);
+    std::vector<float> table(static_cast<int>(last) + 1);
+    std::ranges::generate(table, [&, index = 0.0F]() mutable { return stable(curves_[channel], lowest + index++); });
     forEachRow(region.height, progress, [&](int y) {
-        std::transform(source[y], source[y] + region.width, plane.row(y),
-                       [&](float value) { return stable(curves_[channel], value); });
+        std::transform(
+            source[y], source[y] + region.width, plane.row(y), [&, lowest, last, known = table.data()](float value) {
+                const auto index = static_cast<int>(std::min(std::max(0.0F, value - lowest), last));
+                return lowest + static_cast<float>(index) == value ? known[index] : stable(curves_[channel], value);
+            });
     });
     return plane;
 }
@@ -154,8 +159,7 @@ std::vector<Grid> Stabiliser::evenedOut(const Image& image, const Region& region
 }
 
 StableRegion Stabiliser::stabilise(const Image& image, const Region& region, const Progress& progress) const {
-    StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count),
-                        std::vector<Grid>(group_.count)};
+    StableRegion result{region, std::vector<Grid>(group_.count), std::vector<cv::Mat1b>(group_.count)};
     parallelFor(group_.count, progress.silent(), [&](int i) {
         const cv::Mat1f plane = asMat(result.planes[i] = stableChannel(image, i, region, progress));
         const cv::Mat1b gaps = gapsOf(image, group_.first + i, region);
@@ -169,7 +173,6 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
         });
         fillGaps(plane, result.setAside[i]);
         mirrorIntoGaps(plane, gaps);
-        result.channels[i] = result.planes[i];
     });
     rotatePlanes(result.planes, rotation_, progress);
     return result;
@@ -200,7 +203,8 @@ void Stabiliser::restore(StableRegion cleaned, double removedShare, const Image&
     rotatePlanes(cleaned.planes, rotation_.t(), progress);
     const cv::Rect inRegion = asRect(kept) - asRect(cleaned.region).tl();
     parallelFor(group_.count, progress.silent(), [&](int i) {
-        restoreLevels(cleaned.planes[i], cleaned.channels[i], asMat(image, group_.first + i)(asRect(cleaned.region)),
+        Grid before = stableChannel(image, i, cleaned.region, progress); // Cheaper than holding it all the while.
+        restoreLevels(cleaned.planes[i], before, asMat(image, group_.first + i)(asRect(cleaned.region)),
                       cleaned.setAside[i], curves_[i], largestChange_, progress);
         const bool cut = noise_[i].black || noise_[i].ceiling;
         forEachRow(kept.height, progress, [&](int row) {

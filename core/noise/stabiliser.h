@@ -14,7 +14,6 @@ struct StableRegion {
     std::vector<Grid> planes;
     /// For each channel, the pixels that lack data or are extreme. The planes hold their neighbours' mean instead.
     std::vector<cv::Mat1b> setAside;
-    std::vector<Grid> channels; ///< The noisy planes before the rotation.
 };
 
 /// Takes one group of noisy channels into the units of their noise, and back.

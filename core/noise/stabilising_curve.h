@@ -51,6 +51,9 @@ private:
     [[nodiscard]] Index indexBy(double Piece::* coordinate) const;
 
     [[nodiscard]] const Piece& pieceAt(const Index& index, double position) const {
+        if (straight()) {
+            return pieces_.front();
+        }
         const double cell = std::min(Index::cells - 1.0, std::max(0.0, (position - index.origin) * index.scale));
         int piece = index.first[static_cast<int>(cell)];
         while (index.ends[piece] < position) {

@@ -137,7 +137,7 @@ double deviationOf(const Steps& steps) {
     return std::min(inSpace, deviationByFrequency(steps.sizes, 6 * inSpace));
 }
 
-bool arePlain(const Steps& steps) {
+bool arePlain(const Steps& steps, double leastError = 0) {
     constexpr double plain = 3; // Over the error. Pictures without stripes reach 2.
     double error = 0;
     for (const int first : {0, 1}) {
@@ -145,7 +145,7 @@ bool arePlain(const Steps& steps) {
         std::ranges::transform(steps.parts.at(first), steps.parts.at(first + 2), apart.begin(), std::minus());
         error += deviationBehind(apart) / std::sqrt(2 * partCount) / 2;
     }
-    return error > 0 && deviationOf(steps) > plain * error;
+    return error > 0 && deviationOf(steps) > plain * std::max(error, leastError);
 }
 
 /// Many sensors read odd and even lines apart, so that pattern is an error too.
@@ -214,7 +214,13 @@ bool areStriped(const Lines& lines) {
     constexpr int enoughRuns = 48;
     const int count = sizeOf(lines).height;
     const cv::Range middle(std::max(0, (count - enoughLines) / 2), std::min(count, (count + enoughLines) / 2));
-    return canShowStripes(lines) && arePlain(Changes(samplesOf(lines, middle, enoughRuns)).offsetSteps());
+    if (!canShowStripes(lines)) {
+        return false;
+    }
+    const Steps steps = Changes(samplesOf(lines, middle, enoughRuns)).offsetSteps();
+    // The parts of a tiled picture agree exactly, but no fit is much better than its own variance says.
+    constexpr double leastShare = 0.8;
+    return arePlain(steps, leastShare * std::sqrt(quantileOf(steps.variances, 0.5) / 2));
 }
 
 LineErrors removeStripes(const Lines& lines) {

@@ -12,18 +12,11 @@ namespace {
 /// Margins cost time and large tiles memory, which matters only beside a large image.
 std::vector<Region> tilesOf(const Region& region) {
     constexpr int largestWhole = 1536;
-    constexpr int usual = 1024;
-    const int side = std::max(region.width, region.height) <= largestWhole ? largestWhole : usual;
-    const std::int64_t across = divideRoundingUp(region.width, side);
-    const std::int64_t down = divideRoundingUp(region.height, side);
-    const auto corner = [&](int column, int row) {
-        return cv::Point(region.x + static_cast<int>(std::int64_t{region.width} * column / across),
-                         region.y + static_cast<int>(std::int64_t{region.height} * row / down));
-    };
+    const int side = std::max(region.width, region.height) <= largestWhole ? largestWhole : usualTileSide;
     std::vector<Region> tiles;
-    for (int row = 0; row < down; ++row) {
-        for (int column = 0; column < across; ++column) {
-            tiles.push_back(asRegion({corner(column, row), corner(column + 1, row + 1)}));
+    for (const cv::Range rows : evenParts(region.height, side)) {
+        for (const cv::Range columns : evenParts(region.width, side)) {
+            tiles.push_back({region.x + columns.start, region.y + rows.start, columns.size(), rows.size()});
         }
     }
     return tiles;
@@ -33,7 +26,9 @@ std::vector<Region> tilesOf(const Region& region) {
 
 void cutStage(Tile& tile) {
     constexpr int alignment = 1 << (scaleCount - 1); // At such corners the halved copies of all tiles agree.
-    int reach = 0;
+    // All of a narrow region lies near the margin, where the smaller copies still differ. It can afford a wider one.
+    constexpr int narrow = 128;
+    int reach = std::max(0, narrow - std::min(tile.region.width, tile.region.height));
     for (const Stage& stage : tile.stagesLeft) {
         reach += stage.reach == nullptr ? 0 : stage.reach(tile);
     }
@@ -53,7 +48,6 @@ void cutStage(Tile& tile) {
     }
     // While one tile is in a step that only one thread can take, the others keep the rest busy. Each costs memory,
     // which is dear beside a large image, so there two threads share a tile.
-    constexpr std::size_t manySamples = 20'000'000;
     const int threads = tbb::this_task_arena::max_concurrency();
     const int mostAtOnce = std::clamp(tile.input->samples().size() > manySamples ? threads / 2 : threads, 1, 4);
     parallelFor(

@@ -33,7 +33,7 @@ std::shared_ptr<const Image> Frames::page(int index, const Progress& progress, i
         pages.splice(pages.begin(), pages, kept);
     } else {
         pages.resize(std::min<std::size_t>(pages.size(), cache_->capacity - 1));
-        pages.emplace_front(index, std::make_shared<const Image>(cache_->read(index, progress.silent())));
+        pages.emplace_front(index, std::make_shared<Image>(cache_->read(index, progress.silent())));
     }
     return pages.front().second;
 }
@@ -44,6 +44,16 @@ std::shared_ptr<const Image> Frames::peek(int index, const Progress& progress) c
     const auto kept = std::ranges::find(cache_->pages, index, [](const auto& entry) { return entry.first; });
     return kept != cache_->pages.end() ? kept->second
                                        : std::make_shared<const Image>(cache_->read(index, progress.silent()));
+}
+
+std::shared_ptr<Image> Frames::take(int index, const Progress& progress) const {
+    if (!cache_->read) {
+        return {};
+    }
+    const std::shared_ptr<const Image> image = page(index, progress);
+    const std::scoped_lock lock(cache_->mutex);
+    cache_->pages.remove({index, image});
+    return std::const_pointer_cast<Image>(image);
 }
 
 } // namespace patchlab

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Image> page(int index, const Progress& progress = {}, int keep = 0) const;
     /// For one look at a page out of turn, which displaces none of those that are kept.
     [[nodiscard]] std::shared_ptr<const Image> peek(int index, const Progress& progress = {}) const;
+    /// Gives a page away, and reads it again if it is asked for later. Null for a picture that was not read here.
+    [[nodiscard]] std::shared_ptr<Image> take(int index, const Progress& progress = {}) const;
 
 private:
     struct Cache;

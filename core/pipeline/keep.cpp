@@ -19,8 +19,9 @@ void markSuspectCells(const cv::Mat1b& suspect, const Tile& tile) {
     cv::Mat1b cells = tile.suspectCells;
     for (int y = kept.y / side; y * side < kept.br().y; ++y) {
         for (int x = kept.x / side; x * side < kept.br().x; ++x) {
-            std::atomic_ref(cells(y, x)) |= suspect(std::min(y * side + side / 2 - tile.padded.y, suspect.rows - 1),
-                                                    std::min(x * side + side / 2 - tile.padded.x, suspect.cols - 1));
+            std::atomic_ref(cells(y, x)) |=
+                suspect(std::min((y * side + side / 2 - tile.padded.y) / sumCell, suspect.rows - 1),
+                        std::min((x * side + side / 2 - tile.padded.x) / sumCell, suspect.cols - 1));
         }
     }
 }

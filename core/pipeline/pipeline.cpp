@@ -1,11 +1,10 @@
 #include "core/pipeline/pipeline.h"
 
-#include "core/denoise/auditing.h"
 #include "core/image/mask_editing.h"
 #include "core/pipeline/band_pages.h"
 #include "core/pipeline/stages.h"
 #include "core/support/error.h"
-#include "core/support/parallel.h"
+#include "core/support/validation.h"
 
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
@@ -58,6 +57,12 @@ Findings findingsOf(const Page& page) {
     return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
             page.notice,     page.noise.model, page.hotPixels,
             components};
+}
+
+/// Of the time that a region takes, for the progress.
+double shareOfAnalysing(const Region& region) {
+    constexpr double pixelsInThatTime = 2e5; // Filtering so many takes about as long as analysing a page.
+    return pixelsInThatTime / (pixelsInThatTime + std::abs(1.0 * region.width * region.height));
 }
 
 SeriesFindings seriesFindingsOf(const Page& sample) {
@@ -210,30 +215,31 @@ DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Pro
         region = region.value_or(image->bounds());
         return resultOfBand(*state_->spectrumAt(place.page, *region, progress, standIn), place.band, *image, *region);
     }
-    constexpr double samplesInThatTime = 2e5; // Filtering so many takes about as long as analysing a page.
-    const double area = region ? 1.0 * region->width * region->height : 0;
-    const double samples = region ? area : static_cast<double>(frames().page(page, progress)->samples().size());
-    const double analysing = samplesInThatTime / (samplesInThatTime + std::abs(samples));
+    const double analysing = shareOfAnalysing(region ? *region : frames().page(page, progress)->bounds());
     const Page found =
         tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress.part(0, analysing)); });
-    region = region.value_or(found.image->bounds());
-    DenoiseResult result{findingsOf(found), found.original().cropped(*region, progress)};
+    DenoiseResult result{findingsOf(found)};
     DenoiseOptions chosen = options();
     chosen.method = standIn.value_or(chosen.method);
-    if (found.notice.empty() && chosen.strength > 0) {
-        Tile tile{found,
-                  chosen,
-                  stages,
-                  progress.part(analysing, 1),
-                  found.image.get(),
-                  found.neighbours,
-                  &result.image,
-                  *region,
-                  cv::Mat1b(divideRoundingUp(found.image->height(), Audit::cellSide),
-                            divideRoundingUp(found.image->width(), Audit::cellSide), std::uint8_t{0})};
-        passOn(tile);
-        result.audit = auditOf(*found.image, result.image, *region, found.noise.sigma, tile.suspectCells);
+    result.audit = renderStrips(found, chosen, stages, region.value_or(found.image->bounds()), result.image,
+                                progress.part(analysing, 1));
+    progress.report(1);
+    return result;
+}
+
+DenoiseResult Pipeline::renderInPlace(const Progress& progress) const {
+    requireInRange("the number of pages", frames().pageCount(), 1, 1);
+    const double analysing = shareOfAnalysing(frames().page(0, progress)->bounds());
+    const Page found = tbb::this_task_arena::isolate([&] { return state_->analysed(0, progress.part(0, analysing)); });
+    std::shared_ptr<Image> image = frames().take(0, progress);
+    {
+        const std::scoped_lock brief(state_->storing);
+        state_->latest.clear();
     }
+    image = image ? image : std::make_shared<Image>();
+    DenoiseResult result{findingsOf(found)};
+    result.audit = renderStrips(found, options(), stages, found.image->bounds(), *image, progress.part(analysing, 1));
+    result.image = std::move(*image);
     progress.report(1);
     return result;
 }

@@ -30,6 +30,9 @@ public:
     /// A region of the page, or all of it. A `standIn` filters in place of the chosen method, for a quick preview.
     [[nodiscard]] DenoiseResult render(int page = 0, std::optional<Region> region = {}, const Progress& progress = {},
                                        std::optional<Method> standIn = {}) const;
+    /// Like `render` for frames of one page, but the result may take over the memory of the input. Nothing else may
+    /// use those frames meanwhile, or hold their page.
+    [[nodiscard]] DenoiseResult renderInPlace(const Progress& progress = {}) const;
 
 private:
     struct State;

@@ -30,7 +30,7 @@ struct Page : PageInput {
     std::optional<double> steadyVariance; ///< Of a series' sample.
     PerSide<NeighbourNoise> neighbourNoise;
     std::vector<double> ricianSigmas; ///< For each channel of a magnitude image.
-    std::optional<BlockBounds> jpegBounds;
+    std::optional<BlockMatrix> jpegBounds;
     Subspace subspace;
     Dictionary dictionary;
     Mask hotPixels;
@@ -42,6 +42,10 @@ struct Page : PageInput {
     /// What a result starts from.
     [[nodiscard]] const Image& original() const { return withPadding ? *withPadding : *image; }
 };
+
+inline constexpr int usualTileSide = 1024;
+/// Above so many, memory is dearer than time.
+inline constexpr std::size_t manySamples = 20'000'000;
 
 struct Stage;
 
@@ -83,6 +87,11 @@ struct Stage {
 }
 
 [[nodiscard]] std::optional<double> steadyVarianceOf(const Page& sample);
+
+/// Replaces `result` by the denoised region, which goes through the stages in strips if it is large. If the region is
+/// all of the page, `result` may be its `original`, and then no second picture is held.
+Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
+                   Image& result, const Progress& progress);
 
 /// Runs the stages that are left.
 void passOn(Tile& tile);

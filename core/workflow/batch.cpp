@@ -169,11 +169,13 @@ private:
         FileJob job{Pipeline(own, settings.denoise), settings, item.output, record};
         job.settings.save.overwrite = settings_.save.overwrite || redo;
         job.removed = item.removed;
+        job.soleUser = true;
         if (frames_.contains(item.input) && !item.options && own.pageCount() == 1) {
             if (std::error_code absent; fs::equivalent(item.input, item.output, absent)) {
                 throw Error(fmt::format("{} cannot be replaced, as the frames beside it need it as it is",
                                         item.input.string()));
             }
+            job.soleUser = false;
             std::shared_ptr<Sequence> sequence;
             std::tie(job.pipeline, job.first, sequence) = frames_.at(item.input);
             if (std::ignore = job.pipeline.frames().page(job.first, progress); sequence->failures.contains(job.first)) {
@@ -196,7 +198,7 @@ private:
         }
         FileOutcome outcome = denoiseToFile(job, progress);
         outcome.warnings.insert(outcome.warnings.end(), notes.begin(), notes.end());
-        lastDictionary = job.pipeline.findings(job.first + job.count - 1).dictionary;
+        lastDictionary = std::exchange(outcome.dictionary, {}); // The reports of a long run stay small.
         return outcome;
     }
 

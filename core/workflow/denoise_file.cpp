@@ -54,6 +54,7 @@ void addPage(const DenoiseResult& result, int index, bool mended, FileOutcome& o
         outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
     }
     outcome.noise = result.noise;
+    outcome.dictionary = result.dictionary;
     if (mended) {
         outcome.hotPixels = outcome.hotPixels.value_or(0) + result.hotPixels.missingCount();
     }
@@ -87,10 +88,13 @@ FileOutcome denoiseToFile(const FileJob& job, const Progress& progress) {
     if (job.ready) {
         writer.write(*job.ready, progress);
     }
+    const bool inPlace = job.soleUser && job.pipeline.frames().pageCount() == 1 && !removed;
     for (int index = 0; index < job.count && !job.ready; ++index) {
         const std::shared_ptr<const Image> input = job.pipeline.frames().page(job.first + index, progress);
         const Stopwatch stopwatch;
-        const DenoiseResult result = job.pipeline.render(job.first + index, {}, progress.step(index, job.count));
+        const DenoiseResult result = inPlace
+                                         ? job.pipeline.renderInPlace(progress)
+                                         : job.pipeline.render(job.first + index, {}, progress.step(index, job.count));
         outcome.seconds += stopwatch.seconds();
         addPage(result, index, job.pipeline.options().hotPixels, outcome);
         writer.write(result.image, progress.silent());

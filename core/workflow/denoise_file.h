@@ -14,6 +14,7 @@ struct FileOutcome {
     std::optional<std::size_t> hotPixels; ///< How many were mended in all pages, if they were looked for.
     SampleType type = SampleType::Float;  ///< Of the file.
     Audit audit;                          ///< The means over the pages, without a map.
+    std::optional<Dictionary> dictionary; ///< Of the last page.
 };
 
 /// The pages of a file, which must have the `stamp` if one is given.
@@ -30,6 +31,7 @@ struct FileJob {
     int count = pipeline.frames().pageCount();
     std::filesystem::path removed;      ///< For what was taken away, if that is wanted.
     std::shared_ptr<const Image> ready; ///< The result for one page or a part of it, if it is there already.
+    bool soleUser = false;              ///< Nothing else uses the pipeline's frames, so a result may replace its input.
 };
 
 /// Denoises the pages, holding few at a time, and saves them in one sample type and scale.

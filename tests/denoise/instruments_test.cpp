@@ -3,6 +3,7 @@
 #include "core/image/quality.h"
 #include "core/io/image_file.h"
 #include "core/noise/add_noise.h"
+#include "core/noise/levels.h"
 #include "core/pipeline/pipeline.h"
 #include "core/workflow/noise_profile.h"
 #include "tests/support/fixtures.h"
@@ -111,6 +112,19 @@ private slots:
         const Image result = denoise(striped).image;
         QVERIFY(std::isnan(result.at(30, 30)) && std::isfinite(result.at(30, 60)));
         QCOMPARE_GT(std::ranges::min(result.cropped({112, 112, 16, 16}).samples()), 399);
+    }
+
+    void aTiledPictureHasNoStripes() {
+        const cv::Mat1f tiled = cv::repeat(asMat(plain_, 0), 2, 2);
+        const Image picture = drawn(tiled.cols, tiled.rows, [&](int x, int y) { return tiled(y, x); });
+        const ChannelNoise found = estimateNoise(picture).channels.front();
+        QVERIFY(found.rowStripes.empty() && found.columnStripes.empty());
+    }
+
+    void mendedWholeNumbersKeepTheirStep() {
+        Image mended = plain_;
+        mended.info().sampleType = SampleType::Int16;
+        QCOMPARE(levelsOf(mended, {}).front().step, 1);
     }
 
     void aScenesLinesStay() {

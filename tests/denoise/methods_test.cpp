@@ -113,7 +113,9 @@ private slots:
             // A pixel that no patch reaches is 0/0.
             QVERIFY(cv::checkRange(asMat(groupPass(plane, inputs, thin, {}).front())));
             for (const MethodSettings& method : methodTable()) {
-                QVERIFY(cv::checkRange(asMat(sparsePass(plane, atoms, {side, 20, method.thinning, origin}, {}))));
+                for (const int thinning : {method.brightness.thinning, method.colour.thinning}) {
+                    QVERIFY(cv::checkRange(asMat(sparsePass(plane, atoms, {side, 20, thinning, origin}, {}))));
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "core/denoise/inpaint.h"
 #include "core/image/mask_editing.h"
+#include "core/image/planes.h"
 #include "core/io/dictionary_file.h"
 #include "core/noise/add_noise.h"
 #include "core/support/parallel.h"
@@ -8,6 +9,8 @@
 #include "core/workflow/noise_profile.h"
 #include "core/workflow/record.h"
 #include "tests/support/fixtures.h"
+
+#include <opencv2/imgproc.hpp>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -104,6 +107,28 @@ private slots:
             pipeline = pipeline.with(options);
             QVERIFY(sameBytes(pipeline.render(1).image, Pipeline(frames, options).render(1).image));
         }
+    }
+
+    void aLargeResultMayTakeThePlaceOfItsInput() {
+        const float* memory = nullptr;
+        const Frames frames(1, {}, [&](int, const Progress&) {
+            Image image(2300, 2200, 4, {.rgb = true, .alpha = true});
+            for (int channel = 0; channel < image.channels(); ++channel) {
+                cv::resize(asMat(scene_, 0), asMat(image, channel), {image.width(), image.height()});
+            }
+            image = addNoise(image, 10);
+            memory = image.samples().data();
+            return image;
+        });
+        const Pipeline pipeline(frames, {.method = Method::Fast, .sigma = 10});
+        const DenoiseResult apart = pipeline.render();
+        const DenoiseResult inPlace = pipeline.renderInPlace();
+        QCOMPARE(inPlace.image.samples().data(), memory);
+        QVERIFY(sameBytes(inPlace.image, apart.image));
+        QCOMPARE(inPlace.audit.removed, apart.audit.removed);
+        VERIFY_NEAR(apart.audit.removed, 1, 0.05);
+        const Region acrossStrips{1000, 0, 64, 2200};
+        QCOMPARE_LT(largestDifference(pipeline.render(0, acrossStrips).image, apart.image.cropped(acrossStrips)), 10);
     }
 
     void threadsMayAskInAnyOrder() {

@@ -1,5 +1,7 @@
 #include "core/noise/meter/floor_meter.h"
 
+#include "core/support/parallel.h"
+
 #include <Eigen/Eigenvalues>
 
 #include <numeric>
@@ -113,17 +115,16 @@ FloorMeter::FloorMeter(const Survey& survey, int channel, std::span<const PatchA
 void yieldToFineScene(const Survey& survey, std::span<ChannelNoise> channels) {
     const std::vector<Pieces> planes = survey.cut(survey.image(), survey.origin(), survey.unit());
     std::vector<ChannelNoise> floors(channels.begin(), channels.end());
-    double odds = 0;
-    for (int i = 0; i < std::ssize(planes); ++i) {
-        const std::vector<PatchAt> patches = survey.patchesOf(planes[i]);
-        if (patches.size() < FloorMeter::fewestPatches) {
-            return;
-        }
+    if (survey.patchesOf(planes.front()).size() < FloorMeter::fewestPatches) {
+        return;
+    }
+    std::vector<double> odds(planes.size());
+    parallelFor(static_cast<int>(planes.size()), {}, [&](int i) {
         ChannelNoise reading = channels[i];
         reading.spectrum = channels.front().spectrum;
-        const FloorMeter meter(survey, i, patches, reading);
+        const FloorMeter meter(survey, i, survey.patchesOf(planes[i]), reading);
         const std::vector<float> outputs = floorRegression()(meter.features().values());
-        odds += outputs[FloorMeter::Mistaken];
+        odds[i] = outputs[FloorMeter::Mistaken];
         floors[i].spectrum = whiteSpectrum;
         floors[i].curve.clear();
         for (int bin = 0; bin < FloorMeter::binCount; ++bin) {
@@ -133,8 +134,8 @@ void yieldToFineScene(const Survey& survey, std::span<ChannelNoise> channels) {
                 floors[i].curve.push_back(point);
             }
         }
-    }
-    if (odds > 0) {
+    });
+    if (std::reduce(odds.begin(), odds.end()) > 0) {
         std::ranges::copy(floors, channels.begin());
     }
 }

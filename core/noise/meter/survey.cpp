@@ -9,6 +9,8 @@ namespace {
 
 /// Between blocks, at each scale. Odd steps meet every phase of a JPEG's blocks and of a mosaic equally often.
 constexpr std::array<int, scaleCount> blockSteps{5, 5, 3};
+/// The parts of a large picture have blocks to spare.
+constexpr int sparseStep = 9;
 
 /// A pixel this many times the picture's contrast beyond its usual levels is extreme.
 constexpr double extremeContrasts = 4;
@@ -48,8 +50,10 @@ cv::Mat1b clippedAreas(const cv::Mat1f& plane, double limit) {
 
 Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> levels, std::vector<Region> regions)
     : image_(&image), group_(group), levels_(levels.begin(), levels.end()), regions_(std::move(regions)) {
-    std::vector<cv::Mat1b> deadInAny;
-    for (const Region& region : regions_) {
+    std::vector<cv::Mat1b> deadInAny(regions_.size());
+    dead_.resize(regions_.size());
+    parallelFor(static_cast<int>(regions_.size()), {}, [&](int index) {
+        const Region& region = regions_[index];
         cv::Mat1b unusable = cv::Mat1b::zeros(asRect(region).size());
         cv::Mat1b constantInAll(unusable.size(), 255);
         cv::Mat1b constantInAny(unusable.size(), 0);
@@ -60,9 +64,9 @@ Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> l
             constantInAny |= constant;
             unusable |= gapsOf(image, group.first + i, region) | unusualPixels(plane, levels[i]);
         }
-        dead_.emplace_back(unusable | constantInAll);
-        deadInAny.emplace_back(unusable | constantInAny);
-    }
+        dead_[index] = unusable | constantInAll;
+        deadInAny[index] = unusable | constantInAny;
+    });
     placeBlocks();
     if (group.count > 1) {
         // One saturated colour weakens the noise, but a vivid photograph may have little else.
@@ -78,13 +82,13 @@ void Survey::avoidCutBlack(std::span<const ChannelNoise> noise) {
 }
 
 void Survey::avoidClipping(double Levels::* limit) {
-    std::vector<cv::Mat1b> dead;
-    for (std::size_t region = 0; region < regions_.size(); ++region) {
-        dead.push_back(dead_[region].clone());
+    std::vector<cv::Mat1b> dead(regions_.size());
+    parallelFor(static_cast<int>(regions_.size()), {}, [&](int region) {
+        dead[region] = dead_[region].clone();
         for (int i = 0; i < group_.count; ++i) {
-            dead.back() |= clippedAreas(asMat(*image_, group_.first + i)(asRect(regions_[region])), levels_[i].*limit);
+            dead[region] |= clippedAreas(asMat(*image_, group_.first + i)(asRect(regions_[region])), levels_[i].*limit);
         }
-    }
+    });
     narrowIfAffordable(std::move(dead));
 }
 
@@ -105,7 +109,7 @@ void Survey::placeBlocks() {
         cv::integral(dead_[region] / 255, sums, CV_32S);
         for (int scale = 0; scale < scaleCount; ++scale) {
             const int side = blockSide << scale;
-            const int step = blockSteps[scale] << scale;
+            const int step = scale == 0 && regions_.size() > 1 ? sparseStep : blockSteps[scale] << scale;
             for (int y = 0; y + side < sums.rows; y += step) {
                 for (int x = 0; x + side < sums.cols; x += step) {
                     if (sums(y + side, x + side) + sums(y, x) == sums(y + side, x) + sums(y, x + side)) {

@@ -1,0 +1,64 @@
+#include "core/pipeline/stages.h"
+
+#include "core/denoise/auditing.h"
+#include "core/image/planes.h"
+#include "core/support/parallel.h"
+
+namespace patchlab {
+namespace {
+
+void pasteRows(const Image& part, cv::Range rows, int top, Image& whole, const Progress& progress) {
+    forEachBand(rows.size(), progress, [&](cv::Range band) {
+        for (int channel = 0; channel < part.channels(); ++channel) {
+            asMat(part, channel).rowRange(band + rows.start).copyTo(asMat(whole, channel).rowRange(band + top));
+        }
+    });
+}
+
+} // namespace
+
+Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
+                   Image& result, const Progress& progress) {
+    constexpr int jpegBlocks = 16;     // With those that it cuts through, a strip is still one row of tiles.
+    constexpr int furthestReach = 256; // No stage reads further above a strip, even in a mosaic.
+    const Image& original = page.original();
+    requireInside(region, original);
+    const bool filtered = page.notice.empty() && options.strength > 0;
+    const cv::Mat1b suspectCells(divideRoundingUp(original.height(), Audit::cellSide),
+                                 divideRoundingUp(original.width(), Audit::cellSide), std::uint8_t{0});
+    RemovedSums removed;
+    const auto render = [&](const Region& part, const Progress& share) {
+        Image strip = original.cropped(part, share);
+        if (filtered) {
+            Tile tile{page, options, steps, share, page.image.get(), page.neighbours, &strip, part, suspectCells};
+            passOn(tile);
+            removed.add(*page.image, strip, part);
+        }
+        return strip;
+    };
+    const int highest = (usualTileSide - jpegBlocks) * (page.noise.subject.mosaic() ? 2 : 1);
+    if (region.height <= highest ||
+        std::size_t{1} * region.width * region.height * original.channels() <= manySamples) {
+        result = render(region, progress);
+    } else {
+        if (&result != &original) {
+            result = Image(region.width, region.height, original.channels(), original.info());
+            result.info().cropX += region.x;
+            result.info().cropY += region.y;
+        }
+        const std::vector<cv::Range> strips = evenParts(region.height, highest);
+        Image waiting; // The last rows of a strip, whose input the next one still needs.
+        for (std::size_t index = 0; index < strips.size(); ++index) {
+            const cv::Range rows = strips[index];
+            const Image strip = render({region.x, region.y + rows.start, region.width, rows.size()},
+                                       progress.step(index, strips.size()));
+            pasteRows(waiting, {0, waiting.height()}, rows.start - waiting.height(), result, progress);
+            const int done = rows.size() - (rows.end < region.height ? furthestReach : 0);
+            pasteRows(strip, {0, done}, rows.start, result, progress);
+            waiting = done < rows.size() ? strip.cropped({0, done, region.width, furthestReach}, progress) : Image();
+        }
+    }
+    return filtered ? auditOf(removed, region, page.noise.sigma, suspectCells) : Audit();
+}
+
+} // namespace patchlab
