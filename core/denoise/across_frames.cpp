@@ -97,7 +97,7 @@ std::vector<Grid> removeNoiseAcross(std::vector<Grid> planes, const FrameSides& 
                           progress.part(0.75, 1));
         }
         // The neighbours have shown that an event is there, so it keeps its whole flux.
-        constexpr double eventWidth = 1.5;
+        constexpr double eventWidth = 1.3; // Under a point source's, so that most of its height comes back too.
         clean += merged.events.mul(widelyBlurred(noisy - clean, eventWidth));
     }
     return planes;

@@ -1,5 +1,7 @@
 #include "core/denoise/motion.h"
 
+#include "core/image/planes.h"
+
 #include <Eigen/Core>
 #include <opencv2/imgproc.hpp>
 
@@ -133,26 +135,41 @@ cv::Mat2f commonest(const cv::Mat2f& flow, cv::Size size) {
 }
 
 float medianOf(const cv::Mat1f& plane) {
-    std::vector<float> values(plane.begin(), plane.end());
+    const int step = plane.total() > 10'000 ? 3 : 1;
+    std::vector<float> values;
+    for (int y = 0; y < plane.rows; y += step) {
+        for (int x = 0; x < plane.cols; x += step) {
+            values.push_back(plane(y, x));
+        }
+    }
     std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
     return values[values.size() / 2];
 }
 
-cv::Mat widelyBlurred(const cv::Mat& values, double deviation) {
+cv::Mat1f widelyBlurred(const cv::Mat1f& values, double deviation) {
     const int factor = std::max(1, static_cast<int>(deviation / 2));
-    cv::Mat blurred;
+    const auto blur = [width = deviation / factor](const cv::Mat1f& plane) {
+        return convolved(toGrid(plane), gaussianFilter(width, cvCeil(3 * width)));
+    };
     if (factor == 1) {
-        cv::GaussianBlur(values, blurred, {}, deviation);
-        return blurred;
+        return asMat(blur(values)).clone();
     }
+    cv::Mat1f blurred;
     // OpenCV averages over areas quickly only for whole factors.
     cv::copyMakeBorder(values, blurred, 0, (factor - values.rows % factor) % factor, 0,
                        (factor - values.cols % factor) % factor, cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
     const cv::Size padded = blurred.size();
     cv::resize(blurred, blurred, padded / factor, 0, 0, cv::INTER_AREA);
-    cv::GaussianBlur(blurred, blurred, {}, deviation / factor);
-    cv::resize(blurred, blurred, padded);
-    return blurred(cv::Rect({}, values.size())).clone();
+    cv::resize(asMat(blur(blurred)), blurred, padded);
+    return blurred(cv::Rect({}, values.size()));
+}
+
+Grid resampled(const Grid& plane, const cv::Mat2f& sources) {
+    Grid result(sources.rows, sources.cols);
+    for (int y = 0; y < sources.rows; ++y) {
+        filterKernels().resample(plane, lanczos(), sources[y][0].val, sources.cols, result.row(y));
+    }
+    return result;
 }
 
 cv::Mat2f sourcesOf(const cv::Mat2f& flow, cv::Size size) {
@@ -162,6 +179,7 @@ cv::Mat2f sourcesOf(const cv::Mat2f& flow, cv::Size size) {
             sources(y, x) += cv::Vec2f(static_cast<float>(x), static_cast<float>(y));
         }
     }
+    cv::patchNaNs(sources, -1); // A failed fit points outside, since resampling indexes by these.
     return sources;
 }
 

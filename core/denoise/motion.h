@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/kernels/grid.h"
+
 #include <opencv2/core.hpp>
 
 namespace patchlab {
@@ -20,14 +22,16 @@ private:
     std::vector<cv::Mat> levels_;
 };
 
-/// For `cv::remap`: where each pixel of a plane of `size` is to be taken from. The flow may be of a smaller copy.
+/// Where each pixel of a plane of `size` is to be taken from. The flow may be of a smaller copy.
 [[nodiscard]] cv::Mat2f sourcesOf(const cv::Mat2f& flow, cv::Size size);
+[[nodiscard]] Grid resampled(const Grid& plane, const cv::Mat2f& sources);
 
 /// The median displacement, for every pixel of a plane of `size`.
 [[nodiscard]] cv::Mat2f commonest(const cv::Mat2f& flow, cv::Size size);
+/// Of a sample.
 [[nodiscard]] float medianOf(const cv::Mat1f& plane);
 
 /// A Gaussian blur that costs no more for being wide.
-[[nodiscard]] cv::Mat widelyBlurred(const cv::Mat& values, double deviation);
+[[nodiscard]] cv::Mat1f widelyBlurred(const cv::Mat1f& values, double deviation);
 
 } // namespace patchlab

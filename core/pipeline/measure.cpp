@@ -37,6 +37,34 @@ ImageNoise noiseInSeries(const Image& image, const SeriesFindings& series, const
     return series.steadyVariance && !differPlainly(own.sigma * own.sigma, shared.sigma * shared.sigma) ? shared : own;
 }
 
+/// The `quietVariance` of each frame in a series' sample, in rising order.
+std::vector<double> variancesOfBands(const Page& sample) {
+    const NoiseModel& model = sample.noise.model;
+    std::vector<double> variances;
+    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
+        variances.push_back(
+            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
+    }
+    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
+    std::ranges::sort(variances);
+    return variances;
+}
+
+/// Where the scene changes too much for differences to tell, the plainest frame bounds the noise that texture raised.
+void boundByPlainestFrame(Page& sample) {
+    constexpr double textured = 1.03; // More than chance adds.
+    constexpr double least = 0.9;     // Beyond this, the frame may really have less noise.
+    const std::vector<double> variances = variancesOfBands(sample);
+    if (variances.empty() || variances[variances.size() / 2] < textured) {
+        return;
+    }
+    for (ChannelNoise& channel : noisyGroups(sample.noise.model).front().of(sample.noise.model.channels)) {
+        for (NoisePoint& point : channel.curve) {
+            point.sigma *= std::sqrt(std::clamp(variances.front(), least, 1.0));
+        }
+    }
+}
+
 void weighNeighbours(Page& page, const Image& image, bool measured) {
     const NoiseModel& model = page.noise.model;
     const auto varianceOf = [&](const Image& frame, const Image* other) {
@@ -83,19 +111,14 @@ std::optional<double> steadyVarianceOf(const Page& sample) {
     if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
         return std::nullopt;
     }
-    std::vector<double> variances;
-    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
-        variances.push_back(
-            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
-    }
-    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
+    const std::vector<double> variances = variancesOfBands(sample);
     if (variances.empty()) {
         return NAN;
     }
-    std::ranges::sort(variances);
     const double usual = variances[variances.size() / 2];
-    return differPlainly(variances.front(), usual) || differPlainly(variances.back(), usual) ? std::nullopt
-                                                                                             : std::optional(usual);
+    // Texture only adds, so a few frames that read higher prove nothing. Each gets a second look in `noiseInSeries`.
+    const double high = variances[variances.size() * 3 / 4];
+    return differPlainly(variances.front(), usual) || differPlainly(high, usual) ? std::nullopt : std::optional(usual);
 }
 
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
@@ -113,7 +136,10 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
                      : noiseOf(image, options, progress);
     NoiseModel& model = page.noise.model;
     if (measured && page.successors) {
-        model = options.noiseRegion ? model : boundedByDifferences(model, page.noise.subject, image, *page.successors);
+        if (!options.noiseRegion) {
+            model = boundedByDifferences(model, page.noise.subject, image, *page.successors);
+            boundByPlainestFrame(page);
+        }
         page.steadyVariance = options.noiseRegion ? NAN : steadyVarianceOf(page);
     } else if (measured && !options.noiseRegion) {
         page.jpegBounds = addQuantisation(*page.image, model);

@@ -78,6 +78,22 @@ private slots:
             -0.1);
     }
 
+    void theGroundBesideAMovingThingIsHelped() {
+        Image ground = addNoise(Image(112, 112, 1), 15, 99);
+        const MovingScene scene = [&](int t) {
+            Image frame = ground;
+            asMat(frame, 0).colRange(0, 40 + 3 * std::abs(t - middleFrame)) = 150;
+            return frame;
+        };
+        const Region beside{56, 0, 8, 112};
+        const Region afar{96, 0, 8, 112};
+        const Image result = denoisedPage(noisyStack(scene), middleFrame, {.sigma = 20}).image;
+        const auto errorIn = [&](const Region& part) {
+            return cv::norm(asMat(result, 0)(asRect(part)), asMat(ground, 0)(asRect(part)));
+        };
+        QCOMPARE_LT(errorIn(beside), 1.2 * errorIn(afar));
+    }
+
     void aSeriesIsDenoisedLikeItsStack() {
         const Frames stack = noisyStack(still_);
         const Series series{.times = frameCount, .read = [&](int page) { return *stack.page(page); }};

@@ -3,23 +3,47 @@
 namespace patchlab {
 namespace {
 
-/// The factor by which a deviation is off, from blocks whose energies were divided by its square.
-double correctionFrom(std::span<const Block> blocks) {
-    constexpr double regressionError = 0.12; // In the logarithm: about its loss on held-out simulations.
+/// The logarithm of the factor by which a deviation is off.
+struct Correction {
+    double size = 0;
+    double variance = INFINITY;
+};
+
+/// From blocks whose energies were divided by that deviation's square.
+Correction correctionFrom(std::span<const Block> blocks) {
     constexpr double quietShare = 0.2;
     constexpr int fineCoefficients = bandSizes[3] + bandSizes[4] + bandSizes[5];
     if (blocks.empty()) {
-        return 1;
+        return {};
     }
     const double fine = quietEnergy(blocks, {3, 5}, quietShare);
     const double coarse = quietEnergy(blocks, {1, 2}, quietShare);
     if (!std::isnormal(fine) || !std::isnormal(coarse)) {
-        return 1;
+        return {};
     }
     // Texture shows in the coarse bands first, so their excess bounds what it adds to the fine ones.
     const double variance = std::pow(std::log(coarse / fine) / 2, 2) +
                             1 / (2 * fineCoefficients * quietShare * static_cast<double>(blocks.size()));
-    return std::pow(fine, 0.5 / (1 + variance / (regressionError * regressionError)));
+    return {std::log(fine) / 2, variance};
+}
+
+/// The regression errs in the level of a whole curve, and at each point. So a point that shows little follows the
+/// others.
+std::vector<double> pooledFactors(std::span<const Correction> corrections) {
+    // Variances. Together they are about its loss on held-out simulations.
+    constexpr double levelError = 0.003;
+    constexpr double pointError = 0.0114;
+    double sum = 0;
+    double weights = 1 / levelError;
+    for (const auto [size, variance] : corrections) {
+        sum += size / (variance + pointError);
+        weights += 1 / (variance + pointError);
+    }
+    std::vector<double> factors;
+    for (const auto [size, variance] : corrections) {
+        factors.push_back(std::exp(std::lerp(sum / weights, size, pointError / (variance + pointError))));
+    }
+    return factors;
 }
 
 } // namespace
@@ -42,13 +66,18 @@ void refineWhiteCurves(const Survey& survey, std::span<ChannelNoise> channels) {
             bins[std::ranges::min_element(points, {}, distance) - points.begin()].push_back(block);
         }
     }
+    std::vector<Correction> corrections(bins.size());
     for (std::size_t point = 0; point < bins.size(); ++point) {
         // Noise of less than two steps, be they photons or grey levels, is far from the Gaussian that this assumes.
-        const bool gaussian = points[point].sigma > 2 * survey.levels().front().step;
-        const double correction = gaussian ? correctionFrom(bins[point]) : 1;
-        for (ChannelNoise& channel : channels) {
-            channel.curve[point].sigma *= correction;
+        if (points[point].sigma > 2 * survey.levels().front().step) {
+            corrections[point] = correctionFrom(bins[point]);
         }
+    }
+    for (std::size_t point = 0; const double factor : pooledFactors(corrections)) {
+        for (ChannelNoise& channel : channels) {
+            channel.curve[point].sigma *= factor;
+        }
+        ++point;
     }
 }
 
