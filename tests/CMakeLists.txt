@@ -86,8 +86,9 @@ endif()
 patchlab_tool(quality_benchmark benchmarks/quality.cpp)
 patchlab_tool(spots_benchmark benchmarks/spots.cpp opencv_photo)
 patchlab_tool(speed_benchmark benchmarks/speed.cpp opencv_photo opencv_imgcodecs)
+patchlab_tool(learning_benchmark benchmarks/learning.cpp)
 patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
-patchlab_tool(pictures "pictures/pictures.cpp;calibration/camera.cpp" patchlab_window_driver)
+patchlab_tool(pictures pictures/pictures.cpp patchlab_window_driver)
 
 # The simulations' own loops take most of the calibration's time, so they are optimised in full.
 file(GLOB calibration_sources CONFIGURE_DEPENDS calibration/*.cpp)

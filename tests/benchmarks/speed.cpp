@@ -1,165 +1,30 @@
-// Times the product beside its peers, on the same data and two threads, and prints Markdown tables.
-// Usage: speed_benchmark [camera] [learning] [learners] [denoising] [variants] [stacks] [inpainting] [meter] [threads]
-// [sizes] All of them are the default.
+// Times denoising and inpainting, and prints Markdown tables.
+// Usage: speed_benchmark [camera] [denoising] [variants] [stacks] [inpainting] [meter] [sizes]
 
 #include "core/denoise/inpaint.h"
 #include "core/denoise/method_table.h"
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
-#include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/image/quality.h"
-#include "core/kernels/instruction_sets.h"
-#include "core/learning/learners.h"
 #include "core/noise/add_noise.h"
-#include "core/sparse/block_coder.h"
-#include "core/sparse/decay.h"
-#include "core/support/parallel.h"
-#include "core/workflow/denoise_file.h"
+#include "core/workflow/batch.h"
+#include "tests/benchmarks/comparison.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/io/raw_files.h"
 
-#include <QFile>
-#include <QProcess>
 #include <QTemporaryDir>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/photo.hpp>
 
 #include <fstream>
 #include <malloc.h>
-#include <set>
-#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::benchmarks;
 
 namespace {
-
-constexpr int threads = 2;
-
-double askPeer(const QStringList& arguments, bool heldToAvx2 = false) {
-    // Settings that tie OpenBLAS to an older processor would flatter the product.
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.remove("OPENBLAS_CORETYPE");
-    environment.remove("OPENBLAS_L2_SIZE");
-    environment.insert("OPENBLAS_NUM_THREADS", QString::number(threads));
-    if (heldToAvx2) {
-        environment.insert("OPENBLAS_CORETYPE", "Haswell");
-    }
-    QProcess python;
-    python.setProcessEnvironment(environment);
-    python.start("/usr/bin/python3", QStringList{PATCHLAB_SOURCE "/tests/benchmarks/peers.py"} + arguments);
-    if (!python.waitForFinished(-1) || python.exitCode() != 0) {
-        throw Error("a peer failed: " + python.readAllStandardError().toStdString());
-    }
-    return python.readAllStandardOutput().toDouble();
-}
-
-/// AVX2, if there is a better instruction set too, and the best.
-std::vector<std::string> comparedSets() {
-    std::vector<std::string> sets = instructionSets();
-    std::erase_if(sets, [best = sets.front()](const std::string& set) { return set != best && set != "AVX2"; });
-    std::ranges::reverse(sets);
-    return sets;
-}
-
-void printHeader(std::string_view title, std::string_view second) {
-    fmt::print("\n| {} | {} | {} |\n|---|---|", title, second, fmt::join(comparedSets(), " | "));
-    fmt::print("{}\n", fmt::join(std::vector<std::string>(comparedSets().size(), "---|"), ""));
-}
-
-void printRow(std::string_view title, std::string_view peer, const std::function<std::string()>& measure) {
-    fmt::print("| {} | {} |", title, peer);
-    for (const std::string& set : comparedSets()) {
-        useInstructionSet(set);
-        fmt::print(" {} |", measure());
-    }
-    useInstructionSet(instructionSets().front());
-    fmt::print("\n");
-    std::fflush(stdout);
-}
-
-PatchSource peppers(std::int64_t limit = allPatches) {
-    const Image image = readImage(dataFolder() / "classic/peppers.tiff");
-    return {brightnessPlanes(image, image.bounds()), {8}, limit, 0};
-}
-
-double iterationSeconds(const PatchSource& patches, int sparsity, Learner learner = Learner::Itkrm) {
-    std::vector<double> seconds;
-    Stopwatch stopwatch;
-    const auto lap = [&](const Iterate&) { seconds.push_back(std::exchange(stopwatch, {}).seconds()); };
-    std::ignore = runLearner(patches, randomDictionary(64, 64, true, 0),
-                             {.sparsity = sparsity, .iterations = 60, .learner = learner}, lap, {});
-    return median({seconds.begin() + 1, seconds.end()});
-}
-
-double peerPursuitSeconds(const Dictionary& dictionary) {
-    const QTemporaryDir folder;
-    std::ofstream(folder.filePath("atoms").toStdString(), std::ios::binary)
-        .write(reinterpret_cast<const char*>(dictionary.values().data()),
-               std::ssize(std::as_bytes(dictionary.values())));
-    std::ofstream file(folder.filePath("patches").toStdString(), std::ios::binary);
-    const PatchSource sample = peppers(10'000);
-    for (int chunk = 0; chunk < sample.chunkCount(); ++chunk) {
-        sample.forEachBlock(0, chunk, [&](const SignalBlock& block) {
-            for (int n = 0; n < block.count; ++n) {
-                file.write(reinterpret_cast<const char*>(block.vectors.row(n)), 64 * sizeof(float));
-            }
-        });
-    }
-    file.close();
-    return askPeer({"omp", folder.path()});
-}
-
-void benchmarkLearners() {
-    const PatchSource patches = peppers();
-    const std::array images{readImage(dataFolder() / "classic/peppers.tiff"),
-                            readImage(dataFolder() / "classic/mandrill.tiff")};
-    const double itkrm = iterationSeconds(patches, 3);
-    fmt::print("\n| Learner | Error on Peppers | On Mandrill | One iteration |\n|---|---|---|---|\n");
-    for (const LearnerEntry& entry : learnerTable()) {
-        fmt::print("| {} |", entry.title);
-        for (const Image& image : images) {
-            fmt::print(" {:.3f} |",
-                       measureDecay(image, learnDictionary(image, {.learner = entry.learner}).dictionary, {.depth = 3})
-                           .errors.back());
-        }
-        const double seconds = entry.learner == Learner::Itkrm ? itkrm : iterationSeconds(patches, 3, entry.learner);
-        fmt::print(" {:.0f} ms, {:.1f}× |\n", 1e3 * seconds, seconds / itkrm);
-    }
-}
-
-void benchmarkLearning() {
-    printHeader("Peppers", "Peer");
-    const PatchSource patches = peppers();
-    const auto count = static_cast<double>(patches.count());
-    for (const auto& [sparsity, heldToAvx2] : {std::pair(3, false), {3, true}, {5, false}}) {
-        if (heldToAvx2 && comparedSets().size() == 1) {
-            continue;
-        }
-        const double rate = askPeer({"flops"}, heldToAvx2);
-        const double product = 2 * 64 * 64 * count / rate;
-        printRow(fmt::format("One ITKrM iteration, S = {}{}", sparsity, heldToAvx2 ? ", OpenBLAS held to AVX2" : ""),
-                 fmt::format("{:.1f} ms at {:.0f} GFLOPS", 1e3 * product, rate / 1e9), [&, chosen = sparsity] {
-                     const double seconds = iterationSeconds(patches, chosen);
-                     return fmt::format("{:.1f} ms, {:.2f}×", 1e3 * seconds, seconds / product);
-                 });
-    }
-    const Dictionary dictionary = dctDictionary(8, 256);
-    const double peer = peerPursuitSeconds(dictionary);
-    const auto pursueAll = [&, packed = pack(dictionary)] {
-        parallelFor(patches.chunkCount(), {}, [&](int chunk) {
-            BlockCoder coder(packed, 5);
-            patches.forEachBlock(0, chunk, [&](const SignalBlock& block) { coder.pursue(block); });
-        });
-    };
-    printRow("OMP, 256 atoms, 5 steps, per patch", fmt::format("{:.0f} µs", 1e6 * peer), [&] {
-        const double seconds = medianSeconds(9, {pursueAll}).front() / count;
-        return fmt::format("{:.2f} µs, {:.0f}× as fast", 1e6 * seconds, peer / seconds);
-    });
-}
 
 /// Has a peer in Python work on the grey image, and returns the seconds that this took.
 double filterByPeer(const QString& peer, Image& image) {
@@ -172,39 +37,58 @@ double filterByPeer(const QString& peer, Image& image) {
 }
 
 /// Real cameras' crops side by side, stored as a camera would.
-void writeCameraJpeg(const std::string& path) {
+void writeCameraJpeg(const std::string& path, cv::Size size) {
     std::vector<cv::String> names;
     cv::glob(dataFolder() / "polyu/*_real.JPG", names);
     constexpr int side = 512;
-    cv::Mat3b picture(4 * side, 6 * side);
-    for (int index = 0; index < 24; ++index) {
-        cv::imread(names.at(index)).copyTo(picture({index % 6 * side, index / 6 * side, side, side}));
+    const int across = size.width / side + 1;
+    cv::Mat3b picture((size.height / side + 1) * side, across * side);
+    for (int index = 0; index < picture.rows / side * across; ++index) {
+        cv::imread(names.at(index % names.size()))
+            .copyTo(picture({index % across * side, index / across * side, side, side}));
     }
-    cv::imwrite(path, picture({0, 0, 3000, 2000}), {cv::IMWRITE_JPEG_QUALITY, 95});
+    cv::imwrite(path, picture({{}, size}), {cv::IMWRITE_JPEG_QUALITY, 95});
+}
+
+/// As the command line does it.
+void denoiseFile(const std::filesystem::path& input, const std::filesystem::path& output, Method method) {
+    const FileReport report = runBatch({{{input, output}}}, {{method}, {.overwrite = true}}).files.at(0);
+    if (report.status != FileStatus::Done) {
+        throw Error(report.reason);
+    }
 }
 
 void benchmarkCamera() {
     const QTemporaryDir folder;
     const std::string input = folder.filePath("shot.jpg").toStdString();
     const std::string output = folder.filePath("clean.jpg").toStdString();
-    writeCameraJpeg(input);
-    const double peer = medianSeconds(3, {[&] {
-                                          cv::Mat averaged;
-                                          cv::fastNlMeansDenoisingColored(cv::imread(input), averaged, 5, 5, 7, 21);
-                                          cv::imwrite(output, averaged);
-                                      }})
-                            .front();
-    printHeader("A camera's JPEG of 6 MP, file to file", "Colour non-local means");
+    writeCameraJpeg(input, {3000, 2000});
+    const auto peer = [&](int count) {
+        cv::setNumThreads(count);
+        cv::Mat averaged;
+        cv::fastNlMeansDenoisingColored(cv::imread(input), averaged, 5, 5, 7, 21);
+        cv::imwrite(output, averaged);
+        cv::setNumThreads(threads);
+    };
+    const auto product = [&](Method method, int count) {
+        withThreads(count, [&] { denoiseFile(input, output, method); });
+    };
+    // All take turns, so that a change in the machine's load reaches each alike.
+    std::vector<std::string> titles{"Colour non-local means"};
+    std::vector<std::function<void()>> work{[&] { peer(threads); }, [&] { peer(1); }};
     for (const Method method : {Method::Fast, Method::Balanced}) {
-        const auto product = [&] {
-            Warnings warnings;
-            denoiseToFile({Pipeline(openFrames(input, warnings), {method}), {.save = {.overwrite = true}}, output}, {});
-        };
-        printRow(fmt::format("`{}`", settingsOf(method).name), fmt::format("{:.1f} s", peer), [&] {
-            const std::vector<double> seconds = medianSeconds(3, {product, [&] { withThreads(1, product); }});
-            return fmt::format("{:.2f} s, {:.2f}×; {:.2f}× as fast as on one thread", seconds[0], seconds[0] / peer,
-                               seconds[1] / seconds[0]);
-        });
+        titles.push_back(fmt::format("`{}`, {}", settingsOf(method).name, comparedSets().front()));
+        for (const int count : {threads, 1}) {
+            work.emplace_back([=] { product(method, count); });
+        }
+    }
+    useInstructionSet(comparedSets().front());
+    const std::vector<double> seconds = medianSeconds(3, work);
+    useInstructionSet(instructionSets().front());
+    fmt::print("\n| A camera's JPEG of 6 MP, file to file | Time | Two threads over one |\n|---|---|---|\n");
+    for (std::size_t i = 0; i < titles.size(); ++i) {
+        fmt::print("| {} | {:.2f} s, {:.3f}× | {:.2f}× |\n", titles[i], seconds[2 * i], seconds[2 * i] / seconds[0],
+                   seconds[2 * i + 1] / seconds[2 * i]);
     }
 }
 
@@ -265,19 +149,6 @@ void benchmarkMeter() {
     }
 }
 
-void benchmarkThreads() {
-    fmt::print("\n| Two threads against one | Speed-up |\n|---|---|\n");
-    const auto report = [](std::string_view title, const std::function<void()>& work) {
-        const std::vector<double> seconds = medianSeconds(5, {[&] { withThreads(1, work); }, work});
-        fmt::print("| {} | {:.2f}× |\n", title, seconds[0] / seconds[1]);
-    };
-    const PatchSource patches = peppers();
-    report("ITKrM on Peppers", [&] { iterationSeconds(patches, 3); });
-    const Image noisy = addNoise(collage(2000, 2000, false), 25);
-    report("sparse, 4 MP", [&] { std::ignore = denoise(noisy, {.method = Method::Sparse, .sigma = 25}); });
-    report("balanced, 4 MP", [&] { std::ignore = denoise(noisy, {.sigma = 25}); });
-}
-
 /// The most memory that this process has held since the last call, in gigabytes.
 double takePeakMemory() {
     std::ifstream status("/proc/self/status");
@@ -302,21 +173,22 @@ void benchmarkSizes() {
                    seconds / smallest, takePeakMemory());
     }
     const QTemporaryDir folder;
-    const std::filesystem::path path = folder.filePath("shot.dng").toStdString();
+    const std::filesystem::path raw = folder.filePath("shot.dng").toStdString();
     {
         Image mosaic = addNoise(collage(6000, 4000, false), 10);
         std::ranges::transform(mosaic.samples(), mosaic.samples().begin(),
                                [](float value) { return 400 + 12 * value; });
-        writeImage(testing::asRaw(std::move(mosaic)), path);
+        writeImage(testing::asRaw(std::move(mosaic)), raw);
     }
-    takePeakMemory();
-    Warnings warnings;
-    const double seconds =
-        medianSeconds(1,
-                      {[&] { denoiseToFile({Pipeline(openFrames(path, warnings)), {}, path.string() + ".dng"}, {}); }})
-            .front();
-    fmt::print("| 24 MP RAW, file to file | {:.1f} s, {:.1f}× | {:.2f} GB |\n", seconds, seconds / smallest,
-               takePeakMemory());
+    const std::filesystem::path jpeg = folder.filePath("shot.jpg").toStdString();
+    writeCameraJpeg(jpeg, {6000, 4000});
+    for (const std::filesystem::path& input : {jpeg, raw}) {
+        const std::filesystem::path output = folder.filePath("clean").toStdString() + input.extension().string();
+        takePeakMemory();
+        const double seconds = medianSeconds(1, {[&] { denoiseFile(input, output, Method::Balanced); }}).front();
+        fmt::print("| 24 MP {}, file to file | {:.1f} s, {:.1f}× | {:.2f} GB |\n", input == raw ? "RAW" : "JPEG",
+                   seconds, seconds / smallest, takePeakMemory());
+    }
 }
 
 void benchmarkStacks() {
@@ -401,25 +273,13 @@ void benchmarkInpainting() {
 
 } // namespace
 
-int main(int argc, char** argv) try {
-    const std::set<std::string> chosen(argv + 1, argv + argc);
-    cv::setNumThreads(threads);
-    for (const auto& [name, benchmark] : {std::pair("camera", &benchmarkCamera),
-                                          {"learning", &benchmarkLearning},
-                                          {"learners", &benchmarkLearners},
-                                          {"denoising", &benchmarkDenoising},
-                                          {"variants", &benchmarkVariants},
-                                          {"stacks", &benchmarkStacks},
-                                          {"inpainting", &benchmarkInpainting},
-                                          {"meter", &benchmarkMeter},
-                                          {"threads", &benchmarkThreads},
-                                          {"sizes", &benchmarkSizes}}) {
-        if (chosen.empty() || chosen.contains(name)) {
-            withThreads(threads, benchmark);
-        }
-    }
-    return 0;
-} catch (const std::exception& failure) {
-    std::fprintf(stderr, "error: %s\n", failure.what());
-    return 1;
+int main(int argc, char** argv) {
+    return runChosen(argc, argv,
+                     {{"camera", benchmarkCamera},
+                      {"denoising", benchmarkDenoising},
+                      {"variants", benchmarkVariants},
+                      {"stacks", benchmarkStacks},
+                      {"inpainting", benchmarkInpainting},
+                      {"meter", benchmarkMeter},
+                      {"sizes", benchmarkSizes}});
 }
