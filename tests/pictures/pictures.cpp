@@ -4,7 +4,6 @@
 #include "core/io/image_file.h"
 #include "core/learning/recovery.h"
 #include "core/noise/add_noise.h"
-#include "tests/calibration/camera.h"
 #include "tests/support/window_driver.h"
 #include "ui/views/figure.h"
 #include "ui/views/mosaic_view.h"
@@ -14,6 +13,7 @@
 
 #include <QApplication>
 #include <QSlider>
+#include <opencv2/imgproc.hpp>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -97,16 +97,15 @@ void eachMethod() {
     storeSideBySide(versions, {160, 60, 140, 140}, "methods.png");
 }
 
-/// A sample as a simulated camera would take it in poor light, and denoised with no settings.
+/// The Hubble eXtreme Deep Field (NASA, public domain), denoised with no settings and then brightened.
 void beforeAndAfter() {
-    Image picture = load(samplePath("astronaut.png"));
-    std::vector<cv::Mat> planes{asMat(picture, 0), asMat(picture, 1), asMat(picture, 2)};
-    cv::Mat scene;
-    cv::merge(planes, scene);
-    calibration::Dice dice(3);
-    cv::split(calibration::photograph(scene, dice).first, planes);
-    picture = roundedToEightBits(picture);
-    storeSideBySide({picture, denoise(picture).image}, {115, 40, 220, 170}, "before-after.png");
+    const Image noisy = load(PATCHLAB_SOURCE "/tests/pictures/deep-field.jpg");
+    std::vector<Image> versions{noisy, denoise(noisy).image};
+    for (Image& version : versions) {
+        std::ranges::transform(version.samples(), version.samples().begin(),
+                               [](float value) { return 255 * std::pow(value / 255, 0.6F); });
+    }
+    storeSideBySide(versions, {400, 300, 220, 170}, "before-after.png");
 }
 
 void contraction() {
