@@ -32,31 +32,31 @@ cv::Mat1b unlikeNoise(const Grid& removed, const Spectrum& spectrum) {
 }
 
 void RemovedSums::add(const Image& input, const Image& result, const Region& region) {
-    parallelReduce(input.pictureChannels() * divideRoundingUp(region.height, bandHeight), {}, [&](int index) -> Merge {
-        const auto [band, channel] = std::div(index, input.pictureChannels());
+    for (int channel = 0; channel < input.pictureChannels(); ++channel) {
         const DataTest hasData(input, channel);
-        cv::Vec4d sums;
-        for (int y = band * bandHeight; y < std::min(region.height, (band + 1) * bandHeight); ++y) {
-            const std::size_t first = std::size_t{1} * (region.y + y) * input.width() + region.x;
-            const float* noisy = &input.plane(channel)[first];
-            const float* clean = asMat(result, channel)[y];
+        reduceBands(region.height, {}, [&](cv::Range band) -> Merge {
             double level = 0;
             double change = 0;
             double squares = 0;
-            int count = 0;
-            for (int x = 0; x < region.width; ++x) {
-                if (hasData(first + x)) {
-                    const double lost = noisy[x] - clean[x];
-                    level += noisy[x];
-                    change += lost;
-                    squares += lost * lost;
-                    ++count;
+            double count = 0;
+            for (int y = band.start; y < band.end; ++y) {
+                const std::size_t first = std::size_t{1} * (region.y + y) * input.width() + region.x;
+                const float* noisy = &input.plane(channel)[first];
+                const float* clean = asMat(result, channel)[y];
+                for (int x = 0; x < region.width; ++x) {
+                    if (hasData(first + x)) {
+                        const double lost = noisy[x] - clean[x];
+                        level += noisy[x];
+                        change += lost;
+                        squares += lost * lost;
+                        ++count;
+                    }
                 }
             }
-            sums += cv::Vec4d(level + count * input.info().offset, change, squares, count);
-        }
-        return [this, sums] { total += sums; };
-    });
+            const cv::Vec4d sums(level + count * input.info().offset, change, squares, count);
+            return [this, sums] { total += sums; };
+        });
+    }
 }
 
 Audit auditOf(const RemovedSums& sums, const Region& region, double sigma, const cv::Mat1b& suspectCells) {

@@ -95,8 +95,8 @@ void removeAtScale(Scale& scale, cv::Range range, const Scale* coarser, std::spa
         flat.sigmas.push_back(std::max(negligibleSigma, noise[i].strength * flattening.sigma()));
     }
     const bool colour = range.start > 0;
-    // On simulated noise over the CC0 pictures, the cheaper passes then lose 0.15 dB at most.
-    const bool coarse = scale.halvings > 0 || (coarser != nullptr && fineShare(noise.front()) < 0.5);
+    constexpr double lightShare = 0.5; // Below it, the cheaper passes lose 0.15 dB at most on the CC0 simulations.
+    const bool coarse = scale.halvings > 0 || (coarser != nullptr && fineShare(noise.front()) < lightShare);
     const Filtering& filtering = colour || (coarse && method.coarseAsColour) ? method.colour : method.brightness;
     std::vector<Grid> cleaned = codeSparsely(flat, setup, filtering.thinning, progress.part(0, method.codingTime));
     for (int i = 0; i < range.size() && coarser != nullptr && !filtering.passes.empty(); ++i) {

@@ -1,7 +1,7 @@
 #include "core/image/image.h"
 
+#include "core/image/planes.h"
 #include "core/support/error.h"
-#include "core/support/parallel.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,8 @@
 
 #include "core/image/colours.h"
 #include "core/image/gaps.h"
-#include "core/support/parallel.h"
+
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,9 +19,27 @@ std::vector<cv::Range> evenParts(int length, int longest) {
     return parts;
 }
 
+void reduceBands(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work) {
+    constexpr int bandHeight = 16 * sumCell;
+    parallelReduce(divideRoundingUp(rows, bandHeight), progress.silent(),
+                   [&](int index) { return work({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
+}
+
 void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body) {
-    parallelFor(divideRoundingUp(rows, bandHeight), progress.silent(),
-                [&](int index) { body({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
+    reduceBands(rows, progress, [&](cv::Range band) -> Merge {
+        body(band);
+        return [] {};
+    });
+}
+
+void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
+    tbb::this_task_arena::isolate([&] {
+        forEachBand(rows, progress, [&](cv::Range band) {
+            for (int y = band.start; y < band.end; ++y) {
+                body(y);
+            }
+        });
+    });
 }
 
 Grid cellMeans(cv::Size size, const Progress& progress,

@@ -2,7 +2,7 @@
 
 #include "core/image/image.h"
 #include "core/kernels/filters.h"
-#include "core/support/progress.h"
+#include "core/support/parallel.h"
 
 #include <Eigen/Core>
 #include <opencv2/core.hpp>
@@ -35,6 +35,12 @@ namespace patchlab {
 
 /// Runs `body` on all threads, for bands of rows that together make up `rows`. Reports no progress.
 void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
+
+/// Likewise, and what each band returns is merged in their order.
+void reduceBands(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work);
+
+/// Likewise for each row. The calling thread takes up no other work while it waits, so it may hold a lock.
+void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body);
 
 inline constexpr int sumCell = 4;
 

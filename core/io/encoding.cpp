@@ -192,7 +192,7 @@ Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& wa
     return encoding;
 }
 
-void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
+void encodeRows(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
                 const std::function<void(std::string& row)>& put) {
     constexpr int rowsAtOnce = 16;
     parallelReduce(divideRoundingUp(encoding.height, rowsAtOnce), progress, [&](int band) -> Merge {

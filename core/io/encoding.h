@@ -31,7 +31,7 @@ struct Encoding {
 };
 
 /// Calls `put` with each row of the file in turn, from the top or from the bottom.
-void forEachRow(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
+void encodeRows(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
                 const std::function<void(std::string& row)>& put);
 
 /// The value of white, which floats need not have.

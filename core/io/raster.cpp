@@ -1,9 +1,9 @@
 #include "core/io/raster.h"
 
+#include "core/image/planes.h"
 #include "core/io/image_format.h"
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/sample_types.h"
-#include "core/support/parallel.h"
 
 #include <atomic>
 #include <cmath>

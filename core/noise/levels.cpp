@@ -16,9 +16,8 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
     float lowest = largestMeasurement;
     float highest = -largestMeasurement;
     const DataTest hasData(image, channel);
-    parallelReduce(divideRoundingUp(image.height(), bandHeight), progress.silent(), [&](int index) -> Merge {
-        const Region band{0, index * bandHeight, image.width(),
-                          std::min(bandHeight, image.height() - index * bandHeight)};
+    reduceBands(image.height(), progress, [&](cv::Range rows) -> Merge {
+        const Region band{0, rows.start, image.width(), rows.size()};
         Eigen::ArrayXf values =
             Eigen::ArrayXf::Map(asMat(image, channel)[band.y], Eigen::Index{band.width} * band.height);
         if (mayHaveGaps(image, channel, band)) {

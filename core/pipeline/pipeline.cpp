@@ -65,6 +65,15 @@ double shareOfAnalysing(const Region& region) {
     return pixelsInThatTime / (pixelsInThatTime + std::abs(1.0 * region.width * region.height));
 }
 
+DenoiseResult rendered(const Page& page, const DenoiseOptions& options, const Region& region, Image& room,
+                       const Progress& progress) {
+    DenoiseResult result{findingsOf(page)};
+    result.audit = renderStrips(page, options, stages, region, room, progress);
+    result.image = std::move(room);
+    progress.report(1);
+    return result;
+}
+
 SeriesFindings seriesFindingsOf(const Page& sample) {
     return {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas, sample.subspace};
 }
@@ -84,11 +93,22 @@ struct Pipeline::State {
     std::mutex analysing;
     std::mutex storing; ///< Held only briefly, so that `with` never waits for an analysis.
 
-    bool isSpectrum(const Progress& progress) {
+    /// Runs one analysis at a time. A thread that waits inside must not take up a task that asks for the same lock.
+    template <typename Work>
+    auto inTurn(const Work& work) {
         const std::scoped_lock lock(analysing);
-        if (spectrumKnown) {
-            return spectrum.has_value();
-        }
+        return tbb::this_task_arena::isolate(work);
+    }
+
+    bool isSpectrum(const Progress& progress) {
+        return inTurn([&] { return spectrumKnown ? spectrum.has_value() : findSpectrum(progress); });
+    }
+
+    Page analysed(int index, const Progress& progress) {
+        return inTurn([&] { return analysePage(index, progress); });
+    }
+
+    bool findSpectrum(const Progress& progress) {
         std::optional<Pipeline> found;
         try {
             if (const std::optional<Frames> bands = bandsAsChannels(frames, options);
@@ -121,8 +141,7 @@ struct Pipeline::State {
         return spectra[key] = result;
     }
 
-    Page analysed(int index, const Progress& progress) {
-        const std::scoped_lock lock(analysing);
+    Page analysePage(int index, const Progress& progress) {
         const StackAxes axes = options.strength == 0 ? StackAxes() : axesFor(frames, options.across);
         const std::vector<int> members = axes.pagesAlong(index, {AxisKind::Time, AxisKind::Depth});
         const bool sampling = members.size() > 1 && !given && !series.contains(members.front());
@@ -184,7 +203,7 @@ Pipeline::Pipeline(Frames frames, DenoiseOptions options, std::shared_ptr<const 
 }
 
 std::shared_ptr<const SeriesFindings> Pipeline::seriesFindings(const Progress& progress) const {
-    Page page = tbb::this_task_arena::isolate([&] { return state_->analysed(0, progress); });
+    Page page = state_->analysed(0, progress);
     page.steadyVariance = page.series ? std::nullopt : steadyVarianceOf(page);
     return std::make_shared<const SeriesFindings>(page.series.value_or(seriesFindingsOf(page)));
 }
@@ -198,50 +217,41 @@ const DenoiseOptions& Pipeline::options() const {
 }
 
 Findings Pipeline::findings(int page, const Progress& progress) const {
-    // A thread that waits inside the analysis must not take up a task that asks for the same lock.
-    if (tbb::this_task_arena::isolate([&] { return state_->isSpectrum(progress); })) {
+    if (state_->isSpectrum(progress)) {
         const std::shared_ptr<const Image> image = frames().page(page, progress);
         const BandPlace place = bandPlaceOf(frames(), page);
         return findingsOfBand(state_->spectrum->findings(place.page, progress), place.band, *image);
     }
-    return findingsOf(tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress); }));
+    return findingsOf(state_->analysed(page, progress));
 }
 
 DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Progress& progress,
                                std::optional<Method> standIn) const {
-    if (tbb::this_task_arena::isolate([&] { return state_->isSpectrum(progress); })) {
+    if (state_->isSpectrum(progress)) {
         const std::shared_ptr<const Image> image = frames().page(page, progress);
         const BandPlace place = bandPlaceOf(frames(), page);
         region = region.value_or(image->bounds());
         return resultOfBand(*state_->spectrumAt(place.page, *region, progress, standIn), place.band, *image, *region);
     }
     const double analysing = shareOfAnalysing(region ? *region : frames().page(page, progress)->bounds());
-    const Page found =
-        tbb::this_task_arena::isolate([&] { return state_->analysed(page, progress.part(0, analysing)); });
-    DenoiseResult result{findingsOf(found)};
+    const Page found = state_->analysed(page, progress.part(0, analysing));
     DenoiseOptions chosen = options();
     chosen.method = standIn.value_or(chosen.method);
-    result.audit = renderStrips(found, chosen, stages, region.value_or(found.image->bounds()), result.image,
-                                progress.part(analysing, 1));
-    progress.report(1);
-    return result;
+    Image room;
+    return rendered(found, chosen, region.value_or(found.image->bounds()), room, progress.part(analysing, 1));
 }
 
 DenoiseResult Pipeline::renderInPlace(const Progress& progress) const {
     requireInRange("the number of pages", frames().pageCount(), 1, 1);
     const double analysing = shareOfAnalysing(frames().page(0, progress)->bounds());
-    const Page found = tbb::this_task_arena::isolate([&] { return state_->analysed(0, progress.part(0, analysing)); });
-    std::shared_ptr<Image> image = frames().take(0, progress);
+    const Page found = state_->analysed(0, progress.part(0, analysing));
+    const std::shared_ptr<Image> image = frames().take(0, progress);
     {
         const std::scoped_lock brief(state_->storing);
         state_->latest.clear();
     }
-    image = image ? image : std::make_shared<Image>();
-    DenoiseResult result{findingsOf(found)};
-    result.audit = renderStrips(found, options(), stages, found.image->bounds(), *image, progress.part(analysing, 1));
-    result.image = std::move(*image);
-    progress.report(1);
-    return result;
+    Image room;
+    return rendered(found, options(), found.image->bounds(), image ? *image : room, progress.part(analysing, 1));
 }
 
 std::shared_ptr<const Image> Page::imageWithGaps() const {

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] DenoiseResult render(int page = 0, std::optional<Region> region = {}, const Progress& progress = {},
                                        std::optional<Method> standIn = {}) const;
     /// Like `render` for frames of one page, but the result may take over the memory of the input. Nothing else may
-    /// use those frames meanwhile, or hold their page.
+    /// use those frames meanwhile, or read a page that it got from them before.
     [[nodiscard]] DenoiseResult renderInPlace(const Progress& progress = {}) const;
 
 private:

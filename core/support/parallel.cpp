@@ -39,16 +39,6 @@ void parallelReduce(int count, const Progress& progress, const std::function<Mer
     progress.throwIfStopped();
 }
 
-void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
-    const auto band = [&](int index) {
-        for (int y = index * bandHeight; y < std::min(rows, (index + 1) * bandHeight); ++y) {
-            body(y);
-        }
-    };
-    // Reading a page holds a lock, so a thread that waits here must take up no other work.
-    tbb::this_task_arena::isolate([&] { parallelFor(divideRoundingUp(rows, bandHeight), progress.silent(), band); });
-}
-
 void withThreads(int threads, const std::function<void()>& work) {
     // More threads than this gain nothing, and each takes address space for its stack and its heap.
     constexpr int threadsPerCore = 4;

@@ -20,12 +20,6 @@ using Merge = std::function<void()>;
 void parallelReduce(int count, const Progress& progress, const std::function<Merge(int)>& work,
                     int mostAtOnce = INT_MAX);
 
-/// Work on a plane is shared out in bands of so many rows.
-inline constexpr int bandHeight = 64;
-
-/// Runs `body` for each row, and for those of one band in their order. Reports no progress.
-void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body);
-
 /// Runs `work` with this many threads for everything that it starts.
 void withThreads(int threads, const std::function<void()>& work);
 

@@ -155,7 +155,7 @@ void writeBmp(const Image& image, const Encoding& encoding, Destination& destina
                             words({header.compression, size, perMetre(density.x), perMetre(density.y), 0, 0}) + extras);
     Encoding blueFirst = encoding;
     std::swap(blueFirst.sources[0], blueFirst.sources[encoding.channels() > 1 ? 2 : 0]);
-    forEachRow(image, blueFirst, true, progress, [&](std::string& row) {
+    encodeRows(image, blueFirst, true, progress, [&](std::string& row) {
         row.resize(header.stride());
         destination.file.append(row);
     });

@@ -61,7 +61,7 @@ public:
         for (int channel = 0; channel < unit_.channels; ++channel) {
             encoding.sources = {channel};
             int y = 0;
-            forEachRow(image, encoding, unit_.bottomUp, progress.step(channel, unit_.channels), [&](std::string& row) {
+            encodeRows(image, encoding, unit_.bottomUp, progress.step(channel, unit_.channels), [&](std::string& row) {
                 std::memcpy(numbers.data(), row.data(), row.size());
                 std::ranges::transform(numbers, numbers.begin(),
                                        [&](double value) { return storedNumber(value, unit_); });

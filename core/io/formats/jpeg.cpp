@@ -247,7 +247,7 @@ void writeJpeg(const Image& image, const Encoding& encoding, Destination& destin
     }
     lib.call(jpeg_start_compress, TRUE);
     writeSegments(lib, image, encoding, destination);
-    forEachRow(image, encoding, false, progress, [&](std::string& row) {
+    encodeRows(image, encoding, false, progress, [&](std::string& row) {
         auto* samples = reinterpret_cast<JSAMPROW>(row.data());
         lib.call(jpeg_write_scanlines, &samples, 1);
     });

@@ -211,7 +211,7 @@ void writePng(const Image& image, const Encoding& encoding, Destination& destina
                  reinterpret_cast<png_const_bytep>(chunk.data.data()), chunk.data.size());
     }
     png_set_swap(lib.png);
-    forEachRow(image, encoding, false, progress,
+    encodeRows(image, encoding, false, progress,
                [&](std::string& row) { lib.call(png_write_row, reinterpret_cast<png_const_bytep>(row.data())); });
     lib.call(png_write_end, nullptr);
     destination.file.append(bytes ? bytes.view() : throw std::bad_alloc());

@@ -94,7 +94,7 @@ void writePnm(const Image& image, const Encoding& encoding, Destination& destina
     if (floats && image.info().peak) {
         destination.warnings.push_back(fmt::format("PFM cannot record that white is {:g}.", *image.info().peak));
     }
-    forEachRow(image, encoding, floats, progress, [&](std::string& row) {
+    encodeRows(image, encoding, floats, progress, [&](std::string& row) {
         swapBytes(row, encoding.type == SampleType::UInt16 ? 2 : 1);
         destination.file.append(row);
     });
@@ -105,7 +105,7 @@ void writePbm(const Image& image, const Encoding& encoding, Destination& destina
     if (std::ranges::any_of(image.plane(0), [&](float value) { return value != 0 && value != image.info().peak; })) {
         destination.warnings.emplace_back("PBM holds only black and white, so the greys were lost.");
     }
-    forEachRow(image, encoding, false, progress, [&](std::string& row) {
+    encodeRows(image, encoding, false, progress, [&](std::string& row) {
         std::string packed((row.size() + 7) / 8, '\0');
         for (std::size_t x = 0; x < row.size(); ++x) {
             const bool black = static_cast<std::uint8_t>(row[x]) < encoding.highest / 2;

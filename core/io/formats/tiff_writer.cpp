@@ -194,7 +194,7 @@ void TiffWriter::writePixels(const Image& image, const TiffLayout& layout, Page&
             }
             rows.clear();
         };
-        forEachRow(image, planeEncoding(exact, image, layout, plane), false, progress.step(plane, planes), put);
+        encodeRows(image, planeEncoding(exact, image, layout, plane), false, progress.step(plane, planes), put);
     }
 }
 

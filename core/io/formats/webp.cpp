@@ -62,7 +62,7 @@ Image readWebP(std::string_view bytes, const Progress& progress) {
 
 void writeWebP(const Image& image, const Encoding& encoding, Destination& destination, const Progress& progress) {
     std::string pixels;
-    forEachRow(image, encoding, false, progress.silent(), [&](std::string& row) { pixels += row; });
+    encodeRows(image, encoding, false, progress.silent(), [&](std::string& row) { pixels += row; });
     WebPConfig config;
     WebPPicture picture;
     WebPMemoryWriter encoded;
