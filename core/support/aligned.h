@@ -19,6 +19,7 @@ struct VectorAlignedAllocator {
     T* allocate(std::size_t count) { return static_cast<T*>(allocateAlignedZeros(count * sizeof(T))); }
     void deallocate(T* values, std::size_t /*count*/) { freeAligned(values); }
     void construct(T* /*zero*/) {}
+    void destroy(T* /*plain*/) {} // Without this, GCC 12 steps through all values to destroy them.
     bool operator==(const VectorAlignedAllocator&) const = default;
 };
 
