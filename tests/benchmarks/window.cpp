@@ -120,6 +120,9 @@ void measure(const QString& title, Image image) {
         user.trigger("cancelAction");
         cancelling = std::max(cancelling, secondsToRest());
     }
+    user.window->open(samplePath("coffee.png")); // The large picture is let go.
+    spinUntil(idle);
+    spinFor(0.05);
     fmt::print("| {} | {:.1f} s | {:.0f} ms | {:.0f} ms | {:.0f} ms |\n", title.toStdString(), opening,
                1e3 * firstAtoms, 1e3 * stalls.longest(), 1e3 * cancelling);
 }

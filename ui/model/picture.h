@@ -9,8 +9,7 @@ namespace patchlab::ui {
 /// An image ready to draw. It never changes, so threads share it freely.
 using Picture = std::shared_ptr<const Pyramid>;
 
-[[nodiscard]] inline Picture makePicture(Image image, const Progress& progress) {
-    return std::make_shared<const Pyramid>(std::move(image), progress);
-}
+/// It is freed in another thread, since giving back gigabytes would stall the window.
+[[nodiscard]] Picture makePicture(Image image, const Progress& progress);
 
 } // namespace patchlab::ui
