@@ -25,8 +25,8 @@ def peak_megabytes() -> float:
 def main() -> None:
     allowed = int(sys.argv[2]) if len(sys.argv) > 2 else 400
     scene = 255 * imread(Path(sys.argv[1]) / "set12/08.png")[:400, :400].astype(float)
-    print("| Array | Workers | Time | Peak memory of a worker |\n|---|---|---|---|")
-    for share, workers in ((0.25, 1), (0.25, 2), (8, 2)):
+    print("| Array | Workers | Time | Frames a second | Peak memory of a worker |\n|---|---|---|---|---|")
+    for share, workers in ((0.25, 1), (0.25, 2), (4, 1), (8, 2)):
         shape = (round(share * allowed * 1e6 / scene.nbytes / 16) * 16, *scene.shape)
         with tempfile.TemporaryDirectory() as folder:
             source, out = (
@@ -42,7 +42,8 @@ def main() -> None:
                 patchlab.denoise(da.from_zarr(source), axes="TYX", method="fast", out=out)
                 seconds = time.perf_counter() - start
                 peak = max(client.run(peak_megabytes).values())
-            print(f"| {source.nbytes / 1e6:.0f} MB | {workers} | {seconds:.0f} s | {peak:.0f} MB |", flush=True)
+            speed = f"{seconds:.0f} s | {shape[0] / seconds:.2f}"
+            print(f"| {source.nbytes / 1e6:.0f} MB | {workers} | {speed} | {peak:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":

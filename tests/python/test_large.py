@@ -67,6 +67,11 @@ def test_out_is_filled(tmp_path, whole, lazy):
         assert_array_equal(out[...].astype("f"), whole)
 
 
+@pytest.mark.parametrize(("files", "written"), [((3, 64, 64), (6, 64, 128)), ((1000, 8, 8), (1000, 8, 8))])
+def test_a_task_writes_whole_files_and_no_more_than_it_must_hold(files, written):
+    assert _lazy._whole_files(files, (8, 120, 140)) == written
+
+
 def test_a_wrong_out_is_refused(tmp_path):
     source = stored(tmp_path / "in", VOLUME, (8, 50, 50))
     again = zarr.open_array(str(tmp_path / "in"), mode="r+")

@@ -106,29 +106,43 @@ def _lazy_series(source: Stack, recipe: Recipe, missing: NDArray[np.bool_] | Non
     )
 
 
-def denoise_lazily(
-    array: Any, layout: Layout, recipes: Sequence[Recipe], missing: NDArray[np.bool_] | None, workers: int | None
-) -> Any:
-    """The result has the array's chunks."""
-    series = [_lazy_series(one, recipe, missing, workers) for one, recipe in zip(layout.stacks(array), recipes)]
-    apart = [axis for axis, letter in enumerate(layout.letters) if letter not in ORDER]
-    for axis in reversed(apart):
-        count = layout.shape[axis]
-        series = [da.stack(series[first : first + count]) for first in range(0, len(series), count)]
-    return da.moveaxis(series[0], range(len(apart)), apart).rechunk(array.chunks)
+def _whole_files(files: Sequence[int], block: Sequence[int]) -> tuple[int, ...]:
+    """No two tasks may write one file. Each writes as many as a block holds, since a worker's memory grows by tasks."""
+    whole = tuple(size // side * side for side, size in zip(files, block))
+    return whole if all(whole) else tuple(files)
 
 
-def compute_into(result: Any, out: Store) -> None:
+def _compute_into(result: Any, out: Store) -> None:
     """Only a zarr array outside this process's memory can be written by other processes."""
     kept_in = type(getattr(out, "store", None)).__name__
     try:
         if is_instance(out, "zarr", "Array") and kept_in not in ("MemoryStore", "KVStore"):
-            # No two tasks may write one file.
             files = getattr(out, "shards", None) or getattr(out, "chunks")  # noqa: B009
-            da.store(result.rechunk(files), out, lock=False)
+            da.store(result.rechunk(_whole_files(files, [sizes[0] for sizes in result.chunks])), out, lock=False)
         else:
             da.store(result, out, scheduler="threads")
     except (ValueError, MemoryError):
         raise
     except Exception as error:
         raise OSError(f"a chunk could not be read or written, and out is incomplete: {error}") from error
+
+
+def denoise_lazily(
+    array: Any,
+    layout: Layout,
+    recipes: Sequence[Recipe],
+    missing: NDArray[np.bool_] | None,
+    workers: int | None,
+    out: Store | None,
+) -> Any:
+    """The result has the array's chunks, or is computed into `out`."""
+    series = [_lazy_series(one, recipe, missing, workers) for one, recipe in zip(layout.stacks(array), recipes)]
+    apart = [axis for axis, letter in enumerate(layout.letters) if letter not in ORDER]
+    for axis in reversed(apart):
+        count = layout.shape[axis]
+        series = [da.stack(series[first : first + count]) for first in range(0, len(series), count)]
+    result = da.moveaxis(series[0], range(len(apart)), apart)
+    if out is None:
+        return result.rechunk(array.chunks)
+    _compute_into(result, out)
+    return out

@@ -201,14 +201,12 @@ def denoise(
     # These need all pictures to pass through this process.
     watched = removed is not None or audit is not None or progress is not None
     if is_instance(array, "dask.array", "Array") and not watched and (flags is None or flags.ndim == 2):
-        from ._lazy import compute_into, denoise_lazily
+        from ._lazy import denoise_lazily
 
         if across == "none" and not isinstance(noise, list | tuple):
             layout = layout.apart()
             recipes = recipes[:1] * len(layout.stacks(array))
-        result = denoise_lazily(array, layout, recipes, None if flags is None else flags.astype(bool), workers)
-        if out is not None:
-            compute_into(result, out)
+        result = denoise_lazily(array, layout, recipes, None if flags is None else flags.astype(bool), workers, out)
     else:
         layout.require_within_limits()
         result = np.empty(layout.shape, result_type) if out is None else out
