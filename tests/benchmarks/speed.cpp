@@ -19,6 +19,7 @@
 #include <opencv2/photo.hpp>
 
 #include <fstream>
+#include <future>
 #include <malloc.h>
 
 using namespace patchlab;
@@ -61,34 +62,46 @@ void denoiseFile(const std::filesystem::path& input, const std::filesystem::path
 void benchmarkCamera() {
     const QTemporaryDir folder;
     const std::string input = folder.filePath("shot.jpg").toStdString();
-    const std::string output = folder.filePath("clean.jpg").toStdString();
     writeCameraJpeg(input, {3000, 2000});
-    const auto peer = [&](int count) {
-        cv::setNumThreads(count);
+    using Job = std::function<void(const std::string& output)>;
+    const auto product = [&](Method method) -> std::pair<std::string, Job> {
+        return {fmt::format("`{}`, {}", settingsOf(method).name, comparedSets().front()),
+                [&input, method](const std::string& output) { denoiseFile(input, output, method); }};
+    };
+    const Job peer = [&](const std::string& output) {
         cv::Mat averaged;
         cv::fastNlMeansDenoisingColored(cv::imread(input), averaged, 5, 5, 7, 21);
         cv::imwrite(output, averaged);
+    };
+    const std::vector<std::pair<std::string, Job>> rows{
+        {"Colour non-local means", peer}, product(Method::Fast), product(Method::Balanced)};
+    // Two jobs of one thread share nothing, so they show what a second core of this machine can give.
+    const auto runAtOnce = [&](const Job& job, int copies, int threadsEach) {
+        cv::setNumThreads(threadsEach);
+        std::vector<std::future<void>> running;
+        for (int copy = 0; copy < copies; ++copy) {
+            const std::string output = folder.filePath(QString("clean%1.jpg").arg(copy)).toStdString();
+            running.push_back(std::async(std::launch::async, withThreads, threadsEach, [=] { job(output); }));
+        }
+        std::ranges::for_each(running, [](std::future<void>& one) { one.get(); });
         cv::setNumThreads(threads);
     };
-    const auto product = [&](Method method, int count) {
-        withThreads(count, [&] { denoiseFile(input, output, method); });
-    };
     // All take turns, so that a change in the machine's load reaches each alike.
-    std::vector<std::string> titles{"Colour non-local means"};
-    std::vector<std::function<void()>> work{[&] { peer(threads); }, [&] { peer(1); }};
-    for (const Method method : {Method::Fast, Method::Balanced}) {
-        titles.push_back(fmt::format("`{}`, {}", settingsOf(method).name, comparedSets().front()));
-        for (const int count : {threads, 1}) {
-            work.emplace_back([=] { product(method, count); });
+    std::vector<std::function<void()>> work;
+    for (const auto& row : rows) {
+        for (const std::pair<int, int>& shape : {std::pair(1, threads), {1, 1}, {threads, 1}}) {
+            work.emplace_back([&, shape] { runAtOnce(row.second, shape.first, shape.second); });
         }
     }
     useInstructionSet(comparedSets().front());
     const std::vector<double> seconds = medianSeconds(3, work);
     useInstructionSet(instructionSets().front());
-    fmt::print("\n| A camera's JPEG of 6 MP, file to file | Time | Two threads over one |\n|---|---|---|\n");
-    for (std::size_t i = 0; i < titles.size(); ++i) {
-        fmt::print("| {} | {:.2f} s, {:.3f}× | {:.2f}× |\n", titles[i], seconds[2 * i], seconds[2 * i] / seconds[0],
-                   seconds[2 * i + 1] / seconds[2 * i]);
+    fmt::print("\n| A camera's JPEG of 6 MP, file to file | Time | Two threads over one | Two jobs at once |\n"
+               "|---|---|---|---|\n");
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const std::span own = std::span(seconds).subspan(3 * i, 3);
+        fmt::print("| {} | {:.2f} s, {:.3f}× | {:.2f}× | {:.2f}× |\n", rows[i].first, own[0], own[0] / seconds[0],
+                   own[1] / own[0], threads * own[1] / own[2]);
     }
 }
 
