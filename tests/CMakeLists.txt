@@ -91,7 +91,14 @@ patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
 patchlab_tool(pictures pictures/pictures.cpp patchlab_window_driver)
 
 # The simulations' own loops take most of the calibration's time, so they are optimised in full.
-file(GLOB calibration_sources CONFIGURE_DEPENDS calibration/*.cpp)
-add_executable(calibrate ${calibration_sources})
+add_library(patchlab_simulation STATIC calibration/camera.cpp calibration/scenes.cpp calibration/spoilers.cpp)
+target_link_libraries(patchlab_simulation PUBLIC patchlab_core patchlab_internals opencv_imgcodecs)
+add_executable(calibrate calibration/calibrate.cpp calibration/examples.cpp calibration/fitting.cpp)
 set_target_properties(calibrate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin UNITY_BUILD ON)
-target_link_libraries(calibrate PRIVATE patchlab_core patchlab_internals opencv_imgcodecs)
+target_link_libraries(calibrate PRIVATE patchlab_simulation)
+
+add_library(patchlab_scoreboard STATIC scoreboard/board.cpp scoreboard/damage.cpp scoreboard/scenes.cpp
+                                       scoreboard/scoring.cpp scoreboard/trials.cpp)
+target_link_libraries(patchlab_scoreboard PUBLIC patchlab_fixtures patchlab_simulation)
+patchlab_tool(scoreboard_benchmark benchmarks/scoreboard.cpp patchlab_scoreboard)
+patchlab_test(scoreboard/scoreboard patchlab_scoreboard)

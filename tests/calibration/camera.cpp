@@ -10,16 +10,6 @@ int colourAt(int x, int y) {
     return x % 2 + y % 2;
 }
 
-cv::Mat1f mosaicOf(const cv::Mat3f& colours) {
-    cv::Mat1f mosaic(colours.size());
-    for (int y = 0; y < mosaic.rows; ++y) {
-        for (int x = 0; x < mosaic.cols; ++x) {
-            mosaic(y, x) = colours(y, x)[colourAt(x, y)];
-        }
-    }
-    return mosaic;
-}
-
 struct Camera {
     int demosaicing = 0;
     double borrowedDetail = 0; ///< Good demosaicing gives red and blue the detail of green.
@@ -75,6 +65,16 @@ cv::Mat reducedNoise(const cv::Mat& noise, Dice& dice) {
 }
 
 } // namespace
+
+cv::Mat1f mosaicOf(const cv::Mat3f& colours) {
+    cv::Mat1f mosaic(colours.size());
+    for (int y = 0; y < mosaic.rows; ++y) {
+        for (int x = 0; x < mosaic.cols; ++x) {
+            mosaic(y, x) = colours(y, x)[colourAt(x, y)];
+        }
+    }
+    return mosaic;
+}
 
 std::pair<cv::Mat, cv::Mat> photograph(const cv::Mat& scene, Dice& dice) {
     const Camera camera{dice.oneOf({cv::COLOR_BayerBG2RGB, cv::COLOR_BayerBG2RGB_EA}),

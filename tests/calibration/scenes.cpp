@@ -225,6 +225,10 @@ cv::Mat drawScene(Pictures pictures, cv::Size size, Dice& dice) {
     return clipped(scene);
 }
 
+cv::Mat drawTexturedScene(Pictures pictures, cv::Size size, Dice& dice) {
+    return textured(crop(pictures, size, 1, dice), pictures, dice);
+}
+
 cv::Mat speckleField(cv::Size size, double grain, Dice& dice) {
     std::vector<cv::Mat> wave;
     cv::split(unitVariance(blurred(dice.normal(size, 2), grain)), wave);

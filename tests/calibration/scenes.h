@@ -10,6 +10,9 @@ namespace patchlab::calibration {
 /// with texture all over it.
 [[nodiscard]] cv::Mat drawScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
 
+/// A crop with texture all over it.
+[[nodiscard]] cv::Mat drawTexturedScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
+
 /// A pattern that fills the frame and is only a few pixels fine. Its peaks may pass 255.
 [[nodiscard]] cv::Mat drawFineScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
 

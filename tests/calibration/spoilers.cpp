@@ -69,25 +69,6 @@ Shot speckle(const cv::Mat& scene, Dice& dice) {
     return {.noisy = lifted.mul(root.mul(root).mul(root)), .reference = lifted, .white = true};
 }
 
-cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
-    constexpr float nearlyNormal = 20;
-    cv::Mat counts = dice.normal(means.size(), means.channels());
-    const auto* mean = means.ptr<float>();
-    for (float& count : std::span(counts.ptr<float>(), counts.total() * counts.channels())) {
-        const float expected = *mean++;
-        if (expected > nearlyNormal) {
-            count = std::max(0.0F, std::round(expected + std::sqrt(expected) * count + (count * count - 1) / 6));
-            continue;
-        }
-        count = 0;
-        double chance = std::exp(-expected);
-        for (double left = dice.between(0, 1) - chance; left > 0 && chance > 0; left -= chance) {
-            chance *= expected / ++count;
-        }
-    }
-    return counts;
-}
-
 /// A microscope's or telescope's detector.
 Shot detected(const cv::Mat& scene, double gain, Dice& dice) {
     const cv::Mat light = dice.chance(0.5) ? scene : cv::Mat(raised(scene / 255, dice.between(1, 2.5)) * 255);
@@ -246,6 +227,29 @@ bool edit(Shot& shot, Dice& dice) {
 }
 
 } // namespace
+
+cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
+    constexpr float nearlyNormal = 20;
+    cv::Mat counts = dice.normal(means.size(), means.channels());
+    const auto* mean = means.ptr<float>();
+    for (float& count : std::span(counts.ptr<float>(), counts.total() * counts.channels())) {
+        const float expected = *mean++;
+        if (expected > nearlyNormal) {
+            count = std::max(0.0F, std::round(expected + std::sqrt(expected) * count + (count * count - 1) / 6));
+            continue;
+        }
+        count = 0;
+        double chance = std::exp(-expected);
+        for (double left = dice.between(0, 1) - chance; left > 0 && chance > 0; left -= chance) {
+            chance *= expected / ++count;
+        }
+    }
+    return counts;
+}
+
+Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice) {
+    return std::ranges::find(spoilers, kind, &Spoiler::kind)->spoil(scene, dice);
+}
 
 Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
     const int side = dice.oneOf({40, 64, 96, 96, 128, 128, 128, 160, 160, 192, 256, channels == 1 ? 384 : 256});

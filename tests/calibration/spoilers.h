@@ -18,6 +18,12 @@ struct Shot {
     std::string_view kind;
 };
 
+/// Poisson counts with these means.
+[[nodiscard]] cv::Mat photonCounts(const cv::Mat& means, Dice& dice);
+
+/// One of the kinds that `takeShot` chooses from, with no editing afterwards.
+[[nodiscard]] Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice);
+
 /// Draws a scene and spoils it in one of the ways that cameras, microscopes, scanners and editors do.
 [[nodiscard]] Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice);
 
