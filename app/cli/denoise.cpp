@@ -16,8 +16,10 @@ Json toJson(const FileReport& file) {
     constexpr std::array statusNames{"done", "skipped", "failed"};
     constexpr std::array typeNames{"uint8", "int8", "uint16", "int16", "uint32", "int32", "half", "float", "double"};
     const FileOutcome& outcome = file.outcome;
-    const Json audit{
-        {"flux", outcome.audit.flux}, {"removed", outcome.audit.removed}, {"suspect", outcome.audit.suspect}};
+    const Json audit{{"flux", outcome.audit.flux},
+                     {"removed", outcome.audit.removed},
+                     {"suspect", outcome.audit.suspect},
+                     {"little_noise", outcome.audit.littleNoise}};
     return {
         {"input", file.input.string()},
         {"output", file.output.string()},

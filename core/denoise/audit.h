@@ -10,10 +10,11 @@ namespace patchlab {
 struct Audit {
     static constexpr int cellSide = 8;
 
-    double flux = 1;    ///< The result's sum over the input's.
-    double removed = 0; ///< The deviation of what was removed, over that of the noise.
-    double suspect = 0; ///< The share of the picture where more was removed than that noise explains.
-    Mask suspectCells;  ///< Where that is: a flag for each square of `cellSide` pixels of the whole page.
+    double flux = 1;          ///< The result's sum over the input's.
+    double removed = 0;       ///< The deviation of what was removed, over that of the noise.
+    double suspect = 0;       ///< The share of the picture where more was removed than that noise explains.
+    Mask suspectCells;        ///< Where that is: a flag for each square of `cellSide` pixels of the whole page.
+    bool littleNoise = false; ///< The meter found almost none. If there is more, a plain area will show it.
 };
 
 /// In one line.

@@ -7,19 +7,11 @@
 
 namespace patchlab {
 
-/// For each square of `sumCell` pixels, 255 where what was removed from a stabilised plane has more fine or coarse
-/// energy than its noise could have.
-[[nodiscard]] cv::Mat1b unlikeNoise(const Grid& removed, const Spectrum& spectrum);
+/// How many pixels around a place sway its verdict.
+inline constexpr int auditReach = 16;
 
-/// Over the samples with data.
-struct RemovedSums {
-    cv::Vec4d total; ///< The input, what it lost, the squares of that, and their number.
-
-    /// `result` covers `region` of the input.
-    void add(const Image& input, const Image& result, const Region& region);
-};
-
-/// `suspectCells` cover all of the input.
-[[nodiscard]] Audit auditOf(const RemovedSums& sums, const Region& region, double sigma, const cv::Mat1b& suspectCells);
+/// For each square of `sumCell` pixels, 255 where what was removed has more fine or coarse variance than noise of this
+/// spectrum, times `level`, could have. A shift of the mean is no fault: noise that was cut off causes one.
+[[nodiscard]] cv::Mat1b unlikeNoise(const Grid& removed, const Spectrum& spectrum, double level);
 
 } // namespace patchlab

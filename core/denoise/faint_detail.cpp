@@ -1,5 +1,6 @@
 #include "core/denoise/faint_detail.h"
 
+#include "core/denoise/odds.h"
 #include "core/denoise/probes.h"
 #include "core/image/planes.h"
 #include "core/kernels/grid_eigen.h"
@@ -28,27 +29,35 @@ const std::array<Probe, 12> detailProbes{{{0.8},
 
 /// In deviations of a probe's reading.
 struct Bars {
-    float plain; ///< What the noisy plane must show. The more things are tried, the higher chance reaches.
+    float plain; ///< What the noisy plane must show before the odds are asked at all.
     float lost;  ///< What the result must lack of it.
 };
-constexpr Bars spotBars{4.2F, 1.7F};
-constexpr Bars streakBars{5, 2.5F};
-constexpr Bars colourBars{6.4F, 2.3F}; ///< A camera's colour noise has heavier tails than its model.
+constexpr Bars spotBars{3.8F, 1.6F};
+constexpr Bars streakBars{4.7F, 2.5F};
+constexpr Bars colourBars{6.1F, 2.3F}; ///< A camera's colour noise has heavier tails than its model.
 /// Any filter loses a little on a textured ground, so the roughness there raises the second bar, by at most this.
 constexpr float roughnessCap = 2;
-/// A find this far below its bar is dropped, and one as far above it is given back whole.
-constexpr float doubtfulMargin = 0.3F;
 
 constexpr int planeBorder = 18; ///< The furthest that a probe looks.
 
 using PerPlane = std::array<float, 4>;
 
 struct Find {
-    float margin = 0; ///< Above its bar.
-    cv::Point at;
+    Sighting sighting;
     int probe = 0;
     int planes = 1; ///< The brightness alone, or all.
+
+    [[nodiscard]] float margin() const { return sighting.strength - sighting.bar; }
 };
+
+/// What chance reaches about once in some megapixels. A narrow probe is tried in more places, and a streak in more
+/// directions, and each factor of e adds 2 to the square.
+float loneBarOf(const Probe& probe) {
+    constexpr double atWidthOne = 5;
+    const double directions = probe.round() ? 1 : 6; // Of the eight, neighbours overlap.
+    return static_cast<float>(
+        std::sqrt(atWidthOne * atWidthOne + 2 * std::log(directions / (probe.width * probe.width))));
+}
 
 Grid withBorder(const cv::Mat1f& plane) {
     Grid whole(plane.rows + 2 * planeBorder, plane.cols + 2 * planeBorder);
@@ -140,6 +149,7 @@ void search(std::span<const Blurred> planes, std::span<const Grid> gains, int in
     const Probe& probe = detailProbes.at(index);
     const Bars bars = probe.round() ? spotBars : streakBars;
     const Bars colourBar{colourBars.plain + bars.plain - spotBars.plain, colourBars.lost + bars.lost - spotBars.lost};
+    const float loneBar = loneBarOf(probe);
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
     using Cell = Eigen::Array<float, gainCell, 1>;
@@ -153,14 +163,15 @@ void search(std::span<const Blurred> planes, std::span<const Grid> gains, int in
         }
         const auto weigh = [&](int x, int count, float lost, Bars bar) {
             PerPlane weights{};
+            cv::Vec4f colour;
             for (int i = 0; i < count; ++i) {
-                weights[i] = readings(i, x) / lost * gains[i].row(y / gainCell)[x / gainCell];
+                colour[i] = readings(i, x) / lost;
+                weights[i] = colour[i] * gains[i].row(y / gainCell)[x / gainCell];
             }
-            const Relief relief =
-                reliefAt(planes.first(count), weights, probe, {x, y}, bar.plain - doubtfulMargin - lost);
-            const float margin = lost + relief.prominence - bar.plain;
-            if (margin > -doubtfulMargin && lost > bar.lost + std::min(roughnessCap, relief.roughness)) {
-                finds.push_back({margin, {x, y}, index, count});
+            const Relief relief = reliefAt(planes.first(count), weights, probe, {x, y}, bar.plain - lost);
+            const float strength = lost + relief.prominence;
+            if (strength > bar.plain && lost > bar.lost + std::min(roughnessCap, relief.roughness)) {
+                finds.push_back({{{x, y}, strength, loneBar + bar.plain - bars.plain, colour}, index, count});
             }
         };
         const std::array<const float*, 4> rows{readings[0], readings[1], readings[2], readings[3]};
@@ -190,32 +201,55 @@ cv::Mat1f shapeOf(const Probe& probe) {
     return probe.drawn(cvCeil(3.5 * probe.width) + (probe.round() ? 0 : 2 * Probe::rowReach));
 }
 
-/// The plainest find of each place speaks for it.
-void giveBack(std::span<const Find> finds, std::span<const Grid> noisy, std::span<Grid> clean) {
-    static const auto shapes = [] {
-        std::vector<cv::Mat1f> all(detailProbes.size());
-        std::ranges::transform(detailProbes, all.begin(), shapeOf);
-        return all;
-    }();
-    constexpr float claimedShare = 0.2F; // Of a shape's peak.
-    cv::Mat1b claimed(asMat(noisy.front()).size(), 0);
-    for (const Find& find : finds) {
-        if (claimed(find.at) >= find.planes) {
-            continue;
-        }
+/// The part of a find's shape that lies inside the plane.
+struct Footprint {
+    Footprint(const Find& find, cv::Size plane) {
+        static const auto shapes = [] {
+            std::vector<cv::Mat1f> all(detailProbes.size());
+            std::ranges::transform(detailProbes, all.begin(), shapeOf);
+            return all;
+        }();
         const cv::Mat1f& whole = shapes[find.probe];
         const int radius = whole.rows / 2;
-        const cv::Rect square(find.at - cv::Point(radius, radius), whole.size());
-        const cv::Rect area = square & cv::Rect({}, claimed.size());
-        const cv::Mat1f shape = whole(area - square.tl());
-        const double trust = std::min(1.0F, (find.margin + doubtfulMargin) / (2 * doubtfulMargin));
-        for (int i = claimed(find.at); i < find.planes; ++i) {
-            cv::Mat1f result = asMat(clean[i])(area);
-            const double height = trust * shape.dot(asMat(noisy[i])(area) - result) / shape.dot(shape);
-            cv::scaleAdd(shape, height, result, result);
+        const cv::Rect square(find.sighting.at - cv::Point(radius, radius), whole.size());
+        area = square & cv::Rect({}, plane);
+        shape = whole(area - square.tl());
+        peak = whole(radius, radius);
+    }
+
+    cv::Rect area;
+    cv::Mat1f shape;
+    float peak = 0;
+};
+
+/// The plainest find of each place speaks for it. One in colour may add to one in the brightness.
+std::vector<Find> plainestOf(std::vector<Find> finds, cv::Size plane) {
+    constexpr float claimedShare = 0.2F; // Of a shape's peak.
+    std::ranges::stable_sort(finds, std::greater(), &Find::margin);
+    cv::Mat1b claimed(plane, 0);
+    std::vector<Find> plainest;
+    for (const Find& find : finds) {
+        if (claimed(find.sighting.at) < find.planes) {
+            const Footprint print(find, plane);
+            cv::Mat1b mine = claimed(print.area);
+            mine.setTo(find.planes, (print.shape > claimedShare * print.peak) & (mine < find.planes));
+            plainest.push_back(find);
         }
-        cv::Mat1b mine = claimed(area);
-        mine.setTo(find.planes, (shape > claimedShare * whole(radius, radius)) & (mine < find.planes));
+    }
+    return plainest;
+}
+
+void giveBack(std::span<const Find> finds, std::span<const Grid> noisy, std::span<Grid> clean) {
+    std::vector<Sighting> sightings(finds.size());
+    std::ranges::transform(finds, sightings.begin(), &Find::sighting);
+    const std::vector<float> trust = trustIn(sightings);
+    for (std::size_t index = 0; index < finds.size(); ++index) {
+        for (int i = 0; i < finds[index].planes && trust[index] > 0; ++i) {
+            const auto [area, shape, peak] = Footprint(finds[index], asMat(clean[i]).size());
+            cv::Mat1f result = asMat(clean[i])(area);
+            cv::scaleAdd(shape, trust[index] * shape.dot(asMat(noisy[i])(area) - result) / shape.dot(shape), result,
+                         result);
+        }
     }
 }
 
@@ -263,6 +297,9 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
                 std::max(1.0F, noise[i].strength) * std::sqrt(expected[i][probes.start + probe].variance);
             gains[probe][i] = gainsOf(planes[i], detailProbes.at(probes.start + probe), deviation,
                                       shares.rows() > 0 ? asMat(shares) : cv::Mat1f());
+            // What has correlated the noise, such as a camera's processing, has also bent its distribution.
+            constexpr double processedMargin = 1.12;
+            asMat(gains[probe][i]) /= isCorrelated(noise[i].spectrum) ? processedMargin : 1;
         });
         constexpr int rowsInCache = 32;
         parallelReduce(divideRoundingUp(rows, rowsInCache), progress.silent(), [&](int band) -> Merge {
@@ -274,8 +311,7 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
             return [&finds, found = std::move(found)] { finds.insert(finds.end(), found.begin(), found.end()); };
         });
     }
-    std::ranges::stable_sort(finds, std::greater(), &Find::margin);
-    giveBack(finds, noisy, clean);
+    giveBack(plainestOf(std::move(finds), asMat(noisy.front()).size()), noisy, clean);
 }
 
 } // namespace patchlab

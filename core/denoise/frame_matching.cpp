@@ -46,7 +46,13 @@ cv::Mat1f eventsIn(const cv::Mat1f& difference, double variance) {
     const cv::Mat1f usual =
         cv::max(meanToDeviation * widelyBlurred(cv::abs(spots), 2 * cells.coarse), std::sqrt(variance * cells.noise()));
     const cv::Mat1f heights = spots / usual;
-    cv::Mat1f excess = cv::max(heights.mul(heights, 1 / ramp) - chance / ramp, 0);
+    // Plain events make faint ones near them likelier. Chance alone covers a ten-thousandth of a frame with such.
+    constexpr double plain = 14;      // Variances.
+    constexpr double crowded = 0.015; // Of the area around.
+    constexpr double lowering = 5;    // Of the bar, where they are that crowded.
+    const cv::Mat1f squares = heights.mul(heights);
+    const cv::Mat1f company = widelyBlurred(cv::min(cv::max(squares - plain, 0), 1), 2 * cells.coarse);
+    cv::Mat1f excess = cv::max((squares - chance + lowering / crowded * cv::min(company, crowded)) / ramp, 0);
     cv::dilate(excess, excess, cv::Mat::ones(7, 7, CV_8U));
     return excess;
 }

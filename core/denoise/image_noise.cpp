@@ -123,6 +123,19 @@ Stabiliser ImageNoise::stabiliser(ChannelGroup group) const {
     return {group, group.of(model.channels), group.of(subject.levels())};
 }
 
+Grid ImageNoise::fieldIn(ChannelGroup group, const Region& region, const Region& picture) const {
+    const std::span channels = group.of(model.channels);
+    // One band's field does not speak for a spectrum.
+    const bool even = std::ranges::any_of(channels, &NoiseMap::empty, &ChannelNoise::field);
+    Grid factors = even ? Grid() : Grid(region.height, region.width);
+    for (int y = 0; y < factors.rows(); ++y) {
+        for (int x = 0; x < region.width; ++x) {
+            factors.row(y)[x] = channels.front().field.at(region.x + x, region.y + y, picture);
+        }
+    }
+    return factors;
+}
+
 ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progress) {
     NoiseSubject subject(image, model.mosaic, progress);
     const double sigma = overallSigma(model, image);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/denoise/denoise.h"
+#include "core/kernels/grid.h"
 #include "core/noise/channel_groups.h"
 #include "core/noise/subject.h"
 
@@ -17,6 +18,8 @@ struct ImageNoise {
     /// Those that have noise to remove. Of a grey picture that is stored as colour, one channel stands for all three.
     [[nodiscard]] std::vector<ChannelGroup> groups() const;
     [[nodiscard]] Stabiliser stabiliser(ChannelGroup group) const;
+    /// The factor on the group's noise at each pixel of a region of the picture. Empty if the noise is even.
+    [[nodiscard]] Grid fieldIn(ChannelGroup group, const Region& region, const Region& picture) const;
 };
 
 /// The noise as the options tell it, or else as it is measured.

@@ -9,6 +9,7 @@
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
 #include "core/learning/learners.h"
+#include "core/noise/bayer.h"
 #include "core/noise/channel_groups.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
@@ -167,6 +168,21 @@ void fillGroup(Image& image, ChannelGroup group, const Mask& mask, const HoleFil
     }
 }
 
+void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, bool refined, const Progress& progress) {
+    if (!mask.any()) {
+        return;
+    }
+    const double learning = options.dictionary ? 0 : 0.15;
+    const HoleFiller filler(options.dictionary
+                                ? brightnessAtoms(*options.dictionary)
+                                : dictionaryAround(image, mask, options.seed, progress.part(0, learning)),
+                            refined);
+    const std::vector<ChannelGroup> groups = channelGroups(image.pictureChannels(), image.info().rgb);
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        fillGroup(image, groups[index], mask, filler, progress.part(learning, 1).step(index, groups.size()));
+    }
+}
+
 } // namespace
 
 Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& options, const Progress& progress) {
@@ -176,15 +192,20 @@ Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& option
     if (!mask.any()) {
         return result;
     }
-    const double learning = options.dictionary ? 0 : 0.15;
-    const HoleFiller filler(options.dictionary
-                                ? brightnessAtoms(*options.dictionary)
-                                : dictionaryAround(image, mask, options.seed, progress.part(0, learning)),
-                            refined);
-    const std::vector<ChannelGroup> groups = channelGroups(image.pictureChannels(), image.info().rgb);
-    for (std::size_t index = 0; index < groups.size(); ++index) {
-        fillGroup(result, groups[index], mask, filler, progress.part(learning, 1).step(index, groups.size()));
+    if (image.channels() > 1 || !isMosaic(withGaps(image, mask))) {
+        fillAll(result, mask, options, refined, progress);
+        return result;
     }
+    // Neighbours in a mosaic have other colours, so each site is filled as a picture of its own.
+    Image sites = splitMosaic(image, progress);
+    const Image holes = splitMosaic(pictureOf(mask, image), progress);
+    for (int site = 0; site < sites.channels(); ++site) {
+        Image one(sites.width(), sites.height(), 1, sites.info());
+        asMat(sites, site).copyTo(asMat(one, 0));
+        fillAll(one, toMask(asMat(holes, site) > 0), options, refined, progress.step(site, sites.channels()));
+        asMat(one, 0).copyTo(asMat(sites, site));
+    }
+    joinMosaic(sites, image.bounds(), result);
     return result;
 }
 

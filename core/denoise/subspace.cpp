@@ -113,7 +113,8 @@ Subspace subspaceOf(const Image& image, const ImageNoise& noise, const Progress&
     constexpr double leastNoise = 0.1;
     constexpr double mostNoise = 1.4;
     const Eigen::MatrixXd identity = Eigen::MatrixXd::Identity(size, size);
-    Eigen::ArrayXd variances = (covariance + 1e-3 * identity).ldlt().solve(identity).diagonal().array().inverse();
+    const Eigen::ArrayXd unshared = (covariance + 1e-3 * identity).ldlt().solve(identity).diagonal().array().inverse();
+    Eigen::ArrayXd variances = unshared;
     Eigen::MatrixXd axes;
     for (int round = 0; round < 4; ++round) {
         progress.throwIfStopped();
@@ -137,11 +138,14 @@ Subspace subspaceOf(const Image& image, const ImageNoise& noise, const Progress&
                           variances > leastOwnNoise && variances < mostNoise)
                              .count();
     Subspace found{std::vector<float>(image.pictureChannels(), 1)};
+    found.unshared = found.sigmas;
     for (Eigen::Index axis = 0; axis < axes.cols() && 2 * sharing >= size; ++axis) {
         std::vector<float>& weights = found.axes.emplace_back(found.sigmas.size());
         for (int i = 0; i < size; ++i) {
             weights[bands[i]] = static_cast<float>(axes(i, axis));
             found.sigmas[bands[i]] = static_cast<float>(std::sqrt(variances[i]));
+            found.unshared[bands[i]] =
+                static_cast<float>(std::sqrt(unshared[i] * count / (count - static_cast<double>(size))));
         }
     }
     return found;

@@ -12,6 +12,8 @@ namespace patchlab {
 struct Subspace {
     std::vector<float> sigmas;            ///< Each band's noise, which the others tell more exactly than any meter.
     std::vector<std::vector<float>> axes; ///< Orthonormal, once each band is divided by its noise.
+    std::vector<float>
+        unshared; ///< The deviation of what no other band predicts: its noise, and any picture of its own.
 
     [[nodiscard]] bool empty() const { return axes.empty(); }
     [[nodiscard]] Grid component(int axis, std::span<const Grid> bands) const;

@@ -47,12 +47,37 @@ bool hasCleanOutline(const cv::Mat1b& area) {
     return cv::countNonZero(sides) > std::int64_t{raggedOneIn} * cv::countNonZero(sides > 2);
 }
 
+bool leavesConvexRest(const cv::Mat1b& area) {
+    std::vector<std::vector<cv::Point>> outlines;
+    cv::findContours(~area, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+    if (outlines.size() != 1) {
+        return false;
+    }
+    std::vector<cv::Point> hull;
+    cv::convexHull(outlines.front(), hull);
+    return cv::contourArea(hull) - cv::contourArea(outlines.front()) < cv::arcLength(hull, true) / 2;
+}
+
+bool isBrightest(const PixelValue& value, const Image& image) {
+    for (int channel = 0; channel < image.pictureChannels(); ++channel) {
+        if (cv::countNonZero(asMat(image, channel) > value[channel]) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Mask unlessAll(const cv::Mat1b& area) {
+    return area.empty() || cv::countNonZero(area) == area.rows * area.cols ? Mask() : toMask(area);
+}
+
 } // namespace
 
-Mask paddingOf(const Image& image) {
+EdgeAreas edgeAreasOf(const Image& image) {
     constexpr std::size_t mostValues = 4; // One for each edge. With more, it is a smooth picture in few levels.
     const std::map<PixelValue, std::vector<cv::Point>> runs = edgeRuns(image);
     cv::Mat1b padding;
+    cv::Mat1b highlights;
     for (const auto& [value, seeds] : runs.size() <= mostValues ? runs : decltype(runs)()) {
         cv::Mat1b area(image.height(), image.width(), 255);
         for (int channel = 0; channel < image.pictureChannels(); ++channel) {
@@ -64,10 +89,11 @@ Mask paddingOf(const Image& image) {
             }
         }
         if (area = area == 1; hasCleanOutline(area)) {
-            padding = padding.empty() ? area : cv::Mat1b(padding | area);
+            cv::Mat1b& kind = isBrightest(value, image) && !leavesConvexRest(area) ? highlights : padding;
+            kind = kind.empty() ? area : cv::Mat1b(kind | area);
         }
     }
-    return padding.empty() || cv::countNonZero(padding) == padding.rows * padding.cols ? Mask() : toMask(padding);
+    return {unlessAll(padding), unlessAll(highlights)};
 }
 
 } // namespace patchlab

@@ -1,5 +1,6 @@
 #include "core/noise/bayer.h"
 
+#include "core/image/gaps.h"
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
 
@@ -17,25 +18,32 @@ struct Carrier {
 };
 
 /// How far the pattern in a block stands out: the squared mean of its amplitude in each cell, over the variance
-/// of that mean. Noise and texture give χ² with one degree of freedom. NaN for a block that is plain or lacks data.
+/// of that mean. Noise and texture give χ² with one degree of freedom. Cells with a gap are left out. NaN for a block
+/// that is plain or has few others.
 double significanceOf(const Carrier& carrier, const Image& image, int left, int top) {
     const int side = carrier.side;
+    const DataTest hasData(image, 0);
     double sum = 0;
     double squares = 0;
+    int count = 0;
     for (int y = top; y < top + side * cellsPerSide; y += side) {
         for (int x = left; x < left + side * cellsPerSide; x += side) {
             double amplitude = 0;
+            bool whole = true;
             for (int row = 0; row < side; ++row) {
                 for (int column = 0; column < side; ++column) {
-                    amplitude += carrier.weights[row * side + column] * double{image.at(x + column, y + row)};
+                    const std::size_t pixel = std::size_t{1} * (y + row) * image.width() + x + column;
+                    amplitude += carrier.weights[row * side + column] * double{image.plane(0)[pixel]};
+                    whole = whole && hasData(pixel);
                 }
             }
-            sum += amplitude;
-            squares += amplitude * amplitude;
+            sum += whole ? amplitude : 0;
+            squares += whole ? amplitude * amplitude : 0;
+            count += whole ? 1 : 0;
         }
     }
-    const double coherent = sum * sum / (cellsPerSide * cellsPerSide);
-    return (cellsPerSide * cellsPerSide - 1) * coherent / (squares - coherent);
+    const double coherent = sum * sum / count;
+    return count < cellsPerSide ? NAN : (count - 1) * coherent / (squares - coherent);
 }
 
 /// Whether most blocks show one of the carriers, which have one size.

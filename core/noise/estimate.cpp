@@ -1,5 +1,6 @@
 #include "core/noise/estimate.h"
 
+#include "core/image/gaps.h"
 #include "core/image/orientation.h"
 #include "core/image/sampling.h"
 #include "core/noise/bayer.h"
@@ -13,6 +14,7 @@
 #include "core/support/parallel.h"
 
 #include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
 
 namespace patchlab {
 namespace {
@@ -140,21 +142,7 @@ Region checkedArea(const Region& region, const Image& image, bool mosaic) {
     return mosaic ? cellsOf(stored) : stored;
 }
 
-} // namespace
-
-NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels channels) {
-    if (channels == Channels::Colour && image.pictureChannels() < 3) {
-        throw InvalidOption(fmt::format("colour needs three channels, and the image has {}", image.pictureChannels()));
-    }
-    const bool colour = channels == Channels::Auto ? image.info().rgb : channels == Channels::Colour;
-    return {.channels = std::vector<ChannelNoise>(subject.levels().size()),
-            .colour = colour && !subject.greyAsColour(),
-            .mosaic = subject.mosaic(),
-            .peak = image.info().peak,
-            .offset = image.info().offset};
-}
-
-NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
+NoiseModel measureWhole(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
                         const Progress& progress) {
     NoiseModel model = blankModel(image, subject, options.channels);
     const std::optional<Region> area =
@@ -181,6 +169,58 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
     }
     if (subject.greyAsColour()) {
         model.channels[0] = model.channels[1] = model.channels[2];
+    }
+    return model;
+}
+
+} // namespace
+
+NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels channels) {
+    if (channels == Channels::Colour && image.pictureChannels() < 3) {
+        throw InvalidOption(fmt::format("colour needs three channels, and the image has {}", image.pictureChannels()));
+    }
+    const bool colour = channels == Channels::Auto ? image.info().rgb : channels == Channels::Colour;
+    return {.channels = std::vector<ChannelNoise>(subject.levels().size()),
+            .colour = colour && !subject.greyAsColour(),
+            .mosaic = subject.mosaic(),
+            .peak = image.info().peak,
+            .offset = image.info().offset};
+}
+
+NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
+                        const Progress& progress) {
+    constexpr double harmless = 0.002; // So few gaps leave nine blocks in ten whole.
+    const Image& channels = subject.channelsOf(image);
+    std::vector<cv::Mat1b> scattered(channels.pictureChannels());
+    std::vector<double> shares(scattered.size());
+    for (int i = 0; i < std::ssize(scattered) && !subject.xTrans() && !image.info().alpha; ++i) {
+        if (mayHaveGaps(channels, i, channels.bounds())) {
+            const cv::Mat1b gaps = gapsOf(channels, i, channels.bounds());
+            cv::Mat1b wide;
+            cv::morphologyEx(gaps, wide, cv::MORPH_OPEN, cv::Mat::ones(3, 3, CV_8U));
+            scattered[i] = gaps & ~wide;
+            shares[i] = cv::mean(scattered[i], ~wide)[0] / 255;
+        }
+    }
+    if (std::ranges::max(shares) < harmless) {
+        return measureWhole(image, subject, options, progress);
+    }
+    // The meters need whole blocks, so scattered gaps are bridged, and the noise that they lack is allowed for.
+    Image bridged = channels;
+    for (int i = 0; i < std::ssize(scattered); ++i) {
+        if (shares[i] > 0) {
+            asMat(finitePlane(channels, i, channels.bounds())).copyTo(asMat(bridged, i), scattered[i]);
+        }
+    }
+    if (subject.mosaic()) {
+        joinMosaic(std::exchange(bridged, image), image.bounds(), bridged);
+    }
+    NoiseModel model =
+        measureWhole(bridged, NoiseSubject(bridged, subject.mosaic(), progress.silent()), options, progress);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        for (NoisePoint& point : model.channels[i].curve) {
+            point.sigma /= std::sqrt(1 - shares[i]);
+        }
     }
     return model;
 }

@@ -178,6 +178,32 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
     return result;
 }
 
+std::vector<Grid> Stabiliser::removedBetween(const Image& before, const Image& after) const {
+    std::vector<Grid> planes(group_.count);
+    for (int i = 0; i < group_.count; ++i) {
+        const cv::Mat1f clean = asMat(after, group_.first + i);
+        cv::Mat1f removed = asMat(planes[i] = Grid(clean.rows, clean.cols));
+        cv::subtract(asMat(before, group_.first + i), clean, removed);
+        cv::Mat1f levels = clean;
+        if (mayHaveGaps(before, group_.first + i, before.bounds())) {
+            const cv::Mat1b gaps = gapsOf(before, group_.first + i, before.bounds());
+            removed.setTo(0, gaps);
+            fillGaps(levels = clean.clone(), gaps);
+        }
+        const Grid cells = cellMeans(clean.size(), {}, [&](int y, auto sum) { sum += rowOf(levels, y); });
+        Eigen::ArrayXf gains(cells.columns() * sumCell);
+        for (int y = 0; y < clean.rows; ++y) {
+            for (int x = 0; x < cells.columns() && y % sumCell == 0; ++x) {
+                const double sigma = curves_[i].restore(curves_[i].stabilise(cells.row(y / sumCell)[x])).sigma;
+                gains.segment<sumCell>(x * sumCell) = static_cast<float>(1 / sigma);
+            }
+            rowOf(removed, y) *= gains.head(clean.cols);
+        }
+    }
+    rotatePlanes(planes, rotation_, {});
+    return planes;
+}
+
 double Stabiliser::brightnessAt(double Levels::* level) const {
     double sum = 0;
     for (int i = 0; i < std::min(group_.count, 4); ++i) {

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] std::vector<Grid> evenedOut(const Image& image, const Region& region) const;
     [[nodiscard]] StableRegion stabilise(const Image& image, const Region& region, const Progress& progress = {}) const;
 
+    /// The planes of the difference, each pixel over the deviation at its level, and zeros where there is no data.
+    [[nodiscard]] std::vector<Grid> removedBetween(const Image& before, const Image& after) const;
+
     /// What the first plane holds where all channels are at one of their levels.
     [[nodiscard]] double brightnessAt(double Levels::* level) const;
 

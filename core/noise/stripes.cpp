@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <numbers>
+#include <numeric>
 
 namespace patchlab {
 namespace {
@@ -113,6 +114,23 @@ double deviationBehind(std::span<const float> steps) {
     return quantileOf(std::move(bends), 0.3) / lowQuantile / std::sqrt(6);
 }
 
+/// The usual size of the second differences between lines that are `lag` apart.
+double bendAt(std::span<const float> steps, std::size_t lag) {
+    std::vector<float> bends;
+    for (std::size_t i = lag; i + lag <= steps.size(); ++i) {
+        const auto sum = [&](std::size_t first) { return std::reduce(&steps[first], &steps[first] + lag); };
+        bends.push_back(std::abs(sum(i) - sum(i - lag)));
+    }
+    return quantileOf(std::move(bends), 0.5);
+}
+
+/// A detector's errors are independent, so lines three apart differ no more than neighbours do. What comes through a
+/// lens or a slit is wider than a pixel.
+bool areIndependent(std::span<const float> steps) {
+    constexpr double byChance = 1.45; // Independent errors pass it once in two hundred pictures.
+    return bendAt(steps, 3) < byChance * bendAt(steps, 1);
+}
+
 /// The same by the median of the fine frequencies, which a periodic pattern does not sway.
 double deviationByFrequency(std::span<const float> steps, double limit) {
     cv::Mat1f profile(1, static_cast<int>(steps.size()) / 2 * 2);
@@ -148,6 +166,28 @@ bool arePlain(const Steps& steps, double leastError = 0) {
     return error > 0 && deviationOf(steps) > plain * std::max(error, leastError);
 }
 
+/// The likeliest independent errors of this deviation, if the scene adds so much variance to each step.
+Eigen::VectorXd errorsBehind(const Steps& steps, double deviation, const cv::Mat1d& sceneVariances) {
+    const auto count = static_cast<int>(steps.sizes.size());
+    std::vector<Eigen::Triplet<double>> terms{{count, count, 1}};
+    Eigen::VectorXd sums = Eigen::VectorXd::Zero(count + 1);
+    for (int i = 0; i < count; ++i) {
+        constexpr double dependence = 5;   // A scene's errors go together along a line.
+        constexpr double slowShare = 0.01; // Of the errors' variance: leaves what is wider than ten lines or so.
+        constexpr double edge = 5;         // Deviations. A higher step is the scene's.
+        const double size = steps.sizes[i];
+        const double doubt = dependence * steps.variances[i] + slowShare * deviation * deviation + sceneVariances(i) +
+                             std::pow(2 * std::max(0.0, std::abs(size) - edge * deviation), 2);
+        const bool known = std::isfinite(size) && std::isnormal(doubt);
+        const double weight = known ? deviation * deviation / doubt : 0;
+        terms.insert(terms.end(), {{i, i, 1 + weight}, {i + 1, i + 1, weight}, {i + 1, i, -weight}});
+        sums.segment<2>(i) += Eigen::Vector2d(-weight, weight) * (known ? size : 0);
+    }
+    Eigen::SparseMatrix<double> normal(count + 1, count + 1);
+    normal.setFromTriplets(terms.begin(), terms.end());
+    return Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(normal).solve(sums);
+}
+
 /// Many sensors read odd and even lines apart, so that pattern is an error too.
 std::vector<double> integrated(Steps steps) {
     const auto count = static_cast<int>(steps.sizes.size());
@@ -161,26 +201,24 @@ std::vector<double> integrated(Steps steps) {
         steps.sizes[i] -= sign(i) * oddEven;
     }
     const double deviation = deviationBehind(steps.sizes);
-    std::vector<Eigen::Triplet<double>> terms{{count, count, 1}};
-    Eigen::VectorXd sums = Eigen::VectorXd::Zero(count + 1);
-    for (int i = 0; i < count; ++i) {
-        constexpr double dependence = 5;   // A scene's errors go together along a line.
-        constexpr double slowShare = 0.01; // Of the errors' variance: leaves what is wider than ten lines or so.
-        constexpr double edge = 5;         // Deviations. A higher step is the scene's.
-        const double size = steps.sizes[i];
-        const double doubt = dependence * steps.variances[i] + slowShare * deviation * deviation +
-                             std::pow(2 * std::max(0.0, std::abs(size) - edge * deviation), 2);
-        const bool known = std::isfinite(size) && std::isnormal(doubt);
-        const double weight = known ? deviation * deviation / doubt : 0;
-        terms.insert(terms.end(), {{i, i, 1 + weight}, {i + 1, i + 1, weight}, {i + 1, i, -weight}});
-        sums.segment<2>(i) += Eigen::Vector2d(-weight, weight) * (known ? size : 0);
+    // The scene's own steps are what the errors leave. Where they are large, the next round trusts the steps less.
+    constexpr int rounds = 4;
+    constexpr double sceneShare = 0.5; // The rest of what is left is the steps' own error.
+    cv::Mat1d sceneVariances(1, count, 0.0);
+    Eigen::VectorXd found;
+    for (int round = 0; round < rounds; ++round) {
+        found = errorsBehind(steps, deviation, sceneVariances);
+        for (int i = 0; i < count; ++i) {
+            const double left = steps.sizes[i] - (found[i + 1] - found[i]);
+            sceneVariances(i) = std::isfinite(left) ? left * left : 0;
+        }
+        cv::GaussianBlur(sceneVariances, sceneVariances, {5, 1}, 1);
+        sceneVariances *= sceneShare;
     }
-    Eigen::SparseMatrix<double> normal(count + 1, count + 1);
-    normal.setFromTriplets(terms.begin(), terms.end());
-    const Eigen::VectorXd found = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(normal).solve(sums);
+    constexpr double likely = 3.5; // Deviations. A line that stands out further is the scene's.
     std::vector<double> errors(count + 1);
     for (int i = 0; i <= count; ++i) {
-        errors[i] = found[i] - sign(i) * oddEven / 2;
+        errors[i] = std::clamp(found[i], -likely * deviation, likely * deviation) - sign(i) * oddEven / 2;
     }
     return errors;
 }
@@ -220,7 +258,7 @@ bool areStriped(const Lines& lines) {
     const Steps steps = Changes(samplesOf(lines, middle, enoughRuns)).offsetSteps();
     // The parts of a tiled picture agree exactly, but no fit is much better than its own variance says.
     constexpr double leastShare = 0.8;
-    return arePlain(steps, leastShare * std::sqrt(quantileOf(steps.variances, 0.5) / 2));
+    return arePlain(steps, leastShare * std::sqrt(quantileOf(steps.variances, 0.5) / 2)) && areIndependent(steps.sizes);
 }
 
 LineErrors removeStripes(const Lines& lines) {

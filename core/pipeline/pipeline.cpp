@@ -15,20 +15,24 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 14> stages{{
+constexpr std::array<Stage, 18> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
     {StageName::Relate, relateStage, 0.02},
-    {StageName::Learn, learnStage, 0.58},
+    {StageName::Learn, learnStage, 0.55},
+    {StageName::Weigh, weighStage, 0.03},
+    {.name = StageName::Flux, .render = fluxStage},
     {.name = StageName::Bound, .render = boundStage},
     {.name = StageName::Split, .render = splitStage},
     {.name = StageName::Cut, .render = cutStage},
     {.name = StageName::Unbias, .render = unbiasStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
+    {.name = StageName::Grain, .render = grainStage},
+    {.name = StageName::Temper, .render = temperStage, .reach = temperReach},
     {.name = StageName::Project, .render = projectStage},
-    {.name = StageName::Trim, .render = trimStage},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
+    {.name = StageName::Smooth, .render = smoothStage},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
 }};
 
@@ -75,7 +79,7 @@ DenoiseResult rendered(const Page& page, const DenoiseOptions& options, const Re
 }
 
 SeriesFindings seriesFindingsOf(const Page& sample) {
-    return {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas, sample.subspace};
+    return {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas, sample.subspace, sample.manner};
 }
 
 } // namespace
@@ -183,7 +187,7 @@ Pipeline Pipeline::with(DenoiseOptions options) const {
     const StageName affected = firstAffected(state_->options, options);
     Pipeline changed(state_->frames, std::move(options));
     const std::scoped_lock brief(state_->storing);
-    if (affected > StageName::Learn) {
+    if (affected > StageName::Weigh) {
         changed.state_->series = state_->series;
         changed.state_->given = state_->given;
         changed.state_->spectrumKnown = state_->spectrumKnown;
@@ -257,6 +261,28 @@ DenoiseResult Pipeline::renderInPlace(const Progress& progress) const {
 std::shared_ptr<const Image> Page::imageWithGaps() const {
     return mask.any() || padding.any() ? std::make_shared<const Image>(withGaps(withGaps(*image, mask), padding))
                                        : image;
+}
+
+Image Page::givenIn(const Region& region) const {
+    Image given = image->cropped(region);
+    for (int channel = 0; stripePart && channel < given.pictureChannels(); ++channel) {
+        asMat(given, channel) += asMat(*stripePart, channel)(asRect(region));
+    }
+    return given;
+}
+
+void passOnWider(Tile& tile, const Region& wider, const std::function<void(const Region&, Image&)>& finish) {
+    Tile whole = tile;
+    whole.region = wider;
+    std::optional<Image> room;
+    if (wider != tile.region) {
+        whole.output = &room.emplace(tile.page.original().cropped(wider, tile.progress));
+    }
+    passOn(whole);
+    finish(wider, *whole.output);
+    for (int channel = 0; room && channel < room->channels(); ++channel) {
+        asMat(*room, channel)(asRect(tile.region) - asRect(wider).tl()).copyTo(asMat(*tile.output, channel));
+    }
 }
 
 void passOn(Tile& tile) {

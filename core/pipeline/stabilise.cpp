@@ -7,16 +7,6 @@
 namespace patchlab {
 namespace {
 
-Grid fieldIn(const NoiseMap& field, const Region& region, const Region& picture) {
-    Grid factors = field.empty() ? Grid() : Grid(region.height, region.width);
-    for (int y = 0; y < factors.rows(); ++y) {
-        for (int x = 0; x < region.width; ++x) {
-            factors.row(y)[x] = field.at(region.x + x, region.y + y, picture);
-        }
-    }
-    return factors;
-}
-
 /// In stabilised units, the tones are spaced about as the eye sees them.
 void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
     constexpr double least = 0.01;
@@ -35,10 +25,7 @@ void stabiliseStage(Tile& tile) {
     const Stabiliser stabiliser = tile.page.noise.stabiliser(tile.group);
     StableRegion stable = stabiliser.stabilise(*tile.input, tile.padded, tile.progress);
     tile.planes = std::move(stable.planes);
-    const std::span channels = tile.group.of(tile.page.noise.model.channels);
-    // One band's field does not speak for a spectrum.
-    const bool even = std::ranges::any_of(channels, &NoiseMap::empty, &ChannelNoise::field);
-    tile.field = even ? Grid() : fieldIn(channels.front().field, tile.padded, tile.input->bounds());
+    tile.field = tile.page.noise.fieldIn(tile.group, tile.padded, tile.input->bounds());
     if (tile.options.shadowStrength != 1) {
         weighShadows(tile, stabiliser);
     }

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/denoise/across_frames.h"
+#include "core/denoise/second_opinion.h"
 #include "core/denoise/subspace.h"
+#include "core/denoise/tails.h"
+#include "core/image/padding.h"
 #include "core/noise/quantisation.h"
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
@@ -13,19 +16,29 @@ namespace patchlab {
 /// For each channel, those of its rows and of its columns.
 using StripeOffsets = std::vector<std::array<std::vector<double>, 2>>;
 
+/// How one stabilised plane is to be treated, beyond what the noise model says.
+struct PlaneManner {
+    Tails tails{};
+    Smoothing smoothing;
+};
+
 /// What was found in the sample of a series.
 struct SeriesFindings : Findings {
     /// The `quietVariance` of its frames, if they all have about the same noise.
     std::optional<double> steadyVariance;
     std::vector<double> ricianSigmas;
     Subspace subspace;
+    std::vector<PlaneManner> manner;
 };
 
 /// What the stages have found in a page. Each sees what those before it left.
 struct Page : PageInput {
     std::optional<SeriesFindings> series; ///< If it is part of one.
     Mask padding;
+    Mask highlights; ///< Blown ones at the edge. They are part of the picture, but come back as they came.
     StripeOffsets stripes;
+    std::shared_ptr<const Image> stripePart; ///< What unstriping took from `image`, if it ran.
+    bool stripesArePlain = false;
     ImageNoise noise;
     std::optional<double> steadyVariance; ///< Of a series' sample.
     PerSide<NeighbourNoise> neighbourNoise;
@@ -33,12 +46,15 @@ struct Page : PageInput {
     std::optional<BlockMatrix> jpegBounds;
     Subspace subspace;
     Dictionary dictionary;
+    std::vector<PlaneManner> manner; ///< For each channel of the noise model.
     Mask hotPixels;
     std::string notice;
     std::shared_ptr<const Image> withPadding; ///< If `image` has gaps in its place.
 
     /// With gaps for the mask and the padding.
     [[nodiscard]] std::shared_ptr<const Image> imageWithGaps() const;
+    /// The file's own samples, but for those that were to be repaired, and with gaps for the padding.
+    [[nodiscard]] Image givenIn(const Region& region) const;
     /// What a result starts from.
     [[nodiscard]] const Image& original() const { return withPadding ? *withPadding : *image; }
 };
@@ -59,7 +75,6 @@ struct Tile {
     Neighbours neighbours;
     Image* output = nullptr; ///< It covers `region` of the input.
     Region region;
-    cv::Mat1b suspectCells; ///< The audit's, of the whole page.
     ChannelGroup group;
     std::vector<PlaneNoise> noise;
     Region kept;              ///< The part of `region` that is being made.
@@ -95,21 +110,28 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
 
 /// Runs the stages that are left.
 void passOn(Tile& tile);
+/// The same for a region around the tile's, whose result goes through `finish`.
+void passOnWider(Tile& tile, const Region& wider, const std::function<void(const Region&, Image&)>& finish);
 
 void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void relateStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void fluxStage(Tile& tile);
 void boundStage(Tile& tile);
 void splitStage(Tile& tile);
 void cutStage(Tile& tile);
 void unbiasStage(Tile& tile);
 void stabiliseStage(Tile& tile);
+void grainStage(Tile& tile);
+void temperStage(Tile& tile);
 void projectStage(Tile& tile);
-void trimStage(Tile& tile);
 void keepStage(Tile& tile);
+void smoothStage(Tile& tile);
 void filterStage(Tile& tile);
+[[nodiscard]] int temperReach(const Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);
 [[nodiscard]] int filterReach(const Tile& tile);
 

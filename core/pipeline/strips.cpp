@@ -1,7 +1,7 @@
 #include "core/pipeline/stages.h"
 
-#include "core/denoise/auditing.h"
-#include "core/image/planes.h"
+#include "core/image/gaps.h"
+#include "core/pipeline/auditor.h"
 #include "core/support/parallel.h"
 
 namespace patchlab {
@@ -15,6 +15,15 @@ void pasteRows(const Image& part, cv::Range rows, int top, Image& whole, const P
     });
 }
 
+/// Whichever way the stages took, padding and blown highlights come back as they came.
+void returnEdgeAreas(const Page& page, const Region& part, Image& result) {
+    for (const Mask& area : {page.padding, page.highlights}) {
+        for (int channel = 0; area.any() && channel < result.channels(); ++channel) {
+            asMat(page.original(), channel)(asRect(part)).copyTo(asMat(result, channel), asMat(area)(asRect(part)));
+        }
+    }
+}
+
 } // namespace
 
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
@@ -24,15 +33,14 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
     const Image& original = page.original();
     requireInside(region, original);
     const bool filtered = page.notice.empty() && options.strength > 0;
-    const cv::Mat1b suspectCells(divideRoundingUp(original.height(), Audit::cellSide),
-                                 divideRoundingUp(original.width(), Audit::cellSide), std::uint8_t{0});
-    RemovedSums removed;
+    Auditor auditor(page);
     const auto render = [&](const Region& part, const Progress& share) {
         Image strip = original.cropped(part, share);
         if (filtered) {
-            Tile tile{page, options, steps, share, page.image.get(), page.neighbours, &strip, part, suspectCells};
+            Tile tile{page, options, steps, share, page.image.get(), page.neighbours, &strip, part};
             passOn(tile);
-            removed.add(*page.image, strip, part);
+            returnEdgeAreas(page, part, strip);
+            auditor.add(strip, part, share);
         }
         return strip;
     };
@@ -58,7 +66,7 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
             waiting = done < rows.size() ? strip.cropped({0, done, region.width, furthestReach}, progress) : Image();
         }
     }
-    return filtered ? auditOf(removed, region, page.noise.sigma, suspectCells) : Audit();
+    return options.strength > 0 ? auditor.auditOf(region, options) : Audit();
 }
 
 } // namespace patchlab

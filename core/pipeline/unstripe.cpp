@@ -3,7 +3,6 @@
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
 #include "core/image/orientation.h"
-#include "core/image/padding.h"
 #include "core/image/planes.h"
 #include "core/noise/bayer.h"
 #include "core/noise/stripes.h"
@@ -103,18 +102,24 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
     if (options.strength == 0) {
         return;
     }
-    page.padding = paddingOf(*page.imageWithGaps());
+    const EdgeAreas areas = edgeAreasOf(*page.imageWithGaps());
+    page.padding = areas.padding;
+    page.highlights = areas.highlights;
     Directions directions = directionsFor(page, options);
     if (directions == Directions{false, false}) {
         return;
     }
     const std::shared_ptr<const Image> holed = page.imageWithGaps();
     const bool mosaic = isMosaic(*holed);
-    if (!directions[0].has_value()) {
+    page.stripesArePlain = options.stripes == Stripes::Auto;
+    if (!directions[0].has_value() || !page.stripesArePlain) {
         const NoiseSubject subject(*holed, mosaic, progress.silent());
-        directions = {showsStripes(*holed, subject, page.bands, false),
-                      showsStripes(*holed, subject, page.bands, true)};
-        if (directions == Directions{false, false} || subject.xTrans()) {
+        const Directions shown{showsStripes(*holed, subject, page.bands, false),
+                               showsStripes(*holed, subject, page.bands, true)};
+        directions = directions[0].has_value() ? directions : subject.xTrans() ? Directions{false, false} : shown;
+        page.stripesArePlain =
+            directions != Directions{false, false} && (shown[0] >= directions[0] && shown[1] >= directions[1]);
+        if (directions == Directions{false, false}) {
             return;
         }
     }
@@ -122,7 +127,11 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
         return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, page.bands,
                         progress.silent());
     };
+    Image taken = *page.image;
     page.stripes = mend(page.image, page.mask);
+    std::ranges::transform(taken.samples(), page.image->samples(), taken.samples().begin(),
+                           [](float before, float after) { return std::isfinite(before) ? before - after : 0; });
+    page.stripePart = std::make_shared<const Image>(std::move(taken));
     for (auto& side : page.neighbours) {
         std::ranges::for_each(side, [&](std::shared_ptr<const Image>& frame) { mend(frame, {}); });
     }

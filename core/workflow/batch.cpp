@@ -246,8 +246,9 @@ BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const Batc
 std::string outcomeOf(const FileReport& file) {
     const FileOutcome& done = file.outcome;
     const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
-    return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}; {}; {:.2f} s", done.sigma, done.noise,
-                                                         mended, describe(done.audit), done.seconds)
+    const char* offer = done.audit.littleNoise ? " (if you see noise, mark a plain area with --noise-region)" : "";
+    return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}; {}{}; {:.2f} s", done.sigma, done.noise,
+                                                         mended, describe(done.audit), offer, done.seconds)
                                            : file.reason;
 }
 

@@ -53,6 +53,7 @@ void addPage(const DenoiseResult& result, int index, bool mended, FileOutcome& o
     for (double Audit::* figure : {&Audit::flux, &Audit::removed, &Audit::suspect}) {
         outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
     }
+    outcome.audit.littleNoise = result.audit.littleNoise && (index == 0 || outcome.audit.littleNoise);
     outcome.noise = result.noise;
     outcome.dictionary = result.dictionary;
     if (mended) {

@@ -97,7 +97,7 @@ private slots:
         const DenoiseResult result = denoise(framed);
         QCOMPARE(cv::countNonZero(asMat(result.image, 0) == -2000), cv::countNonZero(asMat(framed, 0) == -2000));
         VERIFY_NEAR(result.sigma, 15, 2);
-        QVERIFY(!paddingOf(asPhotons(blank(96, 0.02F))).any());
+        QVERIFY(!edgeAreasOf(asPhotons(blank(96, 0.02F))).padding.any());
     }
 
     void aNamedMosaicIsBelieved() {

@@ -251,6 +251,16 @@ private slots:
         QCOMPARE(view().tint().size(), QSize(12, 12));
     }
 
+    void aPlainAreaIsOfferedWhereLittleNoiseWasFound() {
+        QVERIFY(user_->find<QToolButton>("markPlainArea").isHidden());
+        user_->open(greyPhoto(96));
+        user_->waitUntilIdle();
+        QCOMPARE(user_->find<QLabel>("audit").text(), "Almost no noise was found.");
+        user_->click("markPlainArea");
+        drag({10, 20}, {39, 49});
+        QCOMPARE(denoiser().options().noiseRegion, std::optional(Region{10, 20, 30, 30}));
+    }
+
     void strokesAreNotLostWithoutAQuestion() {
         user_->click("denoiseBrush");
         drag({10, 10}, {30, 12});

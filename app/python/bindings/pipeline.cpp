@@ -23,12 +23,17 @@ public:
         std::size_t channels = model.channels.size();
         int dimension = all.dictionary.dimension();
         std::vector atoms = listOf(all.dictionary.values());
-        fields(all.sigma, all.steadyVariance, all.ricianSigmas, all.subspace.sigmas, all.subspace.axes, model.colour,
-               model.mosaic, model.peak, model.offset, model.staying, channels, dimension, atoms);
+        fields(all.sigma, all.steadyVariance, all.ricianSigmas, all.subspace.sigmas, all.subspace.axes,
+               all.subspace.unshared, model.colour, model.mosaic, model.peak, model.offset, model.staying, channels,
+               dimension, atoms);
         all.dictionary = Dictionary(dimension, atoms);
         model.channels.resize(channels);
         for (ChannelNoise& channel : model.channels) {
             visit(channel);
+        }
+        all.manner.resize(channels);
+        for (auto& [tails, smoothing] : all.manner) {
+            fields(tails.dark, tails.bright, smoothing.width, smoothing.share);
         }
         return items_;
     }

@@ -18,6 +18,9 @@ AuditBar::AuditBar(const Denoiser& denoiser, const Document& document, Viewport&
       sums_(named(plainLabel(), "apertureSums", {})),
       tint_(toggleButton("showSuspect", tr("Show where"),
                          tr("Tints the places where what was removed does not look like the noise."))),
+      markArea_(
+          named(new QToolButton, "markPlainArea",
+                tr("If you see noise, drag a box over a plain area. All that varies in it is then taken for noise."))),
       measure_(toggleButton("aperture", tr("Aperture"),
                             tr("Drag a box to compare its sum before and after, and to follow it through a stack."))) {
     auto* row = new QHBoxLayout(this);
@@ -26,9 +29,12 @@ AuditBar::AuditBar(const Denoiser& denoiser, const Document& document, Viewport&
     sums_->setMinimumWidth(1);
     row->addWidget(verdict_);
     row->addWidget(tint_);
+    row->addWidget(markArea_);
     row->addStretch();
     row->addWidget(sums_);
     row->addWidget(measure_);
+    markArea_->setText(tr("Mark a plain area"));
+    connect(markArea_, &QToolButton::clicked, this, &AuditBar::plainAreaWanted);
     connect(&denoiser, &Denoiser::changed, this, &AuditBar::refresh);
     connect(tint_, &QToolButton::toggled, this, &AuditBar::refresh);
     connect(measure_, &QToolButton::toggled, this, [this, &viewport](bool measuring) {
@@ -61,6 +67,7 @@ void AuditBar::refresh() {
     verdict_->setText(verdict.replace(0, 1, verdict.left(1).toUpper()));
     const bool suspect = done && result.audit.suspectCells.any();
     tint_->setVisible(suspect);
+    markArea_->setVisible(done && result.audit.littleNoise);
     view_.setTint(suspect && tint_->isChecked() ? tintOf(result.audit.suspectCells) : QImage(), Audit::cellSide);
     measure_->setEnabled(done || measure_->isChecked());
     sums_->clear();

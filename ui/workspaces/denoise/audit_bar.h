@@ -16,6 +16,7 @@ public:
 signals:
     void told(const QString& text);
     void apertureChanged(const QRect& storedPixels);
+    void plainAreaWanted();
 
 private:
     void setAperture(const QRect& storedPixels);
@@ -26,6 +27,7 @@ private:
     QLabel* verdict_;
     QLabel* sums_;
     QToolButton* tint_;
+    QToolButton* markArea_;
     QToolButton* measure_;
     QRect aperture_;
 };

@@ -81,6 +81,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(&shell.document, &Document::sourceChanged, tracePanel, placeTrace);
     connect(findChild<QToolButton*>("readoutsToggle"), &QToolButton::toggled, tracePanel, placeTrace);
     connect(audit, &AuditBar::apertureChanged, trace, &TracePanel::setAperture);
+    connect(audit, &AuditBar::plainAreaWanted, &settings_->noise(), &NoiseSource::askForPlainArea);
     connect(audit, &AuditBar::told, this, &Workspace::told);
     connect(view_, &ImageView::hovered, trace, &TracePanel::follow);
     connect(&settings_->noise(), &NoiseSource::told, this, &Workspace::told);

@@ -14,6 +14,8 @@ public:
 
     /// What was found, from which a given deviation starts.
     void showFound(const std::optional<Findings>& found, bool measuring);
+    /// Lets the user drag a box over one.
+    void askForPlainArea() { choose(PlainArea); }
     /// The stored pixels of the plain area; none if the noise is known in another way.
     [[nodiscard]] QRect storedArea() const;
     /// The file of the profile that was loaded last.

@@ -1,0 +1,138 @@
+#include "core/denoise/tails.h"
+
+#include "core/denoise/windows.h"
+#include "core/kernels/grid_eigen.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <utility>
+
+namespace patchlab {
+namespace {
+
+constexpr double groundWidth = 1.5; ///< Wider than a pulse, even one that an amplifier has drawn out.
+
+/// What stands above the ground.
+Grid pulsesOf(const Grid& plane) {
+    Grid pulses = convolved(plane, gaussianFilter(groundWidth, 4));
+    asMatrix(pulses) = asMatrix(plane) - asMatrix(pulses);
+    return pulses;
+}
+
+cv::Mat1f roughnessOf(const Grid& pulses) {
+    cv::Mat1f roughness;
+    cv::sqrBoxFilter(asMat(pulses), roughness, CV_32F, {11, 11});
+    cv::sqrt(cv::Mat1f(cv::max(roughness, 1e-12)), roughness);
+    return roughness;
+}
+
+/// The deviation of the pulses of noise alone.
+double roughnessOfNoise(const Spectrum& spectrum) {
+    constexpr int steps = 16;
+    double sum = 0;
+    for (int cell = 0; cell < steps * steps; ++cell) {
+        const auto [row, column] = std::div(cell, steps);
+        const cv::Point2d frequency = cv::Point2d(column + 0.5, row + 0.5) / (2 * steps);
+        const double passed = 1 - std::exp(-2 * std::pow(CV_PI * groundWidth, 2) * frequency.dot(frequency));
+        sum += passed * passed * powerAt(spectrum, 0, frequency.x, frequency.y);
+    }
+    return std::sqrt(sum) / steps;
+}
+
+/// A pulse and the mean of the four beside it, over the roughness around them.
+struct Pulse {
+    float height = 0;
+    float shoulders = 0;
+};
+
+/// The shoulders' usual share of the height.
+double breadthOf(std::span<const Pulse> pulses) {
+    cv::Vec2d sums;
+    for (const auto [height, shoulders] : pulses) {
+        sums += height * cv::Vec2d(shoulders, height);
+    }
+    return sums[0] / sums[1];
+}
+
+void addSpread(const Grid& cut, float sign, Grid& plane) {
+    constexpr double width = 2.5; // Narrower would make a spot of a pulse.
+    asMatrix(plane) += sign * (asMatrix(cut) - asMatrix(convolved(cut, gaussianFilter(width, 7))));
+}
+
+} // namespace
+
+Tails tailsOf(std::span<const StableRegion> windows, int plane, const Spectrum& spectrum) {
+    // Rougher places hold texture, and calmer ones are clipped.
+    const double expected = roughnessOfNoise(spectrum);
+    const cv::Vec2d noiseAlone = cv::Vec2d(0.6, 1.5) * expected;
+    std::vector<Pulse> sample;
+    for (const StableRegion& window : windows) {
+        const Grid pulses = pulsesOf(window.planes[plane]);
+        const cv::Mat1f roughness = roughnessOf(pulses);
+        const cv::Mat1b usable = ~unusableIn(window) & (roughness > noiseAlone[0]) & (roughness < noiseAlone[1]);
+        const cv::Mat1f at = asMat(pulses);
+        for (int y = 1; y + 1 < usable.rows; ++y) {
+            for (int x = 1 + y % 2; x + 1 < usable.cols; x += 2) {
+                if (usable(y, x) != 0) {
+                    const float shoulders = (at(y, x - 1) + at(y, x + 1) + at(y - 1, x) + at(y + 1, x)) / 4;
+                    sample.push_back({at(y, x) / roughness(y, x), shoulders / roughness(y, x)});
+                }
+            }
+        }
+    }
+    constexpr std::size_t fewest = 2000;
+    if (sample.size() < fewest) {
+        return {};
+    }
+    const std::size_t outer = sample.size() / 200;
+    std::array<float, 5> at{};
+    auto from = sample.begin();
+    for (std::size_t i = 0; const std::size_t rank : {outer, sample.size() / 4, sample.size() / 2,
+                                                      sample.size() * 3 / 4, sample.size() - outer - 1}) {
+        const auto nth = sample.begin() + static_cast<std::ptrdiff_t>(rank);
+        std::ranges::nth_element(std::exchange(from, nth), nth, sample.end(), {}, &Pulse::height);
+        at.at(i++) = nth->height;
+    }
+    constexpr float gaussian = 1.91F; // That far out, over the distance between the quartiles.
+    constexpr float heavy = 1.15F;    // Times that. Laplace's noise has 1.6.
+    const float bar = heavy * gaussian * (at[3] - at[1]);
+    // Pulses have the shape of the other noise. Stars have come through optics, and are broader.
+    const double broadest = breadthOf(std::span(sample).subspan(outer, sample.size() - 2 * outer)) + 0.07;
+    return {at[2] - at[0] > bar && breadthOf(std::span(sample).first(outer)) < broadest,
+            at[4] - at[2] > bar && breadthOf(std::span(sample).last(outer)) < broadest};
+}
+
+Grid cutTails(Grid& plane, Tails tails, const PlaneNoise& noise, const Grid& field) {
+    constexpr float keptHeight = 2; // Times the roughness around it.
+    constexpr double furthest = 11; // Deviations. Laplace's noise gets there once in ten million pixels.
+    const auto thing = static_cast<float>(furthest * noise.strength * std::sqrt(pixelVariance(noise.spectrum)));
+    const float height = keptHeight / std::min(1.0F, noise.strength);
+    Grid cut = pulsesOf(plane);
+    const cv::Mat1f roughness = roughnessOf(cut);
+    forEachRow(cut.rows(), {}, [&](int y) {
+        for (int x = 0; x < cut.columns(); ++x) {
+            const float pulse = cut.row(y)[x];
+            const bool ofNoise = (pulse > 0 ? tails.bright : tails.dark) &&
+                                 std::abs(pulse) < thing * (field.rows() > 0 ? field.row(y)[x] : 1);
+            cut.row(y)[x] =
+                ofNoise ? pulse - std::clamp(pulse, -height * roughness(y, x), height * roughness(y, x)) : 0;
+        }
+    });
+    addSpread(cut, -1, plane);
+    return cut;
+}
+
+void returnBelieved(const Grid& cut, const Grid& tempered, Grid& clean) {
+    constexpr float from = 0.3F; // The filter keeps up to this share of mere noise.
+    Grid returned = pulsesOf(clean);
+    const Grid left = pulsesOf(tempered);
+    forEachRow(cut.rows(), {}, [&](int y) {
+        for (int x = 0; x < cut.columns(); ++x) {
+            const float share = cut.row(y)[x] == 0 ? 0 : returned.row(y)[x] / left.row(y)[x];
+            returned.row(y)[x] = share > from ? cut.row(y)[x] * std::min(1.0F, (share - from) / (1 - from)) : 0;
+        }
+    });
+    addSpread(returned, 1, clean);
+}
+
+} // namespace patchlab

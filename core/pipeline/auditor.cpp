@@ -1,0 +1,122 @@
+#include "core/pipeline/auditor.h"
+
+#include "core/denoise/auditing.h"
+#include "core/image/gaps.h"
+#include "core/noise/bayer.h"
+
+#include <atomic>
+#include <numeric>
+
+namespace patchlab {
+namespace {
+
+/// Over the samples with data in these rows.
+cv::Vec4d sumsOf(const Image& before, const Image& after, cv::Range rows) {
+    cv::Vec4d sums;
+    for (int channel = 0; channel < before.pictureChannels(); ++channel) {
+        const cv::Mat1b gaps = gapsOf(before, channel, {0, rows.start, before.width(), rows.size()});
+        for (int y = rows.start; y < rows.end; ++y) {
+            const auto known = Eigen::Array<std::uint8_t, -1, 1>::Map(gaps[y - rows.start], gaps.cols) == 0;
+            const Eigen::ArrayXd level = known.select(rowOf(asMat(before, channel), y), 0).cast<double>();
+            const Eigen::ArrayXd lost = level - known.select(rowOf(asMat(after, channel), y), 0).cast<double>();
+            const auto count = static_cast<double>(known.count());
+            sums += cv::Vec4d(level.sum() + count * before.info().offset, lost.sum(), lost.square().sum(), count);
+        }
+    }
+    return sums;
+}
+
+double varianceOf(const StripeOffsets& stripes) {
+    double sum = 0;
+    for (const auto& directions : stripes) {
+        for (const std::vector<double>& offsets : directions) {
+            sum += offsets.empty() ? 0 : std::pow(cv::norm(offsets), 2) / static_cast<double>(offsets.size());
+        }
+    }
+    return stripes.empty() ? 0 : sum / static_cast<double>(stripes.size());
+}
+
+} // namespace
+
+Auditor::Auditor(const Page& page)
+    : page_(page), suspectCells_(divideRoundingUp(page.image->height(), Audit::cellSide),
+                                 divideRoundingUp(page.image->width(), Audit::cellSide), std::uint8_t{0}) {}
+
+/// The pictures cover `place`. Each cell that meets its `rows` is judged at its middle, or as near as they come.
+void Auditor::markSuspect(const Image& before, const Image& after, const Region& place, cv::Range rows) {
+    const ImageNoise& noise = page_.noise;
+    const int step = noise.subject.mosaic() ? 2 : 1;
+    // A place that starts inside a mosaic's cell leaves that cell out.
+    const Region whole{place.x % step, place.y % step, place.width - place.x % step, place.height - place.y % step};
+    if (std::min(whole.width, whole.height) < step) {
+        return;
+    }
+    const std::array sites = step == 1
+                                 ? std::array<Image, 2>()
+                                 : std::array{splitMosaic(before.cropped(whole)), splitMosaic(after.cropped(whole))};
+    const Image& input = step == 1 ? before : sites[0];
+    const Region covered{(place.x + whole.x) / step, (place.y + whole.y) / step, input.width(), input.height()};
+    cv::Mat1b suspect;
+    for (const ChannelGroup group : noise.groups()) {
+        const std::vector<Grid> removed = noise.stabiliser(group).removedBetween(input, step == 1 ? after : sites[1]);
+        const Grid field = noise.fieldIn(group, covered, noise.subject.channelsOf(*page_.image).bounds());
+        for (int plane = 0; plane < group.count; ++plane) {
+            const int channel = group.first + plane;
+            if (field.rows() > 0) {
+                asMat(removed[plane]) /= asMat(field);
+            }
+            // The bands of a spectrum have shown each other's noise better than the meter could.
+            const double level = std::max(page_.manner[channel].tails.margin(),
+                                          page_.subspace.empty() ? 1 : page_.subspace.unshared[channel]);
+            const cv::Mat1b marked = unlikeNoise(removed[plane], Spectrum(noise.model.channels[channel]), level);
+            suspect = suspect.empty() ? marked : cv::Mat1b(suspect | marked);
+        }
+    }
+    constexpr int side = Audit::cellSide;
+    for (int y = (place.y + rows.start) / side; y * side < place.y + rows.end && !suspect.empty(); ++y) {
+        for (int x = place.x / side; x * side < place.x + place.width; ++x) {
+            const cv::Point middle = cv::Point(x * side + side / 2 - place.x, y * side + side / 2 - place.y);
+            std::atomic_ref(suspectCells_(y, x)) |= suspect(std::clamp(middle.y / step / sumCell, 0, suspect.rows - 1),
+                                                            std::clamp(middle.x / step / sumCell, 0, suspect.cols - 1));
+        }
+    }
+}
+
+void Auditor::add(const Image& result, const Region& part, const Progress& progress) {
+    constexpr int bandHeight = 192;
+    const int margin = (page_.noise.subject.mosaic() ? 2 : 1) * auditReach;
+    const std::vector<cv::Range> bands = evenParts(part.height, bandHeight);
+    parallelReduce(static_cast<int>(bands.size()), progress.silent(), [&](int index) -> Merge {
+        const int top = std::max(0, bands[index].start - margin);
+        const Region seen{0, top, part.width, std::min(part.height, bands[index].end + margin) - top};
+        const Region place{part.x, part.y + top, seen.width, seen.height};
+        const Image before = page_.givenIn(place);
+        const Image after = result.cropped(seen);
+        // Only stripes that have shown themselves as a detector's count as noise.
+        if (page_.stripesArePlain) {
+            markSuspect(page_.image->cropped(place), after, place, bands[index] - top);
+        } else {
+            markSuspect(before, after, place, bands[index] - top);
+        }
+        return [this, sums = sumsOf(before, after, bands[index] - top)] { sums_ += sums; };
+    });
+}
+
+Audit Auditor::auditOf(const Region& region, const DenoiseOptions& options) const {
+    const auto [before, lost, squares, count] = sums_.val;
+    const cv::Point last = asRect(region).br() - cv::Point(1, 1);
+    const cv::Rect cells(asRect(region).tl() / Audit::cellSide, last / Audit::cellSide + cv::Point(1, 1));
+    const double deviation =
+        std::sqrt(std::max(0.0, squares - lost * lost / std::max(1.0, count)) / std::max(1.0, count));
+    const double sigma =
+        std::hypot(page_.noise.sigma, page_.stripesArePlain ? std::sqrt(varianceOf(page_.stripes)) : 0);
+    constexpr double barelyVisible = 0.006; // Of the contrast: a grey level and a half in 255.
+    const double contrast = std::ranges::max(page_.noise.subject.levels(), {}, &Levels::spread).spread();
+    return {.flux = before == 0 ? 1 : 1 - lost / before,
+            .removed = sigma > 0 ? deviation / sigma : 0,
+            .suspect = cells.empty() ? 0 : cv::mean(suspectCells_(cells))[0] / 255,
+            .suspectCells = toMask(suspectCells_),
+            .littleNoise = isMeasured(options) && !options.noiseRegion && sigma <= barelyVisible * contrast};
+}
+
+} // namespace patchlab
