@@ -6,6 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace patchlab {
 
 template <typename AnySettings, typename Value, typename Part>
