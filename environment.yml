@@ -37,6 +37,7 @@ dependencies:
   - exiv2
   - expat
   - poppler
+  - pillow
   - pytest
   - scipy
   - astropy-base

@@ -2,6 +2,7 @@
 
 #include "core/image/colours.h"
 #include "core/image/orientation.h"
+#include "core/io/metadata/file_metadata.h"
 #include "core/io/sample_conversion.h"
 #include "core/io/sample_types.h"
 #include "core/support/parallel.h"
@@ -94,8 +95,11 @@ void fitIntegers(const Image& image, const ImageFormat& format, Encoding& encodi
                                        format.name, low + image.info().offset, high + image.info().offset, bits));
     } else if (!keep) {
         encoding.scale = ceiling / *peak;
-        warnings.push_back(fmt::format("{} cannot hold these samples, so the range 0 to {:g} was scaled to {} bits.",
-                                       format.name, *peak, bits));
+        if (!metadataOf(image).developed) {
+            warnings.push_back(
+                fmt::format("{} cannot hold these samples, so the range 0 to {:g} was scaled to {} bits.", format.name,
+                            *peak, bits));
+        }
     } else if (floats) {
         warnings.push_back(
             fmt::format("{} cannot hold floats, so they were rounded and clipped to {} bits.", format.name, bits));

@@ -49,8 +49,8 @@ std::span<const ImageFormat> imageFormats() {
          .extensions = {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".erf", ".iiq", ".kdc", ".mef", ".mos",
                         ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw",
                         ".x3f"},
-         .open = openWhole<readRaw>, .places = Holds::SensorData},
-        {"DNG", {}, {".dng"}, "image/x-adobe-dng", openWhole<readRaw>, createFitted<writeDng>, 16,
+         .mimeType = "image/x-dcraw", .open = openRaw, .places = Holds::SensorData},
+        {"DNG", {}, {".dng"}, "image/x-adobe-dng", openRaw, createFitted<writeDng>, 16,
          picture | Holds::SensorData | Holds::Tags | Holds::Record},
         {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, {".tif", ".tiff", ".btf", ".tf2", ".tf8"}, "image/tiff",
          openTiff, createTiff, 64, transparent | described | Holds::Pages | Holds::Photoshop},
@@ -167,7 +167,7 @@ std::string resultExtension(const std::filesystem::path& input) {
 std::string readableFormatNames() {
     std::vector<std::string_view> names;
     for (const ImageFormat& format : imageFormats()) {
-        if ((!format.mimeType.empty() || format.holds(Holds::SensorData)) && !format.signatures.empty()) {
+        if (!format.mimeType.empty() && !format.signatures.empty()) {
             names.push_back(format.name);
         }
     }

@@ -17,6 +17,8 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <ctime>
 
 namespace patchlab::platform {
 namespace {
@@ -158,6 +160,11 @@ Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t>
     while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
     }
     return {survived, complaint.data()};
+}
+
+void useUniversalTime() {
+    setenv("TZ", "UTC0", 1);
+    tzset();
 }
 
 bool isTerminal(std::FILE* stream) {

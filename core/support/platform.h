@@ -68,6 +68,9 @@ void keepFreedMemory(bool keep);
 [[nodiscard]] Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t> result, int seconds,
                              const std::function<bool()>& stop);
 
+/// Makes UTC the local time. Only for such a copy, since other threads may be reading the environment.
+void useUniversalTime();
+
 [[nodiscard]] bool isTerminal(std::FILE* stream);
 
 /// The first Ctrl-C or request to end calls `handler`, which may only set a flag. The second ends the process.

@@ -12,24 +12,32 @@ using PictureReader = Image(std::string_view bytes, const Progress& progress);
 using PictureWriter = void(const Image& image, const Encoding& encoding, Destination& destination,
                            const Progress& progress);
 
-PictureReader readPng, readJpeg, readWebP, readHeif, readBmp, readPnm, readRaw;
+PictureReader readPng, readJpeg, readWebP, readHeif, readBmp, readPnm;
 PictureWriter writePng, writeJpeg, writeWebP, writeBmp, writePnm, writePbm, writeDng;
 
+[[nodiscard]] std::unique_ptr<PageReader> openRaw(const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<PageReader> openTiff(const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<PageReader> openFits(const std::filesystem::path& path);
 [[nodiscard]] std::unique_ptr<PageWriter> createTiff(Destination& destination);
 [[nodiscard]] std::unique_ptr<PageWriter> createFits(Destination& destination);
 
 /// For a format with one page, which is decoded from memory.
-template <PictureReader* Read>
-std::unique_ptr<PageReader> openWhole(const std::filesystem::path& path) {
+inline std::unique_ptr<PageReader> openWholeWith(const std::filesystem::path& path,
+                                                 std::function<PictureReader> decode) {
     struct Reader final : PageReader {
-        explicit Reader(std::string contents) : bytes(std::move(contents)) {}
-        Image read(int /*page*/, const Progress& progress) override { return Read(bytes, progress); }
+        Reader(std::string contents, std::function<PictureReader> how)
+            : bytes(std::move(contents)), decode(std::move(how)) {}
+        Image read(int /*page*/, const Progress& progress) override { return decode(bytes, progress); }
         bool hasRecord(std::string_view record) override { return bytes.find(record) != std::string::npos; }
         std::string bytes;
+        std::function<PictureReader> decode;
     };
-    return std::make_unique<Reader>(readFile(path, maxWholeFileBytes));
+    return std::make_unique<Reader>(readFile(path, maxWholeFileBytes), std::move(decode));
+}
+
+template <PictureReader* Read>
+std::unique_ptr<PageReader> openWhole(const std::filesystem::path& path) {
+    return openWholeWith(path, Read);
 }
 
 /// For a format with one page, to whose abilities the image is fitted.

@@ -66,6 +66,7 @@ struct FileMetadata {
     std::shared_ptr<FitsSource> fits;
     int fitsPage = 0;
     std::shared_ptr<const RawSource> raw; ///< If the samples are a camera's, undeveloped.
+    bool developed = false;               ///< From such samples, here. Nobody asked for its sixteen bits.
     /// Sentences on what reading changed. Every save repeats them.
     std::vector<std::string> lostOnReading;
 };

@@ -10,7 +10,6 @@
 namespace patchlab {
 namespace {
 
-constexpr int lastOpcodeList = 51022;
 constexpr int linearRaw = 34892;
 constexpr int rowsPerStrip = 64;
 
@@ -22,8 +21,7 @@ TiffTag wholeNumbers(TiffType type, const std::vector<int>& values) {
     return tag;
 }
 
-TiffTag fractions(int type, std::span<const double> values) {
-    constexpr int denominator = 1'000'000;
+TiffTag fractions(int type, std::span<const double> values, int denominator = 1'000'000) {
     TiffTag tag{static_cast<TiffType>(type)};
     for (const double value : values) {
         tag.bytes += numberBytes(cv::saturate_cast<int>(value * denominator), 4) + numberBytes(denominator, 4);
@@ -37,27 +35,38 @@ struct Frame {
         : origin(samples.info().cropX, samples.info().cropY), active(0, 0, samples.width(), samples.height()),
           size(active.size()) {
         const Sensor& sensor = source.sensor;
-        // The first list of opcodes works on the whole frame, with its margins, and on the values as they are stored.
-        if (whole && source.frameTags.contains(firstOpcodeList)) {
-            active += cv::Point(sensor.left, sensor.top);
+        // The first list of opcodes works on the whole frame, and on the values as they are stored.
+        const bool asStored = whole && source.frameTags.contains(firstOpcodeList);
+        area = active;
+        if (asStored || (whole && (!source.margins.empty() || source.activeArea))) {
+            area = active += cv::Point(sensor.left, sensor.top);
             size = {sensor.frameWidth, sensor.frameHeight};
-        } else {
+        }
+        if (whole && source.activeArea) {
+            const auto [top, left, bottom, right] = *source.activeArea;
+            area |= cv::Rect(cv::Point(left, top), cv::Point(right, bottom)) & cv::Rect({}, size);
+        }
+        if (!asStored) {
             scale = 65535 / sensor.white;
             for (int channel = 0; channel < sensor.channels && sensor.channels > 1; ++channel) {
-                pedestals.at(channel) = *std::ranges::min_element(sensor.blacks.at(channel).front());
+                pedestals.at(channel) = cvFloor(*std::ranges::min_element(sensor.blacks.at(channel).front()));
             }
         }
     }
 
     cv::Point origin; ///< Of the samples, in the sensor's active area.
-    cv::Rect active;
+    cv::Rect active;  ///< Where they lie.
+    cv::Rect area;    ///< The active area that the file states. Patterns and crops start at its corner.
     cv::Size size;
     int scale = 1;
     std::array<int, 4> pedestals{}; ///< Taken off a linear file, whose black level LibRaw would not take off its white.
 
+    /// At a place in `area`.
     template <typename Value>
-    [[nodiscard]] int at(const Sensor::Cell<Value>& cell, int x, int y) const {
-        return cell[(origin.y + y) % Sensor::cellSide][(origin.x + x) % Sensor::cellSide];
+    [[nodiscard]] Value at(const Sensor::Cell<Value>& cell, int x, int y) const {
+        const cv::Point place = origin + area.tl() - active.tl() + cv::Point(x, y);
+        const auto wrapped = [](int index) { return (index % Sensor::cellSide + Sensor::cellSide) % Sensor::cellSide; };
+        return cell[wrapped(place.y)][wrapped(place.x)];
     }
 };
 
@@ -98,6 +107,31 @@ void addPattern(const Sensor& sensor, const Frame& frame, TiffDirectory& tags) {
     tags[TIFFTAG_CFALAYOUT] = shortTag(1);
 }
 
+void addBlackLevels(const Sensor& sensor, const Frame& frame, TiffDirectory& tags) {
+    auto [rows, columns] = periodsOf(sensor.blacks.front());
+    if (rows * columns > 1) { // darktable reads only the first value of a pattern that is one wide or one high.
+        rows = std::max(2, rows);
+        columns = std::max(2, columns);
+        tags[TIFFTAG_BLACKLEVELREPEATDIM] = wholeNumbers(TiffType::Short, {rows, columns});
+    }
+    std::vector<double> blacks;
+    for (int i = 0; i < rows * columns; ++i) {
+        for (int channel = 0; channel < sensor.channels; ++channel) {
+            const double black = frame.at(sensor.blacks.at(channel), i % columns, i / columns);
+            blacks.push_back(frame.scale * std::max(0.0, black - frame.pedestals.at(channel)));
+        }
+    }
+    // Some readers cut fractions off, so whole numbers are safer where the scale makes them exact enough.
+    constexpr double exactEnough = 0.02; // Of the camera's own steps.
+    std::vector<int> rounded(blacks.size());
+    std::ranges::transform(blacks, rounded.begin(), [](double black) { return cvRound(black); });
+    tags[TIFFTAG_BLACKLEVEL] =
+        std::ranges::equal(blacks, rounded,
+                           [&](double one, int other) { return std::abs(one - other) < exactEnough * frame.scale; })
+            ? wholeNumbers(TiffType::Long, rounded)
+            : fractions(TIFF_RATIONAL, blacks, 1000);
+}
+
 TiffDirectory frameTags(const RawSource& source, const Frame& frame, bool whole, std::uint64_t start) {
     const Sensor& sensor = source.sensor;
     // Readers take a frame in one strip most surely.
@@ -106,30 +140,19 @@ TiffDirectory frameTags(const RawSource& source, const Frame& frame, bool whole,
     if (sensor.mosaic()) {
         addPattern(sensor, frame, tags);
     }
-    const auto [rows, columns] = periodsOf(sensor.blacks.front());
-    std::vector<int> blacks;
-    for (int i = 0; i < rows * columns; ++i) {
-        for (int channel = 0; channel < sensor.channels; ++channel) {
-            const int black =
-                frame.at(sensor.blacks.at(channel), i % columns, i / columns) - frame.pedestals.at(channel);
-            blacks.push_back(frame.scale * std::max(0, black));
-        }
-    }
-    if (rows * columns > 1) {
-        tags[TIFFTAG_BLACKLEVELREPEATDIM] = wholeNumbers(TiffType::Short, {rows, columns});
-    }
-    tags[TIFFTAG_BLACKLEVEL] = wholeNumbers(TiffType::Long, blacks);
+    addBlackLevels(sensor, frame, tags);
     std::vector<int> whites(sensor.channels);
     std::ranges::transform(std::span(frame.pedestals).first(sensor.channels), whites.begin(),
                            [&](int pedestal) { return frame.scale * std::max(1, sensor.white - pedestal); });
     tags[TIFFTAG_WHITELEVEL] = wholeNumbers(TiffType::Long, whites);
     tags[TIFFTAG_ACTIVEAREA] =
-        wholeNumbers(TiffType::Long, {frame.active.y, frame.active.x, frame.active.br().y, frame.active.br().x});
+        wholeNumbers(TiffType::Long, {frame.area.y, frame.area.x, frame.area.br().y, frame.area.br().x});
     tags[TIFFTAG_DEFAULTSCALE] =
         fractions(TIFF_RATIONAL, std::array{std::max(1.0, sensor.pixelAspect), std::max(1.0, 1 / sensor.pixelAspect)});
     const auto [x, y, width, height] =
         whole && sensor.crop[2] > 0 ? sensor.crop : std::array{0, 0, frame.active.width, frame.active.height};
-    tags[TIFFTAG_DEFAULTCROPORIGIN] = wholeNumbers(TiffType::Long, {x, y});
+    tags[TIFFTAG_DEFAULTCROPORIGIN] =
+        wholeNumbers(TiffType::Long, {x + frame.active.x - frame.area.x, y + frame.active.y - frame.area.y});
     tags[TIFFTAG_DEFAULTCROPSIZE] = wholeNumbers(TiffType::Long, {width, height});
     for (const auto& [id, tag] : whole ? source.frameTags : TiffDirectory()) {
         tags[id] = tag;
@@ -137,14 +160,18 @@ TiffDirectory frameTags(const RawSource& source, const Frame& frame, bool whole,
     return tags;
 }
 
-TiffDirectory cameraTags(const RawSource& source) {
+/// LibRaw has rules for some cameras' names, so a file that is only made to be developed has none.
+TiffDirectory cameraTags(const RawSource& source, bool named) {
     const Sensor& sensor = source.sensor;
     TiffDirectory tags = source.colourTags;
     const bool newer = source.frameTags.lower_bound(firstOpcodeList) != source.frameTags.end();
     tags.try_emplace(TIFFTAG_DNGVERSION, wholeNumbers(TiffType::Byte, {1, 4, 0, 0}));
     tags[TIFFTAG_DNGBACKWARDVERSION] = wholeNumbers(TiffType::Byte, {1, newer ? 3 : 1, 0, 0});
-    tags.try_emplace(TIFFTAG_MAKE, textTag(sensor.make.data()));
-    tags.try_emplace(TIFFTAG_MODEL, textTag(sensor.model.data()));
+    tags[TIFFTAG_MAKE] = textTag(named ? sensor.make.data() : converterName);
+    tags[TIFFTAG_MODEL] = textTag(named ? sensor.model.data() : converterName);
+    if (!source.activeArea) {
+        tags[TIFFTAG_SOFTWARE] = textTag(converterName);
+    }
     tags.try_emplace(TIFFTAG_UNIQUECAMERAMODEL, textTag(std::string(sensor.make.data()) + ' ' + sensor.model.data()));
     if (sensor.colours > 1 && !tags.contains(TIFFTAG_COLORMATRIX1)) {
         constexpr int d65 = 21;
@@ -166,10 +193,18 @@ TiffDirectory cameraTags(const RawSource& source) {
 std::string frameRow(const Image& samples, const RawSource& source, const Frame& frame, int row) {
     constexpr float stillBright = 0.9F;
     const Sensor& sensor = source.sensor;
-    std::vector<std::uint16_t> values(std::size_t{1} * frame.size.width * sensor.channels,
-                                      static_cast<std::uint16_t>(frame.scale * sensor.blacks[0][0][0]));
+    std::vector<std::uint16_t> values(
+        std::size_t{1} * frame.size.width * sensor.channels,
+        cv::saturate_cast<std::uint16_t>(static_cast<float>(frame.scale) * sensor.blacks[0][0][0]));
     const int y = row - frame.active.y;
-    const auto clip = static_cast<float>(source.clip);
+    if (frame.size != frame.active.size() && !source.margins.empty()) {
+        for (std::size_t x = 0, next = sensor.marginsAbove(row); x < values.size(); ++x) {
+            if (!frame.active.contains({static_cast<int>(x), row})) {
+                values[x] = cv::saturate_cast<std::uint16_t>(frame.scale * source.margins.at(next++));
+            }
+        }
+    }
+    const auto clip = static_cast<float>(sensor.white);
     for (int channel = 0; channel < sensor.channels && y >= 0 && y < samples.height(); ++channel) {
         const std::size_t first =
             (std::size_t{1} * (frame.origin.y + y) * sensor.width + frame.origin.x) * sensor.channels + channel;
@@ -212,7 +247,7 @@ void encodeDng(const Image& samples, const RawSource& source, const std::optiona
             first.insert(extras->tags.begin(), extras->tags.end());
             tags = std::move(first);
         }
-        tags.merge(cameraTags(source));
+        tags.merge(cameraTags(source, extras.has_value()));
         return serialiseDirectory(tags, headerBytes, false);
     };
     put("II" + numberBytes(TIFF_VERSION_CLASSIC, 2) + numberBytes(headerBytes, 4));
@@ -221,52 +256,6 @@ void encodeDng(const Image& samples, const RawSource& source, const std::optiona
     for (int row = 0; row < frame.size.height; ++row) {
         progress.throwIfStopped();
         put(frameRow(samples, source, frame, row));
-    }
-}
-
-void adoptDngTags(const TiffDirectory& first, RawSource& source, Warnings& lost) {
-    // Ranges that stay true of denoised samples. Digests, the noise profile, previews and private data do not.
-    constexpr std::array<std::pair<int, int>, 11> ofColour{
-        {{TIFFTAG_UNIQUECAMERAMODEL, TIFFTAG_LOCALIZEDCAMERAMODEL},
-         {TIFFTAG_COLORMATRIX1, TIFFTAG_BASELINEEXPOSURE},
-         {TIFFTAG_BASELINESHARPNESS, TIFFTAG_BASELINESHARPNESS},
-         {TIFFTAG_LINEARRESPONSELIMIT, TIFFTAG_LENSINFO},
-         {TIFFTAG_SHADOWSCALE, TIFFTAG_SHADOWSCALE},
-         {TIFFTAG_CALIBRATIONILLUMINANT1, TIFFTAG_CALIBRATIONILLUMINANT2},
-         {TIFFTAG_ASSHOTICCPROFILE, 50932},
-         {50936, 50965},
-         {50981, 50982},
-         {51107, 51110},
-         {TIFFTAG_DNGVERSION, TIFFTAG_DNGVERSION}}};
-    constexpr int userCrop = 51125;
-    constexpr int gainTableMap = 52525;
-    constexpr std::array<std::pair<int, int>, 7> ofFrame{{{TIFFTAG_DEFAULTSCALE, TIFFTAG_DEFAULTCROPSIZE},
-                                                          {TIFFTAG_BAYERGREENSPLIT, TIFFTAG_BAYERGREENSPLIT},
-                                                          {TIFFTAG_CHROMABLURRADIUS, TIFFTAG_ANTIALIASSTRENGTH},
-                                                          {TIFFTAG_BESTQUALITYSCALE, TIFFTAG_BESTQUALITYSCALE},
-                                                          {firstOpcodeList, lastOpcodeList},
-                                                          {userCrop, userCrop},
-                                                          {gainTableMap, gainTableMap}}};
-    const auto keep = [](const TiffDirectory& from, std::span<const std::pair<int, int>> ranges, TiffDirectory& kept) {
-        for (const auto& [lowest, highest] : ranges) {
-            kept.insert(from.lower_bound(lowest), from.upper_bound(highest));
-        }
-    };
-    keep(first, ofColour, source.colourTags);
-    if (tagInteger(first, TIFFTAG_DNGVERSION, 1) == 1 && first.at(TIFFTAG_DNGVERSION).bytes < std::string("\1\4")) {
-        source.colourTags.erase(TIFFTAG_DNGVERSION);
-    }
-    std::vector<TiffDirectory> directories =
-        first.contains(TIFFTAG_SUBIFD) ? first.at(TIFFTAG_SUBIFD).children : std::vector<TiffDirectory>();
-    directories.insert(directories.begin(), first);
-    const auto main = std::ranges::find_if(
-        directories, [](const TiffDirectory& tags) { return tagInteger(tags, TIFFTAG_SUBFILETYPE, 0) == 0; });
-    if (main != directories.end()) {
-        keep(*main, ofFrame, source.frameTags);
-        if (main->contains(TIFFTAG_LINEARIZATIONTABLE) && source.frameTags.erase(firstOpcodeList) > 0) {
-            lost.emplace_back(
-                "The DNG's first list of opcodes was for values that were not yet linear, so it was dropped.");
-        }
     }
 }
 

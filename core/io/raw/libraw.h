@@ -10,6 +10,7 @@ namespace patchlab {
 struct Unpacked {
     Sensor sensor;
     Raster samples; ///< Of the active area, as they were stored: with the black level, and with what lies below it.
+    std::vector<std::uint16_t> margins;
 };
 
 /// @throws Error naming the cause.

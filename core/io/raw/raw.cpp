@@ -3,7 +3,12 @@
 #include "core/image/planes.h"
 #include "core/io/formats/formats.h"
 #include "core/io/metadata/exif.h"
+#include "core/io/metadata/sidecar.h"
+#include "core/io/metadata/srgb.h"
+#include "core/io/raw/clipping.h"
+#include "core/io/raw/description.h"
 #include "core/io/raw/dng.h"
+#include "core/io/raw/dng_tags.h"
 #include "core/io/raw/libraw.h"
 
 #include <tiff.h>
@@ -14,64 +19,45 @@
 namespace patchlab {
 namespace {
 
-/// Most RAW files are wrapped in a TIFF, whose first directory describes the shot as in any photograph.
-void adoptDescription(std::string_view file, RawSource& source, Raster& raster) {
-    TiffDirectory first;
+/// Most RAW files are wrapped in a TIFF. Empty for the others.
+TiffDirectory firstDirectoryOf(std::string_view file) {
     try {
         std::istringstream stream{std::string(file)};
-        first = TiffParser(stream, true).page(0);
+        return TiffParser(stream, true).page(0);
     } catch (const Error&) {
-        return; // What LibRaw has read serves instead.
+        return {};
     }
+}
+
+Unpacked unpackAsStated(std::string_view file, const TiffDirectory& first, const Progress& progress) {
+    try {
+        return isConverted(first) ? unpackRaw(withoutCameraName(file), progress) : unpackRaw(file, progress);
+    } catch (const Error&) {
+        progress.throwIfStopped();
+        if (hasFloatSamples(first)) {
+            throw Error("this LibRaw cannot read its floating-point samples; develop it to a TIFF of floats first");
+        }
+        throw;
+    }
+}
+
+Image readRaw(std::string_view bytes, const std::filesystem::path& path, const Progress& progress) {
+    const TiffDirectory first = firstDirectoryOf(bytes);
+    auto [sensor, raster, margins] = unpackAsStated(bytes, first, progress);
+    const auto source = std::make_shared<RawSource>(RawSource{sensor, std::move(margins)});
     if (first.contains(TIFFTAG_DNGVERSION)) {
-        adoptDngTags(first, source, raster.metadata.lostOnReading);
+        adoptDngTags(first, *source, raster.metadata.lostOnReading);
     }
-    constexpr std::array kept{TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,    TIFFTAG_MODEL,
-                              TIFFTAG_DATETIME,         TIFFTAG_ARTIST,  TIFFTAG_XMLPACKET,
-                              TIFFTAG_COPYRIGHT,        TIFFTAG_EXIFIFD, TIFFTAG_GPSIFD};
-    std::erase_if(first, [&](const auto& entry) { return std::ranges::count(kept, entry.first) == 0; });
-    adoptTags(std::move(first), raster.metadata, raster.info);
-}
-
-void completeDescription(const Sensor& sensor, FileMetadata& metadata) {
-    TiffDirectory& tags = metadata.tags;
-    tags.try_emplace(TIFFTAG_MAKE, textTag(sensor.make.data()));
-    tags.try_emplace(TIFFTAG_MODEL, textTag(sensor.model.data()));
-    tags[TIFFTAG_EXIFIFD].children.resize(1);
-    TiffDirectory& exif = tags[TIFFTAG_EXIFIFD].children.front();
-    exif.try_emplace(EXIFTAG_EXIFVERSION, TiffTag{.bytes = "0230"});
-    for (const auto& [id, value] : {std::pair(EXIFTAG_EXPOSURETIME, sensor.seconds),
-                                    {EXIFTAG_FNUMBER, sensor.aperture},
-                                    {EXIFTAG_FOCALLENGTH, sensor.focalLength},
-                                    {EXIFTAG_ISOSPEEDRATINGS, sensor.iso}}) {
-        if (value > 0 && value < 65536) {
-            exif.try_emplace(id, id == EXIFTAG_ISOSPEEDRATINGS ? shortTag(cvRound(value)) : rationalTag(value));
-        }
-    }
-    for (const auto& [id, text] :
-         {std::pair(EXIFTAG_LENSMODEL, sensor.lens), {EXIFTAG_DATETIMEORIGINAL, sensor.taken}}) {
-        if (text.front() != '\0') {
-            exif.try_emplace(id, textTag(text.data()));
-        }
-    }
-    if (sensor.located && !tags.contains(TIFFTAG_GPSIFD)) {
-        metadata.lostOnReading.emplace_back(
-            "The GPS position cannot be taken from this kind of RAW file, so it was dropped.");
-    }
-}
-
-/// Many sensors clip a little below the level that is stated for them, where their highest values pile up.
-void markClipped(const Raster& raster, RawSource& source) {
-    constexpr double nearWhite = 0.75;
-    constexpr int fewestPiled = 16;
-    const std::span values(reinterpret_cast<const std::uint16_t*>(raster.row(0)),
-                           raster.rowBytes() / 2 * raster.height);
-    const int highest = std::ranges::max(values);
-    const bool piled = highest > nearWhite * source.sensor.white && std::ranges::count(values, highest) >= fewestPiled;
-    source.clip = piled ? std::min(highest, source.sensor.white) : source.sensor.white;
-    source.clipped.resize(values.size());
-    std::transform(values.begin(), values.end(), source.clipped.begin(),
-                   [&](int value) { return value >= source.clip; });
+    describeShot(bytes, first, sensor, raster);
+    adoptSidecar(path, raster.metadata);
+    markClipped(raster, *source);
+    raster.info.rgb = sensor.channels == 3;
+    raster.info.alpha = false;
+    raster.info.peak = static_cast<float>(source->sensor.white);
+    raster.info.orientation = sensor.orientation;
+    raster.info.mosaic = sensor.mosaic() && periodsOf(sensor.pattern) == std::array{2, 2};
+    raster.metadata.raw = source;
+    return raster.toImage(progress);
 }
 
 const RawSource& sourceOf(const Image& samples) {
@@ -92,6 +78,8 @@ Image development(const Image& samples, const RawSource& source, const Progress&
     developRaw(file, picture, progress);
     picture.metadata = metadataOf(samples);
     picture.metadata.raw = nullptr;
+    picture.metadata.developed = true;
+    markAsSrgb(picture.channels, picture.metadata, picture.info);
     picture.info.orientation = samples.info().orientation;
     if (source.frameTags.lower_bound(firstOpcodeList) != source.frameTags.end()) {
         picture.metadata.lostOnReading.emplace_back(
@@ -102,19 +90,9 @@ Image development(const Image& samples, const RawSource& source, const Progress&
 
 } // namespace
 
-Image readRaw(std::string_view bytes, const Progress& progress) {
-    auto [sensor, raster] = unpackRaw(bytes, progress);
-    const auto source = std::make_shared<RawSource>(RawSource{sensor});
-    adoptDescription(bytes, *source, raster);
-    completeDescription(sensor, raster.metadata);
-    markClipped(raster, *source);
-    raster.info.rgb = sensor.channels == 3;
-    raster.info.alpha = false;
-    raster.info.peak = static_cast<float>(sensor.white);
-    raster.info.orientation = sensor.orientation;
-    raster.info.mosaic = sensor.mosaic() && periodsOf(sensor.pattern) == std::array{2, 2};
-    raster.metadata.raw = source;
-    return raster.toImage(progress);
+std::unique_ptr<PageReader> openRaw(const std::filesystem::path& path) {
+    return openWholeWith(
+        path, [path](std::string_view bytes, const Progress& progress) { return readRaw(bytes, path, progress); });
 }
 
 void writeDng(const Image& image, const Encoding& /*encoding*/, Destination& to, const Progress& progress) {
@@ -131,6 +109,10 @@ void writeDng(const Image& image, const Encoding& /*encoding*/, Destination& to,
     }
     if (!extras.whole && source.frameTags.lower_bound(firstOpcodeList) != source.frameTags.end()) {
         to.warnings.emplace_back("The DNG's own corrections were for the whole picture, so they were dropped.");
+    }
+    if (source.sensor.colours == 4) {
+        to.warnings.emplace_back(
+            "Its mosaic has four colours, and many editors refuse such a DNG. A TIFF opens in all.");
     }
     encodeDng(image, source, extras, [&](std::string_view bytes) { to.file.append(bytes); }, progress);
 }

@@ -2,7 +2,9 @@
 
 #include "core/io/metadata/tiff_directory.h"
 
+#include <algorithm>
 #include <array>
+#include <optional>
 
 namespace patchlab {
 
@@ -24,7 +26,7 @@ struct Sensor {
     int colours = 3; ///< With one channel and more colours than one, it is a mosaic.
     std::array<char, 5> colourNames{};
     Cell<std::uint8_t> pattern{};
-    std::array<Cell<std::uint16_t>, 4> blacks{}; ///< For each channel.
+    std::array<Cell<float>, 4> blacks{}; ///< For each channel.
     int white = 0;
     std::array<std::array<double, 3>, 4> fromXyz{};
     std::array<double, 4> neutral{};
@@ -39,8 +41,18 @@ struct Sensor {
     double aperture = 0;
     double focalLength = 0;
     bool located = false;
+    Text owner{};
+    Text serial{};
+    Text lensSerial{};
+    int frames = 1;
+    bool knownColours = true; ///< Otherwise the matrix is that of sRGB.
+    bool knownBalance = true; ///< Otherwise it is estimated from the picture.
 
     [[nodiscard]] bool mosaic() const { return channels == 1 && colours > 1; }
+    /// How many samples of the frame lie outside the active area, in the rows above this one.
+    [[nodiscard]] std::size_t marginsAbove(int row) const {
+        return std::size_t{1} * row * frameWidth - std::size_t{1} * std::clamp(row - top, 0, height) * width;
+    }
 };
 
 /// The first of a DNG file's tags for corrections that an editor is to apply.
@@ -49,7 +61,10 @@ inline constexpr int firstOpcodeList = 51008;
 /// What it takes to save a RAW file's samples again, or to develop them.
 struct RawSource {
     Sensor sensor;
-    int clip = 0;              ///< The value at which highlights are cut off.
+    /// The samples around the active area, row by row, if there is one channel. Some editors measure black there.
+    std::vector<std::uint16_t> margins;
+    /// Of a DNG file, as top, left, bottom and right. LibRaw may read less of it, but its other tags refer to this.
+    std::optional<std::array<int, 4>> activeArea;
     std::vector<bool> clipped; ///< For each sample, by pixel and then by channel.
     TiffDirectory colourTags;  ///< Of a DNG file: its own calibration.
     TiffDirectory frameTags;   ///< Of a DNG file: its corrections and crop, which hold for the whole picture only.
