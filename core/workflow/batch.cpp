@@ -227,8 +227,12 @@ BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const Batc
     BatchResult result;
     for (std::size_t index = 0; index < plan.items.size() && !progress.stopRequested(); ++index) {
         try {
+            BatchItem item = plan.items[index];
+            if (plan.atTurn) {
+                plan.atTurn(item);
+            }
             result.files.push_back(
-                run.process(plan.items[index], progress.part(workBefore[index] / work, workBefore[index + 1] / work)));
+                run.process(item, progress.part(workBefore[index] / work, workBefore[index + 1] / work)));
         } catch (const Cancelled&) {
             break;
         }

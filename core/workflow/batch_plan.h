@@ -21,6 +21,8 @@ struct BatchPlan {
     std::vector<BatchItem> items;
     /// An existing output is skipped in a folder, and an error for a single file.
     bool toFolder = false;
+    /// Called when a file's turn has come, and may still change its options.
+    std::function<void(BatchItem&)> atTurn;
 };
 
 struct BatchLayout {

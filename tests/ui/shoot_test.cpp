@@ -1,7 +1,9 @@
+#include "core/image/mask_editing.h"
 #include "core/image/quality.h"
 #include "tests/io/raw_files.h"
 #include "tests/ui/denoise_fixture.h"
 
+#include <QFileDialog>
 #include <QListWidget>
 #include <QTreeView>
 
@@ -83,6 +85,44 @@ private slots:
         QCOMPARE(user_->find<QTreeView>("batchTable").model()->rowCount(), 3);
     }
 
+    void theQueueSavesWhatIsOnScreenAndStrokesStayWithTheirPicture() {
+        const QString other = store(load(user_->path("shot9.tif")), user_->path("shot10.tif"));
+        QDir(user_->folder.path()).mkdir("out");
+        user_->click("batchToggle");
+        user_->click("addFolder");
+        answer("");
+        user_->type("strength", "0.5");
+        Document& document = user_->window->shell().document;
+        document.editMask([](const Mask& mask, const Image& image) { return erasedAtRandom(mask, image, 0.05, 0); });
+        user_->waitUntilIdle();
+        user_->click("startBatch");
+        answer("out");
+        const auto shown = [&] { return roundedToEightBits(denoiser().whole().denoised->image()); };
+        QCOMPARE_LE(largestDifference(roundedToEightBits(load(user_->path("out/shot9.tif"))), shown()), 1);
+        const QAbstractItemModel& rows = *user_->find<QTreeView>("batchTable").model();
+        QCOMPARE(rows.index(0, 1).data().toString(), "Done");
+        user_->window->open(other);
+        user_->waitUntilIdle();
+        QCOMPARE_LE(largestDifference(roundedToEightBits(load(user_->path("out/shot10.tif"))), shown()), 1);
+        user_->type("strength", "1.5");
+        QCOMPARE((QSet{rows.index(0, 1).data().toString(), rows.index(1, 1).data().toString()}),
+                 (QSet<QString>{"Done", "Changed since"}));
+
+        store(addNoise(load(other), 3), user_->path("shot9.tif"));
+        user_->window->open(user_->path("shot9.tif"));
+        user_->waitUntilIdle();
+        QVERIFY(!denoiser().options().mask.any());
+    }
+
+    void theBatchProposesAFolderOfItsOwn() {
+        user_->drop({user_->path("shot9.tif"), store(greyPhoto(32), user_->path("shot10.png"))});
+        user_->click("startBatch");
+        auto* dialog = user_->window->findChild<QFileDialog*>();
+        QCOMPARE(dialog->directory(), QDir(user_->path("denoised")));
+        dialog->reject();
+        QVERIFY(!QFileInfo::exists(user_->path("denoised")));
+    }
+
     void twoSettingsAreNamedSideBySide() {
         user_->click("holdAsA");
         user_->type("shadow-strength", "1.5");
@@ -102,6 +142,7 @@ private slots:
         user_->open(testing::asRaw(mosaic), "shot.dng");
         user_->waitUntilIdle();
         QCOMPARE(denoiser().whole().denoised->image().channels(), 3);
+        VERIFY_CONTAINS(user_->find<QLabel>("imageSummary").text(), "Test Camera");
         verifyTheCommandRepeatsSaving("clean.dng");
         user_->click("save");
         answer("clean.tif");

@@ -8,6 +8,29 @@
 
 namespace patchlab::ui {
 
+BatchQueue::BatchQueue(const Document& document) : options_(document.optionsByFile()) {
+    connect(&document, &Document::optionsChanged, this, [this, &document] {
+        {
+            const std::scoped_lock lock(optionsMutex_);
+            options_ = document.optionsByFile();
+        }
+        if (!reports_.empty()) {
+            emit dataChanged(index(0, Status), index(static_cast<int>(reports_.size()) - 1, Status));
+        }
+    });
+}
+
+DenoiseOptions BatchQueue::optionsOf(const QString& path) const {
+    std::unique_lock lock(optionsMutex_);
+    const Document::OptionsByFile latest = options_;
+    lock.unlock();
+    return latest(path);
+}
+
+bool BatchQueue::isOutdated(int row) const {
+    return reports_[row].status == FileStatus::Done && used_[row] != optionsOf(rows_[row]);
+}
+
 QStringList BatchQueue::filesOf(const QStringList& paths) const {
     QStringList files;
     for (const QString& path : paths) {
@@ -41,11 +64,6 @@ void BatchQueue::add(const QStringList& paths) {
     }
 }
 
-void BatchQueue::add(const QString& path, const DenoiseOptions& options) {
-    ownOptions_[toPath(path)] = options;
-    add(QStringList{path});
-}
-
 void BatchQueue::setRecursive(bool recursive) {
     recursive_ = recursive;
     add(QStringList());
@@ -54,7 +72,6 @@ void BatchQueue::setRecursive(bool recursive) {
 void BatchQueue::clear() {
     jobs_.cancel();
     inputs_.clear();
-    ownOptions_.clear();
     showRows({});
 }
 
@@ -62,12 +79,15 @@ void BatchQueue::showRows(QStringList paths) {
     beginResetModel();
     rows_ = std::move(paths);
     reports_.clear();
+    used_.clear();
     endResetModel();
 }
 
-void BatchQueue::start(BatchLayout layout, const Settings& settings) {
+void BatchQueue::start(BatchLayout layout, Settings settings) {
+    settings.denoise.mask = {};
+    settings.denoise.noiseRegion.reset();
     std::ranges::transform(inputs_, std::back_inserter(layout.inputs), toPath);
-    jobs_.start([this, layout, settings, own = ownOptions_](const Job& job) {
+    jobs_.start([this, layout, settings](const Job& job) {
         const Progress progress = job.progress(tr("Denoising the batch"));
         BatchPlan plan = planBatch(layout);
         QStringList files;
@@ -77,13 +97,18 @@ void BatchQueue::start(BatchLayout layout, const Settings& settings) {
                 item.refusal =
                     tr("The result would replace the input; choose another folder or a suffix.").toStdString();
             }
-            item.options = own.contains(item.input) ? std::optional(own.at(item.input)) : std::nullopt;
             files << toQString(item.input);
         }
         job.post([this, files] { showRows(files); });
+        DenoiseOptions current;
+        plan.atTurn = [&](BatchItem& item) {
+            current = optionsOf(toQString(item.input));
+            item.options = current == settings.denoise ? std::nullopt : std::optional(current);
+        };
         const auto finished = [&](const FileReport& report) {
-            job.post([this, report] {
+            job.post([this, report, current] {
                 reports_.push_back(report);
+                used_.push_back(current);
                 emit dataChanged(index(0, Status), index(rowCount() - 1, Details));
             });
         };
@@ -104,17 +129,19 @@ QString BatchQueue::text(int row, int column) const {
         return QDir(rows_[row]).dirName();
     }
     if (row >= std::ssize(reports_)) {
-        return column != Status ? (ownOptions_.contains(toPath(rows_[row])) ? tr("With its own settings") : QString())
+        return column != Status                              ? QString()
                : jobs_.busy() && row == std::ssize(reports_) ? tr("Working…")
                                                              : tr("Waiting");
     }
     const FileReport& report = reports_[row];
     if (column == Status) {
-        return std::array{tr("Done"), tr("Skipped"), tr("Failed")}.at(static_cast<int>(report.status));
+        return isOutdated(row)
+                   ? tr("Changed since")
+                   : std::array{tr("Done"), tr("Skipped"), tr("Failed")}.at(static_cast<int>(report.status));
     }
     QStringList sentences{QString::fromStdString(outcomeOf(report))};
     std::ranges::transform(report.outcome.warnings, std::back_inserter(sentences), QString::fromStdString);
-    return sentences.join("; ");
+    return sentences.join('\n');
 }
 
 QVariant BatchQueue::data(const QModelIndex& index, int role) const {
@@ -126,7 +153,7 @@ QVariant BatchQueue::data(const QModelIndex& index, int role) const {
         return "<p>" + (index.column() == File ? rows_[row] : text(row, Details)).toHtmlEscaped() + "</p>";
     }
     if (role == Qt::DecorationRole && index.column() == Status && row < std::ssize(reports_)) {
-        const bool warned = !reports_[row].outcome.warnings.empty();
+        const bool warned = !reports_[row].outcome.warnings.empty() || isOutdated(row);
         return QColor(std::array<QRgb, 3>{warned ? 0xe69f00U : 0x009e73U, 0x9aa1ab, 0xd55e00}.at(
             static_cast<int>(reports_[row].status)));
     }

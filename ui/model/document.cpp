@@ -4,6 +4,7 @@
 #include "core/io/image_pages.h"
 #include "core/io/raw/raw.h"
 #include "core/noise/add_noise.h"
+#include "core/support/error.h"
 #include "core/workflow/stack_views.h"
 #include "ui/model/paths.h"
 
@@ -77,6 +78,7 @@ Document::Document(QObject* parent) : QObject(parent) {
             edits_.become(settingsWith(input_.mask)); // Undoing may have been cancelled.
         }
     });
+    connect(&edits_, &EditState::changed, this, &Document::optionsChanged);
     connect(&edits_, &EditState::changed, this, [this] {
         // A job that is under way may be making the mask that has just been undone.
         if (!opening_ && (edits_.settings().denoise.mask != input_.mask || maskInMaking_)) {
@@ -112,10 +114,11 @@ Document::Input Document::makeInput(const Picture& source, double addedSigma, co
 void Document::open(const QString& path, double addedSigma, int page) {
     const QString file = QFileInfo(path).absoluteFilePath();
     const bool leaving = file != source_.path && !source_.path.isEmpty();
-    const Mask kept = remembered_.contains(file) ? remembered_.at(file).options.mask : Mask();
-    // The file may have been replaced by one of another size.
-    const auto masking = [kept](const Mask&, const Image& image) {
-        return kept.width() == image.width() && kept.height() == image.height() ? kept : Mask();
+    const auto masking = [file, kept = remembered_.contains(file) ? remembered_.at(file)
+                                                                  : Remembered()](const Mask&, const Image& image) {
+        const Mask mask = kept.optionsFor(file).mask;
+        // Another page may have another size.
+        return mask.width() == image.width() && mask.height() == image.height() ? mask : Mask();
     };
     load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma, masking,
          leaving ? Loss::Shoot : Loss::File);
@@ -129,13 +132,26 @@ QStringList Document::othersWithUnsavedStrokes() const {
     return names;
 }
 
-DenoiseOptions Document::optionsOf(const QString& path) const {
-    DenoiseOptions options = remembered_.contains(path) ? remembered_.at(path).options : edits_.settings().denoise;
-    if (path != source_.path && !remembered_.contains(path)) {
-        options.mask = {};
-        options.noiseRegion.reset();
+DenoiseOptions Document::Remembered::optionsFor(const QString& path) const {
+    DenoiseOptions suited = options;
+    try {
+        suited.mask = options.mask.any() && stampOf(toPath(path)) != stamp ? Mask() : options.mask;
+    } catch (const Error&) {
+        suited.mask = {}; // Reading it will say why.
     }
-    return options;
+    return suited;
+}
+
+Document::OptionsByFile Document::optionsByFile() const {
+    auto known = std::make_shared<std::map<QString, Remembered>>(remembered_);
+    (*known)[source_.path] = {edits_.settings().denoise, painted_, source_.stamp};
+    DenoiseOptions look = edits_.settings().denoise;
+    look.mask = {};
+    look.noiseRegion.reset();
+    return [known, look](const QString& path) {
+        const auto own = known->find(QFileInfo(path).absoluteFilePath());
+        return own == known->end() ? look : own->second.optionsFor(path);
+    };
 }
 
 void Document::copySettingsTo(const QStringList& paths) {
@@ -147,6 +163,7 @@ void Document::copySettingsTo(const QStringList& paths) {
             options.noiseRegion.reset();
         }
     }
+    emit optionsChanged();
 }
 
 void Document::open(const ScenePicture& picture, const std::function<void()>& then) {
@@ -248,7 +265,7 @@ void Document::adopt(Source source, Input input) {
     bool painted = source.turned && painted_;
     if (source.path != source_.path) {
         if (!source_.path.isEmpty()) {
-            remembered_[source_.path] = {edits_.settings().denoise, hasUnsavedStrokes()};
+            remembered_[source_.path] = {edits_.settings().denoise, hasUnsavedStrokes(), source_.stamp};
         }
         if (auto earlier = remembered_.extract(source.path)) {
             painted = earlier.mapped().painted && earlier.mapped().options.mask == input.mask;

@@ -48,6 +48,8 @@ public:
     enum class Loss { Page, Shoot, File, Study, Window };
     using Guard = std::function<void(Loss, const std::function<void()>& proceed)>;
     using MaskEdit = std::function<Mask(const Mask&, const Image&)>;
+    /// May be called from any thread.
+    using OptionsByFile = std::function<DenoiseOptions(const QString& path)>;
 
     explicit Document(QObject* parent = nullptr);
 
@@ -70,8 +72,8 @@ public:
     [[nodiscard]] bool hasUnsavedStrokes() const { return painted_ && edits_.settings().denoise.mask.any(); }
     /// The files that were left with such strokes.
     [[nodiscard]] QStringList othersWithUnsavedStrokes() const;
-    /// Those that the file was left with, or else that it would open with as far as that is known.
-    [[nodiscard]] DenoiseOptions optionsOf(const QString& path) const;
+    /// As they are now: those that a file was left with, or else that it would open with as far as that is known.
+    [[nodiscard]] OptionsByFile optionsByFile() const;
     /// Gives other files the present settings, without the mask and the plain area. They keep their own strokes.
     void copySettingsTo(const QStringList& paths);
     void setAddedSigma(double sigma);
@@ -107,11 +109,17 @@ signals:
     void sourceChanged();
     void inputChanged();
     void displayChanged();
+    /// Of this file or of others.
+    void optionsChanged();
 
 private:
     struct Remembered {
         DenoiseOptions options;
         bool painted = false;
+        FileStamp stamp; ///< Of the file that the mask was made for.
+
+        /// Without the mask if the file has changed since.
+        [[nodiscard]] DenoiseOptions optionsFor(const QString& path) const;
     };
 
     using Loader = std::function<Source(const Progress&)>;

@@ -9,6 +9,8 @@ class SplitView : public ImageView {
     Q_OBJECT
 
 public:
+    static constexpr QColor neutralSurround{119, 119, 119}; ///< Middle grey, against which tones are judged.
+
     using ImageView::ImageView;
 
     /// Without the divider, the top layers cover all of the view.
@@ -27,7 +29,7 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
     /// Mid-grey, which sways the eye least.
     [[nodiscard]] QBrush surround() const override {
-        return layers().empty() ? ImageView::surround() : QColor(119, 119, 119);
+        return layers().empty() ? ImageView::surround() : neutralSurround;
     }
     void paintOverlay(QPainter& painter) override;
     [[nodiscard]] QRectF clipOf(std::size_t layer) const override;

@@ -66,7 +66,14 @@ void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& 
 void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, const QString& start) {
     QFileDialog* dialog = openDialog(parent, title, {}, QFileDialog::Directory, firstOnly(std::move(chosen)));
     dialog->setOption(QFileDialog::ShowDirsOnly);
-    if (!start.isEmpty()) {
+    if (!start.isEmpty() && !QFileInfo::exists(start) && QDir().mkdir(start)) {
+        QObject::connect(dialog, &QDialog::finished, dialog, [dialog, start](int answer) {
+            if (answer == QDialog::Rejected || !dialog->selectedFiles().value(0).startsWith(start)) {
+                QDir().rmdir(start);
+            }
+        });
+    }
+    if (QFileInfo(start).isDir()) {
         dialog->setDirectory(start);
     }
     dialog->open();
@@ -136,6 +143,7 @@ void askBeforeLosing(QWidget* parent, const QString& title, const QString& quest
         (save ? QMessageBox::Save : QMessageBox::NoButton) | QMessageBox::Discard | QMessageBox::Cancel, parent);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(save ? QMessageBox::Save : QMessageBox::Cancel);
     QObject::connect(box, &QDialog::finished, parent, [discard, save](int answer) {
         if (answer == QMessageBox::Save) {
             save();

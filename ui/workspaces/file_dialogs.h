@@ -13,6 +13,7 @@ using PathHandler = std::function<void(const QString&)>;
 void askToOpen(QWidget* parent, const QString& title, const QStringList& filters, PathHandler chosen);
 void askToOpenSeveral(QWidget* parent, const QString& title, const QStringList& filters,
                       std::function<void(const QStringList&)> chosen);
+/// A `start` that does not exist is made, and goes again unless it is chosen.
 void askForFolder(QWidget* parent, const QString& title, PathHandler chosen, const QString& start = {});
 
 /// Asks before replacing a file. A name without an extension gets the chosen filter's.

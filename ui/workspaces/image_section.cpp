@@ -1,5 +1,6 @@
 #include "ui/workspaces/image_section.h"
 
+#include "core/workflow/shot.h"
 #include "ui/views/viewport.h"
 #include "ui/workspaces/stack_controls.h"
 
@@ -14,10 +15,16 @@ QString summaryOf(const Image& image) {
                          : image.pictureChannels() == 1 ? QObject::tr("grey")
                                                         : QObject::tr("%1 channels").arg(image.pictureChannels());
     constexpr std::array depths{"8-bit", "8-bit", "16-bit", "16-bit", "32-bit", "32-bit", "float", "float", "float"};
-    return QString("%1×%2 %3, %4")
-        .arg(size.width())
-        .arg(size.height())
-        .arg(kind, depths.at(static_cast<int>(info.sampleType)));
+    QStringList lines{QString("%1×%2 %3, %4")
+                          .arg(size.width())
+                          .arg(size.height())
+                          .arg(kind, depths.at(static_cast<int>(info.sampleType)))};
+    QStringList details;
+    for (const std::string& detail : shotDetailsOf(image)) {
+        constexpr int longest = 60;
+        details << QString::fromStdString(detail).simplified().left(longest);
+    }
+    return (details.isEmpty() ? lines : lines << details.join(", ")).join('\n');
 }
 
 } // namespace

@@ -4,13 +4,15 @@
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/parameter_controls.h"
 
+#include <QDir>
 #include <QHeaderView>
+#include <QSettings>
 #include <QTreeView>
 
 namespace patchlab::ui {
 
-BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& output)
-    : Panel(tr("Batch")), settings_(settings),
+BatchPanel::BatchPanel(const Document& document, const DenoiseSettings& settings, const DenoiseOutput& output)
+    : Panel(tr("Batch")), settings_(settings), queue_(document),
       format_(choiceBox("batchFormat", {tr("Same format"), "PNG", "TIF", "JPG"}, tr("The format of the results."))),
       recursive_(checkBox("recursive", tr("Subfolders"), tr("Also denoises the folders inside the added folders."))),
       oneDictionary_(checkBox("oneDictionary", tr("One dictionary"), helpFor("one-dictionary"))),
@@ -18,7 +20,7 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
                      tr("Replaces results that are already there. An input is never replaced."))),
       start_(pushButton(
           "startBatch", tr("Start…"),
-          tr("Asks for a folder and denoises every file into it, with the settings and the mask on the left. Results "
+          tr("Asks for a folder and denoises every file into it, each as it is set when its turn comes. Results "
              "that are already there are skipped, unless Redo is ticked."))),
       summary_(noteLabel("batchSummary")) {
     QPushButton* addFiles = pushButton("addFiles", tr("Add files…"), tr("You can also drop files on the window."));
@@ -33,9 +35,13 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
     auto* table = named(new QTreeView, "batchTable", {});
     table->setModel(&queue_);
     table->setRootIsDecorated(false);
-    table->setUniformRowHeights(true);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table->setFrameShape(QFrame::NoFrame);
     table->header()->resizeSection(BatchQueue::File, 16 * fontMetrics().height());
+    table->header()->resizeSection(BatchQueue::Status, 8 * fontMetrics().height());
+    table->header()->setStretchLastSection(false);
+    table->header()->setSectionResizeMode(BatchQueue::Details, QHeaderView::ResizeToContents);
+    table->header()->setResizeContentsPrecision(0); // The rows in view.
     addContents(table);
     addContents(summary_, 0);
 
@@ -48,8 +54,11 @@ BatchPanel::BatchPanel(const DenoiseSettings& settings, const DenoiseOutput& out
     connect(recursive_, &QCheckBox::toggled, &queue_, &BatchQueue::setRecursive);
     connect(clear, &QPushButton::clicked, &queue_, &BatchQueue::clear);
     connect(start_, &QPushButton::clicked, this, [this, &output] {
+        const QDir originals = QFileInfo(queue_.pathAt(0)).absoluteDir();
+        const bool apart = QSettings().contains("outputFolder") && QDir(output.folder()) != originals;
         askForFolder(
-            this, tr("Folder for the results"), [this](const QString& folder) { start(folder); }, output.folder());
+            this, tr("Folder for the results"), [this](const QString& folder) { start(folder); },
+            apart ? output.folder() : originals.filePath(tr("denoised")));
     });
     connect(table, &QTreeView::activated, this,
             [this](const QModelIndex& index) { emit fileChosen(queue_.pathAt(index.row())); });

@@ -48,13 +48,16 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
       viewPanel_(new Panel({})), view_(named(new SplitView(shell.viewport), "splitView", {})),
       beside_(named(new ImageView(shell.viewport), "besideView", {})),
       navigator_(new Navigator(*view_, shell.viewport)), readouts_(new ReadoutsPanel(shell, denoiser_)),
-      batch_(new BatchPanel(*settings_, output_)),
+      batch_(new BatchPanel(shell.document, *settings_, output_)),
       batchToggle_(toggleButton("batchToggle", tr("Batch"), tr("Shows the queue for denoising many files."))) {
     addViewTools();
     addFooter();
     auto* panes = new QWidget;
     auto* row = new QHBoxLayout(panes);
     row->setContentsMargins(0, 0, 0, 0);
+    QPalette neutral;
+    neutral.setColor(QPalette::AlternateBase, SplitView::neutralSurround);
+    beside_->setPalette(neutral);
     row->addWidget(beside_, 1);
     row->addWidget(view_, 1);
     viewPanel_->addContents(panes);
@@ -169,9 +172,7 @@ void DenoiseWorkspace::addShootTools() {
     connect(strip, &Filmstrip::told, this, &Workspace::told);
     connect(strip, &Filmstrip::queued, this, [this](const QStringList& paths) {
         batchToggle_->setChecked(true);
-        for (const QString& path : paths) {
-            batch_->queue().add(path, shell_.document.optionsOf(path));
-        }
+        batch_->queue().add(paths);
     });
 }
 

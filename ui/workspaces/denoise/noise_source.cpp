@@ -28,6 +28,9 @@ NoiseSource::NoiseSource(const Shell& shell)
         form_->addRow(title, box);
         connect(box, &QDoubleSpinBox::valueChanged, this, [this] { tell(kind_); });
     }
+    // Most captions take this much, and the sliders below must not jump while one is dragged.
+    found_->setMinimumHeight(3 * found_->fontMetrics().lineSpacing());
+    found_->setAlignment(Qt::AlignTop);
     form_->addRow(found_);
     connect(choice_, &QComboBox::activated, this, &NoiseSource::choose);
     connect(&shell.document.edits(), &EditState::changed, this, &NoiseSource::follow);
