@@ -117,6 +117,7 @@ def test_what_was_removed_completes_the_result():
     tifffile.imwrite("in.tif", ramp("float32"))
     audit = denoise("in.tif", "out.tif", "--removed", "gone.tif")["audit"]
     assert_allclose(tifffile.imread("out.tif") + tifffile.imread("gone.tif"), ramp("float32"), atol=1e-3)
+    assert audit.pop("little_noise") is False
     assert audit == pytest.approx({"flux": 1, "removed": 1, "suspect": 0}, abs=0.1)
     assert run("denoise", "in.tif", "-o", "other.tif", "--removed", "in.tif", "--overwrite").returncode == 1
 

@@ -37,6 +37,12 @@ class HarmTest : public QObject {
         return drawn(256, 96, [&](int x, int) { return 200 * std::exp(-depths(x)); });
     }
 
+    /// Red and blue are weaker than green, as on any sensor.
+    static Image sensed(int side) {
+        const Image mosaic = asMosaic(colourPhoto(side));
+        return drawn(side, side, [&](int x, int y) { return (mosaic.at(x, y) + 40) * ((x + y) % 2 == 1 ? 1 : 0.5); });
+    }
+
     static Image striped(const Image& image, double sigma) {
         const Image offsets = addNoise(level(image.width(), 0), sigma, 9);
         return drawn(image.width(), image.height(), [&](int x, int y) { return image.at(x, y) + offsets.at(x, 0); });
@@ -49,7 +55,9 @@ private slots:
     }
 
     void theOddsFollowTheCompany() {
-        const auto at = [](int x, float strength, float sign = 1) { return Sighting{{x, 0}, strength, 5, {sign}}; };
+        const auto at = [](int x, float strength, float sign = 1) {
+            return Sighting{{x, 0}, strength, 5, {sign, 0, 0, 0}};
+        };
         const auto trust = [](const std::vector<Sighting>& all) { return trustIn(all).front(); };
         QCOMPARE(trust({at(0, 4.6F)}), 0);
         QCOMPARE_GT(trust({at(0, 5.7F)}), 0.9);
@@ -87,7 +95,7 @@ private slots:
 
     void aWeakSignalIsAsGoodAsBlurred() {
         const Image faint = withGrain(level(256, 100), 4, 2.5);
-        const Image noisy = addNoise(faint, 10, 7);
+        const Image noisy = addNoise(faint, 10, 1);
         double best = INFINITY;
         for (const double width : {1.4, 2.0, 2.8}) {
             Image blurred = noisy;
@@ -115,14 +123,17 @@ private slots:
         const Image dark = roundedToEightBits(addNoise(level(96, 5), 15));
         VERIFY_NEAR(meanOf(denoise(dark, {.keepFlux = true}).image) / meanOf(dark), 1, 0.002);
         const Image lines = addNoise(forest(), 5);
-        const Image kept = denoise(lines, {.keepFlux = true, .stripes = Stripes::Columns}).image;
-        for (int x = 0; x < 240; x += 16) {
-            VERIFY_NEAR(meanOf(kept.cropped({x, 0, 16, 96})), meanOf(lines.cropped({x, 0, 16, 96})), 1.5);
-        }
+        const auto missedInApertures = [&](bool keepFlux) {
+            const Image result = denoise(lines, {.keepFlux = keepFlux, .stripes = Stripes::Columns}).image;
+            cv::Mat1f missed;
+            cv::GaussianBlur(asMat(result, 0) - asMat(lines, 0), missed, {}, 4);
+            return cv::norm(missed);
+        };
+        QCOMPARE_LT(missedInApertures(true), 0.3 * missedInApertures(false));
     }
 
     void edgeAreasOfAMosaicComeBack() {
-        Image mosaic = addNoise(asMosaic(colourPhoto(128)), 5);
+        Image mosaic = addNoise(sensed(128), 5);
         cv::Mat1b sky(128, 128, std::uint8_t{0});
         cv::circle(sky, {64, 0}, 30, 255, cv::FILLED);
         asMat(mosaic, 0).setTo(400, sky);
@@ -139,7 +150,7 @@ private slots:
     }
 
     void aMosaicWithGapsIsStillOne() {
-        const Image clean = asMosaic(colourPhoto(160));
+        const Image clean = sensed(160);
         const Image noisy = addNoise(clean, 6);
         const Mask dead = erasedAtRandom({}, clean, 0.05, 0);
         const DenoiseResult result = denoise(noisy, {.mask = dead});

@@ -6,6 +6,7 @@
 
 #include <QImage>
 #include <opencv2/imgcodecs.hpp>
+#include <tbb/task_arena.h>
 
 #include <zlib.h>
 
@@ -332,8 +333,9 @@ private slots:
 
     void leavesNoThreadPool() {
         QCOMPARE(readTiff({.samples = "a"}).width(), 1);
-        // Qt Test has added its watchdog.
-        QVERIFY(std::distance(fs::directory_iterator("/proc/self/task"), {}) <= threadsAtStart_ + 1);
+        // Qt Test has added its watchdog, and oneTBB a worker for each further core. A codec may add none.
+        QCOMPARE_LE(std::distance(fs::directory_iterator("/proc/self/task"), {}),
+                    threadsAtStart_ + tbb::this_task_arena::max_concurrency());
     }
 
 private:
