@@ -6,11 +6,11 @@
 
 #include <QImage>
 #include <opencv2/imgcodecs.hpp>
-#include <tbb/task_arena.h>
 
 #include <zlib.h>
 
 #include <fcntl.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace patchlab;
@@ -335,7 +335,7 @@ private slots:
         QCOMPARE(readTiff({.samples = "a"}).width(), 1);
         // Qt Test has added its watchdog, and oneTBB a worker for each further core. A codec may add none.
         QCOMPARE_LE(std::distance(fs::directory_iterator("/proc/self/task"), {}),
-                    threadsAtStart_ + tbb::this_task_arena::max_concurrency());
+                    threadsAtStart_ + std::thread::hardware_concurrency());
     }
 
 private:

@@ -138,9 +138,9 @@ void matchScale(Image& reference, const Image& noisy) {
 }
 
 Image brightestChannel(const Image& image, const Image& judgedBy) {
-    std::vector<double> sums;
+    std::vector<double> sums(judgedBy.pictureChannels());
     for (int channel = 0; channel < judgedBy.pictureChannels(); ++channel) {
-        sums.push_back(cv::sum(asMat(judgedBy, channel))[0]);
+        sums[channel] = cv::sum(asMat(judgedBy, channel))[0];
     }
     return fixtures::channelOf(image, static_cast<int>(std::ranges::max_element(sums) - sums.begin()));
 }
