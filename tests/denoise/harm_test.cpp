@@ -98,7 +98,7 @@ private slots:
         const Image noisy = addNoise(faint, 10, 1);
         double best = INFINITY;
         for (const double width : {1.4, 2.0, 2.8}) {
-            Image blurred = noisy;
+            Image blurred(noisy.width(), noisy.height());
             cv::GaussianBlur(asMat(noisy, 0), asMat(blurred, 0), {}, width);
             best = std::min(best, rootMeanSquare(blurred, faint));
         }
