@@ -93,8 +93,8 @@ std::optional<Cells> cellsOf(const Image& image, int channel, const Levels& leve
     std::vector<float> usable;
     for (int i = 0; i < grid.area(); ++i) {
         if (parts[4](i) == 0) {
-            // A scene has about 0.4 of its middle energy in the fine bands, which is far from sure.
-            constexpr float leak = 0.4F;
+            // A scene has about 0.35 of its middle energy in the fine bands, which is far from sure.
+            constexpr float leak = 0.35F;
             constexpr float scatter = 0.2F;
             cells.logVariance(i) = std::log(parts[3](i) * std::max(0.4F, 1 - leak * std::expm1(fine(i))));
             cells.weights(i) = 1 / (scatter * scatter + 4 * leak * leak * fine(i) * fine(i));
