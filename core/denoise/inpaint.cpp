@@ -168,7 +168,7 @@ void fillGroup(Image& image, ChannelGroup group, const Mask& mask, const HoleFil
     }
 }
 
-void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, bool refined, const Progress& progress) {
+void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, const Progress& progress) {
     if (!mask.any()) {
         return;
     }
@@ -176,7 +176,7 @@ void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, bool
     const HoleFiller filler(options.dictionary
                                 ? brightnessAtoms(*options.dictionary)
                                 : dictionaryAround(image, mask, options.seed, progress.part(0, learning)),
-                            refined);
+                            settingsOf(options.method).refinesHoles);
     const std::vector<ChannelGroup> groups = channelGroups(image.pictureChannels(), image.info().rgb);
     for (std::size_t index = 0; index < groups.size(); ++index) {
         fillGroup(image, groups[index], mask, filler, progress.part(learning, 1).step(index, groups.size()));
@@ -187,13 +187,12 @@ void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, bool
 
 Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& options, const Progress& progress) {
     requireSuitable(mask, image);
-    const bool refined = settingsOf(options.method).refinesHoles;
     Image result = image.cropped(image.bounds(), progress);
     if (!mask.any()) {
         return result;
     }
     if (image.channels() > 1 || !isMosaic(withGaps(image, mask))) {
-        fillAll(result, mask, options, refined, progress);
+        fillAll(result, mask, options, progress);
         return result;
     }
     // Neighbours in a mosaic have other colours, so each site is filled as a picture of its own.
@@ -202,7 +201,7 @@ Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& option
     for (int site = 0; site < sites.channels(); ++site) {
         Image one(sites.width(), sites.height(), 1, sites.info());
         asMat(sites, site).copyTo(asMat(one, 0));
-        fillAll(one, toMask(asMat(holes, site) > 0), options, refined, progress.step(site, sites.channels()));
+        fillAll(one, toMask(asMat(holes, site) > 0), options, progress.step(site, sites.channels()));
         asMat(one, 0).copyTo(asMat(sites, site));
     }
     joinMosaic(sites, image.bounds(), result);

@@ -28,15 +28,9 @@ cv::Mat1f roughnessOf(const Grid& pulses) {
 
 /// The deviation of the pulses of noise alone.
 double roughnessOfNoise(const Spectrum& spectrum) {
-    constexpr int steps = 16;
-    double sum = 0;
-    for (int cell = 0; cell < steps * steps; ++cell) {
-        const auto [row, column] = std::div(cell, steps);
-        const cv::Point2d frequency = cv::Point2d(column + 0.5, row + 0.5) / (2 * steps);
-        const double passed = 1 - std::exp(-2 * std::pow(CV_PI * groundWidth, 2) * frequency.dot(frequency));
-        sum += passed * passed * powerAt(spectrum, 0, frequency.x, frequency.y);
-    }
-    return std::sqrt(sum) / steps;
+    return std::sqrt(weightedPower(spectrum, [](double across, double down) {
+        return std::pow(1 - std::exp(-2 * std::pow(CV_PI * groundWidth, 2) * (across * across + down * down)), 2);
+    }));
 }
 
 /// A pulse and the mean of the four beside it, over the roughness around them.

@@ -173,6 +173,41 @@ NoiseModel measureWhole(const Image& image, const NoiseSubject& subject, const N
     return model;
 }
 
+struct Bridged {
+    Image image;
+    std::vector<double> shares; ///< Of each channel's pixels.
+};
+
+/// The meters need whole blocks. Empty if nearly all are.
+std::optional<Bridged> withScatteredGapsBridged(const Image& image, const NoiseSubject& subject) {
+    constexpr double harmless = 0.002; // So few gaps leave nine blocks in ten whole.
+    const Image& channels = subject.channelsOf(image);
+    std::vector<cv::Mat1b> scattered(channels.pictureChannels());
+    std::vector<double> shares(scattered.size());
+    for (int i = 0; i < std::ssize(scattered) && !subject.xTrans() && !image.info().alpha; ++i) {
+        if (mayHaveGaps(channels, i, channels.bounds())) {
+            const cv::Mat1b gaps = gapsOf(channels, i, channels.bounds());
+            cv::Mat1b wide;
+            cv::morphologyEx(gaps, wide, cv::MORPH_OPEN, cv::Mat::ones(3, 3, CV_8U));
+            scattered[i] = gaps & ~wide;
+            shares[i] = cv::mean(scattered[i], ~wide)[0] / 255;
+        }
+    }
+    if (std::ranges::max(shares) < harmless) {
+        return std::nullopt;
+    }
+    Image bridged = channels;
+    for (int i = 0; i < std::ssize(scattered); ++i) {
+        if (shares[i] > 0) {
+            asMat(finitePlane(channels, i, channels.bounds())).copyTo(asMat(bridged, i), scattered[i]);
+        }
+    }
+    if (subject.mosaic()) {
+        joinMosaic(std::exchange(bridged, image), image.bounds(), bridged);
+    }
+    return Bridged{std::move(bridged), std::move(shares)};
+}
+
 } // namespace
 
 NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels channels) {
@@ -189,37 +224,15 @@ NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels 
 
 NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
                         const Progress& progress) {
-    constexpr double harmless = 0.002; // So few gaps leave nine blocks in ten whole.
-    const Image& channels = subject.channelsOf(image);
-    std::vector<cv::Mat1b> scattered(channels.pictureChannels());
-    std::vector<double> shares(scattered.size());
-    for (int i = 0; i < std::ssize(scattered) && !subject.xTrans() && !image.info().alpha; ++i) {
-        if (mayHaveGaps(channels, i, channels.bounds())) {
-            const cv::Mat1b gaps = gapsOf(channels, i, channels.bounds());
-            cv::Mat1b wide;
-            cv::morphologyEx(gaps, wide, cv::MORPH_OPEN, cv::Mat::ones(3, 3, CV_8U));
-            scattered[i] = gaps & ~wide;
-            shares[i] = cv::mean(scattered[i], ~wide)[0] / 255;
-        }
-    }
-    if (std::ranges::max(shares) < harmless) {
+    const std::optional<Bridged> bridged = withScatteredGapsBridged(image, subject);
+    if (!bridged) {
         return measureWhole(image, subject, options, progress);
     }
-    // The meters need whole blocks, so scattered gaps are bridged, and the noise that they lack is allowed for.
-    Image bridged = channels;
-    for (int i = 0; i < std::ssize(scattered); ++i) {
-        if (shares[i] > 0) {
-            asMat(finitePlane(channels, i, channels.bounds())).copyTo(asMat(bridged, i), scattered[i]);
-        }
-    }
-    if (subject.mosaic()) {
-        joinMosaic(std::exchange(bridged, image), image.bounds(), bridged);
-    }
-    NoiseModel model =
-        measureWhole(bridged, NoiseSubject(bridged, subject.mosaic(), progress.silent()), options, progress);
-    for (std::size_t i = 0; i < shares.size(); ++i) {
+    NoiseModel model = measureWhole(bridged->image, NoiseSubject(bridged->image, subject.mosaic(), progress.silent()),
+                                    options, progress);
+    for (std::size_t i = 0; i < bridged->shares.size(); ++i) {
         for (NoisePoint& point : model.channels[i].curve) {
-            point.sigma /= std::sqrt(1 - shares[i]);
+            point.sigma /= std::sqrt(1 - bridged->shares[i]); // The bridges have no noise.
         }
     }
     return model;

@@ -69,15 +69,25 @@ double powerAt(const Spectrum& spectrum, int scale, double across, double down) 
     return power / 4;
 }
 
-double varianceBelow(const Spectrum& spectrum, double frequency) {
-    constexpr int steps = 16;
+double weightedPower(const Spectrum& spectrum, const std::function<double(double, double)>& weight, int steps) {
     double sum = 0;
-    for (int row = 0; row < 2 * steps * frequency; ++row) {
-        for (int column = 0; column < 2 * steps * frequency; ++column) {
-            sum += powerAt(spectrum, 0, (column + 0.5) / (2 * steps), (row + 0.5) / (2 * steps));
+    for (int row = 0; row < steps; ++row) {
+        for (int column = 0; column < steps; ++column) {
+            const double across = (column + 0.5) / (2 * steps);
+            const double down = (row + 0.5) / (2 * steps);
+            if (const double factor = weight(across, down); factor != 0) {
+                sum += factor * powerAt(spectrum, 0, across, down);
+            }
         }
     }
     return sum / (steps * steps);
+}
+
+double varianceBelow(const Spectrum& spectrum, double frequency) {
+    constexpr int steps = 16;
+    const double end = std::ceil(2 * steps * frequency) / (2 * steps);
+    return weightedPower(
+        spectrum, [=](double across, double down) { return std::max(across, down) < end ? 1 : 0; }, steps);
 }
 
 double pixelVariance(const Spectrum& spectrum) {

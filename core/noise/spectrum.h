@@ -4,6 +4,7 @@
 #include "core/noise/noise_model.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace patchlab {
 
@@ -32,6 +33,9 @@ struct Spectrum {
 
 /// The variance of one pixel: the mean of the power over all frequencies.
 [[nodiscard]] double pixelVariance(const Spectrum& spectrum);
+/// That mean with a weight on each frequency, which is given in cycles per pixel across and down.
+[[nodiscard]] double weightedPower(const Spectrum& spectrum, const std::function<double(double, double)>& weight,
+                                   int steps = 16);
 /// The part of it below this many cycles per pixel, both across and down.
 [[nodiscard]] double varianceBelow(const Spectrum& spectrum, double frequency);
 

@@ -96,7 +96,8 @@ std::optional<Cells> cellsOf(const Image& image, int channel, const Levels& leve
             // A scene has about 0.35 of its middle energy in the fine bands, which is far from sure.
             constexpr float leak = 0.35F;
             constexpr float scatter = 0.2F;
-            cells.logVariance(i) = std::log(parts[3](i) * std::max(0.4F, 1 - leak * std::expm1(fine(i))));
+            constexpr float leastNoise = 1 / 3.0F; // Of the fine energy, however much texture there seems to be.
+            cells.logVariance(i) = std::log(parts[3](i) * std::max(leastNoise, 1 - leak * std::expm1(fine(i))));
             cells.weights(i) = 1 / (scatter * scatter + 4 * leak * leak * fine(i) * fine(i));
             cells.pure(i) = fine(i) < 0.42F && coarse(i) < 1 ? 1 : 0; // Sand has a fine redness of 0.7.
             usable.push_back(cells.levels(i));
