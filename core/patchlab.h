@@ -12,6 +12,7 @@
 #include "core/image/quality.h"
 #include "core/image/rounding.h"
 #include "core/image/stack_axes.h"
+#include "core/image/strength_map.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_file.h"
 #include "core/learning/learning.h"

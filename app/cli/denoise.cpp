@@ -44,7 +44,7 @@ void tell(Console& console, const FileReport& file) {
         console.warn(file.reason);
     } else {
         console.say(fmt::format("{}: {}{}", file.output.string(), file.status == FileStatus::Skipped ? "skipped, " : "",
-                                outcomeOf(file)));
+                                outcomeOf(file, "with --noise-region")));
     }
 }
 
@@ -140,6 +140,9 @@ private:
         }
         if (const std::optional<std::string> mask = fileAfter("mask")) {
             settings_.denoise.mask = readMask(*mask, firstPicture(plan));
+        }
+        if (const std::optional<std::string> map = fileAfter("strength-map")) {
+            settings_.denoise.strengthMap = strengthMapFrom(readImage(*map), firstPicture(plan));
         }
         return plan;
     }

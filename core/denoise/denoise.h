@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/denoise/audit.h"
+#include "core/image/strength_map.h"
 #include "core/noise/noise_model.h"
 #include "core/sparse/dictionary.h"
 #include "core/support/progress.h"
@@ -63,6 +64,7 @@ struct DenoiseOptions {
     bool rician = false;       ///< The image is a magnitude, as in MRI. A told deviation is that of its two components.
     double shadowStrength = 1; ///< Scales the noise at the picture's darkest level, on top of `strength`.
     double fineStrength = 1;   ///< The same for the finest noise, against the coarsest.
+    StrengthMap strengthMap;   ///< Scales `strength` at each pixel.
 
     bool operator==(const DenoiseOptions&) const = default;
 };

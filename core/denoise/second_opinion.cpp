@@ -2,6 +2,7 @@
 
 #include "core/denoise/windows.h"
 #include "core/kernels/grid_eigen.h"
+#include "core/support/random.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -16,6 +17,7 @@ constexpr std::array blurWidths{1.0F, 1.4F, 2.0F, 2.8F, 4.0F, 5.3F};
 const std::array<cv::Point, 3> holeArms{{{0, 0}, {1, 0}, {0, 1}}};
 
 constexpr int holeSpacing = 4;
+constexpr float weaknessWidth = 2.5F; // Wider than a pulse, which is no reason to stay.
 
 EvenFilter blurOf(float width) {
     return gaussianFilter(width, cvRound(3 * width));
@@ -25,11 +27,10 @@ EvenFilter blurOf(float width) {
 struct Alternative {
     Alternative(const Grid& noisy, const Grid& clean, float width, double variance)
         : change(convolved(noisy, blurOf(width))), weakness(noisy.rows(), noisy.columns()) {
-        constexpr float plain = 0.6F;  // In deviations. There the weakness is a half.
-        constexpr float around = 2.5F; // Wider than a pulse, which is no reason to stay.
+        constexpr float plain = 0.6F; // In deviations. There the weakness is a half.
         asMatrix(change) -= asMatrix(clean);
         asMatrix(weakness) = asMatrix(change).cwiseAbs2() / static_cast<float>(plain * plain * variance);
-        weakness = convolved(weakness, blurOf(around));
+        weakness = convolved(weakness, blurOf(weaknessWidth));
         asMatrix(weakness) = (1 + asMatrix(weakness).array().square()).inverse();
     }
 
@@ -39,8 +40,7 @@ struct Alternative {
 
 /// Calls `visit` for the middle of each hole that has data.
 template <typename Visit>
-void forEachHole(const StableRegion& window, int round, const Visit& visit) {
-    const cv::Mat1b unusable = unusableIn(window);
+void forEachHole(const cv::Mat1b& unusable, int round, const Visit& visit) {
     for (int y = 1 + round % 2 * 2; y + 1 < unusable.rows; y += holeSpacing) {
         for (int x = 1 + (round + round / 2) % 2 * 2; x + 1 < unusable.cols; x += holeSpacing) {
             if (unusable(y, x) == 0) {
@@ -81,8 +81,9 @@ HoleErrors errorsOfBlur(std::span<const StableRegion> windows, float width) {
     double count = 0;
     for (const StableRegion& window : windows) {
         const BlindBlur blur(window.planes.front(), width);
+        const cv::Mat1b unusable = unusableIn(window);
         for (const int round : {0, 1, 2, 3}) {
-            forEachHole(window, round, [&](cv::Point place) {
+            forEachHole(unusable, round, [&](cv::Point place) {
                 ++count;
                 for (std::size_t hole = 0; hole < errors.size(); ++hole) {
                     errors[hole] +=
@@ -103,18 +104,14 @@ struct Rival {
 
 double leakOf(const Rival& rival, const Spectrum& spectrum) {
     constexpr int steps = 32;
-    const double variance = pixelVariance(spectrum);
     const double middle = 1 / (2 * CV_PI * rival.width * rival.width);
-    double sum = 0;
-    for (int cell = 0; cell < steps * steps; ++cell) {
-        const auto [row, column] = std::div(cell, steps);
-        const cv::Point2d frequency = cv::Point2d(column + 0.5, row + 0.5) / (2 * steps);
+    const auto passed = [&](double across, double down) {
+        const cv::Point2d frequency(across, down);
         const double arms = rival.arm == cv::Point() ? 0 : 2 * std::cos(2 * CV_PI * frequency.ddot(rival.arm));
-        const double passed =
-            std::exp(-2 * std::pow(CV_PI * rival.width, 2) * frequency.dot(frequency)) - middle * (1 + arms);
-        sum += passed * (powerAt(spectrum, 0, frequency.x, frequency.y) - variance);
-    }
-    return std::max(0.0, sum / (steps * steps));
+        return std::exp(-2 * std::pow(CV_PI * rival.width, 2) * frequency.dot(frequency)) - middle * (1 + arms);
+    };
+    return std::max(0.0, weightedPower(spectrum, passed, steps) -
+                             pixelVariance(spectrum) * weightedPower(whiteSpectrum, passed, steps));
 }
 
 /// The smallest hole at which a wide blur predicts best, and that blur.
@@ -153,8 +150,9 @@ Contest contestIn(const StableRegion& window, const std::optional<Alternative>& 
                   double variance, const WindowFilter& filter) {
     const Grid& noisy = window.planes.front();
     const BlindBlur blur(noisy, rival.width);
+    const cv::Mat1b unusable = unusableIn(window);
     Grid hidden = noisy;
-    forEachHole(window, round, [&](cv::Point place) {
+    forEachHole(unusable, round, [&](cv::Point place) {
         for (const cv::Point pixel : {place - rival.arm, place, place + rival.arm}) {
             hidden.row(pixel.y)[pixel.x] = blur.at(place, rival.arm);
         }
@@ -162,7 +160,7 @@ Contest contestIn(const StableRegion& window, const std::optional<Alternative>& 
     const Grid filtered = filter(hidden);
     const Alternative blind(hidden, filtered, rival.width, variance);
     Contest contest;
-    forEachHole(window, round, [&](cv::Point place) {
+    forEachHole(unusable, round, [&](cv::Point place) {
         const auto at = [&](const Grid& plane) { return plane.row(place.y)[place.x]; };
         const Alternative& seeing = unhidden ? *unhidden : blind;
         const float weakness = std::min(at(blind.weakness), at(seeing.weakness));
@@ -190,17 +188,21 @@ Smoothing smoothingFor(std::span<const StableRegion> windows, const Spectrum& sp
     Contest total;
     const auto count = static_cast<int>(windows.size());
     std::vector<std::optional<Alternative>> unhidden(count);
-    // Every other window comes first, since most photographs show at once that there is nothing to gain.
-    for (int half = 0; half < 2 * rounds && !(total.share() + total.doubt() < worthwhile); ++half) {
-        parallelReduce((count + 1 - half % 2) / 2, progress.silent(), [&](int index) -> Merge {
-            const int window = 2 * index + half % 2;
-            if (const Grid& noisy = windows[window].planes.front(); half < 2 && tails.any()) {
+    // Most photographs show in two windows that there is nothing to gain. The middle one is the first.
+    constexpr int firstLook = 2;
+    for (int done = 0; done < rounds * count && !(total.share() + 2 * total.doubt() < worthwhile);) {
+        const int round = done / count;
+        const int end = done == 0 ? std::min(firstLook, count) : (round + 1) * count;
+        parallelReduce(end - done, progress.silent(), [&](int index) -> Merge {
+            const auto window = (count / 2 + afterLeaps(done + index, spreadingLeap(count), count)) % count;
+            if (const Grid& noisy = windows[window].planes.front(); round == 0 && tails.any()) {
                 unhidden[window].emplace(noisy, filter(noisy), rival->width, variance);
             }
-            return [&total, one = contestIn(windows[window], unhidden[window], half / 2, *rival, variance, filter)] {
+            return [&total, one = contestIn(windows[window], unhidden[window], round, *rival, variance, filter)] {
                 total = {total.products + one.products, total.count + one.count};
             };
         });
+        done = end;
     }
     if (!(total.share() > std::max(worthwhile, 2 * total.doubt()))) {
         return {};
@@ -208,9 +210,19 @@ Smoothing smoothingFor(std::span<const StableRegion> windows, const Spectrum& sp
     return {rival->width, static_cast<float>(std::min(1.0, total.share()))};
 }
 
-void smooth(const Grid& noisy, const Smoothing& smoothing, const Spectrum& spectrum, Grid& clean) {
-    const Alternative blur(noisy, clean, smoothing.width, pixelVariance(spectrum));
-    asMatrix(clean) += smoothing.share * asMatrix(blur.weakness).cwiseProduct(asMatrix(blur.change));
+void smooth(const Grid& noisy, const Smoothing& smoothing, const PlaneNoise& noise, const Grid& field, Grid& clean) {
+    Alternative blur(noisy, clean, smoothing.width, pixelVariance(noise.spectrum));
+    // At half the strength most of the noise is meant to stay, and a blur would take it.
+    const auto allowed = [&](float factor) { return std::clamp(2 * noise.strength * factor - 1, 0.0F, 1.0F); };
+    if (field.rows() > 0) {
+        asMatrix(blur.weakness).array() *= asMatrix(field).array().unaryExpr(allowed);
+    }
+    const float share = smoothing.share * (field.rows() > 0 ? 1 : allowed(1));
+    asMatrix(clean) += share * asMatrix(blur.weakness).cwiseProduct(asMatrix(blur.change));
+}
+
+int reachOf(const Smoothing& smoothing) {
+    return cvRound(3 * smoothing.width) + cvRound(3 * weaknessWidth);
 }
 
 } // namespace patchlab

@@ -20,6 +20,8 @@ using WindowFilter = std::function<Grid(const Grid& noisy)>;
                                      const WindowFilter& filter, const Progress& progress);
 
 /// Where the blur would change much beside the noise, something plain is there, and stays.
-void smooth(const Grid& noisy, const Smoothing& smoothing, const Spectrum& spectrum, Grid& clean);
+/// `field`, unless it is empty, scales the strength at each pixel.
+void smooth(const Grid& noisy, const Smoothing& smoothing, const PlaneNoise& noise, const Grid& field, Grid& clean);
+[[nodiscard]] int reachOf(const Smoothing& smoothing);
 
 } // namespace patchlab

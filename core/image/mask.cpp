@@ -1,6 +1,6 @@
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
-#include "core/image/orientation.h"
+#include "core/image/overlays.h"
 #include "core/image/planes.h"
 #include "core/support/random.h"
 #include "core/support/validation.h"
@@ -24,10 +24,6 @@ cv::Mat1b markedIn(const Image& picture) {
     // tifffile's booleans and ImageJ's masks store their marks as the high value of a file that shows it black.
     return picture.info().invertedFrom && cv::mean(marked)[0] > 128 ? cv::Mat1b(~marked) : marked;
 }
-
-} // namespace
-
-namespace {
 
 cv::Mat1b flagsToEdit(const Mask& mask, const Image& image) {
     return mask.any() ? asMat(mask).clone() : cv::Mat1b(image.height(), image.width(), std::uint8_t{0});
@@ -99,29 +95,13 @@ void requireSuitable(const Mask& mask, const Image& image) {
 
 Mask maskFrom(const Image& picture, const Image& image) {
     const cv::Mat1b flags = markedIn(picture) & ~gapsOf(picture, picture.bounds());
-    const Orientation from = orientationOf(picture.info().orientation);
-    const Orientation to = orientationOf(image.info().orientation);
-    const Region upright = from.uprightBounds(picture);
-    if (const Region needed = to.uprightBounds(image); upright != needed) {
-        throw Error(fmt::format("the mask's size is {}×{}, and the image's {}×{}", upright.width, upright.height,
-                                needed.width, needed.height));
-    }
-    std::vector<std::uint8_t> turned(image.pixelCount());
-    for (int y = 0; y < upright.height; ++y) {
-        for (int x = 0; x < upright.width; ++x) {
-            turned[to.storedIndex(x, y, image)] = flags.data[from.storedIndex(x, y, picture)];
-        }
-    }
-    Mask mask(image.width(), image.height(), std::move(turned));
+    Mask mask(image.width(), image.height(), storedLike(flags, picture, image, "mask"));
     requireSuitable(mask, image);
     return mask;
 }
 
 Image pictureOf(const Mask& mask, const Image& image) {
-    Image picture(image.width(), image.height(), 1,
-                  {.sampleType = SampleType::UInt8, .peak = 255, .orientation = image.info().orientation});
-    std::ranges::copy(mask.flags(), picture.samples().begin());
-    return picture;
+    return pictureOfBytes(mask.flags(), image);
 }
 
 Image withGaps(Image image, const Mask& mask) {
@@ -141,7 +121,7 @@ Mask erasedAtRandom(const Mask& mask, const Image& image, double share, std::uin
     return toMask(flags);
 }
 
-Mask painted(const Mask& mask, const Image& image, std::span<const std::pair<int, int>> stroke, int diameter) {
+Mask painted(const Mask& mask, const Image& image, Stroke stroke, int diameter) {
     cv::Mat1b flags = flagsToEdit(mask, image);
     for (std::size_t i = 0; i < stroke.size(); ++i) {
         const auto [x, y] = stroke[i > 0 ? i - 1 : 0];

@@ -89,6 +89,10 @@ std::string maskContents(const Mask& mask) {
     return mask.any() ? std::string(mask.flags().begin(), mask.flags().end()) : "";
 }
 
+std::string levelContents(const StrengthMap& map) {
+    return {map.levels().begin(), map.levels().end()};
+}
+
 std::vector<Parameter> makeParameterTable() {
     using enum StageName;
     using Options = DenoiseOptions;
@@ -147,6 +151,8 @@ std::vector<Parameter> makeParameterTable() {
          "Used instead of learning one. dct names the DCT."},
         {"mask", fileField(&Options::mask, maskContents), Unstripe,
          "A picture that is white where pixels are missing."},
+        {"strength-map", fileField(&Options::strengthMap, levelContents), Spare,
+         "A picture that scales the strength at each pixel: black is 0, and white is 1."},
         {"one-dictionary", switchField(&Settings::oneDictionary), Encode,
          "Learns from the first image with any detail only, which treats a series alike."},
     };

@@ -15,6 +15,7 @@ enum class StageName {
     Relate,
     Learn,
     Weigh,
+    Spare,
     Flux,
     Bound,
     Split,

@@ -15,13 +15,14 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 18> stages{{
+constexpr std::array<Stage, 19> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
     {StageName::Relate, relateStage, 0.02},
     {StageName::Learn, learnStage, 0.55},
     {StageName::Weigh, weighStage, 0.03},
+    {.name = StageName::Spare, .render = spareStage},
     {.name = StageName::Flux, .render = fluxStage},
     {.name = StageName::Bound, .render = boundStage},
     {.name = StageName::Split, .render = splitStage},
@@ -32,7 +33,7 @@ constexpr std::array<Stage, 18> stages{{
     {.name = StageName::Temper, .render = temperStage, .reach = temperReach},
     {.name = StageName::Project, .render = projectStage},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
-    {.name = StageName::Smooth, .render = smoothStage},
+    {.name = StageName::Smooth, .render = smoothStage, .reach = smoothReach},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
 }};
 

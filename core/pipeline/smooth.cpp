@@ -3,14 +3,18 @@
 namespace patchlab {
 
 void smoothStage(Tile& tile) {
-    Smoothing smoothing = tile.page.manner[tile.group.first].smoothing;
-    // At half the strength most of the noise is meant to stay, and a blur would take it.
-    smoothing.share *= std::clamp(2 * tile.noise.front().strength - 1, 0.0F, 1.0F);
+    const Smoothing& smoothing = tile.page.manner[tile.group.first].smoothing;
     const Grid noisy = smoothing.share > 0 ? tile.planes.front() : Grid();
     passOn(tile);
     if (smoothing.share > 0) {
-        smooth(noisy, smoothing, tile.noise.front().spectrum, tile.planes.front());
+        smooth(noisy, smoothing, tile.noise.front(), tile.field, tile.planes.front());
     }
+}
+
+/// Its blur reads the noisy plane, for which the filter's margin serves too.
+int smoothReach(const Tile& tile) {
+    const Smoothing& smoothing = tile.page.manner[tile.group.first].smoothing;
+    return smoothing.share > 0 ? std::max(0, reachOf(smoothing) - filterReach(tile)) : 0;
 }
 
 } // namespace patchlab

@@ -47,6 +47,22 @@ void passOnEachGroup(Tile& tile) {
 
 } // namespace
 
+cv::Mat1b bytesUnder(const Tile& tile, const std::function<cv::Mat1b(const cv::Rect&)>& ofPage) {
+    const cv::Rect padded = asRect(tile.padded);
+    if (!tile.page.noise.subject.mosaic()) {
+        return ofPage(padded);
+    }
+    const cv::Mat1b all = ofPage(cv::Rect(padded.tl() * 2, padded.size() * 2) & asRect(tile.page.image->bounds()));
+    cv::Mat1b site(padded.size());
+    const auto [down, across] = std::div(tile.group.first, 2);
+    for (int y = 0; y < site.rows; ++y) {
+        for (int x = 0; x < site.cols; ++x) {
+            site(y, x) = all(std::min(2 * y + down, all.rows - 1), std::min(2 * x + across, all.cols - 1));
+        }
+    }
+    return site;
+}
+
 /// A mosaic goes on as its four sites, and channels in the groups that are filtered together.
 void splitStage(Tile& tile) {
     if (!tile.page.noise.subject.mosaic()) {

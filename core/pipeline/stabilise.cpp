@@ -7,6 +7,10 @@
 namespace patchlab {
 namespace {
 
+void scaleField(Tile& tile, const cv::Mat1f& factors) {
+    tile.field = toGrid(tile.field.rows() > 0 ? cv::Mat1f(factors.mul(asMat(tile.field))) : factors);
+}
+
 /// In stabilised units, the tones are spaced about as the eye sees them.
 void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
     constexpr double least = 0.01;
@@ -15,8 +19,7 @@ void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
     cv::Mat1f tones;
     cv::blur(asMat(tile.planes.front()), tones, {9, 9});
     const cv::Mat1f depth = cv::min(cv::max(1 - (tones - darkest) / reach, 0), 1);
-    const cv::Mat1f factors = 1 + (std::max(least, tile.options.shadowStrength) - 1) * depth;
-    tile.field = toGrid(tile.field.rows() > 0 ? cv::Mat1f(factors.mul(asMat(tile.field))) : factors);
+    scaleField(tile, 1 + (std::max(least, tile.options.shadowStrength) - 1) * depth);
 }
 
 } // namespace
@@ -28,6 +31,9 @@ void stabiliseStage(Tile& tile) {
     tile.field = tile.page.noise.fieldIn(tile.group, tile.padded, tile.input->bounds());
     if (tile.options.shadowStrength != 1) {
         weighShadows(tile, stabiliser);
+    }
+    if (const StrengthMap& map = tile.options.strengthMap; !map.empty()) {
+        scaleField(tile, cv::Mat1f(bytesUnder(tile, std::bind_front(filteringLevels, map))) / 255);
     }
     tile.sides = {tile.page.neighbourNoise,
                   [&](int side, int index) {

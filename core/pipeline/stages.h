@@ -113,12 +113,18 @@ void passOn(Tile& tile);
 /// The same for a region around the tile's, whose result goes through `finish`.
 void passOnWider(Tile& tile, const Region& wider, const std::function<void(const Region&, Image&)>& finish);
 
+/// For each pixel of the tile's planes, the byte of the page's pixel at its place.
+[[nodiscard]] cv::Mat1b bytesUnder(const Tile& tile, const std::function<cv::Mat1b(const cv::Rect&)>& ofPage);
+/// The factor on the strength at which a part of the page is filtered. `spareStage` takes back what exceeds the map's.
+[[nodiscard]] cv::Mat1b filteringLevels(const StrengthMap& map, const cv::Rect& part);
+
 void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void relateStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void spareStage(Tile& tile);
 void fluxStage(Tile& tile);
 void boundStage(Tile& tile);
 void splitStage(Tile& tile);
@@ -133,6 +139,7 @@ void smoothStage(Tile& tile);
 void filterStage(Tile& tile);
 [[nodiscard]] int temperReach(const Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);
+[[nodiscard]] int smoothReach(const Tile& tile);
 [[nodiscard]] int filterReach(const Tile& tile);
 
 } // namespace patchlab

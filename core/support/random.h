@@ -8,7 +8,7 @@
 namespace patchlab {
 
 /// What a random stream is for. Streams of one seed are independent between purposes.
-enum class Stream : std::uint8_t { Start, Patches, Redraw, Noise, Candidates, Signals, Truth, Erasure };
+enum class Stream : std::uint8_t { Start, Patches, Redraw, Noise, Candidates, Signals, Truth, Erasure, Grain };
 
 /// SplitMix64. Cheap to start, so every block of work takes its own stream and the thread count changes nothing.
 /// The distributions are written out because those of <random> differ between standard libraries.

@@ -247,10 +247,11 @@ BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const Batc
     return result;
 }
 
-std::string outcomeOf(const FileReport& file) {
+std::string outcomeOf(const FileReport& file, std::string_view howToMark) {
     const FileOutcome& done = file.outcome;
     const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
-    const char* offer = done.audit.littleNoise ? " (if you see noise, mark a plain area with --noise-region)" : "";
+    const std::string offer =
+        done.audit.littleNoise ? fmt::format(" (if you see noise, mark a plain area {})", howToMark) : "";
     return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}; {}{}; {:.2f} s", done.sigma, done.noise,
                                                          mended, describe(done.audit), offer, done.seconds)
                                            : file.reason;

@@ -29,8 +29,8 @@ struct BatchResult {
 [[nodiscard]] BatchResult runBatch(const BatchPlan& plan, const Settings& settings, const BatchObserver& observer = {},
                                    const Progress& progress = {});
 
-/// What was found in the file, or why it was skipped or failed.
-[[nodiscard]] std::string outcomeOf(const FileReport& file);
+/// What was found in the file, or why it was skipped or failed. `howToMark` ends the advice to mark a plain area.
+[[nodiscard]] std::string outcomeOf(const FileReport& file, std::string_view howToMark);
 
 /// Such as "12 done, 3 skipped, 1 failed".
 [[nodiscard]] std::string summaryOf(std::span<const FileReport> files);

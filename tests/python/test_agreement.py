@@ -89,6 +89,21 @@ def test_random_options(cli, tmp_path, seed):
     assert_array_equal(patchlab.denoise(stack, axes=axes, **keywords), expected)
 
 
+def test_strength_map(cli, tmp_path):
+    image = noisy(GREY[:48, :64]).astype(np.float32)
+    levels = as_bytes(np.tile(np.linspace(-100, 300, 64).clip(0, 255), (48, 1)))
+    tifffile.imwrite(tmp_path / "map.tif", levels)
+    expected = cli(image, "denoise", "--strength-map=map.tif")
+    assert_array_equal(expected[:, :16], image[:, :16])
+    assert np.std(expected[:, -8:] - image[:, -8:]) > 10
+    for shares in (levels, levels / 255, levels.astype(np.uint16) * 257):
+        assert_array_equal(patchlab.denoise(image, strength_map=shares), expected)
+    assert_array_equal(patchlab.denoise(image.T, axes="XY", strength_map=levels.T), expected.T)
+    for wrong, cause in [(levels.T, "shape"), (levels * 1.0, "from 0 to 1"), (levels * np.nan, "from 0 to 1")]:
+        with pytest.raises(ValueError, match=cause):
+            patchlab.denoise(image, strength_map=wrong)
+
+
 def test_opacity(cli):
     image = np.dstack([as_bytes(noisy(COLOUR)), as_bytes(noisy(COLOUR[..., 0]))])
     result = patchlab.denoise(image, channel_axis=2, alpha=True)

@@ -106,6 +106,8 @@ void bindRestoration(py::module_& module) {
              })
         .def_readwrite("noise", &DenoiseOptions::noiseProfile)
         .def_readwrite("noise_map", &DenoiseOptions::noiseMap)
+        .def("set_strength_map", [](DenoiseOptions& options,
+                                    const Image& picture) { options.strengthMap = strengthMapFrom(picture, picture); })
         .def_readwrite("dictionary", &DenoiseOptions::dictionary)
         .def_readwrite("mask", &DenoiseOptions::mask);
     module.def("estimate_noise", [](Job& job, const Series& series, const DenoiseOptions& options) {

@@ -91,6 +91,7 @@ class DenoiseOptions:
     dictionary: Dictionary | None
     mask: Mask
     def set(self, name: str, text: str, /) -> None: ...
+    def set_strength_map(self, picture: Image, /) -> None: ...
 
 class LearningOptions:
     atoms: int

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import whole_number
+from ._arguments import number_array, whole_number
 from ._stores import ORDER, Stack, Store
 
 MOST_COLOURS = 4
@@ -103,6 +103,14 @@ class Layout:
         self.require_within_limits()
         arranged = _arranged(array, self.letters)
         return [arranged[index] for index in np.ndindex(arranged.shape[: -len(ORDER)])]
+
+    def plane(self, name: str, values: ArrayLike) -> NDArray[Any]:
+        """By rows and columns, for values that have one picture's axes in the image's order."""
+        array = number_array(name, values, booleans=True)
+        shape = tuple(size for size, letter in zip(self.shape, self.letters) if letter in "YX")
+        if array.shape != shape:
+            raise ValueError(f"{name} has shape {array.shape}, and must have one picture's, {shape}")
+        return array if self.letters.index("Y") < self.letters.index("X") else array.T
 
     def spread(self, mask: NDArray[Any]) -> NDArray[np.bool_]:
         """The image's shape, for a mask of one picture or of all."""

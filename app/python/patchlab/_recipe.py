@@ -49,6 +49,8 @@ def options_of(keywords: Mapping[str, Any], noise: Noise | Camera | None = None)
         if deviations.ndim != 2:
             raise ValueError(f"noise_map must have one picture's rows and columns, not shape {deviations.shape}")
         options.noise_map = _core.NoiseMap(to_image(deviations[None], False))
+    if keywords.get("strength_map") is not None:
+        options.set_strength_map(to_image(keywords["strength_map"][None], False))
     if keywords.get("dictionary") is not None:
         options.dictionary = to_dictionary("dictionary", keywords["dictionary"])[0]
     return options
@@ -79,8 +81,9 @@ class Recipe:
     def within(self, rows: Sequence[slice], columns: Sequence[slice]) -> "Recipe":
         """For pictures that are put together from these parts of the frame."""
         keywords = dict(self.keywords)
-        if keywords.get("noise_map") is not None:
-            keywords["noise_map"] = np.block([[np.asarray(keywords["noise_map"])[y, x] for x in columns] for y in rows])
+        for name in ("noise_map", "strength_map"):
+            if keywords.get(name) is not None:
+                keywords[name] = np.block([[np.asarray(keywords[name])[y, x] for x in columns] for y in rows])
         if keywords.get("noise_region") is not None:
             corner = 2 * (rows[0].start, columns[0].start)
             moved = [bound - start for bound, start in zip(keywords["noise_region"], corner)]

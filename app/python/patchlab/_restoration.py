@@ -41,6 +41,15 @@ def _noise_of_each(noise: object, count: int) -> Sequence[Noise | Camera | None]
     return noise
 
 
+def _shares(levels: NDArray[Any]) -> NDArray[np.float32]:
+    """White is settled for the whole map, since a part of it may hold nothing but zeros and ones."""
+    white = np.iinfo(levels.dtype).max if levels.dtype in (np.uint8, np.uint16) and levels.max() > 1 else 1
+    shares: NDArray[np.float32] = np.divide(levels, white, dtype=np.float32)
+    if not np.all((shares >= 0) & (shares <= 1)):
+        raise ValueError(f"strength_map must be from 0 to 1, not from {levels.min()} to {levels.max()}")
+    return shares
+
+
 def _denoise_now(
     array: Store,
     layout: Layout,
@@ -91,6 +100,7 @@ def denoise(
     colour_strength: float = 1,
     shadow_strength: float = 1,
     fine_strength: float = 1,
+    strength_map: ArrayLike | None = None,
     keep_grain: float = 0,
     keep_flux: bool = False,
     channels: Channels = "auto",
@@ -138,6 +148,8 @@ def denoise(
         Scale the noise that is assumed: all of it, and that of the colours. Zero changes nothing.
     shadow_strength, fine_strength : float
         Scale it further in the shadows, and at the finest frequencies.
+    strength_map : array of one picture's shape, optional
+        Scales the strength at each pixel, from 0 to 1. In an 8-bit or 16-bit picture, white is 1.
     keep_grain : float
         The share of the brightness noise that is put back.
     keep_flux : bool
@@ -181,6 +193,8 @@ def denoise(
     layout = Layout.of(array, channel_axis, axes)
     if slice_step is None and labelled is not None:
         slice_step = slice_step_of(labelled, layout.letters)
+    if strength_map is not None:
+        keywords["strength_map"] = _shares(layout.plane("strength_map", strength_map))
     flags = None if mask is None else number_array("mask", mask, booleans=True)
     missing = None if flags is None else layout.spread(flags)
     layout = layout.with_frames() if across == "pages" else layout
