@@ -89,7 +89,7 @@ std::optional<LessonStep> LessonBar::shownStep() const {
     LessonStep step{.scene = window_.workspace().scene(),
                     .enlarged = window_.workspace().enlargedPanel().toStdString()};
     if (ScenePicture* picture = scenePicture(step.scene)) {
-        const Document::Source& source = shell.document.source();
+        const Source& source = shell.document.source();
         if (source.path.isEmpty() || source.pages.size() > 1) {
             shell.messages.showError(tr("A step needs one page of an image that is in a file."));
             return std::nullopt;

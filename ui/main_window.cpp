@@ -14,7 +14,6 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 #include "ui/workspaces/explore/explore_workspace.h"
 #include "ui/workspaces/file_dialogs.h"
-#include "ui/workspaces/mask_controls.h"
 #include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QCloseEvent>
@@ -45,6 +44,7 @@ MainWindow::MainWindow(SampleSources samples)
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(&shell_.activity);
 
+    connect(&document_.shoot(), &Shoot::failed, &messages(), &MessageBar::showError, Qt::QueuedConnection);
     shell_.activity.watch(document_.jobs());
     shell_.activity.watch(saver_.jobs());
     explore_ = new ExploreWorkspace(shell_);
@@ -53,26 +53,7 @@ MainWindow::MainWindow(SampleSources samples)
     addWorkspace(denoise_, tr("Denoise"));
     theory_ = new TheoryWorkspace(shell_);
     addWorkspace(theory_, tr("Theory"));
-    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        loss > Document::Loss::Shoot&& document_.hasUnsavedStrokes()
-            ? askBeforeLosing(
-                  this, tr("Unsaved strokes"), tr("The brush strokes are in no file yet. Save them as a mask first?"),
-                  [this, proceed] {
-                      document_.markKept(document_.input().mask);
-                      proceed();
-                  },
-                  [this, proceed] { saveMask(this, shell_, proceed); })
-            : proceed();
-    });
-    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        const QStringList others = document_.othersWithUnsavedStrokes();
-        if (loss == Document::Loss::Window && !others.isEmpty()) {
-            askBeforeLosing(this, tr("Unsaved strokes"),
-                            tr("The brush strokes on %1 are in no file yet.").arg(others.join(", ")), proceed);
-        } else {
-            proceed();
-        }
-    });
+    guardStrokes();
     samples_ = new SamplesMenu(shell_, this);
     tabs_->setDrawBase(false);
     menuBar()->setCornerWidget(tabs_);
@@ -88,6 +69,7 @@ MainWindow::MainWindow(SampleSources samples)
     connect(&explore_->runs(), &RunList::started, this, noteUse);
     connect(&shell_.activity, &ActivityBar::failed, &messages(), &MessageBar::showError);
     connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
+    connect(&document_, &Document::opening, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
     connect(&lesson_, &Lesson::changed, this, &MainWindow::stateChanged);
     connect(&saver_, &Saver::saved, this, &MainWindow::showSaved);
@@ -97,7 +79,9 @@ MainWindow::MainWindow(SampleSources samples)
             close();
         }
     };
-    connect(&saver_.jobs(), &JobRunner::ended, this, closeIfAsked, Qt::QueuedConnection);
+    for (const JobRunner* jobs : {&saver_.jobs(), &document_.jobs()}) {
+        connect(jobs, &JobRunner::ended, this, closeIfAsked, Qt::QueuedConnection);
+    }
     addMenus(*this);
 
     const QSettings settings;
@@ -112,6 +96,28 @@ MainWindow::MainWindow(SampleSources samples)
 MainWindow::~MainWindow() {
     delete samples_;
     delete centralWidget(); // The workspaces refer to members, which go before child widgets do.
+}
+
+/// The shoot keeps all others.
+void MainWindow::guardStrokes() {
+    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        if (loss == Document::Loss::Page || !document_.hasUnsavedStrokes()) {
+            proceed();
+            return;
+        }
+        askBeforeLosing(this, tr("Unsaved strokes"),
+                        tr("The pasted picture has no file, so its brush strokes cannot be kept."), [this, proceed] {
+                            document_.markKept();
+                            proceed();
+                        });
+    });
+    document_.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
+        loss < Document::Loss::Window || document_.shoot().flush()
+            ? proceed()
+            : askBeforeLosing(this, tr("Unsaved strokes"),
+                              tr("The pictures' settings and strokes could not be written to your data folder."),
+                              proceed);
+    });
 }
 
 void MainWindow::addWorkspace(Workspace* page, const QString& title) {
@@ -178,9 +184,10 @@ void MainWindow::showSource() {
     const Image& image = document_.source().picture->image();
     viewport_.setImage({image.width(), image.height()}, image.info().orientation);
     setWindowTitle(QString(document_.source().name).replace("[*]", "[*][*]")); // Qt's placeholder, escaped.
-    messages().hide();
-    if (const Document::Source& source = document_.source(); !source.turned && !source.warnings.empty()) {
-        messages().showWarning(QString::fromStdString(source.warnings.front()));
+    if (const Source& source = document_.source(); !source.turned && !source.warnings.empty()) {
+        QStringList sentences;
+        std::ranges::transform(source.warnings, std::back_inserter(sentences), QString::fromStdString);
+        messages().showWarning(sentences.join(' '));
     }
 }
 
@@ -193,7 +200,7 @@ void MainWindow::showSaved(const QString& path, const QStringList& warnings) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (saver_.jobs().busy()) {
+    if (saver_.jobs().busy() || document_.retouching()) {
         closeWhenSaved_ = true;
         event->ignore();
         return;

@@ -53,6 +53,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void guardStrokes();
     void addWorkspace(Workspace* page, const QString& title);
     void showSource();
     void showSaved(const QString& path, const QStringList& warnings);

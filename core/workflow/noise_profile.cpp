@@ -1,6 +1,7 @@
 #include "core/workflow/noise_profile.h"
 
 #include "core/io/atomic_file.h"
+#include "core/workflow/noise_profile_text.h"
 #include "core/workflow/noise_report.h"
 
 #include <nlohmann/json.hpp>
@@ -38,6 +39,8 @@ ChannelNoise channelOf(const OrderedJson& channel) {
     return noise;
 }
 
+} // namespace
+
 NoiseModel parseProfile(std::string_view text) {
     const OrderedJson profile =
         OrderedJson::parse(text, [](int depth, OrderedJson::parse_event_t /*event*/, OrderedJson& /*value*/) {
@@ -60,13 +63,15 @@ NoiseModel parseProfile(std::string_view text) {
     return model;
 }
 
-} // namespace
-
-void writeNoiseProfile(const NoiseModel& model, const std::filesystem::path& path, bool overwrite) {
+std::string profileText(const NoiseModel& model) {
     validate(model);
     OrderedJson profile{{"format", profileFormat}, {"version", profileVersion}, {"model", describe(model)}};
     profile.update(noiseAsJson(model));
-    writeFile(path, profile.dump(2) + '\n', overwrite);
+    return profile.dump(2) + '\n';
+}
+
+void writeNoiseProfile(const NoiseModel& model, const std::filesystem::path& path, bool overwrite) {
+    writeFile(path, profileText(model), overwrite);
 }
 
 NoiseModel readNoiseProfile(const std::filesystem::path& path) {

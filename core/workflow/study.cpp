@@ -1,41 +1,14 @@
 #include "core/workflow/study.h"
 
 #include "core/io/atomic_file.h"
-#include "core/io/checksum.h"
+#include "core/workflow/sealed_file.h"
 #include "core/workflow/study_keys.h"
-
-#include <charconv>
 
 namespace patchlab {
 namespace {
 
-constexpr std::string_view studyMagic = "PatchLab study ";
-constexpr int studyVersion = 3;
+constexpr SealedKind studyKind{"study", 3};
 constexpr std::size_t maxStudyBytes = std::size_t{1} << 30U;
-
-std::string_view takeLine(std::string_view& bytes) {
-    const std::string_view line = bytes.substr(0, bytes.find('\n'));
-    bytes.remove_prefix(std::min(bytes.size(), line.size() + 1));
-    return line;
-}
-
-std::pair<Json, int> parseStudy(std::string_view bytes) {
-    if (!bytes.starts_with(studyMagic)) {
-        throw Error("it is not a PatchLab study");
-    }
-    const std::string_view number = takeLine(bytes).substr(studyMagic.size());
-    int version = 0;
-    std::from_chars(number.data(), number.data() + number.size(), version);
-    if (version > studyVersion) {
-        throw Error(fmt::format("it was saved by a newer PatchLab, in format {}; this one reads format {}", version,
-                                studyVersion));
-    }
-    const std::string_view expected = takeLine(bytes);
-    if (version < 1 || expected != checksum(bytes)) {
-        throw Error("it is truncated or damaged");
-    }
-    return {Json::from_cbor(bytes), version};
-}
 
 /// By their absolute paths, which are all that a step holds.
 std::vector<std::filesystem::path*> picturePaths(std::vector<LessonStep>& steps) {
@@ -69,13 +42,11 @@ void writeStudy(const Study& study, const std::filesystem::path& path) {
     for (const std::filesystem::path* picture : picturePaths(steps)) {
         contents["relativePictures"].push_back(picture->lexically_proximate(folder).string());
     }
-    std::string bytes;
-    Json::to_cbor(contents, bytes);
-    writeFile(path, fmt::format("{}{}\n{}\n", studyMagic, studyVersion, checksum(bytes)) + bytes, true);
+    writeSealed(studyKind, contents, path);
 }
 
 Study decodeStudy(std::string_view bytes, const std::filesystem::path& folder) {
-    const auto [contents, version] = parseStudy(bytes);
+    const auto [contents, version] = unsealed(studyKind, bytes);
     Study study{contents.at("image").get<std::string>(), contents.at("page"), contents.at("pixelChecksum")};
     readRunsAndSteps(contents, study);
     preferBeside(study.image, folder, contents.at("relativeImage"));

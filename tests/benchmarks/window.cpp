@@ -1,4 +1,4 @@
-// Measures how promptly the real window answers, and prints a Markdown table.
+// Measures how promptly the real window answers, and prints Markdown tables. Arguments choose among them.
 
 #include "core/noise/add_noise.h"
 #include "tests/benchmarks/timing.h"
@@ -6,6 +6,7 @@
 #include "ui/workspaces/denoise/denoise_workspace.h"
 
 #include <QApplication>
+#include <QListView>
 #include <QTimer>
 #include <fmt/format.h>
 
@@ -127,11 +128,44 @@ void measure(const QString& title, Image image) {
                1e3 * firstAtoms, 1e3 * stalls.longest(), 1e3 * cancelling);
 }
 
+void measureFolder(int count) {
+    const WindowDriver user;
+    const QString first = store(addNoise(collage(640, 480, true), 10), user.path("shot0.jpg"));
+    for (int index = 1; index < count; ++index) {
+        QFile::copy(first, user.path(QString("shot%1.jpg").arg(index)));
+    }
+    user.drop({first});
+    user.waitUntilIdle();
+    auto& strip = user.find<QListView>("filmstrip");
+    const auto step = [&](const char* title, const std::function<void()>& act) {
+        const StallWatch stalls;
+        spinFor(0.02);
+        act();
+        spinFor(1.5);
+        fmt::print("| {} | {:.0f} ms |\n", title, 1e3 * stalls.longest());
+    };
+    fmt::print("\n| A folder of {} pictures | Longest stall |\n|---|---|\n", count);
+    step("Showing the strip", [&] { user.click("filmstripToggle"); });
+    step("Scrolling to its end", [&] { strip.scrollToBottom(); });
+    step("The next picture", [&] { user.click("nextPicture"); });
+    step("Selecting all", [&] { user.click("selectShoot"); });
+    step("Copying the settings", [&] { user.click("copySettings"); });
+    step("Queueing all", [&] { user.click("queueSelection"); });
+    step("Moving a slider", [&] { user.find<QSlider>("strengthSlider").setValue(12); });
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
-    fmt::print("| Colour JPEG | Opening | First atoms | Longest stall | Cancel |\n|---|---|---|---|---|\n");
+    const auto wanted = [&](const char* part) { return argc < 2 || QCoreApplication::arguments().contains(part); };
+    if (wanted("folder")) {
+        measureFolder(2000);
+    }
+    if (!wanted("large")) {
+        return 0;
+    }
+    fmt::print("\n| Colour JPEG | Opening | First atoms | Longest stall | Cancel |\n|---|---|---|---|---|\n");
     for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
         measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
     }

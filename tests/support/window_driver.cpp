@@ -6,6 +6,7 @@
 
 #include <QAbstractSpinBox>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
@@ -23,11 +24,17 @@ void require(bool condition, const QString& complaint) {
 
 } // namespace
 
-WindowDriver::WindowDriver(const ui::SampleSources& samples) {
+WindowDriver::WindowDriver(ui::SampleSources samples) : samples_(std::move(samples)) {
     QCoreApplication::setOrganizationName("patchlab");
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
-    window = std::make_unique<ui::MainWindow>(samples);
+    qputenv("XDG_DATA_HOME", QFile::encodeName(path(".data")));
+    restart();
+}
+
+void WindowDriver::restart() {
+    window.reset();
+    window = std::make_unique<ui::MainWindow>(samples_);
     window->resize(1280, 720);
     window->show();
     require(QTest::qWaitForWindowExposed(window.get()), "the window did not appear");
@@ -62,6 +69,24 @@ void WindowDriver::type(const QString& spinBox, const QString& text) const {
 void WindowDriver::clickPixel(const QString& imageView, QPoint pixel) const {
     auto& view = find<ui::ImageView>(imageView);
     QTest::mouseClick(&view, Qt::LeftButton, {}, view.toWidget().map(pixel + QPointF(0.5, 0.5)).toPoint());
+}
+
+void WindowDriver::drag(const QString& imageView, QPoint from, QPoint to) const {
+    auto& view = find<ui::ImageView>(imageView);
+    const auto at = [&](QPointF pixel) { return view.toWidget().map(pixel + QPointF(0.5, 0.5)).toPoint(); };
+    QTest::mousePress(&view, Qt::LeftButton, {}, at(from));
+    QTest::mouseMove(&view, at(to));
+    QTest::mouseRelease(&view, Qt::LeftButton, {}, at(to));
+}
+
+void WindowDriver::chooseFrom(const QString& button, const QString& text) const {
+    click(button);
+    QWidget* menu = QApplication::activePopupWidget();
+    const QList<QAction*> actions = menu->actions();
+    const auto action = std::ranges::find(actions, text, &QAction::text);
+    require(action != actions.end(), button + " does not offer " + text);
+    (*action)->trigger();
+    menu->close();
 }
 
 void WindowDriver::clickAtom(int mosaic, int atom) const {

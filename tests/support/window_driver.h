@@ -11,7 +11,10 @@ namespace patchlab::fixtures {
 /// The real main window with empty settings, worked through its widgets. Anything unexpected throws.
 class WindowDriver {
 public:
-    explicit WindowDriver(const ui::SampleSources& samples = {{samplePath("")}});
+    explicit WindowDriver(ui::SampleSources samples = {{samplePath("")}});
+
+    /// Drops the window without closing it, and makes another with the same settings and data.
+    void restart();
 
     /// Looks in the current workspace first.
     template <typename Widget>
@@ -29,6 +32,9 @@ public:
     void choose(const QString& comboBox, const QString& text) const;
     void type(const QString& spinBox, const QString& text) const;
     void clickPixel(const QString& imageView, QPoint pixel) const;
+    void drag(const QString& imageView, QPoint from, QPoint to) const;
+    /// Clicks the button, and chooses from the menu that it opens.
+    void chooseFrom(const QString& button, const QString& text) const;
     void clickAtom(int mosaic, int atom) const;
     void drop(const QStringList& paths) const;
     void switchTo(const QString& workspace) const;
@@ -49,6 +55,9 @@ public:
 
     QTemporaryDir folder;
     std::unique_ptr<ui::MainWindow> window;
+
+private:
+    ui::SampleSources samples_;
 };
 
 } // namespace patchlab::fixtures

@@ -23,20 +23,7 @@ class DenoiseToolsTest : public DenoiseFixture {
 
     const std::vector<Curve>& curves() const { return user_->find<PlotView>("readoutPlot").plot().curves; }
 
-    void drag(QPointF from, QPointF to) const {
-        const auto at = [this](QPointF pixel) { return view().toWidget().map(pixel + QPointF(0.5, 0.5)).toPoint(); };
-        QTest::mousePress(&view(), Qt::LeftButton, {}, at(from));
-        QTest::mouseMove(&view(), at(to));
-        QTest::mouseRelease(&view(), Qt::LeftButton, {}, at(to));
-    }
-
-    void chooseFrom(const QString& button, const QString& text) const {
-        user_->click(button);
-        QWidget* menu = QApplication::activePopupWidget();
-        const QList<QAction*> actions = menu->actions();
-        (*std::ranges::find(actions, text, &QAction::text))->trigger();
-        menu->close();
-    }
+    void drag(QPoint from, QPoint to) const { user_->drag("splitView", from, to); }
 
 private slots:
     void init() { openShot(); }
@@ -127,7 +114,7 @@ private slots:
     void looksOfTheFirstReleaseOpen() {
         QSettings().setValue(
             "looks", QSettings(PATCHLAB_SOURCE "/tests/ui/looks-1.0.conf", QSettings::IniFormat).value("looks"));
-        chooseFrom("looks", "Stains");
+        user_->chooseFrom("looks", "Stains");
         const DenoiseOptions expected{.method = Method::Fast,
                                       .strength = 0.85,
                                       .colourStrength = 2,
@@ -135,20 +122,20 @@ private slots:
                                       .channels = Channels::Separate,
                                       .hotPixels = true};
         QVERIFY(denoiser().options() == expected);
-        chooseFrom("looks", "Plain");
+        user_->chooseFrom("looks", "Plain");
         QVERIFY(denoiser().options() == DenoiseOptions());
     }
 
     void aMaskIsLoadedSavedAndCleared() {
         const Document& document = user_->window->shell().document;
         store(drawn(64, 64, [](int x, int) { return x == 30 ? 255 : 0; }), user_->path("line.png"));
-        chooseFrom("denoiseMaskMenu", "Load…");
+        user_->chooseFrom("denoiseMaskMenu", "Load…");
         answer("line.png");
         QCOMPARE(document.input().mask.missingCount(), 64);
-        chooseFrom("denoiseMaskMenu", "Save…");
+        user_->chooseFrom("denoiseMaskMenu", "Save…");
         answer("again.png");
         QVERIFY(sameBytes(load(user_->path("again.png")), load(user_->path("line.png"))));
-        chooseFrom("denoiseMaskMenu", "Clear");
+        user_->chooseFrom("denoiseMaskMenu", "Clear");
         user_->waitUntilIdle();
         QVERIFY(!document.input().mask.any());
     }
@@ -165,7 +152,7 @@ private slots:
         QTest::keyRelease(&user_->find<QWidget>("strength"), Qt::Key_Space);
         QCOMPARE_LT(view().boundary(), view().width());
 
-        chooseFrom("looks", "Keep this look…");
+        user_->chooseFrom("looks", "Keep this look…");
         auto* dialog = user_->window->findChild<QInputDialog*>();
         dialog->setTextValue("a/b & c");
         dialog->accept();
@@ -173,9 +160,9 @@ private slots:
         QCOMPARE(denoiser().options().strength, 1);
         user_->click("redo");
         QCOMPARE(denoiser().options().strength, 0.5);
-        chooseFrom("looks", "Defaults");
+        user_->chooseFrom("looks", "Defaults");
         QCOMPARE(denoiser().options().strength, 1);
-        chooseFrom("looks", "a/b && c");
+        user_->chooseFrom("looks", "a/b && c");
         QCOMPARE(denoiser().options().strength, 0.5);
     }
 
@@ -261,25 +248,61 @@ private slots:
         QCOMPARE(denoiser().options().noiseRegion, std::optional(Region{10, 20, 30, 30}));
     }
 
-    void strokesAreNotLostWithoutAQuestion() {
+    void aPastedPicturesStrokesAreNotLostWithoutAQuestion() {
+        QImage pasted(48, 48, QImage::Format_RGB32);
+        pasted.fill(Qt::gray);
+        QApplication::clipboard()->setImage(pasted);
+        user_->trigger("paste");
+        user_->waitUntilIdle();
         user_->click("denoiseBrush");
         drag({10, 10}, {30, 12});
         user_->waitUntilIdle();
-        const QString next = store(greyPhoto(32), user_->path("next.png"));
-        const Mask strokes = denoiser().options().mask;
-        for (const QString& path : {next, user_->path("shot9.tif")}) {
-            user_->window->open(path);
-            user_->waitUntilIdle();
-            QCOMPARE(denoiser().options().mask == strokes, path != next);
-            QVERIFY(!user_->window->close());
-            user_->answerQuestion(QMessageBox::Cancel);
-        }
+        QVERIFY(!user_->window->close());
+        user_->answerQuestion(QMessageBox::Cancel);
         user_->click("save");
-        answer("mended.tif");
-        QCOMPARE(load(user_->path("mended.tif")).info().sampleType, SampleType::UInt8);
-        user_->window->open(next);
+        answer("mended.png");
+        QVERIFY(user_->window->close());
+    }
+
+    void aStrokeShowsWhatLiesUnderIt() {
+        const auto colourAt = [this](QPoint pixel) {
+            return view().layers().front().render({64, 64}, {}).pixelColor(pixel);
+        };
+        user_->click("denoiseBrush");
+        drag({10, 10}, {30, 10});
         user_->waitUntilIdle();
-        QCOMPARE(user_->window->shell().document.source().name, "next.png");
+        QSet<QRgb> under;
+        for (int x = 10; x <= 30; ++x) {
+            QCOMPARE_GT(colourAt({x, 10}).red(), colourAt({x, 10}).blue() + 30);
+            under << colourAt({x, 10}).rgb();
+        }
+        QCOMPARE_GT(under.size(), 15);
+    }
+
+    void theStrengthBrushSparesOrCleansAndTheCommandRepeatsIt() {
+        const auto changeAt = [this](QPoint pixel) {
+            const Region patch{pixel.x() - 2, pixel.y() - 2, 5, 5};
+            const Denoiser::Result& result = denoiser().whole();
+            return largestDifference(result.noisy->image().cropped(patch), result.denoised->image().cropped(patch));
+        };
+        user_->type("strengthBrushSize", "20");
+        user_->click("denoiseBrush");
+        for (const QString brush : {"spareBrush", "cleanBrush"}) {
+            user_->chooseFrom("strengthMenu", "Clear");
+            user_->waitUntilIdle();
+            user_->click(brush);
+            drag({12, 12}, {40, 12});
+            user_->waitUntilIdle();
+            QCOMPARE(changeAt({25, 12}) == 0, brush == "spareBrush");
+            QCOMPARE(changeAt({25, 50}) == 0, brush == "cleanBrush");
+        }
+        QVERIFY(!denoiser().options().mask.any());
+        user_->chooseFrom("strengthMenu", "Save…");
+        answer("shot9-strength.png");
+        verifyTheCommandRepeatsSaving("local.tif");
+        user_->click("undo");
+        user_->waitUntilIdle();
+        QVERIFY(denoiser().options().strengthMap.empty());
     }
 
     void codePointsChangeWhatIsShown() {

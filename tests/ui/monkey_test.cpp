@@ -14,7 +14,6 @@
 #include <QSpinBox>
 
 #include <malloc.h>
-#include <utility>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -33,11 +32,7 @@ public:
                << storeFilm(greyPhoto(32), 3, user_.path("film.tif")) << storeBytes("text", user_.path("broken.png"));
         user_.type("patches", "2000");
         Document& document = user_.window->shell().document;
-        QObject::connect(&document, &Document::sourceChanged, [this, &document] {
-            const bool remembered =
-                document.othersWithUnsavedStrokes().contains(std::exchange(name_, document.source().name));
-            losses += atStake_ || (painted_ && !document.source().turned && !remembered) ? 1 : 0;
-        });
+        QObject::connect(&document, &Document::sourceChanged, [this] { losses += atStake_ ? 1 : 0; });
     }
 
     void act() {
@@ -52,10 +47,9 @@ public:
         Document& document = user_.window->shell().document;
         const bool settled = !document.jobs().busy();
         atStake_ = (settled || atStake_) && user_.window->explore().runs().hasUnsavedPinned();
-        painted_ = (settled || painted_) && document.hasUnsavedStrokes();
     }
 
-    /// How often pinned runs or strokes went with their picture though nobody had agreed, and how often that was asked.
+    /// How often pinned runs went with their picture though nobody had agreed, and how often that was asked.
     int losses = 0;
     int questions = 0;
 
@@ -137,7 +131,6 @@ private:
                 ++questions;
                 const bool agreed = below(2) == 0;
                 atStake_ = atStake_ && !(agreed && box->text().contains("runs"));
-                painted_ = painted_ && !(agreed && box->text().contains("strokes"));
                 box->button(agreed ? QMessageBox::Discard : QMessageBox::Cancel)->click();
             } else if (dialog->isVisible()) {
                 dialog->reject();
@@ -149,8 +142,6 @@ private:
     WindowDriver user_{SampleSources()}; // With no samples, there is nothing to download.
     QStringList files_;
     bool atStake_ = false;
-    QString name_;
-    bool painted_ = false;
 };
 
 } // namespace

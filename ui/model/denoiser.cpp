@@ -83,7 +83,7 @@ void Denoiser::setVisibleRegion(const QRect& region) {
 }
 
 void Denoiser::follow() {
-    const Document::Source& source = document_.source();
+    const Source& source = document_.source();
     const Document::Input& input = document_.input();
     DenoiseOptions wanted = document_.edits().settings().denoise;
     wanted.mask = input.mask;

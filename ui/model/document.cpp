@@ -1,14 +1,9 @@
 #include "ui/model/document.h"
 
 #include "core/image/mask_editing.h"
-#include "core/io/image_pages.h"
-#include "core/io/raw/raw.h"
 #include "core/noise/add_noise.h"
-#include "core/support/error.h"
-#include "core/workflow/stack_views.h"
 #include "ui/model/paths.h"
 
-#include <QColorSpace>
 #include <QFileInfo>
 
 #include <utility>
@@ -16,54 +11,21 @@
 namespace patchlab::ui {
 namespace {
 
-Document::Source showing(Document::Source source, Image image, const Progress& progress) {
-    source.fullRanges = fullRanges(image);
-    source.stretchedRanges = stretchedRanges(image);
-    source.needsStretch = needsStretch(image);
-    for (std::size_t channel = 0; channel < std::min(source.tints.size(), source.fullRanges.size()); ++channel) {
-        source.fullRanges[channel].tint = source.stretchedRanges[channel].tint = source.tints[channel];
+/// The look goes on to the next picture, and a told noise only to one of the same kind.
+DenoiseOptions handedOn(const PackedOptions& options, const std::function<bool()>& sameKind) {
+    DenoiseOptions look = options.withoutPlaces().unpacked();
+    if ((look.sigma || look.camera || look.noiseProfile) && !sameKind()) {
+        look.sigma.reset();
+        look.camera.reset();
+        look.noiseProfile.reset();
     }
-    source.picture = makePicture(std::move(image), progress);
-    return source;
+    return look;
 }
 
-/// All frames are shown with one contrast, and a volume's first slice is often empty.
-Document::Source withContrastOfTheMiddle(Document::Source source, const Progress& progress) {
-    const std::vector<int> frames =
-        source.stack ? source.stack->axes().pagesAlong(source.page, {AxisKind::Time, AxisKind::Depth})
-                     : std::vector<int>();
-    if (frames.size() < 2) {
-        return source;
-    }
-    const Image middle = *source.stack->page(frames[frames.size() / 2], progress);
-    const DisplayRanges others = stretchedRanges(middle);
-    for (std::size_t channel = 0; channel < std::min(others.size(), source.stretchedRanges.size()); ++channel) {
-        DisplayRange& range = source.stretchedRanges[channel];
-        range = {std::min(range.black, others[channel].black), std::max(range.white, others[channel].white),
-                 range.tint};
-    }
-    source.needsStretch = source.needsStretch && needsStretch(middle);
-    return source;
-}
-
-Image fromClipboardImage(const QImage& pasted) {
-    const QImage bytes = pasted.convertToFormat(QImage::Format_RGBA8888);
-    const QByteArray profile = pasted.colorSpace().iccProfile();
-    Image image(bytes.width(), bytes.height(), pasted.hasAlphaChannel() ? 4 : 3,
-                {.sampleType = SampleType::UInt8,
-                 .peak = 255,
-                 .rgb = true,
-                 .alpha = pasted.hasAlphaChannel(),
-                 .iccProfile = {profile.begin(), profile.end()}});
-    for (int y = 0; y < image.height(); ++y) {
-        const uchar* row = bytes.constScanLine(y);
-        for (int channel = 0; channel < image.channels(); ++channel) {
-            for (int x = 0; x < image.width(); ++x) {
-                image.at(x, y, channel) = row[4 * x + channel];
-            }
-        }
-    }
-    return image;
+/// Another page may have another size.
+template <typename Overlay>
+Overlay ifItFits(const Overlay& overlay, const Image& image) {
+    return overlay.width() == image.width() && overlay.height() == image.height() ? overlay : Overlay();
 }
 
 } // namespace
@@ -75,10 +37,19 @@ Document::Document(QObject* parent) : QObject(parent) {
             pendingEdits_.clear();
             maskInMaking_ = false;
             wantedSigma_ = input_.addedSigma;
-            edits_.become(settingsWith(input_.mask)); // Undoing may have been cancelled.
+            Settings settings = edits_.settings();
+            settings.denoise.mask = input_.mask; // Undoing may have been cancelled.
+            edits_.change(settings);
+        }
+        if (openingAfterEdits_) {
+            opening_ = true;
+            jobs_.start(std::exchange(openingAfterEdits_, {}));
         }
     });
-    connect(&edits_, &EditState::changed, this, &Document::optionsChanged);
+    connect(&edits_, &EditState::edited, this, [this] {
+        kept_ = false;
+        remember(edits_.history());
+    });
     connect(&edits_, &EditState::changed, this, [this] {
         // A job that is under way may be making the mask that has just been undone.
         if (!opening_ && (edits_.settings().denoise.mask != input_.mask || maskInMaking_)) {
@@ -87,17 +58,13 @@ Document::Document(QObject* parent) : QObject(parent) {
     });
 }
 
-Document::Source Document::readSource(const QString& path, int page, const Progress& progress) {
-    Source source{
-        .path = QFileInfo(path).absoluteFilePath(), .name = QFileInfo(path).fileName(), .page = page, .pages = {page}};
-    source.stamp = stampOf(toPath(path));
-    const auto stack = std::make_shared<const Frames>(openFrames(toPath(path), source.warnings, source.stamp));
-    source.tints = channelColours(*stack->page(0, progress));
-    source.pageCount = stack->pageCount();
-    source.stack = source.pageCount > 1 ? stack : nullptr;
-    const std::shared_ptr<const Image> samples = stack->page(page, progress);
-    source.raw = isRaw(*samples) ? samples : nullptr;
-    return withContrastOfTheMiddle(showing(source, developed(*samples, progress), progress), progress);
+void Document::remember(const EditHistory& history) {
+    if (!source_.path.isEmpty()) {
+        shoot_.change(source_.path, [history, stamp = source_.stamp](PictureRecord& record) {
+            record.follow(stamp);
+            record.history = history;
+        });
+    }
 }
 
 Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,
@@ -111,59 +78,55 @@ Document::Input Document::makeInput(const Picture& source, double addedSigma, co
     return {addedSigma, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
 }
 
-void Document::open(const QString& path, double addedSigma, int page) {
-    const QString file = QFileInfo(path).absoluteFilePath();
-    const bool leaving = file != source_.path && !source_.path.isEmpty();
-    const auto masking = [file, kept = remembered_.contains(file) ? remembered_.at(file)
-                                                                  : Remembered()](const Mask&, const Image& image) {
-        const Mask mask = kept.optionsFor(file).mask;
-        // Another page may have another size.
-        return mask.width() == image.width() && mask.height() == image.height() ? mask : Mask();
-    };
-    load([path, page](const Progress& progress) { return readSource(path, page, progress); }, addedSigma, masking,
-         leaving ? Loss::Shoot : Loss::File);
+void Document::open(const QString& path, double addedSigma, int page, const std::function<void()>& then) {
+    openWith([=, this](const Job& job) {
+        const Source source = readSource(path, page, job.progress(tr("Opening")));
+        PictureRecord record = shoot_.recordOf(source.path);
+        record.follow(source.stamp);
+        const PackedOptions packed = record.options().value_or(PackedOptions());
+        const DenoiseOptions options = packed.unpacked();
+        const Input input = makeInput(source.picture, addedSigma, ifItFits(options.mask, source.picture->image()),
+                                      job.progress(tr("Adding noise")));
+        job.post([=, this] {
+            adopt(source, input, {options, packed});
+            if (then) {
+                then();
+            }
+        });
+    });
 }
 
-QStringList Document::othersWithUnsavedStrokes() const {
-    QStringList names;
-    for (const auto& [path, edits] : remembered_) {
-        names << (edits.painted ? QStringList{QFileInfo(path).fileName()} : QStringList());
-    }
-    return names;
+bool Document::hasUnsavedStrokes() const {
+    const DenoiseOptions& options = edits_.settings().denoise;
+    return source_.path.isEmpty() && !kept_ && (options.mask.any() || !options.strengthMap.empty());
 }
 
-DenoiseOptions Document::Remembered::optionsFor(const QString& path) const {
-    DenoiseOptions suited = options;
-    try {
-        suited.mask = options.mask.any() && stampOf(toPath(path)) != stamp ? Mask() : options.mask;
-    } catch (const Error&) {
-        suited.mask = {}; // Reading it will say why.
-    }
-    return suited;
-}
-
-Document::OptionsByFile Document::optionsByFile() const {
-    auto known = std::make_shared<std::map<QString, Remembered>>(remembered_);
-    (*known)[source_.path] = {edits_.settings().denoise, painted_, source_.stamp};
-    DenoiseOptions look = edits_.settings().denoise;
-    look.mask = {};
-    look.noiseRegion.reset();
-    return [known, look](const QString& path) {
-        const auto own = known->find(QFileInfo(path).absoluteFilePath());
-        return own == known->end() ? look : own->second.optionsFor(path);
+Document::OptionsByFile Document::optionsByFile() {
+    return [&shoot = shoot_, open = source_.path, stamp = source_.stamp, kind = source_.kind,
+            shown = edits_.settings().denoise, packed = edits_.history().current()](const QString& path) {
+        const QString file = QFileInfo(path).absoluteFilePath();
+        try {
+            if (file == open && stampOf(toPath(file)) == stamp) {
+                return shown;
+            }
+            const PictureRecord record = shoot.presentRecordOf(file);
+            return !record.history.steps.empty() ? record.history.current().unpacked() : handedOn(packed, [&] {
+                return PictureKind::of(file, ImageReader(toPath(file)).read()) == kind;
+            });
+        } catch (const FileError&) {
+            return DenoiseOptions(); // Its turn will say what is wrong with it.
+        }
     };
 }
 
 void Document::copySettingsTo(const QStringList& paths) {
     for (const QString& path : paths) {
         if (path != source_.path) {
-            DenoiseOptions& options = remembered_[path].options;
-            const Mask own = std::exchange(options, edits_.settings().denoise).mask;
-            options.mask = own;
-            options.noiseRegion.reset();
+            shoot_.change(path, [look = edits_.history().current()](PictureRecord& record) {
+                record.history.add(look.withPlacesOf(record.options().value_or(PackedOptions())));
+            });
         }
     }
-    emit optionsChanged();
 }
 
 void Document::open(const ScenePicture& picture, const std::function<void()>& then) {
@@ -177,47 +140,25 @@ void Document::open(const ScenePicture& picture, const std::function<void()>& th
     });
 }
 
-Document::Source Document::turned(const Source& before, int page, bool composite, const Progress& progress) {
-    Source source = before;
-    source.page = page;
-    source.pages = composite ? source.stack->axes().pagesAlong(page, {AxisKind::Channel}) : std::vector{page};
-    source.turned = true;
-    const auto read = [&](int part) { return *source.stack->page(part, progress); };
-    source = showing(source, patchlab::composite(source.pages, read), progress);
-    // The frames of one channel share their contrast, or a film would flicker.
-    if (source.fullRanges.size() == before.fullRanges.size() && source.pages.size() == before.pages.size() &&
-        std::ranges::count(source.stack->axes().pagesAlong(before.pages.front(), {AxisKind::Time, AxisKind::Depth}),
-                           source.pages.front()) > 0) {
-        source.fullRanges = before.fullRanges;
-        source.stretchedRanges = before.stretchedRanges;
-    }
-    return source;
-}
-
 void Document::turnTo(int page, bool composite) {
-    // Dust lies on the sensor, so the mask stays.
-    load(
-        std::bind_front(&Document::turned, source_, page, composite), input_.addedSigma,
-        [mask = input_.mask](const Mask&, const Image&) { return mask; }, Loss::Page);
+    openWith(
+        [this, before = source_, page, composite, input = input_](const Job& job) {
+            const Progress progress = job.progress(tr("Opening"));
+            const Source source = turnedTo(before, page, composite, progress);
+            // Dust lies on the sensor, so the mask stays.
+            job.post([this, source, turned = makeInput(source.picture, input.addedSigma, input.mask, progress)] {
+                adopt(source, turned);
+            });
+        },
+        Loss::Page);
 }
 
 void Document::paste(const QImage& image) {
-    load(
-        [image](const Progress& progress) {
-            return showing({.name = tr("Pasted image")}, fromClipboardImage(image), progress);
-        },
-        0);
-}
-
-void Document::load(const Loader& loader, double addedSigma, const MaskEdit& masking, Loss loss) {
-    openWith(
-        [this, loader, addedSigma, masking](const Job& job) {
-            const Source source = loader(job.progress(tr("Opening")));
-            const Mask mask = masking ? masking({}, source.picture->image()) : Mask();
-            const Input input = makeInput(source.picture, addedSigma, mask, job.progress(tr("Adding noise")));
-            job.post([this, source, input] { adopt(source, input); });
-        },
-        loss);
+    openWith([this, image](const Job& job) {
+        job.post([this, source = pastedSource(image, job.progress(tr("Opening")))] {
+            adopt(source, {.picture = source.picture});
+        });
+    });
 }
 
 void Document::whenAllowed(Loss loss, const std::function<void()>& proceed, std::size_t firstGuard) const {
@@ -229,64 +170,57 @@ void Document::whenAllowed(Loss loss, const std::function<void()>& proceed, std:
 }
 
 void Document::openWith(std::function<void(const Job&)> work, Loss loss) {
-    whenAllowed(loss, [this, work = std::move(work)] {
-        opening_ = true;
+    whenAllowed(loss, [this, work = std::move(work), loss] {
+        emit opening();
         sigmaAfterOpening_.reset();
-        jobs_.start(work);
+        if (loss > Loss::Page && (retouching() || maskInMaking_)) {
+            openingAfterEdits_ = work;
+        } else {
+            opening_ = true;
+            jobs_.start(work);
+        }
     });
 }
 
-Settings Document::settingsWith(const Mask& mask) const {
-    Settings settings = edits_.settings();
-    settings.denoise.mask = mask;
-    return settings;
+void Document::resumeEdits(const PictureKind& before, const std::pair<DenoiseOptions, PackedOptions>& stored) {
+    EditHistory history = edits_.history();
+    DenoiseOptions own = edits_.settings().denoise;
+    if (!source_.turned) {
+        PictureRecord record = source_.path.isEmpty() ? PictureRecord() : shoot_.recordOf(source_.path);
+        if (record.follow(source_.stamp)) {
+            source_.warnings.push_back(tr("%1 has changed since it was brushed, so the strokes are left out.")
+                                           .arg(source_.name)
+                                           .toStdString());
+        }
+        if (const std::optional<PackedOptions> packed = record.options()) {
+            own = packed->unpacked(stored.first, stored.second);
+            record.history.add(*packed);
+        } else {
+            own = handedOn(history.current(), [&] { return source_.kind == before; });
+            record.history.add(PackedOptions(own));
+        }
+        history = record.history;
+        remember(history);
+    }
+    // A study or a lesson brings its own mask. That is one more step, which is stored only with the user's next.
+    DenoiseOptions shown = own;
+    shown.mask = input_.mask;
+    shown.strengthMap = ifItFits(own.strengthMap, source_.picture->image());
+    history.add(PackedOptions(shown, own, history.current()));
+    edits_.resume(std::move(history), std::move(shown));
 }
 
-/// The look goes on to the next picture, and a told noise only to one of the same folder and depth.
-Settings Document::settingsFor(const Source& source, const Mask& mask) const {
-    const auto kindOf = [](const Source& one) {
-        const Image& image = one.picture->image();
-        return std::tuple(QFileInfo(one.path).path(), image.info().sampleType, image.info().peak, image.channels());
-    };
-    Settings settings = settingsWith(mask);
-    DenoiseOptions& options = settings.denoise;
-    options.noiseRegion = source.turned ? options.noiseRegion : std::nullopt;
-    options.across = source.stack ? options.across : Across::Auto;
-    if (!source.turned && (!hasImage() || kindOf(source) != kindOf(source_))) {
-        options.sigma.reset();
-        options.camera.reset();
-        options.noiseProfile.reset();
-    }
-    return settings;
-}
-
-void Document::adopt(Source source, Input input) {
-    Settings settings = settingsFor(source, input.mask);
-    bool painted = source.turned && painted_;
-    if (source.path != source_.path) {
-        if (!source_.path.isEmpty()) {
-            remembered_[source_.path] = {edits_.settings().denoise, hasUnsavedStrokes(), source_.stamp};
-        }
-        if (auto earlier = remembered_.extract(source.path)) {
-            painted = earlier.mapped().painted && earlier.mapped().options.mask == input.mask;
-            settings.denoise = std::move(earlier.mapped().options);
-            settings.denoise.mask = input.mask;
-        }
-    }
-    painted_ = painted;
+void Document::adopt(Source source, Input input, const std::pair<DenoiseOptions, PackedOptions>& stored) {
     stretched_ = source.turned ? stretched_ : source.needsStretch;
     if (!source.turned || source.fullRanges != source_.fullRanges) {
         ownRanges_.clear();
     }
     opening_ = maskInMaking_ = false;
-    source_ = std::move(source);
+    const PictureKind before = std::exchange(source_, std::move(source)).kind;
     input_ = std::move(input);
     wantedSigma_ = input_.addedSigma;
     pendingEdits_.clear();
-    if (!source_.turned) {
-        edits_.history().clear();
-    }
-    edits_.become(settings);
+    resumeEdits(before, stored);
     emit sourceChanged();
     emit inputChanged();
     if (sigmaAfterOpening_) {
@@ -295,7 +229,7 @@ void Document::adopt(Source source, Input input) {
 }
 
 void Document::setAddedSigma(double sigma) {
-    if (opening_) {
+    if (opening_ || openingAfterEdits_) {
         sigmaAfterOpening_ = sigma;
     } else if (hasImage() && (sigma != input_.addedSigma || jobs_.busy())) {
         wantedSigma_ = sigma;
@@ -303,38 +237,35 @@ void Document::setAddedSigma(double sigma) {
     }
 }
 
-void Document::editMask(const MaskEdit& edit) {
+void Document::retouch(const Retouch& edit) {
     if (hasImage() && !opening_) {
         pendingEdits_.push_back(edit);
         remakeInput();
     }
 }
 
-void Document::loadMask(const QString& path) {
-    editMask([file = toPath(path)](const Mask&, const Image& image) {
-        if (ImageReader(file).pageCount() > 1) {
-            throw Error("the window takes one mask for all pages; patchlab-cli takes one for each");
-        }
-        return readMask(file, image);
-    });
-}
-
 void Document::remakeInput() {
     maskInMaking_ = edits_.settings().denoise.mask != input_.mask;
-    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = edits_.settings().denoise.mask,
-                 edits = pendingEdits_](const Job& job) {
-        const Progress progress = job.progress(edits.empty() ? tr("Adding noise") : tr("Masking"));
-        Mask mask = before;
-        for (const MaskEdit& edit : edits) {
-            mask = edit(mask, source->image());
+    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = edits_.settings().denoise,
+                 input = input_, edits = pendingEdits_](const Job& job) {
+        const Progress progress = job.progress(edits.empty() ? tr("Adding noise") : tr("Painting"));
+        DenoiseOptions after = before;
+        for (const Retouch& edit : edits) {
+            edit(after, source->image());
         }
-        job.post([this, input = makeInput(source, sigma, mask, progress)] {
-            input_ = input;
+        const bool same = sigma == input.addedSigma && after.mask == input.mask;
+        job.post([this, same, after, made = same ? input : makeInput(source, sigma, after.mask, progress)] {
+            input_ = made;
             maskInMaking_ = false;
             if (!std::exchange(pendingEdits_, {}).empty()) {
-                edits_.change(settingsWith(input.mask));
+                Settings settings = edits_.settings();
+                settings.denoise.mask = after.mask;
+                settings.denoise.strengthMap = after.strengthMap;
+                edits_.change(settings);
             }
-            emit inputChanged();
+            if (!same) {
+                emit inputChanged();
+            }
         });
     });
 }

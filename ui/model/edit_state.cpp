@@ -1,42 +1,40 @@
 #include "ui/model/edit_state.h"
 
+#include <utility>
+
 namespace patchlab::ui {
-namespace {
-
-class Edit final : public QUndoCommand {
-public:
-    Edit(EditState& state, Settings after, int gesture)
-        : state_(state), before_(state.settings()), after_(std::move(after)), gesture_(gesture) {}
-
-    void undo() override { state_.become(before_); }
-    void redo() override { state_.become(after_); }
-    [[nodiscard]] int id() const override { return gesture_; }
-    bool mergeWith(const QUndoCommand* later) override {
-        after_ = static_cast<const Edit*>(later)->after_;
-        return true;
-    }
-
-private:
-    EditState& state_;
-    Settings before_;
-    Settings after_;
-    int gesture_;
-};
-
-} // namespace
 
 void EditState::change(const Settings& settings, int gesture) {
-    constexpr int mostSteps = 50; // Each may hold a mask.
-    if (history_.count() == 0) {
-        history_.setUndoLimit(mostSteps);
+    if (settings == settings_) {
+        return;
     }
-    if (settings != settings_) {
-        history_.push(new Edit(*this, settings, gesture));
+    const PackedOptions packed(settings.denoise, settings_.denoise, history_.current());
+    settings_ = settings;
+    if (packed != history_.current()) {
+        if (std::exchange(gesture_, gesture) == gesture && gesture >= 0) {
+            history_.steps[history_.present] = packed;
+        } else {
+            history_.add(packed);
+        }
+        emit edited();
+    }
+    emit changed();
+}
+
+void EditState::step(int by) {
+    if (canStep(by)) {
+        settings_.denoise = history_.steps[history_.present + by].unpacked(settings_.denoise, history_.current());
+        history_.present += by;
+        gesture_ = -1;
+        emit edited();
+        emit changed();
     }
 }
 
-void EditState::become(Settings settings) {
-    settings_ = std::move(settings);
+void EditState::resume(EditHistory history, DenoiseOptions options) {
+    history_ = std::move(history);
+    settings_.denoise = std::move(options);
+    gesture_ = -1;
     emit changed();
 }
 

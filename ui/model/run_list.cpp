@@ -215,7 +215,7 @@ void RunList::completeRuns() {
     });
 }
 
-void RunList::complete(const Job& job, Run run, const Document::Source& source) {
+void RunList::complete(const Job& job, Run run, const Source& source) {
     const auto update = [this, &job, id = run.id](std::function<void(Run&)> change, void (RunList::*signal)()) {
         job.post([this, id, change = std::move(change), signal] {
             if (Run* live = find(id)) {

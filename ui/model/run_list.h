@@ -81,7 +81,7 @@ private:
     void append(RunRecord record);
     void nameRuns();
     void completeRuns();
-    void complete(const Job& job, Run run, const Document::Source& source);
+    void complete(const Job& job, Run run, const Source& source);
     void settle();
 
     Document& document_;

@@ -25,10 +25,10 @@ void StudyFiles::open(const QString& study, const QString& image) {
                 refuse(tr("The study's image, %1, has been moved or deleted.").arg(path));
                 return;
             }
-            Document::Source source = Document::readSource(path, contents.page, progress);
+            Source source = readSource(path, contents.page, progress);
             // The checksum tells a study of one page from one of all its channels.
             if (source.stack && pixelChecksum(source.picture->image()) != contents.pixelChecksum) {
-                source = Document::turned(source, contents.page, true, progress);
+                source = turnedTo(source, contents.page, true, progress);
                 source.turned = false;
             }
             if (pixelChecksum(source.picture->image()) != contents.pixelChecksum) {

@@ -11,10 +11,12 @@ ActivityBar::ActivityBar(QWidget* parent)
     bar_->setTextVisible(false);
     bar_->setFixedSize(140, 10);
     QSizePolicy keepsItsPlace = cancel_->sizePolicy();
+    keepsItsPlace.setHorizontalPolicy(QSizePolicy::Fixed);
     keepsItsPlace.setRetainSizeWhenHidden(true);
     cancel_->setSizePolicy(keepsItsPlace);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 6, 0);
+    row->addStretch();
     row->addWidget(label_);
     row->addWidget(bar_);
     row->addWidget(cancel_);

@@ -24,13 +24,20 @@ public:
 class ColumnScroller : public QScrollArea {
 public:
     [[nodiscard]] QSize minimumSizeHint() const override {
-        return {widget()->minimumSizeHint().width() + verticalScrollBar()->sizeHint().width(), 0};
+        return {widget()->layout()->minimumSize().width() + verticalScrollBar()->sizeHint().width(), 0};
     }
     [[nodiscard]] QSize sizeHint() const override {
         return minimumSizeHint().expandedTo({15 * fontMetrics().height(), 0});
     }
 
 protected:
+    /// The scroll bar's room stays free, so that no slider moves under the pointer when that comes or goes.
+    void resizeEvent(QResizeEvent* event) override {
+        const int bar = verticalScrollBar()->sizeHint().width();
+        widget()->setContentsMargins(0, 0, std::max(0, bar - (width() - viewport()->width())), 0);
+        QScrollArea::resizeEvent(event);
+    }
+
     /// A scroll area does not pass on that its contents have changed, as when the type gets smaller again.
     bool viewportEvent(QEvent* event) override {
         if (event->type() == QEvent::LayoutRequest) {

@@ -76,7 +76,7 @@ void ImageView::paintDrawing(QPainter& painter) const {
     } else if (viewport_.shape() == Viewport::Shape::Line) {
         painter.drawLine(points.front(), points.back());
     } else {
-        painter.setPen(QPen(QColor(255, 176, 0, 170), viewport_.brush() * zoom() / devicePixelRatioF(), Qt::SolidLine,
+        painter.setPen(QPen(QColor(255, 176, 0, 90), viewport_.brush() * zoom() / devicePixelRatioF(), Qt::SolidLine,
                             Qt::RoundCap, Qt::RoundJoin));
         points.size() == 1 ? painter.drawPoints(points) : painter.drawPolyline(points);
     }

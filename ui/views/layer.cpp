@@ -24,6 +24,24 @@ QColorSpace colourSpaceOf(const Image& image) {
                                  QByteArray(reinterpret_cast<const char*>(profile.data()), std::ssize(profile)));
 }
 
+/// `opacity` is that of the `colour` for the byte 255, and for 0.
+void paintBytes(QPainter& painter, std::span<const std::uint8_t> bytes, QSize size, QRgb colour,
+                std::pair<int, int> opacity) {
+    if (bytes.empty()) {
+        return;
+    }
+    // A constant view would be copied for its colour table.
+    QImage view(const_cast<std::uint8_t*>(bytes.data()), size.width(), size.height(), size.width(),
+                QImage::Format_Indexed8);
+    QList<QRgb> table(256);
+    for (int level = 0; level < table.size(); ++level) {
+        table[level] = colour | static_cast<QRgb>((opacity.first * level + opacity.second * (255 - level)) / 255)
+                                    << 24U;
+    }
+    view.setColorTable(table);
+    painter.drawImage(0, 0, view);
+}
+
 } // namespace
 
 Layer Layer::removed(Picture noisy, Picture denoised, double deviation) {
@@ -84,6 +102,12 @@ QImage Layer::render(QSize size, const QTransform& fromStored) const {
         canvas.setColorSpace(space);
         canvas.convertToColorSpace(QColorSpace::SRgb);
     }
+    painter.begin(&canvas);
+    painter.setTransform(fromStored);
+    painter.setClipRect(bounds());
+    paintBytes(painter, filled.flags(), {filled.width(), filled.height()}, 0xffb000, {90, 0});
+    paintBytes(painter, spared.levels(), {spared.width(), spared.height()}, 0x2f8fe0, {0, 80});
+    painter.end();
     return canvas;
 }
 

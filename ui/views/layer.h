@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/image/mask.h"
+#include "core/image/strength_map.h"
 #include "ui/model/picture.h"
 
 #include <QImage>
@@ -12,6 +14,9 @@ struct Layer {
     DisplayRanges ranges;
     Picture subtracted; ///< If set, the difference is shown.
     QPoint origin;      ///< Where a picture of only a region lies in the whole image.
+    /// Both are of the whole image, and tint it so that what lies under a stroke stays visible.
+    Mask filled;
+    StrengthMap spared;
 
     bool operator==(const Layer&) const = default;
 

@@ -81,6 +81,16 @@ QTransform Viewport::toPane(QSizeF pane) const {
     return upright_ * QTransform(scale, 0, 0, scale, std::round(origin.x()), std::round(origin.y()));
 }
 
+void Viewport::setBrush(int diameter, const QObject* holder) {
+    if (diameter > 0 || holder == holder_) {
+        brush_ = diameter;
+        holder_ = holder;
+    }
+    if (diameter > 0) {
+        emit brushTaken(holder);
+    }
+}
+
 void Viewport::askFor(Shape shape, std::function<void(const QLine&)> drawn) {
     shape_ = shape;
     drawn_ = std::move(drawn);

@@ -27,8 +27,8 @@ public:
     [[nodiscard]] std::optional<std::array<double, 3>> view() const;
     void setView(const std::optional<std::array<double, 3>>& view);
     void pan(QPointF screenPixels, QSizeF pane);
-    /// While the diameter is above zero, dragging paints in place of panning.
-    void setBrush(int diameter) { brush_ = diameter; }
+    /// While the diameter is above zero, dragging paints in place of panning. One `holder` has the brush at a time.
+    void setBrush(int diameter, const QObject* holder);
     /// The next drag in any pane draws that shape, and `drawn` gets its ends in stored pixels.
     void askFor(Shape shape, std::function<void(const QLine&)> drawn);
     void finishDrawing(const QPolygon& storedPixels);
@@ -42,6 +42,7 @@ public:
 
 signals:
     void changed();
+    void brushTaken(const QObject* holder);
     void stroked(const QPolygon& storedPixels);
 
 private:
@@ -53,6 +54,7 @@ private:
     std::optional<double> zoom_;
     QPointF centre_;
     int brush_ = 0;
+    const QObject* holder_ = nullptr;
     Shape shape_ = Shape::Stroke;
     std::function<void(const QLine&)> drawn_;
 };

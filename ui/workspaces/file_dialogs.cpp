@@ -1,10 +1,7 @@
 #include "ui/workspaces/file_dialogs.h"
 
 #include "core/io/image_format.h"
-#include "core/workflow/record.h"
-#include "ui/model/paths.h"
 
-#include <QCollator>
 #include <QGridLayout>
 #include <QMessageBox>
 #include <QRegularExpression>
@@ -100,30 +97,6 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 
 QString readableImagesFilter() {
     return QObject::tr("Images (%1)").arg(readablePatterns().join(' '));
-}
-
-QStringList picturesIn(const QString& folder) {
-    QStringList names = QDir(folder).entryList(readablePatterns(), QDir::Files);
-    QCollator order(QLocale::English); // The C locale knows no numeric order.
-    order.setNumericMode(true);
-    std::sort(names.begin(), names.end(), order);
-    for (QString& name : names) {
-        name = QDir(folder).absoluteFilePath(name);
-    }
-    return names;
-}
-
-QString pictureBeside(const QString& path, int direction) {
-    const QStringList pictures = picturesIn(QFileInfo(path).path());
-    qsizetype index = pictures.indexOf(path);
-    // Among results, one is looking at results.
-    const bool amongResults = index >= 0 && isResult(toPath(path));
-    while (index >= 0 && !pictures.value(index += direction).isEmpty()) {
-        if (amongResults || !isResult(toPath(pictures[index]))) {
-            return pictures[index];
-        }
-    }
-    return {};
 }
 
 QStringList writableImageFilters(bool withRaw) {

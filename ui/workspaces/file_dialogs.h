@@ -24,12 +24,6 @@ void askToSave(QWidget* parent, const QString& title, const QString& suggestedNa
 [[nodiscard]] QString readableImagesFilter();
 [[nodiscard]] QStringList writableImageFilters(bool withRaw = false);
 
-/// The pictures in a folder, by name and with numbers in order.
-[[nodiscard]] QStringList picturesIn(const QString& folder);
-
-/// The next of those after (1) or before (−1) a picture, passing over this program's results. Empty if there is none.
-[[nodiscard]] QString pictureBeside(const QString& path, int direction);
-
 /// Offers Discard and Cancel, and Save if there is a way to.
 void askBeforeLosing(QWidget* parent, const QString& title, const QString& question,
                      const std::function<void()>& discard, const std::function<void()>& save = {});

@@ -1,6 +1,7 @@
 #include "ui/workspaces/mask_controls.h"
 
 #include "core/image/mask_editing.h"
+#include "ui/model/paths.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/parameter_controls.h"
 
@@ -35,13 +36,13 @@ MaskControls::MaskControls(const Shell& shell, const QString& prefix, bool erasi
     }
     connect(brush_, &QToolButton::toggled, this, &MaskControls::applyBrush);
     connect(diameter_, &QSpinBox::valueChanged, this, &MaskControls::applyBrush);
+    connect(&shell.viewport, &Viewport::brushTaken, this,
+            [this](const QObject* holder) { brush_->setChecked(holder == this); });
     connect(&shell.viewport, &Viewport::stroked, this, [this](const QPolygon& stroke) {
-        std::vector<std::pair<int, int>> pixels;
-        std::ranges::transform(stroke, std::back_inserter(pixels), [](QPoint at) { return std::pair(at.x(), at.y()); });
         if (brush_->isChecked()) {
-            shell_.document.markPainted();
-            shell_.document.editMask([pixels, diameter = diameter_->value()](const Mask& mask, const Image& image) {
-                return painted(mask, image, pixels, diameter);
+            shell_.document.retouch([pixels = pixelsOf(stroke), diameter = diameter_->value()](DenoiseOptions& options,
+                                                                                               const Image& image) {
+                options.mask = painted(options.mask, image, pixels, diameter);
             });
         }
     });
@@ -56,8 +57,9 @@ QLayout* MaskControls::makeErasingRow() {
     share->setValue(50);
     share->setSuffix(tr("%"));
     connect(erase, &QToolButton::clicked, this, [this, share] {
-        shell_.document.editMask([part = share->value() / 100.0](const Mask& mask, const Image& image) {
-            return erasedAtRandom(mask, image, part, mask.missingCount()); // Another seed, or nothing more would go.
+        shell_.document.retouch([part = share->value() / 100.0](DenoiseOptions& options, const Image& image) {
+            // Another seed each time, or nothing more would go.
+            options.mask = erasedAtRandom(options.mask, image, part, options.mask.missingCount());
         });
     });
     auto* row = new QHBoxLayout;
@@ -74,36 +76,49 @@ QToolButton* MaskControls::makeMenuButton(const QString& name) {
     auto* menu = new QMenu(button);
     menu->addAction(tr("Load…"), this, [this] {
         askToOpen(this, tr("Load a mask"), {readableImagesFilter()},
-                  [this](const QString& path) { shell_.document.loadMask(path); });
+                  [this](const QString& path) { shell_.document.retouch(loadingMask(path)); });
     });
-    menu->addAction(tr("Save…"), this, [this] { saveMask(this, shell_, [] {}); });
-    menu->addAction(tr("Clear"), this,
-                    [this] { shell_.document.editMask([](const Mask&, const Image&) { return Mask(); }); });
+    menu->addAction(tr("Save…"), this, [this] { saveMask(); });
+    menu->addAction(tr("Clear"), this, [this] {
+        shell_.document.retouch([](DenoiseOptions& options, const Image&) { options.mask = {}; });
+    });
     connect(button, &QToolButton::clicked, menu,
             [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
     return button;
 }
 
-void saveMask(QWidget* parent, const Shell& shell, const std::function<void()>& then) {
-    const QString name = QFileInfo(shell.document.source().name).completeBaseName() + "-mask.png";
-    askToSave(parent, MaskControls::tr("Save the mask"), name, {MaskControls::tr("PNG (*.png)")},
-              [shell, then](const QString& path) {
-                  const Document::Input input = shell.document.input();
-                  shell.saver.save(
-                      path,
-                      [input](const std::filesystem::path& file, const Progress& progress) {
-                          return writeImage(pictureOf(input.mask, input.picture->image()), file, {.overwrite = true},
-                                            progress);
-                      },
-                      [shell, then, input] {
-                          shell.document.markKept(input.mask);
-                          then();
-                      });
-              });
+void MaskControls::saveMask() {
+    offerToSavePicture(this, shell_, tr("Save the mask"), "mask",
+                       [input = shell_.document.input()] { return pictureOf(input.mask, input.picture->image()); });
+}
+
+Document::Retouch loadingMask(const QString& path) {
+    return [file = toPath(path)](DenoiseOptions& options, const Image& image) {
+        if (ImageReader(file).pageCount() > 1) {
+            throw Error("the window takes one mask for all pages; patchlab-cli takes one for each");
+        }
+        options.mask = readMask(file, image);
+    };
+}
+
+std::vector<std::pair<int, int>> pixelsOf(const QPolygon& stroke) {
+    std::vector<std::pair<int, int>> pixels;
+    std::ranges::transform(stroke, std::back_inserter(pixels), [](QPoint at) { return std::pair(at.x(), at.y()); });
+    return pixels;
+}
+
+void offerToSavePicture(QWidget* parent, const Shell& shell, const QString& title, const QString& tag,
+                        const std::function<Image()>& draw) {
+    const QString name = QFileInfo(shell.document.source().name).completeBaseName() + '-' + tag + ".png";
+    askToSave(parent, title, name, {MaskControls::tr("PNG (*.png)")}, [shell, draw](const QString& path) {
+        shell.saver.save(path, [draw](const std::filesystem::path& file, const Progress& progress) {
+            return writeImage(draw(), file, {.overwrite = true}, progress);
+        });
+    });
 }
 
 void MaskControls::applyBrush() {
-    shell_.viewport.setBrush(brush_->isChecked() ? diameter_->value() : 0);
+    shell_.viewport.setBrush(brush_->isChecked() ? diameter_->value() : 0, this);
 }
 
 void MaskControls::hideEvent(QHideEvent* /*event*/) {

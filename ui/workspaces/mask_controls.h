@@ -20,13 +20,20 @@ private:
     [[nodiscard]] QLayout* makeErasingRow();
     [[nodiscard]] QToolButton* makeMenuButton(const QString& name);
     void applyBrush();
+    void saveMask();
 
     Shell shell_;
     QToolButton* brush_;
     QSpinBox* diameter_;
 };
 
-/// Asks for a name, and calls `then` once the document's mask is saved.
-void saveMask(QWidget* parent, const Shell& shell, const std::function<void()>& then);
+[[nodiscard]] Document::Retouch loadingMask(const QString& path);
+
+// What the brushes share.
+
+[[nodiscard]] std::vector<std::pair<int, int>> pixelsOf(const QPolygon& stroke);
+/// Proposes the image's name with the `tag`. `draw` runs in a worker thread.
+void offerToSavePicture(QWidget* parent, const Shell& shell, const QString& title, const QString& tag,
+                        const std::function<Image()>& draw);
 
 } // namespace patchlab::ui

@@ -26,6 +26,15 @@ auto bindParameter(std::string_view name, EditState& state, QWidget* control,
     };
 }
 
+QToolButton* stepping(QToolButton* button, const QKeySequence& keys, EditState& state, int by) {
+    button->setShortcut(keys);
+    button->setEnabled(false);
+    QObject::connect(button, &QToolButton::clicked, &state, [&state, by] { state.step(by); });
+    QObject::connect(&state, &EditState::changed, button,
+                     [button, &state, by] { button->setEnabled(state.canStep(by)); });
+    return button;
+}
+
 } // namespace
 
 QString helpFor(std::string_view name) {
@@ -91,23 +100,14 @@ QLayout* sliderFor(std::string_view name, double sliderEnd, EditState& state) {
 }
 
 QToolButton* undoButton(EditState& state) {
-    QToolButton* button =
-        toolButton("undo", QObject::tr("Undo"),
-                   QObject::tr("Takes back the last change of a denoising setting or the mask (Ctrl+Z)."));
-    button->setShortcut(QKeySequence::Undo);
-    button->setEnabled(false);
-    QObject::connect(button, &QToolButton::clicked, &state.history(), &QUndoStack::undo);
-    QObject::connect(&state.history(), &QUndoStack::canUndoChanged, button, &QWidget::setEnabled);
-    return button;
+    return stepping(toolButton("undo", QObject::tr("Undo"),
+                               QObject::tr("Takes back the last change of a denoising setting, or a stroke (Ctrl+Z).")),
+                    QKeySequence::Undo, state, -1);
 }
 
 QToolButton* redoButton(EditState& state) {
-    QToolButton* button = toolButton("redo", QObject::tr("Redo"), QObject::tr("Makes it again (Ctrl+Shift+Z)."));
-    button->setShortcut(QObject::tr("Ctrl+Shift+Z"));
-    button->setEnabled(false);
-    QObject::connect(button, &QToolButton::clicked, &state.history(), &QUndoStack::redo);
-    QObject::connect(&state.history(), &QUndoStack::canRedoChanged, button, &QWidget::setEnabled);
-    return button;
+    return stepping(toolButton("redo", QObject::tr("Redo"), QObject::tr("Makes it again (Ctrl+Shift+Z).")),
+                    QObject::tr("Ctrl+Shift+Z"), state, 1);
 }
 
 } // namespace patchlab::ui

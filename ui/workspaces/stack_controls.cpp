@@ -49,7 +49,7 @@ void StackControls::advance() {
 }
 
 void StackControls::refresh() {
-    const Document::Source& source = document_.source();
+    const Source& source = document_.source();
     const int count = source.pageCount;
     const StackAxes axes = source.stack && !source.stack->axes().list().empty()
                                ? source.stack->axes()

@@ -11,7 +11,7 @@
 
 namespace patchlab::ui {
 
-BatchPanel::BatchPanel(const Document& document, const DenoiseSettings& settings, const DenoiseOutput& output)
+BatchPanel::BatchPanel(Document& document, const DenoiseSettings& settings, const DenoiseOutput& output)
     : Panel(tr("Batch")), settings_(settings), queue_(document),
       format_(choiceBox("batchFormat", {tr("Same format"), "PNG", "TIF", "JPG"}, tr("The format of the results."))),
       recursive_(checkBox("recursive", tr("Subfolders"), tr("Also denoises the folders inside the added folders."))),
@@ -51,10 +51,11 @@ BatchPanel::BatchPanel(const Document& document, const DenoiseSettings& settings
     });
     connect(addFolder, &QPushButton::clicked, this,
             [this] { askForFolder(this, tr("Add a folder"), [this](const QString& path) { queue_.add({path}); }); });
+    recursive_->setChecked(queue_.recursive());
     connect(recursive_, &QCheckBox::toggled, &queue_, &BatchQueue::setRecursive);
     connect(clear, &QPushButton::clicked, &queue_, &BatchQueue::clear);
     connect(start_, &QPushButton::clicked, this, [this, &output] {
-        const QDir originals = QFileInfo(queue_.pathAt(0)).absoluteDir();
+        const QDir originals = queue_.firstFolder();
         const bool apart = QSettings().contains("outputFolder") && QDir(output.folder()) != originals;
         askForFolder(
             this, tr("Folder for the results"), [this](const QString& folder) { start(folder); },
@@ -64,7 +65,9 @@ BatchPanel::BatchPanel(const Document& document, const DenoiseSettings& settings
             [this](const QModelIndex& index) { emit fileChosen(queue_.pathAt(index.row())); });
     connect(&queue_, &BatchQueue::modelReset, this, &BatchPanel::refresh);
     connect(&queue_, &BatchQueue::dataChanged, this, &BatchPanel::refresh);
-    connect(&queue_.jobs(), &JobRunner::statusChanged, this, &BatchPanel::refresh);
+    for (const JobRunner* jobs : {&queue_.jobs(), &queue_.listing()}) {
+        connect(jobs, &JobRunner::statusChanged, this, &BatchPanel::refresh);
+    }
     connect(&queue_.jobs(), &JobRunner::ended, table->viewport(), qOverload<>(&QWidget::update));
     refresh();
 }
@@ -83,7 +86,7 @@ void BatchPanel::start(const QString& folder) {
 }
 
 void BatchPanel::refresh() {
-    start_->setEnabled(queue_.rowCount() > 0 && !queue_.jobs().busy());
+    start_->setEnabled(!queue_.empty() && !queue_.jobs().busy());
     QStringList parts{queue_.summary(), queue_.jobs().busy() ? queue_.jobs().status().timeLeft : QString()};
     parts.removeAll(QString());
     summary_->setText(!parts.isEmpty()        ? parts.join("; ")

@@ -14,7 +14,7 @@ class BatchPanel : public Panel {
     Q_OBJECT
 
 public:
-    BatchPanel(const Document& document, const DenoiseSettings& settings, const DenoiseOutput& output);
+    BatchPanel(Document& document, const DenoiseSettings& settings, const DenoiseOutput& output);
 
     [[nodiscard]] BatchQueue& queue() { return queue_; }
 

@@ -74,7 +74,7 @@ void DenoiseOutput::saveTo(const QString& path) {
         job.ready =
             denoiser_.whole().raw ? denoiser_.whole().raw : std::shared_ptr<const Image>(result, &result->image());
     }
-    const Document::Source& source = shell_.document.source();
+    const Source& source = shell_.document.source();
     shell_.saver.save(
         path,
         [job, input = shell_.document.input().addedSigma > 0 ? QString() : source.path,
@@ -84,7 +84,13 @@ void DenoiseOutput::saveTo(const QString& path) {
             job.record = settingsRecord(job.settings, unchanged ? toPath(input) : "");
             return denoiseToFile(job, progress).warnings;
         },
-        [&document = shell_.document, mask = options.denoise.mask] { document.markKept(mask); });
+        [&document = shell_.document, saved = options.denoise, input = source.path, stamp = source.stamp] {
+            if (!input.isEmpty()) {
+                document.shoot().noteSaved(input, stamp, saved);
+            } else if (saved == document.edits().settings().denoise) {
+                document.markKept();
+            }
+        });
 }
 
 void DenoiseOutput::exportPart(const QString& tag, const QRect& part) {
@@ -122,18 +128,27 @@ void DenoiseOutput::copyPicture() const {
 }
 
 void DenoiseOutput::copyCommand() {
-    const Document::Source& source = shell_.document.source();
+    const Source& source = shell_.document.source();
     if (source.path.isEmpty() || shell_.document.input().addedSigma > 0) {
         shell_.messages.showError(tr("A command needs a file, and this picture was pasted or given noise."));
         return;
     }
     const Settings options = settings();
     const QString mask = workspace_.suggestedName("mask", "png");
-    QApplication::clipboard()->setText(QString::fromStdString(
-        commandLine(toPath(source.path), toPath(suggestedPath({}, true)), options,
-                    {{"noise-profile", toPath(settings_.noise().profilePath())}, {"mask", toPath(mask)}})));
-    emit workspace_.told(options.denoise.mask.any() ? tr("Copied the command. Save the mask as %1 for it.").arg(mask)
-                                                    : tr("Copied the command."));
+    const QString map = workspace_.suggestedName("strength", "png");
+    QApplication::clipboard()->setText(
+        QString::fromStdString(commandLine(toPath(source.path), toPath(suggestedPath({}, true)), options,
+                                           {{"noise-profile", toPath(settings_.noise().profilePath())},
+                                            {"mask", toPath(mask)},
+                                            {"strength-map", toPath(map)}})));
+    QStringList sentences{tr("Copied the command.")};
+    if (options.denoise.mask.any()) {
+        sentences << tr("Save the mask as %1 for it.").arg(mask);
+    }
+    if (!options.denoise.strengthMap.empty()) {
+        sentences << tr("Save the strength map as %1 for it.").arg(map);
+    }
+    emit workspace_.told(sentences.join(' '));
 }
 
 QMenu* DenoiseOutput::makeMenu() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/workspaces/denoise/noise_source.h"
+#include "ui/workspaces/denoise/strength_brush.h"
 
 #include <QLineEdit>
 
@@ -16,6 +17,7 @@ public:
 
     [[nodiscard]] const Settings& settings() const { return state_.settings(); }
     [[nodiscard]] QString suffix() const { return suffix_->text(); }
+    [[nodiscard]] const StrengthBrush& brush() const { return *brush_; }
     [[nodiscard]] NoiseSource& noise() const { return *noise_; }
 
 private:
@@ -26,6 +28,7 @@ private:
     EditState& state_;
     MessageBar& messages_;
     NoiseSource* noise_;
+    StrengthBrush* brush_;
     QLineEdit* suffix_;
 };
 

@@ -2,10 +2,8 @@
 
 #include "ui/workspaces/captions.h"
 #include "ui/workspaces/denoise/audit_bar.h"
-#include "ui/workspaces/denoise/filmstrip.h"
 #include "ui/workspaces/denoise/looks.h"
 #include "ui/workspaces/denoise/trace_panel.h"
-#include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/method_box.h"
 
 #include <QApplication>
@@ -49,6 +47,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
       beside_(named(new ImageView(shell.viewport), "besideView", {})),
       navigator_(new Navigator(*view_, shell.viewport)), readouts_(new ReadoutsPanel(shell, denoiser_)),
       batch_(new BatchPanel(shell.document, *settings_, output_)),
+      strip_(new Filmstrip(shell.document, batch_->queue())),
       batchToggle_(toggleButton("batchToggle", tr("Batch"), tr("Shows the queue for denoising many files."))) {
     addViewTools();
     addFooter();
@@ -60,6 +59,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     beside_->setPalette(neutral);
     row->addWidget(beside_, 1);
     row->addWidget(view_, 1);
+    row->addWidget(strip_);
     viewPanel_->addContents(panes);
     view_->setPlaceholder(tr("Open an image, or drop one here."));
     auto* audit = new AuditBar(denoiser_, shell.document, shell.viewport, *view_);
@@ -69,13 +69,15 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     auto* tracePanel = new Panel(tr("Through the frames"));
     tracePanel->addContents(trace);
     setContents(settings_, splitterOf("denoiseSplit", Qt::Vertical,
-                                      {{viewPanel_, 68}, {readouts_, 32}, {tracePanel, 32}, {batch_, 32}}));
+                                      {{viewPanel_, 68}, {readouts_, 32}, {tracePanel, 32}, {batch_, 24}}));
     for (QWidget* panel : std::initializer_list<QWidget*>{readouts_, tracePanel, batch_}) {
         panel->hide();
     }
     keepSpaceForTheView();
+    batchToggle_->setChecked(!batch_->queue().empty());
 
-    for (JobRunner* jobs : {&denoiser_.wholeJobs(), &denoiser_.previewJobs(), &batch_->queue().jobs()}) {
+    for (JobRunner* jobs :
+         {&denoiser_.wholeJobs(), &denoiser_.previewJobs(), &batch_->queue().jobs(), &batch_->queue().listing()}) {
         shell.activity.watch(*jobs);
     }
     const auto placeTrace = [this, tracePanel] {
@@ -91,6 +93,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(readouts_, &ReadoutsPanel::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::lineChanged, view_, &ImageView::setLine);
     connect(batch_, &BatchPanel::fileChosen, this, [this](const QString& path) { shell_.document.open(path); });
+    connect(&settings_->brush(), &StrengthBrush::toggled, this, &DenoiseWorkspace::refresh);
     connect(showHot_, &QCheckBox::toggled, this, &DenoiseWorkspace::refresh);
     connect(view_, &ImageView::pointedAt, this, &Workspace::told);
     connect(view_, &ImageView::visibleRegionChanged, &denoiser_, &Denoiser::setVisibleRegion);
@@ -111,6 +114,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
 
 DenoiseWorkspace::~DenoiseWorkspace() {
     // Their jobs and signals must end before the members that they reach.
+    delete strip_;
     delete batch_;
     delete readouts_;
 }
@@ -152,9 +156,7 @@ void DenoiseWorkspace::addViewTools() {
 }
 
 void DenoiseWorkspace::addShootTools() {
-    auto* strip = new Filmstrip(shell_.document);
-    viewPanel_->layout()->addWidget(strip);
-    strip->hide();
+    strip_->hide();
     QToolButton* folder = toggleButton("filmstripToggle", tr("Folder"), tr("Shows the other pictures of this folder."));
     viewPanel_->addTool(folder);
     for (const auto& [name, text, key, step] :
@@ -168,9 +170,9 @@ void DenoiseWorkspace::addShootTools() {
             path.isEmpty() ? emit told(tr("The folder has no further picture.")) : shell_.document.open(path);
         });
     }
-    connect(folder, &QToolButton::toggled, strip, &QWidget::setVisible);
-    connect(strip, &Filmstrip::told, this, &Workspace::told);
-    connect(strip, &Filmstrip::queued, this, [this](const QStringList& paths) {
+    connect(folder, &QToolButton::toggled, strip_, &QWidget::setVisible);
+    connect(strip_, &Filmstrip::told, this, &Workspace::told);
+    connect(strip_, &Filmstrip::queued, this, [this](const QStringList& paths) {
         batchToggle_->setChecked(true);
         batch_->queue().add(paths);
     });
@@ -238,9 +240,18 @@ void DenoiseWorkspace::refresh() {
     Layer after = removed && result.denoised ? Layer::removed(result.noisy, result.denoised, result.removedDeviation)
                                              : Layer{result.denoised, document.displayRanges()};
     after.origin = result.origin;
-    const Picture& before = whole ? result.noisy : document.input().picture;
-    view_->setLayers({{held_ ? held_ : before, document.displayRanges()}, after});
-    beside_->setLayers({{held_ ? held_ : before, document.displayRanges()}});
+    // Added noise is kept only with its gaps, so there the strokes cannot be seen through.
+    const bool seeThrough = document.input().mask.any() && document.input().addedSigma == 0 && !held_;
+    Layer before{held_        ? held_
+                 : seeThrough ? document.source().picture
+                 : whole      ? result.noisy
+                              : document.input().picture,
+                 document.displayRanges()};
+    before.filled = seeThrough ? document.input().mask : Mask();
+    before.spared = after.spared =
+        settings_->brush().inHand() ? shell_.document.edits().settings().denoise.strengthMap : StrengthMap();
+    view_->setLayers({before, after});
+    beside_->setLayers({before});
     beside_->setVisible(modes_->checkedId() == PairMode);
     navigator_->setPicture({document.source().picture, document.displayRanges()});
     view_->setDivided(modes_->checkedId() == SplitMode);

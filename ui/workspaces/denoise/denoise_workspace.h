@@ -4,6 +4,7 @@
 #include "ui/views/split_view.h"
 #include "ui/workspaces/denoise/batch_panel.h"
 #include "ui/workspaces/denoise/denoise_output.h"
+#include "ui/workspaces/denoise/filmstrip.h"
 #include "ui/workspaces/denoise/readouts_panel.h"
 
 #include <QButtonGroup>
@@ -58,6 +59,7 @@ private:
     Navigator* navigator_;
     ReadoutsPanel* readouts_;
     BatchPanel* batch_;
+    Filmstrip* strip_;
     QToolButton* batchToggle_;
 };
 

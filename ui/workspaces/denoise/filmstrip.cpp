@@ -1,21 +1,22 @@
 #include "ui/workspaces/denoise/filmstrip.h"
 
-#include "core/support/error.h"
-#include "core/workflow/record.h"
 #include "core/workflow/thumbnail.h"
 #include "ui/model/paths.h"
 #include "ui/views/controls.h"
 #include "ui/views/layer.h"
-#include "ui/workspaces/file_dialogs.h"
+#include "ui/views/viewport.h"
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QPainter>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 
 namespace patchlab::ui {
 namespace {
 
-constexpr QSize thumbnailSize(84, 56);
+constexpr QSize thumbnailSize(96, 64);
+constexpr int thumbnailMargin = 4;
 
 QImage thumbnailOf(const QString& path, const Progress& progress) {
     try {
@@ -23,64 +24,119 @@ QImage thumbnailOf(const QString& path, const Progress& progress) {
         const Image& image = picture->image();
         const Layer layer{picture, needsStretch(image) ? stretchedRanges(image) : fullRanges(image)};
         const QTransform upright = uprightTransform(layer.bounds().size(), image.info().orientation);
-        const QImage whole = layer.render(upright.mapRect(layer.bounds()).size(), upright)
-                                 .scaled(2 * thumbnailSize, Qt::KeepAspectRatio, Qt::SmoothTransformation);
-        // All have one size, so that the strip is not laid out again for each.
-        QRect frame(QPoint(), 2 * thumbnailSize);
-        frame.moveCenter(whole.rect().center());
-        return whole.convertToFormat(QImage::Format_ARGB32).copy(frame);
+        return layer.render(upright.mapRect(layer.bounds()).size(), upright)
+            .scaled(2 * thumbnailSize, Qt::KeepAspectRatio, Qt::SmoothTransformation);
     } catch (const FileError&) {
         return {}; // Opening it says why.
     }
 }
 
+/// A picture over its name, with a lettered dot for each of its marks.
+class ThumbnailDelegate final : public QStyledItemDelegate {
+public:
+    ThumbnailDelegate(const Document& document, QObject* parent) : QStyledItemDelegate(parent), document_(document) {}
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
+        return thumbnailSize + QSize(2 * thumbnailMargin, 2 * thumbnailMargin + option.fontMetrics.height());
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        const QRect frame(option.rect.topLeft() + QPoint(thumbnailMargin, thumbnailMargin), thumbnailSize);
+        const auto thumbnail = index.data(Qt::DecorationRole).value<QImage>();
+        QRect picture(QPoint(), thumbnail.size() / 2);
+        picture.moveCenter(frame.center());
+        painter->save();
+        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        painter->fillRect(option.rect, selected ? option.palette.highlight() : option.palette.base());
+        thumbnail.isNull() ? painter->fillRect(frame, option.palette.mid()) : painter->drawImage(picture, thumbnail);
+        QFont type = option.font;
+        type.setBold(index.data(FolderPictures::Path) == document_.source().path);
+        painter->setFont(type);
+        painter->setPen(option.palette.color(selected ? QPalette::HighlightedText : QPalette::Text));
+        painter->drawText(option.rect.adjusted(0, 0, 0, -2), Qt::AlignHCenter | Qt::AlignBottom,
+                          QFontMetrics(type).elidedText(index.data().toString(), Qt::ElideMiddle, frame.width()));
+        paintMarks(*painter, frame, index);
+        painter->restore();
+    }
+
+private:
+    static void paintMarks(QPainter& painter, const QRect& frame, const QModelIndex& index) {
+        QRect dot(frame.left() + 2, frame.top() + 2, 17, 17);
+        QFont type = painter.font();
+        type.setBold(true);
+        type.setPixelSize(11);
+        painter.setFont(type);
+        for (const auto& [role, sign, colour] : {std::tuple(FolderPictures::Edited, "E", 0x0b68adU),
+                                                 {FolderPictures::Queued, "Q", 0xa85f00U},
+                                                 {FolderPictures::Saved, "✓", 0x007a59U}}) {
+            if (index.data(role).toBool()) {
+                painter.setPen(Qt::white);
+                painter.setBrush(QColor(colour));
+                painter.drawEllipse(dot);
+                painter.drawText(dot, Qt::AlignCenter, sign);
+                dot.translate(dot.width() + 2, 0);
+            }
+        }
+    }
+
+    const Document& document_;
+};
+
 } // namespace
 
-Filmstrip::Filmstrip(Document& document) : document_(document), list_(named(new QListWidget, "filmstrip", {})) {
-    list_->setViewMode(QListView::IconMode);
-    list_->setMovement(QListView::Static);
-    list_->setWrapping(false);
-    list_->setIconSize(thumbnailSize);
-    list_->setGridSize(thumbnailSize + QSize(24, fontMetrics().height() + 10));
-    list_->setTextElideMode(Qt::ElideMiddle);
+Filmstrip::Filmstrip(Document& document, const BatchQueue& queue)
+    : document_(document), pictures_(new FolderPictures(document.shoot(), queue, thumbnailOf, this)),
+      list_(named(new QListView, "filmstrip", {})) {
+    list_->setModel(pictures_);
+    list_->setItemDelegate(new ThumbnailDelegate(document, this));
+    list_->setUniformItemSizes(true);
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    list_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     list_->setFrameShape(QFrame::NoFrame);
-    list_->setFixedHeight(list_->gridSize().height() + list_->horizontalScrollBar()->sizeHint().height());
-    QToolButton* all = toolButton("selectShoot", tr("Select all"), tr("Ctrl or Shift and a click select several."));
+    list_->setFixedWidth(thumbnailSize.width() + 2 * thumbnailMargin + list_->verticalScrollBar()->sizeHint().width());
+    list_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
+    QToolButton* all =
+        toolButton("selectShoot", tr("All"), tr("Selects all. Ctrl or Shift and a click select several."));
     QToolButton* copy = toolButton("copySettings", tr("Copy settings"),
                                    tr("Gives the selected pictures the settings of the open one."));
-    QToolButton* queue =
+    QToolButton* enqueue =
         toolButton("queueSelection", tr("Queue"),
                    tr("Adds the selected pictures to the batch, each with its own settings and strokes."));
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->addWidget(list_, 1);
-    auto* tools = new QVBoxLayout;
-    tools->setSpacing(0);
-    row->addLayout(tools);
-    for (QToolButton* tool : {all, copy, queue}) {
-        tool->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-        tools->addWidget(tool);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setSpacing(2);
+    grid->addWidget(list_, 0, 0, 1, 2);
+    grid->addWidget(all, 1, 0);
+    grid->addWidget(enqueue, 1, 1);
+    grid->addWidget(copy, 2, 0, 1, 2);
+    grid->setRowStretch(0, 1);
+    for (QToolButton* tool : {all, copy, enqueue}) {
+        tool->setAutoRaise(false);
+        tool->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     }
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
 
-    const auto open = [this](const QListWidgetItem* item) {
-        if (const QString path = item->data(Qt::UserRole).toString();
-            list_->selectedItems().size() < 2 && QApplication::keyboardModifiers() == Qt::NoModifier &&
+    const auto open = [this](const QModelIndex& index) {
+        if (const QString path = index.data(FolderPictures::Path).toString();
+            selection().size() < 2 && QApplication::keyboardModifiers() == Qt::NoModifier &&
             path != document_.source().path) {
             document_.open(path);
         }
     };
-    connect(list_, &QListWidget::itemClicked, this, open);
-    connect(list_, &QListWidget::itemActivated, this, open);
-    connect(all, &QToolButton::clicked, list_, &QListWidget::selectAll);
+    connect(list_, &QListView::clicked, this, open);
+    connect(list_, &QListView::activated, this, open);
+    connect(all, &QToolButton::clicked, list_, &QListView::selectAll);
     connect(copy, &QToolButton::clicked, this, [this] {
         document_.copySettingsTo(selection());
         emit told(tr("Pictures that now have these settings: %1.").arg(selection().size()));
     });
-    connect(queue, &QToolButton::clicked, this, [this] { emit queued(selection()); });
+    connect(enqueue, &QToolButton::clicked, this, [this] { emit queued(selection()); });
     connect(&document, &Document::sourceChanged, this, &Filmstrip::follow);
+    connect(pictures_, &FolderPictures::modelReset, this, &Filmstrip::markOpenPicture);
+    connect(list_->verticalScrollBar(), &QScrollBar::valueChanged, this, &Filmstrip::drawThoseInView);
+    connect(list_->verticalScrollBar(), &QScrollBar::rangeChanged, this, &Filmstrip::drawThoseInView);
 }
 
 void Filmstrip::showEvent(QShowEvent* /*event*/) {
@@ -88,64 +144,37 @@ void Filmstrip::showEvent(QShowEvent* /*event*/) {
 }
 
 void Filmstrip::hideEvent(QHideEvent* /*event*/) {
-    jobs_.cancel();
     folder_.clear();
+    pictures_->listAround({});
 }
 
 void Filmstrip::follow() {
     const QString& path = document_.source().path;
     if (const QString folder = path.isEmpty() ? QString() : QFileInfo(path).path(); isVisible() && folder != folder_) {
         folder_ = folder;
-        listFolder();
+        pictures_->listAround(path);
     }
     markOpenPicture();
 }
 
-void Filmstrip::listFolder() {
-    list_->clear();
-    const QStringList paths = folder_.isEmpty() ? QStringList() : picturesIn(folder_);
-    QPixmap blank(thumbnailSize);
-    blank.fill(palette().mid().color());
-    for (const QString& path : paths) {
-        auto* item = new QListWidgetItem(blank, QFileInfo(path).fileName(), list_);
-        item->setData(Qt::UserRole, path);
-        item->setToolTip("<p>" + item->text().toHtmlEscaped() + "</p>");
-    }
-    jobs_.start([this, paths, open = document_.source().path](const Job& job) {
-        const Progress progress = job.progress({}).silent();
-        const bool amongResults = isResult(toPath(open));
-        // From the open picture on, as those are wanted first.
-        for (qsizetype i = 0, first = std::max<qsizetype>(0, paths.indexOf(open) - 3); i < paths.size(); ++i) {
-            progress.throwIfStopped();
-            if (const QString& path = paths[(first + i) % paths.size()]; !amongResults && isResult(toPath(path))) {
-                job.post([this, path] { delete itemOf(path); });
-            } else if (const QImage picture = thumbnailOf(path, progress); !picture.isNull()) {
-                job.post([this, path, picture] { itemOf(path)->setIcon(QPixmap::fromImage(picture)); });
-            }
-        }
-    });
-}
-
 void Filmstrip::markOpenPicture() {
-    for (int row = 0; row < list_->count(); ++row) {
-        QFont type = font();
-        type.setBold(list_->item(row)->data(Qt::UserRole) == document_.source().path);
-        list_->item(row)->setFont(type);
-        if (type.bold()) {
-            list_->setCurrentRow(row, QItemSelectionModel::ClearAndSelect);
-        }
-    }
+    list_->selectionModel()->setCurrentIndex(pictures_->indexOf(document_.source().path),
+                                             QItemSelectionModel::ClearAndSelect);
+    list_->viewport()->update();
+    drawThoseInView();
 }
 
-QListWidgetItem* Filmstrip::itemOf(const QString& path) const {
-    return list_->findItems(QFileInfo(path).fileName(), Qt::MatchExactly).value(0);
+void Filmstrip::drawThoseInView() {
+    const int first = list_->verticalScrollBar()->value();
+    pictures_->showRows(first, first + height() / thumbnailSize.height() + 1);
 }
 
 QStringList Filmstrip::selection() const {
+    QModelIndexList rows = list_->selectionModel()->selectedIndexes();
+    std::ranges::sort(rows, {}, &QModelIndex::row);
     QStringList paths;
-    for (int row = 0; row < list_->count(); ++row) {
-        paths << (list_->item(row)->isSelected() ? QStringList{list_->item(row)->data(Qt::UserRole).toString()}
-                                                 : QStringList());
+    for (const QModelIndex& row : rows) {
+        paths << row.data(FolderPictures::Path).toString();
     }
     return paths;
 }

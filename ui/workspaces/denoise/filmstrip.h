@@ -1,17 +1,17 @@
 #pragma once
 
-#include "ui/workspaces/workspace.h"
+#include "ui/model/folder_pictures.h"
 
-#include <QListWidget>
+#include <QListView>
 
 namespace patchlab::ui {
 
-/// The pictures of the open one's folder, in a row. A click opens one; Ctrl and Shift select several.
+/// The pictures of the open one's folder, in a column. A click opens one; Ctrl and Shift select several.
 class Filmstrip : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Filmstrip(Document& document);
+    Filmstrip(Document& document, const BatchQueue& queue);
 
 signals:
     void queued(const QStringList& paths);
@@ -23,15 +23,14 @@ protected:
 
 private:
     void follow();
-    void listFolder();
     void markOpenPicture();
-    [[nodiscard]] QListWidgetItem* itemOf(const QString& path) const;
+    void drawThoseInView();
     [[nodiscard]] QStringList selection() const;
 
     Document& document_;
-    QListWidget* list_;
+    FolderPictures* pictures_;
+    QListView* list_;
     QString folder_;
-    JobRunner jobs_;
 };
 
 } // namespace patchlab::ui

@@ -114,7 +114,7 @@ Plot ReadoutsPanel::noisePlot(bool spectrum) const {
         return plot;
     }
     const NoiseModel& model = denoiser_.findings()->model;
-    const Document::Source& source = shell_.document.source();
+    const Source& source = shell_.document.source();
     const DisplayRanges ranges = source.raw ? fullRanges(*source.raw) : source.stretchedRanges;
     const QStringList names = !model.colour ? QStringList()
                               : spectrum    ? QStringList{tr("Brightness"), tr("Red–blue"), tr("Green–magenta")}

@@ -128,7 +128,7 @@ void ExploreFiles::exportFigure() {
 
 void ExploreFiles::copyCommandLines() {
     if (imageHasFile()) {
-        const Document::Source& source = shell_.document.source();
+        const Source& source = shell_.document.source();
         const auto page = source.pageCount > 1 ? std::optional(source.page) : std::nullopt;
         QApplication::clipboard()->setText(QString::fromStdString(
             commandLines(toPath(source.path), page, runs_.selected()->record, stem().toStdString())));

@@ -49,7 +49,7 @@ TransferPage::TransferPage(Workspace& workspace, const Shell& shell, std::functi
 }
 
 void TransferPage::fill() {
-    const Document::Source& source = shell_.document.source();
+    const Source& source = shell_.document.source();
     QStringList paths;
     std::ranges::transform(findSamples(shell_.samples), std::back_inserter(paths), &QFileInfo::absoluteFilePath);
     paths << added_;
