@@ -34,8 +34,8 @@ public:
 
     ExitStatus run(Console& console) override {
         const std::optional<SignalMatrix> rows = readSignalFiles(
-            inputs_, *app_, {"--preset", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"},
-            console);
+            inputs_, *app_,
+            {"--preset", "--prefilter", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"}, console);
         const Recipe recipe = rows ? Recipe{.learning = learning_.forSignals(rows->dimension)} : learning_.recipe();
         if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");

@@ -15,6 +15,8 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
     app.add_option_function<std::string>("--preset", applyPreset, "denoising learns what denoise would")
         ->check(CLI::IsMember(presetNames()))
         ->default_str("paper");
+    app.add_flag("--prefilter", recipe_.prefilter,
+                 "With --preset denoising: learn on a first result, so that the atoms hold no noise");
     declareSigma(app, recipe_.sigma, sigmaDescription);
     atoms_ = declareCount(app, "--atoms", options.atoms,
                           "Atoms, with the constant one; for signals, their length unless given");
@@ -41,6 +43,9 @@ Recipe LearningArguments::recipe() const {
     }
     if (recipe.learning.adaptive && sparsity_->empty()) {
         recipe.learning.sparsity = 1;
+    }
+    if (recipe.prefilter && recipe.preset != Preset::Denoising) {
+        throw InvalidOption("--prefilter needs --preset denoising");
     }
     validate(recipe.learning);
     return recipe;

@@ -57,7 +57,7 @@ Dictionary denoisingDct(const Training& training) {
 }
 
 PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize,
-                         const LearningOptions& options) {
+                         const LearningOptions& options, bool removed) {
     std::vector<Grid> planes;
     for (std::size_t i = 0; i < images.size(); ++i) {
         if (noise[i].sigma == 0) {
@@ -67,7 +67,8 @@ PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoi
     }
     PatchSource patches(std::move(planes), {patchSize}, options.patches, options.seed);
     constexpr float beyondNoise = 1.15F; // Elad and Aharon's C: few patches of noise alone have a larger deviation.
-    patches.keepAbove(static_cast<float>(patches.dimension()) * beyondNoise * beyondNoise);
+    const auto dimension = static_cast<float>(patches.dimension());
+    patches.keepAbove(dimension * beyondNoise * beyondNoise - (removed ? dimension : 0));
     return patches;
 }
 

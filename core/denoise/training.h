@@ -13,9 +13,10 @@ namespace patchlab {
 /// The dictionary that `dct` stands for when denoising.
 [[nodiscard]] Dictionary denoisingDct(const Training& training = {});
 
-/// The patches that stand out from the noise; `noise` has one entry for each image.
+/// The patches that stand out from the noise; `noise` has one entry for each image. If that has been `removed`
+/// from them, they are the patches that would stand out with it.
 [[nodiscard]] PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoise> noise, int patchSize,
-                                       const LearningOptions& options);
+                                       const LearningOptions& options, bool removed = false);
 
 /// Learns from those. Behaves like `learnDictionary` otherwise.
 [[nodiscard]] Iterate learnFromNoisy(std::span<const Image> images, std::span<const ImageNoise> noise,

@@ -47,14 +47,16 @@ void AtomPool::update(const Evidence& evidence, int iteration) {
     changes_.clear();
     for (int k = 0; k < std::ssize(atoms_); ++k) {
         Atom& atom = atoms_[k];
-        atom.values = evidence.means.col(k);
+        Eigen::VectorXd sum = evidence.means.col(k);
         if (constant_) {
-            atom.values.array() -= atom.values.mean(); // Rounding would let the constant component creep back.
+            sum.array() -= sum.mean(); // Rounding would let the constant component creep back.
         }
-        const bool unused = atom.values.norm() == 0;
-        atom.values =
-            unused ? randomAtom(dimension_, constant_.has_value(), Random(options_.seed, Stream::Redraw, iteration, k))
-                   : Eigen::VectorXd(atom.values.normalized());
+        if (sum.norm() != 0) {
+            atom.values = sum.normalized();
+        } else if (options_.redraw) {
+            atom.values =
+                randomAtom(dimension_, constant_.has_value(), Random(options_.seed, Stream::Redraw, iteration, k));
+        }
         atom.scores.push_front(evidence.scores[k]);
         atom.scores.resize(memory_);
         ++atom.age;

@@ -40,6 +40,7 @@ struct LearningOptions {
     bool adaptive = false;
     Learner learner = Learner::Itkrm; ///< Only ITKrM can replace or adapt.
     bool colour = false;              ///< Atoms have 3p² values: red, green and blue for each pixel in turn.
+    bool redraw = true;               ///< ITKrM draws an atom anew that no signal chose. Otherwise that stays as it is.
 
     bool operator==(const LearningOptions&) const = default;
 };

@@ -1,6 +1,8 @@
 #include "core/learning/plane.h"
 
+#include "core/learning/learners.h"
 #include "core/sparse/decay.h"
+#include "core/sparse/eigen_views.h"
 #include "core/sparse/stored_signals.h"
 #include "core/support/random.h"
 
@@ -51,6 +53,15 @@ Dictionary atomsAt(const std::vector<double>& degrees) {
         std::ranges::copy(pointAt(angle, 1), std::back_inserter(values));
     }
     return {2, values};
+}
+
+Dictionary planeChances(int atoms) {
+    Eigen::MatrixXd directions(2, atoms + 1);
+    directions.col(0) = randomAtom(2, false, Random(0, Stream::Candidates));
+    for (int atom = 0; atom < atoms; ++atom) {
+        directions.col(atom + 1) = randomAtom(2, false, Random(0, Stream::Redraw, 0, atom));
+    }
+    return toDictionary(directions);
 }
 
 PlaneStep stepInPlane(const PlaneScene& scene) {

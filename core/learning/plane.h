@@ -33,6 +33,9 @@ struct PlaneStep {
     double error = 0; ///< ‖Y − ΨX‖/‖Y‖ before the step.
 };
 
+/// The random directions of every step: the first guess for a replacement, and then one for each atom if it is unused.
+[[nodiscard]] Dictionary planeChances(int atoms);
+
 [[nodiscard]] PlaneStep stepInPlane(const PlaneScene& scene);
 
 } // namespace patchlab

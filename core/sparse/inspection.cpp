@@ -1,7 +1,9 @@
 #include "core/sparse/inspection.h"
 
 #include "core/image/gaps.h"
+#include "core/image/patch_source.h"
 #include "core/image/planes.h"
+#include "core/image/sampling.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/coders.h"
 #include "core/sparse/eigen_views.h"
@@ -96,6 +98,22 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
     return story;
 }
 
+Region busiestPatch(const Image& image) {
+    constexpr int places = 12;
+    const cv::Size size(std::min(8, image.width()), std::min(8, image.height()));
+    std::pair<double, Region> best{-1, {}};
+    for (int place = 0; place < places * places; ++place) {
+        const auto [row, column] = std::div(place, places);
+        const Region patch{(image.width() - size.width) * (column + 1) / (places + 1),
+                           (image.height() - size.height) * (row + 1) / (places + 1), size.width, size.height};
+        cv::Scalar mean;
+        cv::Scalar deviation;
+        cv::meanStdDev(asMat(brightnessPlanes(image, patch).front()), mean, deviation);
+        best = deviation[0] > best.first ? std::pair(deviation[0], patch) : best;
+    }
+    return best.second;
+}
+
 AtomPortrait portrayAtom(const Dictionary& dictionary, int atom) {
     constexpr int size = 32;
     const PatchShape shape = requireShape(dictionary);
@@ -150,6 +168,34 @@ AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, 
     }
     cv::dilate(asMat(map, 0), asMat(map, 0), cv::Mat()); // A lone patch would vanish at small zooms.
     return {std::ssize(sizes), std::ssize(map.samples()), step, std::move(map)};
+}
+
+std::vector<double> atomShares(const Image& image, const Dictionary& dictionary, int sparsity,
+                               const Progress& progress) {
+    constexpr int enoughPatches = 50'000;
+    const PatchShape shape = requireShape(dictionary);
+    std::vector<Grid> planes;
+    for (const Region& region : sampleRegions(image)) {
+        std::ranges::move(planesOfDepth(image, region, shape.depth), std::back_inserter(planes));
+    }
+    const PatchSource patches(std::move(planes), shape, enoughPatches, 0);
+    const PackedDictionary packed = pack(dictionary);
+    Eigen::ArrayXd total = Eigen::ArrayXd::Zero(dictionary.atomCount());
+    parallelReduce(patches.chunkCount(), progress, [&](int chunk) -> Merge {
+        Eigen::ArrayXd energies = Eigen::ArrayXd::Zero(dictionary.atomCount());
+        BlockCoder coder(packed, sparsity);
+        patches.forEachBlock(0, chunk, [&](const SignalBlock& block) {
+            const SparseCodes& codes = coder.pursue(block);
+            for (int n = 0; n < block.count; ++n) {
+                for (int step = 0; step < codes.steps[n]; ++step) {
+                    energies[codes.atom(step, n)] += std::pow(codes.coefficients.row(step)[n], 2);
+                }
+            }
+        });
+        return [&total, energies] { total += energies; };
+    });
+    total /= std::max(total.sum(), std::numeric_limits<double>::min());
+    return {total.begin(), total.end()};
 }
 
 Image rebuildImage(const Image& image, const Dictionary& dictionary, int atoms, const Progress& progress) {

@@ -30,6 +30,9 @@ struct PatchStory {
 /// @throws InvalidOption if the image is smaller than a patch.
 [[nodiscard]] PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x, int y, int steps);
 
+/// Of some patches spread over the image, the one with the most contrast.
+[[nodiscard]] Region busiestPatch(const Image& image);
+
 struct AtomPortrait {
     std::vector<float> spectrum; ///< Square, with frequency zero in the middle and 1 as the largest magnitude.
     int nearest = 0;             ///< The most similar other atom.
@@ -48,6 +51,10 @@ struct AtomUse {
 
 [[nodiscard]] AtomUse findAtomUse(const Image& image, const Dictionary& dictionary, int atom, int sparsity,
                                   const Progress& progress = {});
+
+/// For each atom, its share of the squared coefficients that OMP gives a sample of the image's patches.
+[[nodiscard]] std::vector<double> atomShares(const Image& image, const Dictionary& dictionary, int sparsity,
+                                             const Progress& progress = {});
 
 /// The image cut into patches side by side, each replaced by its mean and its best `atoms` atoms.
 /// Of a volume, only the middle frame is returned.

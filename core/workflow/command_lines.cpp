@@ -25,10 +25,10 @@ std::string learningFlags(const RunRecord& run) {
     // An adaptive run's schedule depends on how many iterations were planned.
     const bool stopped = run.unfinished() && !run.history.empty();
     return fmt::format(
-        "--preset {} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}{}{}{}",
-        nameOf(recipe.preset, presetNames()), options.atoms, options.sparsity, options.iterations, options.patchSize,
-        options.patches, nameOf(std::get<Start>(options.start), startNames()), options.seed,
-        options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "",
+        "--preset {}{} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}{}{}{}",
+        nameOf(recipe.preset, presetNames()), recipe.prefilter ? " --prefilter" : "", options.atoms, options.sparsity,
+        options.iterations, options.patchSize, options.patches, nameOf(std::get<Start>(options.start), startNames()),
+        options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "",
         recipe.spaceTime ? " --space-time" : (options.colour ? " --colour" : ""),
         options.learner == Learner::Itkrm ? "" : " --learner " + nameOf(options.learner, learnerNames()),
         stopped ? fmt::format(" --stop-after {}", run.history.latest().iteration) : "");

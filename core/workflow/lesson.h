@@ -28,7 +28,7 @@ struct ExploreScene {
     ScenePicture picture;
     std::vector<RunRecord> runs; ///< Their names and settings.
     int selected = 0;
-    std::optional<int> iteration; ///< The timeline waits there. Otherwise it plays to the end.
+    std::optional<int> iteration; ///< The timeline waits there. Otherwise it is at the end.
     Plot plot = Plot::Residuals;
     bool logarithmic = false;
     std::vector<std::string> panes{"noisy", "denoised"};
@@ -36,8 +36,9 @@ struct ExploreScene {
     Page page = Page::Runs;
     std::optional<std::array<int, 2>> pixel;
     int patchAtoms = 3;
-    Coder rival = Coder::Thresholding; ///< Shown below OMP.
+    Coder rival = Coder::Thresholding; ///< Shown below OMP, unless it is that.
     int atom = -1;
+    std::vector<RunSettings> sidebar; ///< What Run would start. If empty, that follows from the runs.
 
     bool operator==(const ExploreScene&) const = default;
 };
@@ -62,9 +63,10 @@ using Scene = std::variant<ExploreScene, DenoiseScene, RecoveryScene, PhaseDiagr
 
 struct LessonStep {
     std::string title;
-    std::string caption;
+    std::string caption; ///< Markdown, in which a name in braces stands for a number on screen.
     Scene scene;
-    std::string enlarged; ///< The name of the panel that has the whole window, if one has.
+    std::vector<std::string> panels; ///< The names of those that are shown. If there are none, all are.
+    std::string pointsAt;            ///< The name of the panel or control that has a ring around it, if one has.
 
     bool operator==(const LessonStep&) const = default;
 };

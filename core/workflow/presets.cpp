@@ -3,7 +3,9 @@
 #include "core/denoise/method_table.h"
 #include "core/denoise/training.h"
 #include "core/image/patch_shape.h"
+#include "core/image/sampling.h"
 #include "core/learning/learners.h"
+#include "core/pipeline/pipeline.h"
 #include "core/sparse/block_coder.h"
 
 #include <fmt/format.h>
@@ -11,11 +13,31 @@
 namespace patchlab {
 namespace {
 
+/// Only the parts that learning looks at are denoised.
+PatchSource prefilteredPatches(std::span<const Image> images, const Recipe& recipe, int side,
+                               const Progress& progress) {
+    std::vector<Image> parts;
+    std::vector<ImageNoise> noise;
+    for (const Image& image : images) {
+        const Pipeline pipeline(Frames(std::shared_ptr<const Image>(std::shared_ptr<void>(), &image)),
+                                {.method = Method::Fast, .sigma = recipe.sigma, .stripes = Stripes::None});
+        for (const Region& region : sampleRegions(image)) {
+            DenoiseResult first = pipeline.render(0, region, progress.silent());
+            noise.push_back(noiseWith(first.image, first.model, progress.silent()));
+            parts.push_back(std::move(first.image));
+        }
+    }
+    return noisyPatches(parts, noise, side, recipe.learning, true);
+}
+
 PatchSource patchesFor(std::span<const Image> images, const Recipe& recipe, PatchShape shape,
                        const Progress& progress) {
     // The denoiser itself has only flat grey atoms, so others are learned from all patches.
     if (recipe.preset == Preset::Paper || shape.depth > 1) {
         return patchesOf(images, shape, recipe.learning, progress);
+    }
+    if (recipe.prefilter) {
+        return prefilteredPatches(images, recipe, shape.side, progress);
     }
     std::vector<ImageNoise> noise;
     for (const Image& image : images) {
@@ -35,6 +57,7 @@ Iterate learn(std::span<const Image> images, const Recipe& recipe, const Iterati
     validate(recipe.learning);
     LearningOptions options = recipe.learning;
     options.colour = options.colour && !recipe.spaceTime;
+    options.redraw = options.redraw && !recipe.prefilter;
     const Dictionary start = startingDictionary(options, recipe.spaceTime ? PatchShape::frames : 1);
     try {
         return runLearner(patchesFor(images, recipe, requireShape(start), progress), start, options, observer,

@@ -23,6 +23,8 @@ struct Recipe {
     LearningOptions learning;
     std::optional<double> sigma; ///< For the denoising preset; estimated if not given.
     bool spaceTime = false;      ///< The images are volumes of five frames, and the atoms span them.
+    /// For the denoising preset: learns on a first result, and draws no atom anew, so that the atoms hold no noise.
+    bool prefilter = false;
 
     bool operator==(const Recipe&) const = default;
 };

@@ -3,6 +3,7 @@
 #include "core/image/display.h"
 #include "core/image/quality.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/inspection.h"
 
 namespace patchlab {
 namespace {
@@ -45,7 +46,13 @@ Measurements measureRun(const Image& clean, const RunSettings& settings, const D
     return {
         measureDecay(clean, dictionary, options, progress.part(0, 0.6)),
         measureDecay(clean, dctOf(requireShape(dictionary), dictionary.dimension()), options, progress.part(0.6, 1)),
-        coherence(dictionary), conditionNumber(dictionary)};
+        coherence(dictionary),
+        conditionNumber(dictionary),
+        false,
+        settings.recipe.preset == Preset::Denoising
+            ? atomShares(clean, dictionary, std::min(settings.recipe.learning.sparsity, dictionary.atomCount() - 1),
+                         progress.silent())
+            : std::vector<double>()};
 }
 
 RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,

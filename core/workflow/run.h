@@ -24,8 +24,14 @@ struct Measurements {
     Decay dctDecay;
     double coherence = 0;
     double conditionNumber = 0;
-    bool onNoisyImage = false; ///< As in studies of format 1. Otherwise they are of the image without added noise.
+    bool onNoisyImage = false;      ///< As in studies of format 1. Otherwise they are of the image without added noise.
+    std::vector<double> atomShares; ///< Only for the denoising preset.
 
+    /// The picture hardly uses it.
+    [[nodiscard]] bool isIdle(int atom) const {
+        constexpr double ofAnEvenShare = 0.05;
+        return atom > 0 && atom < std::ssize(atomShares) && atomShares[atom] * atomShares.size() < ofAnEvenShare;
+    }
     bool operator==(const Measurements&) const = default;
 };
 

@@ -44,7 +44,8 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
             number("patches", "{} patches", options.patches),
             number("seed", "seed {}", options.seed),
             word("method", nameOf(run.method, methodNames())),
-            number("depth", "depth {}", run.depth)};
+            number("depth", "depth {}", run.depth),
+            word("learned on", run.recipe.prefilter ? "first result" : "input")};
 }
 
 /// Each run's words for its settings, of which the last is its name if no setting tells the runs apart.

@@ -7,7 +7,7 @@
 namespace patchlab {
 namespace {
 
-constexpr SealedKind studyKind{"study", 3};
+constexpr SealedKind studyKind{"study", 4};
 constexpr std::size_t maxStudyBytes = std::size_t{1} << 30U;
 
 /// By their absolute paths, which are all that a step holds.
@@ -25,6 +25,21 @@ void preferBeside(std::filesystem::path& image, const std::filesystem::path& fol
     const std::filesystem::path beside = (folder / relative.get<std::string>()).lexically_normal();
     if (std::error_code unreadable; !image.empty() && std::filesystem::exists(beside, unreadable)) {
         image = beside;
+    }
+}
+
+/// Format 3 had plain captions, and could give one panel the whole window.
+void migrateStep(LessonStep& step, const Json& stored) {
+    std::string markdown;
+    for (const char character : step.caption) {
+        markdown += std::ispunct(static_cast<unsigned char>(character)) != 0             ? std::string{'\\', character}
+                    : character == '\n'                                                  ? "\n\n"
+                    : character == ' ' && (markdown.empty() || markdown.ends_with('\n')) ? "\u00a0"
+                                                                                         : std::string{character};
+    }
+    step.caption = markdown;
+    if (const std::string enlarged = stored.at("enlarged"); !enlarged.empty()) {
+        step.panels = {enlarged, "timelineBar"};
     }
 }
 
@@ -52,6 +67,9 @@ Study decodeStudy(std::string_view bytes, const std::filesystem::path& folder) {
     preferBeside(study.image, folder, contents.at("relativeImage"));
     for (std::size_t index = 0; std::filesystem::path * picture : picturePaths(study.steps)) {
         preferBeside(*picture, folder, contents.at("relativePictures").at(index++));
+    }
+    for (std::size_t index = 0; version == 3 && index < study.steps.size(); ++index) {
+        migrateStep(study.steps[index], contents.at("steps").at(index));
     }
     for (RunRecord& run : study.runs) {
         validate(run.settings.recipe.learning);

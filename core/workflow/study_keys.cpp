@@ -90,6 +90,7 @@ void keysOf(Is<Recipe> auto& recipe, const auto& key) {
     key("learning", recipe.learning);
     key("sigma", recipe.sigma);
     key("spaceTime", recipe.spaceTime, 2);
+    key("prefilter", recipe.prefilter, 4);
 }
 
 void keysOf(Is<RunSettings> auto& settings, const auto& key) {
@@ -112,6 +113,7 @@ void keysOf(Is<Measurements> auto& measured, const auto& key) {
     key("coherence", measured.coherence);
     key("conditionNumber", measured.conditionNumber);
     key("onNoisyImage", measured.onNoisyImage, 2);
+    key("atomShares", measured.atomShares, 4);
 }
 
 void keysOf(Is<Quality> auto& quality, const auto& key) {
@@ -188,6 +190,7 @@ void keysOf(Is<ExploreScene> auto& scene, const auto& key) {
     key("patchAtoms", scene.patchAtoms);
     key("rival", scene.rival, coderNames());
     key("atom", scene.atom);
+    key("sidebar", scene.sidebar, 4);
 }
 
 void keysOf(Is<DenoiseScene> auto& scene, const auto& key) {
@@ -225,7 +228,8 @@ void keysOf(Is<LessonStep> auto& step, const auto& key) {
     key("title", step.title);
     key("caption", step.caption);
     key("scene", step.scene);
-    key("enlarged", step.enlarged);
+    key("panels", step.panels, 4);
+    key("pointsAt", step.pointsAt, 4);
 }
 
 constexpr std::array<const char*, std::variant_size_v<Scene>> sceneKinds{"explore", "denoise", "recovery", "phase",

@@ -44,6 +44,8 @@ private slots:
         const Image map = noiseMapOf(*files.noiseProfile, image);
         writeImage(map, at("map.tif"));
         const std::map<std::string_view, DenoiseOptions> withFile{
+            {"strength-map",
+             {.strengthMap = StrengthMap(48, 48, {files.mask.flags().begin(), files.mask.flags().end()})}},
             {"noise-map", {.noiseMap = NoiseMap(map)}},
             {"dictionary", {.dictionary = files.dictionary}},
             {"noise-profile", {.noiseProfile = files.noiseProfile}},
@@ -69,7 +71,8 @@ private slots:
                                                  {{"dictionary", "dictionary.npy"},
                                                   {"noise-profile", "profile.json"},
                                                   {"mask", "mask.png"},
-                                                  {"noise-map", "map.tif"}});
+                                                  {"noise-map", "map.tif"},
+                                                  {"strength-map", "mask.png"}});
             QCOMPARE(runCli(folder.path(), QString::fromStdString(line + " --overwrite").split(' ').mid(1)).status, 0);
             VERIFY_CONTAINS(QString::fromLatin1(bytesOf(folder.filePath("out.tif"))).replace('\0', ' '),
                             record.c_str());
