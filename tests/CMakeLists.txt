@@ -44,6 +44,7 @@ endfunction()
 
 add_library(patchlab_window_driver STATIC support/window_driver.cpp)
 target_link_libraries(patchlab_window_driver PUBLIC patchlab_fixtures patchlab_ui)
+target_compile_definitions(patchlab_window_driver PUBLIC PATCHLAB_WINDOW="$<TARGET_FILE:patchlab>")
 
 patchlab_test(kernels/kernels)
 patchlab_test(image/image)
@@ -58,7 +59,7 @@ patchlab_test(learning/recovery)
 patchlab_test(cli/cli)
 patchlab_test(cli/batch)
 foreach(name window denoise_tools denoise_workspace shoot explore study lesson teaching download theory monkey
-             shoot_monkey)
+             shoot_monkey authoring first_start)
     patchlab_test(ui/${name} patchlab_window_driver)
 endforeach()
 # Newer Qt fits a restored window to the screen, and the usual offscreen one is smaller than ours.
@@ -81,6 +82,10 @@ if(PATCHLAB_BUILD_PYTHON)
     add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
     set_tests_properties(python PROPERTIES TIMEOUT 900 ENVIRONMENT
                          "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PATCHLAB_CLI=$<TARGET_FILE:patchlab-cli>")
+    # The exported lesson, in a browser.
+    add_test(NAME page COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/page)
+    set_tests_properties(page PROPERTIES TIMEOUT 900 ENVIRONMENT
+                         "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PATCHLAB_WINDOW=$<TARGET_FILE:patchlab>")
 endif()
 
 # The scripts run these. They are built with the tests so that they keep compiling.

@@ -5,11 +5,13 @@ target_compile_options(patchlab_ui PRIVATE -O1)
 target_precompile_headers(patchlab_ui PRIVATE <QtWidgets> <fmt/format.h> <filesystem> <stop_token>)
 set_target_properties(patchlab_ui PROPERTIES AUTOMOC ON)
 
-# The built-in lesson is a study like a lecturer's own, made from the manual's page.
+# The built-in lesson is a study like a lecturer's own.
 set(lesson ${CMAKE_CURRENT_BINARY_DIR}/lesson.patchlab)
 add_custom_command(OUTPUT ${lesson} COMMAND write_lesson ${PROJECT_SOURCE_DIR} ${lesson}
-                   DEPENDS write_lesson patchlab_core ${PROJECT_SOURCE_DIR}/docs/lesson.md)
+                   DEPENDS write_lesson patchlab_core ${PROJECT_SOURCE_DIR}/app/lesson/lesson.md)
 qt_add_resources(patchlab_ui lesson PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${lesson})
+file(GLOB page_parts ${PROJECT_SOURCE_DIR}/resources/page/*)
+qt_add_resources(patchlab_ui page PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${page_parts})
 
 # The samples and the manual lie at the same place relative to the program in the build folder and once installed.
 function(find_from_program macro folder)

@@ -2,13 +2,13 @@
 
 #include "core/io/signal_file.h"
 #include "core/workflow/study.h"
-#include "ui/lesson_bar.h"
+#include "ui/lessons/page_export.h"
+#include "ui/lessons/teacher.h"
 #include "ui/manual.h"
 #include "ui/menus.h"
 #include "ui/model/paths.h"
 #include "ui/samples_menu.h"
 #include "ui/views/controls.h"
-#include "ui/views/panel.h"
 #include "ui/views/theme.h"
 #include "ui/window_layout.h"
 #include "ui/workspaces/denoise/denoise_workspace.h"
@@ -17,7 +17,6 @@
 #include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QCloseEvent>
-#include <QCoreApplication>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -28,21 +27,25 @@
 
 namespace patchlab::ui {
 
-MainWindow::MainWindow(SampleSources samples)
-    : sampleSources_(std::move(samples)),
-      shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar, lesson_, sampleSources_},
-      tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget), lessonBar_(new LessonBar(*this)) {
+MainWindow::MainWindow(SampleSources samples, QString program)
+    : sampleSources_(std::move(samples)), program_(std::move(program)),
+      shell_{document_, viewport_, saver_, *new ActivityBar(this), *new MessageBar, lesson_, sampleSources_, results_},
+      lessonAndPages_(new QHBoxLayout), tabs_(named(new QTabBar, "workspaces", {})), pages_(new QStackedWidget),
+      teacher_(new Teacher(*this)) {
     setAcceptDrops(true);
     auto* centre = new QWidget;
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(lessonBar_);
     column->addWidget(&messages());
-    column->addWidget(pages_, 1);
+    column->addLayout(lessonAndPages_, 1);
+    lessonAndPages_->addWidget(&teacher_->column());
+    lessonAndPages_->addWidget(pages_, 1);
     setCentralWidget(centre);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(&shell_.activity);
+    statusBar()->addPermanentWidget(&teacher_->allControls());
+    teacher_->allControls().hide();
 
     connect(&document_.shoot(), &Shoot::failed, &messages(), &MessageBar::showError, Qt::QueuedConnection);
     shell_.activity.watch(document_.jobs());
@@ -60,15 +63,18 @@ MainWindow::MainWindow(SampleSources samples)
 
     connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
     connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::stateChanged);
+    connect(pages_, &QStackedWidget::currentChanged, teacher_, &Teacher::applyFocus);
+    connect(&explore_->files().studies(), &StudyFiles::opened, this, &MainWindow::offerLessonOfStudy);
     const auto noteUse = [this] {
+        QSettings().setValue("inTheory", &workspace() == theory_);
         if (&workspace() != theory_) {
             QSettings().setValue("exploring", &workspace() == explore_);
         }
     };
     connect(pages_, &QStackedWidget::currentChanged, this, noteUse);
-    connect(&explore_->runs(), &RunList::started, this, noteUse);
     connect(&shell_.activity, &ActivityBar::failed, &messages(), &MessageBar::showError);
     connect(&explore_->runs(), &RunList::started, &messages(), &QWidget::hide);
+    connect(explore_->findChild<QPushButton*>("run"), &QPushButton::clicked, this, noteUse);
     connect(&document_, &Document::opening, &messages(), &QWidget::hide);
     connect(&document_, &Document::sourceChanged, this, &MainWindow::showSource);
     connect(&lesson_, &Lesson::changed, this, &MainWindow::stateChanged);
@@ -95,6 +101,7 @@ MainWindow::MainWindow(SampleSources samples)
 
 MainWindow::~MainWindow() {
     delete samples_;
+    delete teacher_;
     delete centralWidget(); // The workspaces refer to members, which go before child widgets do.
 }
 
@@ -125,6 +132,9 @@ void MainWindow::addWorkspace(Workspace* page, const QString& title) {
     tabs_->addTab(title);
     connect(page, &Workspace::told, this, [this](const QString& text) { statusBar()->showMessage(text); });
     connect(page, &Workspace::resultsChanged, this, &MainWindow::stateChanged);
+    for (const auto signal : {&Workspace::resultsChanged, &Workspace::numbersChanged}) {
+        connect(page, signal, teacher_, &Teacher::quoteNumbers);
+    }
 }
 
 Workspace& MainWindow::workspace() const {
@@ -149,8 +159,80 @@ void MainWindow::openAsAsked(const QString& path) {
     open(path);
 }
 
-void MainWindow::openFirstSample() {
-    samples_->openFirst();
+void MainWindow::askToOpenFile() {
+    askToOpen(this, tr("Open"), {readableImagesFilter().replace(")", " *.patchlab)"), tr("All files (*)")},
+              [this](const QString& path) { openAsAsked(path); });
+}
+
+void MainWindow::resume() {
+    constexpr double firstSigma = 25;
+    const QSettings settings;
+    const QFileInfo last(settings.value("recent").toStringList().value(0));
+    const bool chosen = settings.contains("exploring");
+    const bool exploring = settings.value("exploring").toBool();
+    const bool inTheory = settings.value("inTheory").toBool();
+    const QFileInfoList samples = findSamples(sampleSources_);
+    if (last.isFile() && !samples.contains(last)) {
+        openAsAsked(last.filePath());
+    } else if (last.isFile() && chosen && !exploring) {
+        showWorkspace(*denoise_);
+        document_.open(last.filePath());
+    } else if (!samples.isEmpty()) {
+        const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
+        const QFileInfo sample = last.isFile() ? last : camera != samples.end() ? *camera : samples.front();
+        document_.open(sample.filePath(), firstSigma, 0, [this, first = !chosen] {
+            explore_->demonstrate();
+            if (first) { // Starting a run clears the messages.
+                connect(&explore_->runs(), &RunList::started, this, &MainWindow::offerFirstSteps,
+                        Qt::SingleShotConnection);
+            }
+        });
+    }
+    if (inTheory) {
+        showWorkspace(*theory_);
+    }
+}
+
+void MainWindow::offerFirstSteps() {
+    messages().showOffer(
+        tr("PatchLab learns small patterns, the atoms, from this noisy picture, and cleans it with them."),
+        {tr("Take the lesson"), [this] { teacher_->giveBuiltIn(); }},
+        {tr("Open your own picture…"), [this] { askToOpenFile(); }});
+}
+
+/// A step would take the place of the runs, which are what the study was last about.
+void MainWindow::offerLessonOfStudy(bool withRuns) {
+    if (!withRuns) {
+        teacher_->give(0);
+    } else if (lesson_.has(0)) {
+        messages().showOffer(tr("These are the study's runs. It also has a lesson."),
+                             {tr("Give the lesson"), [this] { teacher_->give(0); }});
+    }
+}
+
+void MainWindow::exportPage() {
+    const bool builtIn = teacher_->teaching() && !lesson_.hasOwnSteps();
+    if (!builtIn && !lesson_.hasOwnSteps() && document_.source().path.isEmpty()) {
+        messages().showError(tr("This needs an image that is in a file, and this one was pasted."));
+        return;
+    }
+    const StudyFiles& studies = explore_->files().studies();
+    workspace().offerToSave(tr("Export a web page"),
+                            builtIn || lesson_.hasOwnSteps() ? tr("lesson.html")
+                                                             : workspace().suggestedName("runs", "html"),
+                            {tr("Web pages (*.html)")},
+                            pageWriter(program_, builtIn ? Saver::Writer() : studies.writer(!lesson_.hasOwnSteps())));
+}
+
+void MainWindow::placeLesson(bool flat) {
+    teacher_->column().setFlat(flat);
+    lessonAndPages_->setDirection(flat ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    // A workspace that is not shown must not take room from the lesson.
+    for (int index = 0; index < pages_->count(); ++index) {
+        const QSizePolicy::Policy policy =
+            index == pages_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        pages_->widget(index)->setSizePolicy(policy, policy);
+    }
 }
 
 void MainWindow::showManual(const QString& page) {
@@ -161,12 +243,12 @@ void MainWindow::showManual(const QString& page) {
 }
 
 void MainWindow::setPresenting(bool presenting) {
-    for (Panel* panel : findChildren<Panel*>()) {
-        panel->setEnlarged(false);
-    }
     if (presenting) {
-        layoutBeforePresenting_ = layoutOf(*this);
+        layoutBeforePresenting_ = usualLayout();
     }
+    presenting_ = presenting;
+    teacher_->allControls().setChecked(false);
+    teacher_->applyFocus();
     applyPresentationType(presenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (!presenting) {
@@ -176,8 +258,23 @@ void MainWindow::setPresenting(bool presenting) {
                 QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
             }
             applyLayout(*this, layout);
+            teacher_->applyFocus();
         });
     }
+}
+
+/// With all panels in their places, whatever a lesson shows now.
+QVariantMap MainWindow::usualLayout() const {
+    std::vector<std::pair<Workspace*, Focus>> focuses;
+    for (Workspace* page : findChildren<Workspace*>()) {
+        focuses.emplace_back(page, page->focus());
+        page->setFocusOn({});
+    }
+    QVariantMap layout = layoutOf(*this);
+    for (const auto& [page, focus] : focuses) {
+        page->setFocusOn(focus);
+    }
+    return layout;
 }
 
 void MainWindow::showSource() {
@@ -219,7 +316,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-    const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? layoutOf(*this) : layoutBeforePresenting_;
+    const QVariantMap layout = layoutBeforePresenting_.isEmpty() ? usualLayout() : layoutBeforePresenting_;
     for (const auto& [key, value] : layout.asKeyValueRange()) {
         QSettings().setValue(key, value);
     }

@@ -1,7 +1,7 @@
 #include "ui/menus.h"
 
 #include "core/io/signal_file.h"
-#include "ui/lesson_bar.h"
+#include "ui/lessons/teacher.h"
 #include "ui/main_window.h"
 #include "ui/samples_menu.h"
 #include "ui/views/figure.h"
@@ -69,16 +69,28 @@ private:
 
     void addExportMenu(QMenu& menu) {
         enableWhen(add(menu, "exportFigure", tr("&Figure…"), tr("Ctrl+E"),
-                       [](MainWindow& window) { window.workspace().exportFigure(); }),
+                       [](MainWindow& window) {
+                           Workspace& shown = window.workspace();
+                           shown.offerFigures("figure", [&shown] { return shown.figures(); });
+                       }),
                    [](MainWindow& window) { return window.workspace().hasResults(); });
         enableWhen(add(menu, "exportPlot", tr("&Plot, or its values…"), {},
-                       [](MainWindow& window) { window.workspace().exportPlot(*window.workspace().plot()); }),
+                       [](MainWindow& window) {
+                           window.workspace().offerFigures(
+                               "plot", [plot = *window.workspace().plot()] { return std::vector{figureOf(plot)}; });
+                       }),
                    [](MainWindow& window) {
                        return window.workspace().plot() != nullptr && !window.workspace().plot()->curves.empty();
                    });
         addForRun(menu, "exportMosaic", tr("&Atoms as a picture…"), {}, &ExploreFiles::exportMosaic);
         addForRun(menu, "exportAnimation", tr("&Learning as an animation…"), {}, &ExploreFiles::exportAnimation);
         addForRun(menu, "exportRuns", tr("&Runs as a table…"), {}, &ExploreFiles::exportRuns);
+        enableWhen(
+            add(menu, "exportWebPage", tr("The lesson or the runs as a &web page…"), {}, &MainWindow::exportPage),
+            [](MainWindow& window) {
+                return window.shell().lesson.hasOwnSteps() || window.explore().hasResults() ||
+                       window.teacher().teaching();
+            });
         menu.addSeparator();
         auto* sizes = new QActionGroup(&menu);
         for (const auto& [size, name, text] : {std::tuple(FigureSize::Page, "pageSize", tr("Sized for a pa&ge")),
@@ -92,10 +104,7 @@ private:
     }
 
     void addFileMenu(QMenu& menu) {
-        add(menu, "open", tr("&Open…"), QKeySequence::Open, [](MainWindow& window) {
-            askToOpen(&window, tr("Open"), {readableImagesFilter().replace(")", " *.patchlab)"), tr("All files (*)")},
-                      [&window](const QString& path) { window.openAsAsked(path); });
-        });
+        add(menu, "open", tr("&Open…"), QKeySequence::Open, &MainWindow::askToOpenFile);
         addRecentMenu(*menu.addMenu(tr("Open &recent")));
         add(menu, "openSignals", tr("Open si&gnals…"), {}, [](MainWindow& window) {
             QStringList patterns;
@@ -230,28 +239,35 @@ private:
 
     void addLessonMenu(QMenu& menu) {
         const auto addForStep = [&](const QString& name, const QString& text, const Handler& handler, int beside = 0) {
-            enableWhen(add(menu, name, text, {}, handler), [beside](MainWindow& window) {
-                return window.shell().lesson.has(window.shell().lesson.position() + beside);
+            enableWhen(add(menu, name, text, {}, handler), [beside, always = name == "showSteps"](MainWindow& window) {
+                return window.shell().lesson.has(window.shell().lesson.position() + beside) &&
+                       (always || window.teacher().teaching());
             });
         };
-        add(menu, "lessonAction", tr("&Sparse coding"), Qt::Key_F2,
-            [](MainWindow& window) { window.lessonBar().showBuiltIn(); });
-        addForStep("showSteps", tr("S&how the steps"), [](MainWindow& window) { window.lessonBar().show(); });
+        add(menu, "lessonAction", tr("&Learning a dictionary"), Qt::Key_F2,
+            [](MainWindow& window) { window.teacher().giveBuiltIn(); });
+        addForStep("showSteps", tr("S&how the steps"),
+                   [](MainWindow& window) { window.teacher().give(window.shell().lesson.position()); });
         add(menu, "newLesson", tr("&New lesson"), {}, [](MainWindow& window) {
             window.explore().files().askBeforeLosingSteps([&window] { window.shell().lesson.load({}); });
         });
         menu.addSeparator();
         add(menu, "captureStep", tr("&Capture a step…"), tr("Ctrl+K"),
-            [](MainWindow& window) { window.lessonBar().capture(); });
+            [](MainWindow& window) { window.teacher().capture(); });
         addForStep("recaptureStep", tr("Capture this step &again"),
-                   [](MainWindow& window) { window.lessonBar().recapture(); });
-        addForStep("rewordStep", tr("Edit its ca&ption…"), [](MainWindow& window) { window.lessonBar().reword(); });
+                   [](MainWindow& window) { window.teacher().recapture(); });
+        addForStep("rewordStep", tr("Edit its &text and panels…"),
+                   [](MainWindow& window) { window.teacher().reword(); });
         addForStep(
             "stepEarlier", tr("Move it &earlier"), [](MainWindow& window) { window.shell().lesson.move(-1); }, -1);
         addForStep("stepLater", tr("Move it &later"), [](MainWindow& window) { window.shell().lesson.move(1); }, 1);
         addForStep("deleteStep", tr("&Delete it…"), [](MainWindow& window) {
-            askBeforeLosing(&window, tr("Delete the step"), tr("Discard this step and its caption?"),
-                            [&window] { window.shell().lesson.remove(); });
+            askBeforeLosing(&window, tr("Delete the step"), tr("Discard this step and its caption?"), [&window] {
+                Lesson& lesson = window.shell().lesson;
+                window.teacher().stop();
+                lesson.remove();
+                window.teacher().give(lesson.position());
+            });
         });
     }
 

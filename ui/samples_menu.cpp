@@ -20,14 +20,6 @@ SamplesMenu::SamplesMenu(const Shell& shell, QWidget* parent) : QMenu(tr("&Sampl
     refill();
 }
 
-void SamplesMenu::openFirst() {
-    const QFileInfoList samples = findSamples(shell_.samples);
-    if (!samples.isEmpty()) {
-        const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
-        shell_.document.open((camera != samples.end() ? *camera : samples.front()).filePath());
-    }
-}
-
 void SamplesMenu::refill() {
     clear();
     QStringList titles;
@@ -55,12 +47,13 @@ void SamplesMenu::offer(const RemoteSample& sample) {
            "database provides its images for research, and does not know who holds this one's "
            "copyright; permission to publish it is yours to seek.")
             .arg(titleOf(QFileInfo(sample.fileName)), sample.url.host(), shell_.samples.downloadFolder);
-    shell_.messages.showOffer(text, tr("Download"), [this, sample] {
-        downloads_.start([this, sample, folder = shell_.samples.downloadFolder](const Job& job) {
-            downloadSample(sample, folder, job.progress(tr("Downloading")));
-            job.post([this, path = folder + "/" + sample.fileName] { openSample(path); });
-        });
-    });
+    shell_.messages.showOffer(
+        text, {tr("Download"), [this, sample] {
+                   downloads_.start([this, sample, folder = shell_.samples.downloadFolder](const Job& job) {
+                       downloadSample(sample, folder, job.progress(tr("Downloading")));
+                       job.post([this, path = folder + "/" + sample.fileName] { openSample(path); });
+                   });
+               }});
 }
 
 } // namespace patchlab::ui

@@ -14,8 +14,6 @@ class SamplesMenu : public QMenu {
 public:
     SamplesMenu(const Shell& shell, QWidget* parent);
 
-    void openFirst();
-
 private:
     void refill();
     void openSample(const QString& path);

@@ -10,6 +10,7 @@
 #include <QTimer>
 #include <fmt/format.h>
 
+#include <cstring>
 #include <ctime>
 #include <utility>
 
@@ -154,11 +155,41 @@ void measureFolder(int count) {
     step("Moving a slider", [&] { user.find<QSlider>("strengthSlider").setValue(12); });
 }
 
+void measureLesson() {
+    constexpr double readingSeconds = 5;
+    const Stopwatch sinceStart;
+    const WindowDriver user;
+    user.window->resume();
+    spinUntil([&] { return !user.runs().empty() && user.window->explore().timeline().position() > 0; });
+    fmt::print("\n| Teaching | Time |\n|---|---|\n| From the first start until the atoms move | {:.0f} ms |\n",
+               1e3 * sinceStart.seconds());
+    user.trigger("lessonAction");
+    const auto ready = [&] { return !user.window->shell().activity.busy() && !user.window->workspace().settling(); };
+    QTimer waking;
+    waking.start(2);
+    for (const char* button : {"lessonNext", "lessonBack"}) {
+        std::vector<double> waits;
+        for (spinUntil(ready); user.find<QPushButton>(button).isEnabled();) {
+            spinFor(readingSeconds);
+            waits.push_back(secondsOf([&] {
+                user.click(button);
+                spinUntil(ready);
+                user.window->repaint();
+            }));
+        }
+        fmt::print("| {}: the median step, and the slowest | {:.0f} ms, {:.0f} ms |\n", button + std::strlen("lesson"),
+                   1e3 * median(waits), 1e3 * std::ranges::max(waits));
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
     const auto wanted = [&](const char* part) { return argc < 2 || QCoreApplication::arguments().contains(part); };
+    if (wanted("lesson")) {
+        measureLesson();
+    }
     if (wanted("folder")) {
         measureFolder(2000);
     }

@@ -5,9 +5,8 @@
 #include "core/learning/recovery.h"
 #include "core/noise/add_noise.h"
 #include "tests/support/window_driver.h"
-#include "ui/views/figure.h"
+#include "ui/lessons/teacher.h"
 #include "ui/views/mosaic_view.h"
-#include "ui/views/plane_view.h"
 #include "ui/views/plot_view.h"
 #include "ui/views/theme.h"
 
@@ -33,25 +32,25 @@ void runToTheEnd(const WindowDriver& user) {
     QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_End);
 }
 
-void lecture() {
+void firstStartAndLesson() {
     const WindowDriver user;
+    user.window->resume();
+    photograph(user, "explore.png");
     user.trigger("lessonAction");
-    for (const QString name :
-         {"lesson-patches", "lesson-start", "lesson-plane", "lesson-update", "explore", "", "lesson-compare",
-          "lesson-page", "lesson-transfer", "lesson-missing", "lesson-race", "theory", "", "lesson-phases"}) {
-        user.click("lessonSetUp");
-        user.waitUntilIdle();
-        for (int step = 0; step < 2 && name == "lesson-start"; ++step) {
-            user.click("stepForward");
+    const std::map<std::string, QString> names{{"One update", "lesson-update.png"},
+                                               {"Missing pixels", "lesson-missing.png"},
+                                               {"The theorem", "theory.png"},
+                                               {"Where it fails", "lesson-phases.png"}};
+    for (int index = 0; const LessonStep& step : user.window->shell().lesson.steps()) {
+        if (names.contains(step.title)) {
+            user.window->teacher().give(index);
+            user.waitUntilIdle();
+            if (step.title == "The theorem") {
+                user.click("lessonClose");
+            }
+            photograph(user, names.at(step.title));
         }
-        if (name == "lesson-plane") {
-            user.click("planeStep");
-            user.waitUntil([&] { return user.find<ui::PlaneView>("planeView").summed() == 1; });
-        }
-        if (!name.isEmpty()) {
-            photograph(user, name + ".png");
-        }
-        user.find<QPushButton>("lessonNext").click();
+        ++index;
     }
 }
 
@@ -120,7 +119,7 @@ void contraction() {
             curve.values.push_back(contraction);
         }
     }
-    storeBytes(exportPlot(plot, "png"), "contraction.png");
+    storeBytes(exportFigures({figureOf(plot)}, "png"), "contraction.png");
 }
 
 /// Without the photographs, which are not ours to publish.
@@ -132,8 +131,10 @@ void papersFigures() {
         runToTheEnd(user);
         const auto& mosaics = user.find<MosaicView>("mosaics").mosaics();
         user.waitUntil([&] { return !mosaics.at(1).cells.empty(); });
-        storeBytes(exportFigure({}, {user.find<PlotView>("decayPlot").plot()}, mosaics, "png"),
-                   "figure-" + name + ".png");
+        storeBytes(
+            exportFigures(
+                {figureOf(user.find<PlotView>("decayPlot").plot()), figureOf(mosaics[0]), figureOf(mosaics[1])}, "png"),
+            "figure-" + name + ".png");
     }
 }
 
@@ -145,7 +146,7 @@ int main(int argc, char** argv) try {
     if (argc != 2 || !QDir::setCurrent(argv[1])) {
         throw Error("usage: pictures FOLDER");
     }
-    lecture();
+    firstStartAndLesson();
     otherWorkspaces();
     animation();
     eachMethod();

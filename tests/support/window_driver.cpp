@@ -34,7 +34,7 @@ WindowDriver::WindowDriver(ui::SampleSources samples) : samples_(std::move(sampl
 
 void WindowDriver::restart() {
     window.reset();
-    window = std::make_unique<ui::MainWindow>(samples_);
+    window = std::make_unique<ui::MainWindow>(samples_, PATCHLAB_WINDOW);
     window->resize(1280, 720);
     window->show();
     require(QTest::qWaitForWindowExposed(window.get()), "the window did not appear");
@@ -151,7 +151,7 @@ void WindowDriver::waitUntilIdle() const {
             playback->seek(playback->length());
         }
     }
-    waitUntil([this] { return !window->explore().inspector().busy() && !window->explore().moment().busy(); });
+    waitUntil([this] { return !window->explore().settling(); });
 }
 
 void WindowDriver::open(const Image& image, const QString& name) const {

@@ -60,6 +60,8 @@ private slots:
         const WindowDriver user;
         user.open(greyPhoto(192));
         user.trigger("presentation");
+        QVERIFY(!user.find<QPushButton>("run").isVisible() && user.find<QToolButton>("stepForward").isVisible());
+        user.click("allControls");
         user.type("addedSigma", "25");
         user.choose("start", "Random");
         user.click("stepForward");
@@ -260,6 +262,7 @@ private slots:
         user.waitUntilIdle();
         user.click("pin");
         user.choose("learner", "MOD");
+        user.click("advanced");
         user.click("colour");
         user.click("run");
         user.waitUntilIdle();
@@ -357,6 +360,7 @@ private slots:
         user.trigger("presentation");
         QTest::qWait(50);
         user.find<QSplitter>("exploreColumnsSplit").setSizes({1, 1});
+        user.click("allControls");
         user.click("enlarge");
         user.trigger("presentation");
         QTRY_COMPARE(user.window->size(), size);

@@ -1,12 +1,15 @@
 #include "tests/support/window_driver.h"
+#include "ui/lessons/teacher.h"
 #include "ui/views/heat_table.h"
 #include "ui/views/image_view.h"
 #include "ui/views/patch_view.h"
 #include "ui/views/plane_view.h"
+#include "ui/views/ring.h"
 #include "ui/views/update_view.h"
 #include "ui/workspaces/theory/theory_workspace.h"
 
-#include <QLabel>
+#include <QScrollBar>
+#include <QSignalSpy>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -15,22 +18,43 @@ using namespace patchlab::ui;
 /// The lesson's words, and what the window shows when they are said.
 #define CLAIM(words, holds)                                                                                            \
     do {                                                                                                               \
-        VERIFY_CONTAINS(user_.find<QLabel>("lessonText").text().simplified(), words);                                  \
-        QVERIFY2(holds, words);                                                                                        \
+        VERIFY_CONTAINS(user_.find<QTextBrowser>("lessonText").toPlainText().simplified(), words);                     \
+        QVERIFY2(holds, qPrintable(QString(words)));                                                                   \
     } while (false)
 
 class LessonTest : public QObject {
     Q_OBJECT
 
-    void setUp(const QString& title) const {
-        while (!user_.find<QLabel>("lessonTitle").text().endsWith(title)) {
+    /// Each step comes from the rehearsal alone, has all its numbers, and shows only its own panels.
+    void turnTo(const QString& title) const {
+        const Lesson& lesson = user_.window->shell().lesson;
+        if (lesson.current().title != title.toStdString()) {
+            user_.waitUntil([&] { return !user_.window->teacher().rehearsal().busy(); });
+            const QSignalSpy learning(&user_.window->explore().runs(), &RunList::iterated);
             user_.click("lessonNext");
+            user_.waitUntil([&] { return !user_.window->shell().document.jobs().busy(); });
+            QVERIFY(!user_.window->shell().activity.busy() && learning.isEmpty());
         }
-        user_.click("lessonSetUp");
         user_.waitUntilIdle();
+        QCOMPARE(user_.find<QLabel>("lessonTitle").accessibleName(), title);
         QCOMPARE(user_.message(), "");
-        QCOMPARE_LE(user_.window->minimumSizeHint().height(), 720);
+        const auto& text = user_.find<QTextBrowser>("lessonText");
+        QVERIFY2(!text.toPlainText().contains(QRegularExpression("[…{}*~]")), qPrintable(text.toPlainText()));
+        QCOMPARE(text.verticalScrollBar()->maximum(), 0);
+        QVERIFY(QRect(0, 0, 1280, 720).contains(QRect({}, user_.window->minimumSizeHint())));
+        QVERIFY(!user_.find<QPushButton>("run").isVisible());
+        std::vector<std::string> shown;
+        for (const QWidget* part : user_.window->workspace().parts()) {
+            shown.insert(shown.end(), part->inherits("QSlider") || part->inherits("QAbstractButton") ? 0 : 1,
+                         part->objectName().toStdString());
+        }
+        QVERIFY(std::ranges::is_permutation(shown, lesson.current().panels));
+        QCOMPARE(user_.find<Ring>("ring").isVisible(), !lesson.current().pointsAt.empty());
     }
+
+    static QString percent(double share) { return QString("%1%").arg(qRound(100 * share)); }
+    static QString decibels(double psnr) { return QString("%1 dB").arg(psnr, 0, 'f', 2); }
+    static QString threeDigits(double error) { return QString::number(error, 'f', 3); }
 
     const std::vector<double>& curve(const QString& name, const QString& plot = "decayPlot") const {
         const std::vector<Curve>& curves = user_.find<PlotView>(plot).plot().curves;
@@ -38,14 +62,7 @@ class LessonTest : public QObject {
         return found != curves.end() ? found->values : throw Error("no curve is named " + name.toStdString());
     }
 
-    double tableError(int row) const {
-        return user_.find<QTreeWidget>("runsTable").topLevelItem(row)->text(3).toDouble();
-    }
     const PatchStory& story() const { return *user_.find<PatchView>("patchView").story(); }
-
-    double decibelsIn(const QString& view) const {
-        return QRegularExpression("([0-9.]+) dB").match(user_.find<ImageView>(view).caption()).captured(1).toDouble();
-    }
 
     double psnrOf(int run) const { return user_.runs().at(run).record.quality->psnr; }
     double cell(const QString& table, int row, int column) const {
@@ -69,152 +86,170 @@ class LessonTest : public QObject {
     WindowDriver user_;
 
 private slots:
-    void initTestCase() { user_.trigger("lessonAction"); }
+    void initTestCase() {
+        user_.trigger("lessonAction");
+        user_.waitUntilIdle();
+    }
 
     void patches() {
-        setUp("Patches");
+        turnTo("Patches");
         CLAIM("64 cosines", user_.window->explore().inspector().dictionary() == dctBasis(8));
-        CLAIM("three atoms leave less than half",
-              user_.find<PatchView>("patchView").steps() == 3 && story().pursuit[3].error < 0.5);
-        CLAIM("every patch gets three", user_.find<ImageView>("rebuiltView").caption().contains("3 atoms"));
+        CLAIM("With 3 atoms, " + percent(story().pursuit[3].error), story().pursuit[3].error < 0.5);
+        user_.find<QSlider>("patchSteps").setValue(8);
+        CLAIM("With 8 atoms, " + percent(story().pursuit[8].error),
+              story().pursuit[8].error < 0.6 * story().pursuit[3].error);
+    }
+
+    void aFewAtoms() {
+        turnTo("A few atoms are enough");
+        const auto rebuilt = [&] { return user_.find<ImageView>("rebuiltView").layers().at(0).picture->image(); };
+        CLAIM("only 3 atoms", qualityOf(load(samplePath("camera.png")), rebuilt(), {}).psnr > 27);
         user_.find<QSlider>("rebuildAtoms").setValue(0);
         user_.waitUntilIdle();
-        const Image& means = user_.find<ImageView>("rebuiltView").layers().at(0).picture->image();
-        CLAIM("the means alone", means.at(64, 144) == means.at(71, 151));
+        CLAIM("the means alone", rebuilt().at(64, 144) == rebuilt().at(71, 151));
     }
 
     void learning() {
-        setUp("Learning");
-        CLAIM("These atoms are noise", user_.window->explore().timeline().position() == 0);
+        turnTo("Learning");
+        CLAIM("pure noise", user_.window->explore().timeline().position() == 0);
         user_.click("stepForward");
-        CLAIM("Press Step", user_.window->explore().timeline().position() == 1);
-        const std::vector<double>& errors = curve("S = 3");
-        CLAIM("starts above 0.8 and ends below 0.52", errors.front() > 0.8 && errors.back() < 0.52);
-        CLAIM("five iterations bring three quarters", errors[0] - errors[5] > 0.75 * (errors[0] - errors.back()));
+        const std::vector<double>& errors = curve("Learned");
+        CLAIM("At iteration 1 it is " + threeDigits(errors[1]), errors.front() > 0.8 && errors.back() < 0.52);
+        CLAIM("most of the gain comes in the first five", errors[0] - errors[5] > 0.7 * (errors[0] - errors.back()));
     }
 
     void plane() {
-        setUp("The plane");
+        turnTo("The plane");
         user_.click("planeStep");
         user_.waitUntil([&] { return user_.find<PlaneView>("planeView").summed() == 1; });
         CLAIM("the next Step turns the arrow", degreesFrom(15) > 15);
         for (int turn = 0; turn < 3; ++turn) {
             user_.click("planeStep");
         }
-        CLAIM("within 2° of a line", std::max({degreesFrom(15), degreesFrom(75), degreesFrom(135)}) < 2);
+        CLAIM("every arrow onto a line", std::max({degreesFrom(15), degreesFrom(75), degreesFrom(135)}) < 2);
     }
 
     void oneUpdate() {
-        setUp("One update");
+        turnTo("One update");
         const UpdateView& view = user_.find<UpdateView>("updateView");
-        CLAIM("Thousands of patches", view.terms()->choosers > 2000);
-        CLAIM("by more than 10°", view.terms()->degrees > 10);
+        CLAIM(QString("%L1 patches chose").arg(view.terms()->choosers), view.terms()->choosers > 500);
+        CLAIM(QString("turns by %1°").arg(view.terms()->degrees, 0, 'f', 1), view.terms()->degrees > 10);
         user_.window->explore().timeline().seek(40);
         user_.waitUntilIdle();
-        CLAIM("by less than 3°", view.terms()->degrees < 3);
+        CLAIM("all but rests", view.terms()->degrees < 3);
     }
 
     void coders() {
-        setUp("Three coders");
-        CLAIM("it shrinks its coefficients",
+        turnTo("Choosing atoms");
+        CLAIM("shrinks its coefficients",
               std::abs(story().lasso[1].coefficients.at(0)) < std::abs(story().pursuit[1].coefficients.at(0)));
-        CLAIM("leaves more than OMP too", story().pursuit[3].error < 0.9 * story().lasso[3].error);
+        CLAIM("and leaves " + percent(story().lasso[3].error), story().pursuit[3].error < 0.9 * story().lasso[3].error);
         CLAIM("the same first atom", story().pursuit[1].atoms == story().thresholding[1].atoms);
-        CLAIM("three atoms it leaves less", story().pursuit[3].error < 0.9 * story().thresholding[3].error);
+        CLAIM("It leaves " + percent(story().pursuit[3].error),
+              story().pursuit[3].error < 0.9 * story().thresholding[3].error);
     }
 
     void decay() {
-        setUp("Decay");
+        turnTo("Was it worth it?");
         for (int atom = 0; atom < 3; ++atom) {
-            CLAIM("learned dictionary leaves less than the DCT", curve("ITKrM")[atom] < curve("DCT")[atom]);
-            CLAIM("random atoms leave most", curve("Random atoms")[atom] > curve("DCT")[atom]);
+            CLAIM("learned atoms are the best for the few", curve("Learned")[atom] < curve("DCT")[atom]);
+            CLAIM("Random atoms leave " + percent(curve("Random")[2]), curve("Random")[atom] > curve("DCT")[atom]);
         }
-        CLAIM("below 0.52 for the learned atoms", tableError(0) < 0.52);
-        CLAIM("above 0.8 for random ones", tableError(1) > 0.8);
+        CLAIM("not by much", curve("Learned")[2] > curve("DCT")[2] - 0.1);
     }
 
     void denoising() {
-        setUp("Denoising");
-        CLAIM("to 20.6 dB", std::abs(decibelsIn("noisyView") - 20.6) < 0.05);
-        const double learned = decibelsIn("denoisedView");
-        CLAIM("over 29.4 dB", learned > 29.4);
-        auto& table = user_.find<QTreeWidget>("runsTable");
-        table.setCurrentItem(table.topLevelItem(2));
-        CLAIM("at least 1 dB less", decibelsIn("denoisedView") > 20 && decibelsIn("denoisedView") < learned - 1);
-        VERIFY_CONTAINS(user_.find<QLabel>("caveat").text(), "clean image");
-        CLAIM("comes within 0.4 dB", psnrOf(1) < learned && psnrOf(1) > learned - 0.4);
+        turnTo("Denoising");
+        CLAIM("from 20.57 dB to " + decibels(psnrOf(0)), psnrOf(0) > 29.5);
+    }
+
+    void otherAtoms() {
+        turnTo("Do the atoms matter?");
+        CLAIM("random: " + decibels(psnrOf(2)), psnrOf(2) < psnrOf(0) - 1);
+        CLAIM("come close", psnrOf(1) < psnrOf(0) && psnrOf(1) > psnrOf(0) - 0.4);
+        QCOMPARE(user_.find<PlotView>("decayPlot").plot().curves.size(), 3); // The cosines, and no second DCT.
     }
 
     void whereLearningPays() {
-        setUp("Where learning pays");
-        CLAIM("more than 2 dB", psnrOf(0) > psnrOf(1) + 2);
+        turnTo("Where learning pays");
+        CLAIM("They give " + decibels(psnrOf(0)), psnrOf(0) > psnrOf(1) + 2);
     }
 
     void generalising() {
-        setUp("Does it generalise?");
+        turnTo("Does it generalise?");
         enum Sample { Camera, Astronaut, Brick, Cell, Coffee, Page, Dct };
+        const auto error = [&](Sample learned, Sample tried) { return cell("transferTable", learned, tried); };
         for (const Sample tried : {Camera, Astronaut, Coffee}) {
             for (const Sample learned : {Camera, Astronaut, Coffee}) {
-                CLAIM("within a fifth of its own",
-                      cell("transferTable", learned, tried) < 1.2 * cell("transferTable", tried, tried));
-                CLAIM("better than the DCT does",
-                      cell("transferTable", learned, tried) < cell("transferTable", Dct, tried));
+                CLAIM("one photograph suit another",
+                      error(learned, tried) < std::min(1.2 * error(tried, tried), error(Dct, tried)));
             }
-            CLAIM("the best for the cell", cell("transferTable", Cell, Cell) < cell("transferTable", tried, Cell));
-            CLAIM("worse than the DCT", cell("transferTable", Cell, tried) > cell("transferTable", Dct, tried));
+            CLAIM("the best for the cell", error(Cell, Cell) < error(tried, Cell));
+            CLAIM("worse than the DCT", error(Cell, tried) > error(Dct, tried));
         }
+        CLAIM("astronaut miss " + threeDigits(error(Astronaut, Camera)),
+              error(Astronaut, Camera) > error(Camera, Camera));
     }
 
     void missingPixels() {
-        setUp("Missing pixels");
+        turnTo("Missing pixels");
         const Mask& mask = user_.runs().at(0).record.settings.mask;
-        CLAIM("Half of the pixels", std::abs(2.0 * mask.missingCount() / mask.flags().size() - 1) < 0.01);
-        CLAIM("ends below 0.53", curve("S = 3").back() < 0.53);
-        CLAIM("fitted where it is known",
-              std::ranges::count(story().pursuit[3].residual, 0) > 20 && story().pursuit[3].error < 0.7);
-        CLAIM("over 31 dB", decibelsIn("denoisedView") > 31);
+        CLAIM("50% of the pixels", std::abs(2.0 * mask.missingCount() / mask.flags().size() - 1) < 0.01);
+        CLAIM("gives " + decibels(psnrOf(0)), psnrOf(0) > 31);
+        QVERIFY(user_.find<ImageView>("denoisedView").caption().startsWith("Filled"));
     }
 
     void race() {
-        setUp("The race");
+        turnTo("The race");
         CLAIM("from the same atoms",
               curve("ITKrM").front() == curve("K-SVD").front() && curve("MOD").front() == curve("PCA").front());
-        CLAIM("a lower error than ITKrM", std::max(curve("K-SVD").back(), curve("MOD").back()) < curve("ITKrM").back());
+        CLAIM("below the " + threeDigits(curve("ITKrM").back()),
+              std::max(curve("K-SVD").back(), curve("MOD").back()) < curve("ITKrM").back());
         CLAIM("a single step", curve("PCA").size() == 2);
-        CLAIM("its error is the highest", curve("PCA").back() > curve("ITKrM").back());
+        CLAIM("it ends highest", curve("PCA").back() > curve("ITKrM").back());
         CLAIM("against seconds", user_.find<PlotView>("decayPlot").plot().xLabel == "seconds");
-        QCOMPARE_GT(user_.find<PlotView>("decayPlot").chart()->plotArea().height(), 130);
     }
 
     void theorem() {
-        setUp("The theorem");
+        turnTo("The theorem");
         const std::vector<double>& distances = curve("Plain", "distancePlot");
         const double floor = curve("noise floor", "distancePlot").front();
-        CLAIM("as far away as 1.2", std::abs(distances.front() - 1.2) < 1e-4);
-        CLAIM("κ is below 1", curve("Plain", "otherPlot")[1] < 1);
-        CLAIM("to the noise floor, below 0.001", floor < 1e-3 && distances.back() < 3 * floor);
-        CLAIM("all 96 atoms", user_.find<TilesView>("crossGrams").tiles().at(0).label.contains("96 of 96"));
-        CLAIM("three seeds", user_.window->theory().experiment().trials().at(0).seeds.size() == 3);
-        CLAIM("There κ ends", std::isnan(curve("Plain", "otherPlot").back()));
+        CLAIM("began at 1.20", std::abs(distances.front() - 1.2) < 1e-4);
+        for (std::size_t next = 1; next < distances.size(); ++next) {
+            CLAIM("each iteration then comes closer",
+                  distances[next] < distances[next - 1] || isAtFloor(distances[next], floor));
+        }
+        CLAIM("sets its floor", isAtFloor(distances.back(), floor));
+        CLAIM("96 atoms are found", user_.find<TilesView>("crossGrams").tiles().at(0).label.contains("96 of 96"));
     }
 
     void gettingStuck() {
-        setUp("Getting stuck");
+        turnTo("Getting stuck");
         playThePlane();
-        CLAIM("both arrows stay in the common one", degreesFrom(100) > 45);
+        CLAIM("Both arrows stay in the common line", degreesFrom(100) > 45);
         user_.click("planeReplace");
         playThePlane();
-        CLAIM("finds the rare line", degreesFrom(100) < 2 && degreesFrom(20) < 2);
+        CLAIM("to the rare line", degreesFrom(100) < 2 && degreesFrom(20) < 2);
     }
 
     void whereItFails() {
-        setUp("Where it fails");
+        turnTo("Where it fails");
+        CLAIM("a few hundred signals are enough", cell("phaseTable", 1, 0) > 95);
         for (int row = 0; row < 4; ++row) {
-            CLAIM("S = 4 and 500 signals or more, nearly all", row == 0 || cell("phaseTable", row, 1) > 90);
-            CLAIM("With S = 12, none", cell("phaseTable", row, 5) == 0);
+            CLAIM("With S = 12 none are", cell("phaseTable", row, 3) == 0);
+            for (int column = 0; column < 4 && row > 0; ++column) {
+                CLAIM("more signals help", cell("phaseTable", row, column) >= cell("phaseTable", row - 1, column));
+            }
         }
-        CLAIM("more signals help", cell("phaseTable", 3, 2) > cell("phaseTable", 0, 2) + 30);
         QVERIFY(!user_.find<QPushButton>("lessonNext").isEnabled());
+    }
+
+    void closingBringsTheControlsBack() {
+        user_.click("lessonClose");
+        QVERIFY(user_.find<QPushButton>("run").isVisible());
+        user_.switchTo("Explore");
+        QCOMPARE(user_.find<QSplitter>("exploreResultsSplit").orientation(), Qt::Vertical);
+        QVERIFY(user_.find<QWidget>("pictures").isVisible() && user_.find<QWidget>("inspector").isVisible());
     }
 };
 

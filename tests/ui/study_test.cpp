@@ -1,6 +1,9 @@
+#include "core/workflow/sealed_file.h"
+#include "core/workflow/study.h"
 #include "tests/support/window_driver.h"
 
 #include <QLabel>
+#include <QTextBrowser>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -25,7 +28,7 @@ private slots:
         VERIFY_CONTAINS(saidOf(whole.chopped(1)), "damaged");
         VERIFY_CONTAINS(saidOf(QByteArray(whole).replace(5000, 4, "oops")), "damaged");
         VERIFY_CONTAINS(saidOf(""), "not a PatchLab study");
-        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 3\n", "study 4\n")), "newer PatchLab");
+        VERIFY_CONTAINS(saidOf(QByteArray(whole).replace("study 4\n", "study 5\n")), "newer PatchLab");
         QFile::rename(user.path("photo.png"), user.path("moved.png"));
         VERIFY_CONTAINS(saidOf(whole), "has been moved");
         store(greyPhoto(65), user.path("photo.png"));
@@ -50,6 +53,42 @@ private slots:
         QCOMPARE(std::get<ExploreScene>(steps[0].scene).runs.at(0).settings.recipe.learning.atoms, 6);
         QVERIFY(std::get<PlaneScene>(steps[4].scene).replace && steps[4].caption == "Caption 5");
         QCOMPARE(user.runs().size(), 1);
+        user.click("acceptOffer");
+        for (int step = 1; step <= 5; ++step) {
+            user.waitUntilIdle();
+            QCOMPARE(user.message(), "");
+            QCOMPARE(user.find<QTextBrowser>("lessonText").toPlainText(), QString("Caption %1").arg(step));
+            user.find<QPushButton>("lessonNext").click();
+        }
+    }
+
+    void aPlainCaptionOfFormatThreeStaysAsItWas() {
+        const WindowDriver user;
+        const std::string caption = "1. a*b*c_d_ <b>x~k~ y^2^ \\{K} &amp; [a](b) `c`\n# 2";
+        const std::filesystem::path path = user.path("old.patchlab").toStdString();
+        auto contents =
+            unsealed({"study", 3}, bytesOf(PATCHLAB_SOURCE "/tests/ui/format-3.patchlab").toStdString()).first;
+        contents["steps"][0]["caption"] = caption;
+        contents["steps"][0]["enlarged"] = "plot";
+        writeSealed({"study", 3}, contents, path);
+        const LessonStep step = readStudy(path).steps.at(0);
+        QTextDocument shown;
+        shown.setHtml(lessonHtml(QString::fromStdString(step.caption), {{"K", "64"}}));
+        QCOMPARE(shown.toPlainText().toStdString(), caption);
+        QCOMPARE(step.panels.at(0), "plot");
+    }
+
+    void aStudyOfFormatFourOpens() {
+        const Study study = readStudy(PATCHLAB_SOURCE "/tests/ui/format-4.patchlab");
+        const WindowDriver user;
+        user.window->open(PATCHLAB_SOURCE "/tests/ui/format-4.patchlab");
+        user.waitUntilIdle();
+        QVERIFY(user.runs().at(0).result && user.runs()[0].record.settings.recipe.prefilter);
+        QCOMPARE(study.runs[0].measurements->atomShares.size(), 6);
+        const LessonStep& step = study.steps.at(0);
+        QVERIFY(step.caption == "Of *{K}* atoms" && step.pointsAt == "plot" &&
+                step.panels == std::vector<std::string>{"plot"});
+        QCOMPARE(std::get<ExploreScene>(step.scene).sidebar.at(0).recipe.learning.atoms, 6);
     }
 
     void aStudyOfFormatTwoOpens() {

@@ -1,5 +1,4 @@
 #include "core/noise/add_noise.h"
-#include "core/workflow/study.h"
 #include "tests/support/window_driver.h"
 #include "ui/views/heat_table.h"
 #include "ui/views/image_view.h"
@@ -13,7 +12,6 @@
 #include <QGuiApplication>
 #include <QJsonArray>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTextBrowser>
 
@@ -30,14 +28,6 @@ class TeachingTest : public QObject {
         user.type("iterations", "6");
         user.click("run");
         user.waitUntilIdle();
-    }
-
-    static void captureStep(const WindowDriver& user, const QString& title) {
-        user.trigger("captureStep");
-        user.find<QLineEdit>("stepTitle").setText(title);
-        user.find<QPlainTextEdit>("stepCaption").setPlainText("<b>a*b*c</b> " + title);
-        user.find<QDialog>("stepDialog").accept();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
     static void pointAt(const WindowDriver& user, const QWidget& view, QPointF place) {
@@ -137,7 +127,7 @@ private slots:
         VERIFY_NEAR(table.item(1, 1)->text().chopped(1).toInt(), 100 * share, 1);
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualItemRect(table.item(1, 1)).center());
         user.waitUntilIdle();
-        const Experiment::Trial& trial = user.window->theory().experiment().trials().at(0);
+        const Trial& trial = user.window->theory().experiment().trials().at(0);
         QVERIFY(user.find<PlotView>("distancePlot").isVisible() && trial.options.sparsity == 6);
         QCOMPARE(trial.steps().back().recovered / 48.0, share);
     }
@@ -161,7 +151,7 @@ private slots:
 
     void theFirstRunShowsADifference() {
         const WindowDriver user;
-        user.window->openFirstSample();
+        user.window->open(samplePath("camera.png"));
         user.click("run");
         user.waitUntilIdle();
         QVERIFY(user.find<ImageView>("rebuiltView").isVisible() && !user.find<ImageView>("denoisedView").isVisible());
@@ -190,54 +180,6 @@ private slots:
         QCOMPARE(bytesOf(user.path("window.npy")), bytesOf(user.path("line.npy")));
     }
 
-    void aLessonIsCapturedSavedAndGivenElsewhere() {
-        const WindowDriver lecturer;
-        QDir(lecturer.folder.path()).mkdir("talk");
-        lecturer.open(greyPhoto(96), "talk/photo.png");
-        lecturer.type("addedSigma", "12");
-        lecturer.type("iterations", "5");
-        lecturer.click("run");
-        lecturer.waitUntilIdle();
-        lecturer.click("stepBack");
-        lecturer.click("updateTab");
-        lecturer.clickAtom(0, 3);
-        captureStep(lecturer, "Explore");
-        lecturer.switchTo("Denoise");
-        lecturer.type("keep-grain", "0.25");
-        captureStep(lecturer, "Denoise");
-        lecturer.switchTo("Theory");
-        lecturer.click("run");
-        lecturer.waitUntilIdle();
-        captureStep(lecturer, "Theory");
-        lecturer.click("planeTab");
-        lecturer.choose("planePreset", "Freed by replacement");
-        captureStep(lecturer, "Plane");
-        lecturer.trigger("stepEarlier");
-        const std::vector<LessonStep> steps = lecturer.window->shell().lesson.steps();
-        QCOMPARE(steps.at(2).title, "Plane");
-        QVERIFY(!lecturer.window->close());
-        lecturer.answerQuestion(QMessageBox::Cancel);
-        lecturer.save("saveStudy", "talk/lesson.patchlab");
-        QVERIFY(readStudy(lecturer.path("talk/lesson.patchlab").toStdString()).steps == steps);
-
-        const WindowDriver user;
-        QVERIFY(QDir().rename(lecturer.path("talk"), user.path("moved")));
-        user.window->open(user.path("moved/lesson.patchlab"));
-        user.waitUntilIdle();
-        QCOMPARE(user.find<QLabel>("lessonText").text(), "<b>a*b*c</b> Explore");
-        for (LessonStep step : steps) {
-            user.click("lessonSetUp");
-            user.waitUntilIdle();
-            QCOMPARE(user.message(), "");
-            if (ScenePicture* picture = scenePicture(step.scene)) {
-                QCOMPARE(user.window->shell().document.input().addedSigma, 12);
-                *picture = {};
-            }
-            QVERIFY2(user.window->workspace().scene() == step.scene, step.title.c_str());
-            user.find<QPushButton>("lessonNext").click();
-        }
-    }
-
     void theManualOpensAtTheKeys() {
         const WindowDriver user;
         user.trigger("keys");
@@ -246,10 +188,12 @@ private slots:
         VERIFY_CONTAINS(page.toPlainText(), "Ctrl+R");
         QCOMPARE_GT(page.verticalScrollBar()->value(), 500);
         page.setSource(QUrl("lesson.md"));
-        VERIFY_CONTAINS(page.toPlainText(), "A lesson in sparse coding");
-        QCOMPARE_GT(
-            page.document()->resource(QTextDocument::ImageResource, QUrl("images/theory.png")).value<QImage>().width(),
-            500);
+        VERIFY_CONTAINS(page.toPlainText(), "Your own lessons");
+        QCOMPARE_GT(page.document()
+                        ->resource(QTextDocument::ImageResource, QUrl("images/lesson-update.png"))
+                        .value<QImage>()
+                        .width(),
+                    500);
     }
 };
 

@@ -13,7 +13,7 @@ using namespace patchlab::ui;
 class TheoryTest : public QObject {
     Q_OBJECT
 
-    static const std::vector<Experiment::Trial>& play(const WindowDriver& user, const QString& lesson) {
+    static const std::vector<Trial>& play(const WindowDriver& user, const QString& lesson) {
         user.switchTo("Theory");
         user.choose("lesson", lesson);
         user.click("run");

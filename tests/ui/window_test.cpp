@@ -20,7 +20,7 @@ class WindowTest : public QObject {
 private slots:
     void onePressOfRunFillsAllThreeDisplays() {
         const WindowDriver user;
-        user.window->openFirstSample();
+        user.window->open(samplePath("camera.png"));
         user.waitUntilIdle();
         QCOMPARE(user.find<NumberBox>("addedSigma").value(), 0);
         user.click("addNoise");
@@ -81,7 +81,7 @@ private slots:
     void quickSuccessionLeavesNoStaleResult() {
         for (const int pause : {0, 5, 40, 150}) {
             WindowDriver user;
-            user.window->openFirstSample();
+            user.window->open(samplePath("camera.png"));
             user.waitUntilIdle();
             user.click("run");
             QTest::qWait(pause);

@@ -2,7 +2,7 @@
 
 namespace patchlab::ui {
 
-Experiment::Experiment() {
+Experiment::Experiment(Results& results) : results_(results) {
     connect(this, &Experiment::trialsChanged, this, &Experiment::follow);
     connect(&jobs_, &JobRunner::ended, this, &Experiment::trialsChanged);
     connect(&jobs_, &JobRunner::failed, this, [this] { holdNextRun({}); });
@@ -15,37 +15,30 @@ void Experiment::start(const std::vector<RecoveryOptions>& variants, int seeds) 
         return;
     }
     std::erase_if(trials_, [](const Trial& trial) { return !trial.pinned; });
+    if (const auto known = results_.trials.find({variants, seeds})) {
+        jobs_.cancel();
+        trials_.insert(trials_.end(), known->begin(), known->end());
+        restart();
+        emit trialsChanged();
+        return;
+    }
     jobs_.start([this, variants, seeds, kept](const Job& job) {
-        const auto change = [&](const std::function<void()>& apply) {
-            job.post([this, apply] {
-                apply();
+        const auto update = [&](std::function<void(std::vector<Trial>&)> change) {
+            job.post([this, kept, change = std::move(change)] {
+                const bool first = trials_.size() == kept;
+                change(trials_);
+                if (first) {
+                    restart();
+                }
                 emit trialsChanged();
             });
         };
-        std::ranges::for_each(variants, [](const RecoveryOptions& options) { validate(options); });
-        change([this, variants, seeds] {
-            for (const RecoveryOptions& options : variants) {
-                trials_.push_back({options, std::vector<std::vector<RecoveryStep>>(seeds)});
-            }
-            restart();
+        computeTrials(variants, seeds, update, job.progress(tr("Recovering")));
+        job.post([this, variants, seeds, kept] {
+            std::vector<Trial> own(trials_.begin() + static_cast<std::ptrdiff_t>(kept), trials_.end());
+            std::ranges::for_each(own, [](Trial& trial) { trial.pinned = false; });
+            results_.trials.store({variants, seeds}, own);
         });
-        const Progress progress = job.progress(tr("Recovering"));
-        change([this, kept, floor = distanceFloor(variants.front(), progress.silent())] {
-            for (Trial& trial : std::span(trials_).subspan(kept)) {
-                trial.floor = floor;
-            }
-        });
-        for (int seed = 0; seed < seeds; ++seed) {
-            for (std::size_t index = 0; index < variants.size(); ++index) {
-                RecoveryOptions options = variants[index];
-                options.seed += seed;
-                const auto record = [&](RecoveryStep step) {
-                    step.crossGram = seed == 0 ? step.crossGram : Image();
-                    change([this, trial = kept + index, seed, step] { trials_[trial].seeds[seed].push_back(step); });
-                };
-                runRecovery(options, record, progress.step(seed, seeds).step(index, variants.size()));
-            }
-        }
     });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/learning/recovery.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/playback.h"
+#include "ui/model/results.h"
 
 namespace patchlab::ui {
 
@@ -13,22 +13,7 @@ class Experiment : public Playback {
 public:
     static constexpr int maxTrials = 7;
 
-    struct Trial {
-        RecoveryOptions options;
-        /// For each seed from the options' own on. Only the first keeps its cross-Gram pictures.
-        std::vector<std::vector<RecoveryStep>> seeds;
-        double floor = 0; ///< Zero until it is known.
-        bool pinned = false;
-
-        [[nodiscard]] const std::vector<RecoveryStep>& steps() const { return seeds.front(); }
-        /// κ of a step, unless it began at the floor.
-        [[nodiscard]] std::optional<double> contractionOf(const RecoveryStep& step) const {
-            return step.contraction && !isAtFloor(step.distance / *step.contraction, floor) ? step.contraction
-                                                                                            : std::nullopt;
-        }
-    };
-
-    Experiment();
+    explicit Experiment(Results& results);
 
     /// Replaces the trials that are not pinned.
     void start(const std::vector<RecoveryOptions>& variants, int seeds);
@@ -43,6 +28,7 @@ signals:
     void trialsChanged();
 
 private:
+    Results& results_;
     std::vector<Trial> trials_;
     JobRunner jobs_;
 };

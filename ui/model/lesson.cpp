@@ -11,12 +11,14 @@ namespace patchlab::ui {
 void Lesson::load(std::vector<LessonStep> steps) {
     steps_ = std::move(steps);
     builtIn_ = unsaved_ = false;
+    emit loaded();
     turnTo(0);
 }
 
 void Lesson::loadBuiltIn() {
     steps_ = decodeStudy(QResource(":/lesson.patchlab").uncompressedData().toStdString(), {}).steps;
     unsaved_ = false;
+    emit loaded();
     turnTo(std::exchange(builtIn_, true) ? position_ : 0);
 }
 

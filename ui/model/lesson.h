@@ -34,6 +34,8 @@ public:
     [[nodiscard]] bool unsaved() const { return unsaved_ && !steps_.empty(); }
 
 signals:
+    /// Other steps have taken the place of all.
+    void loaded();
     void changed();
 
 private:

@@ -22,6 +22,11 @@ const RunResult* Moment::resultOf(const Run& run) const {
     return results_.contains(run.id) ? &results_.at(run.id) : nullptr;
 }
 
+void Moment::setPictureWanted(bool wanted) {
+    pictureWanted_ = wanted;
+    follow();
+}
+
 void Moment::follow() {
     struct Shown {
         int id;
@@ -31,7 +36,7 @@ void Moment::follow() {
         Picture patches;
     };
     std::vector<Shown> earlier;
-    Question question{runs_.selected() != nullptr ? runs_.selected()->id : 0, {}};
+    Question question{pictureWanted_ && runs_.selected() != nullptr ? runs_.selected()->id : 0, {}};
     for (const Run& run : runs_.runs()) {
         if (run.result && timeline_.isBefore(run)) {
             earlier.push_back({run.id, run.record.settings, *timeline_.shownIterate(run), run.input, run.cleanPatches});

@@ -16,13 +16,15 @@ public:
     /// Null until they are known. During playback they lag a little behind.
     [[nodiscard]] const Decay* decayOf(const Run& run) const;
     [[nodiscard]] const RunResult* resultOf(const Run& run) const;
+    /// Denoising takes most of the time, so it is left out while nobody looks.
+    void setPictureWanted(bool wanted);
     [[nodiscard]] bool busy() const { return jobs_.busy(); }
 
 signals:
     void changed();
 
 private:
-    /// The selected run's id, and the iteration that each earlier run shows, by id.
+    /// The id of the run whose picture is wanted, and the iteration that each earlier run shows, by id.
     using Question = std::pair<int, std::map<int, int>>;
 
     void follow();
@@ -30,6 +32,7 @@ private:
     Document& document_;
     RunList& runs_;
     Timeline& timeline_;
+    bool pictureWanted_ = true;
     Question asked_;
     std::map<int, Decay> decays_;
     std::map<int, RunResult> results_;

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include <limits>
 #include <optional>
 
 namespace patchlab::ui {
@@ -19,6 +20,7 @@ public:
     /// Pauses at an iteration.
     void seek(int iteration);
     void setSlow(bool slow);
+    static constexpr int theEnd = std::numeric_limits<int>::max();
     /// The next run waits at this iteration instead of playing.
     void holdNextRun(std::optional<int> iteration) { held_ = iteration; }
     /// Where it waits, unless that is the end.

@@ -2,7 +2,6 @@
 
 #include "core/image/patch_shape.h"
 #include "core/io/dictionary_file.h"
-#include "core/pipeline/neighbours.h"
 #include "core/support/error.h"
 #include "core/workflow/run_names.h"
 #include "ui/model/paths.h"
@@ -13,9 +12,10 @@
 
 namespace patchlab::ui {
 
-RunList::RunList(Document& document, QObject* parent) : QObject(parent), document_(document) {
+RunList::RunList(Document& document, Results& results) : document_(document), results_(results) {
     connect(&document, &Document::sourceChanged, this, [this] {
         runs_.clear();
+        replaying_ = false;
         jobs_.cancel();
         emit changed();
     });
@@ -133,6 +133,7 @@ void RunList::start(std::vector<RunSettings> settings, const QString& file) {
         return;
     }
     jobs_.cancel();
+    replaying_ = false;
     std::erase_if(runs_, [](const Run& run) { return !run.pinned; });
     selectedId_ = nextId_;
     for (RunSettings& one : settings) {
@@ -148,10 +149,20 @@ void RunList::start(std::vector<RunSettings> settings, const QString& file) {
 }
 
 void RunList::replay(const std::vector<RunRecord>& records, int selected) {
+    jobs_.cancel();
     runs_.clear();
+    replaying_ = true;
     selectedId_ = nextId_ + selected;
     for (const RunRecord& record : records) {
         append(record);
+        if (std::optional<Run> known = results_.runs.find({SourceKey::of(document_.source()), record.settings})) {
+            known->id = runs_.back().id;
+            known->colour = runs_.back().colour;
+            known->pinned = known->stored = false;
+            known->record.name = record.name;
+            known->record.ownName = record.ownName;
+            runs_.back() = std::move(*known);
+        }
     }
     if (!runs_.empty()) {
         nameRuns();
@@ -208,68 +219,30 @@ void RunList::completeRuns() {
             }
         }
     }
+    if (unfinished.empty()) {
+        return;
+    }
     jobs_.start([this, unfinished, source = document_.source()](const Job& job) {
         for (const Run& run : unfinished) {
-            complete(job, run, source);
+            computeRun(run, source, job, [&](std::function<void(Run&)> change, bool onlyIterated) {
+                job.post([this, id = run.id, change = std::move(change), onlyIterated] {
+                    if (Run* live = find(id)) {
+                        change(*live);
+                        onlyIterated ? emit iterated() : emit changed();
+                    }
+                });
+            });
         }
     });
-}
-
-void RunList::complete(const Job& job, Run run, const Source& source) {
-    const auto update = [this, &job, id = run.id](std::function<void(Run&)> change, void (RunList::*signal)()) {
-        job.post([this, id, change = std::move(change), signal] {
-            if (Run* live = find(id)) {
-                change(*live);
-                emit(this->*signal)();
-            }
-        });
-    };
-    const RunSettings& settings = run.record.settings;
-    const auto noisy = [&](const Picture& clean) {
-        return Document::makeInput(clean, settings.addedSigma, settings.mask, job.progress(tr("Adding noise"))).picture;
-    };
-    run.input = run.input ? run.input : noisy(source.picture);
-    run.cleanPatches = source.picture;
-    run.noisyPatches = run.input;
-    if (settings.recipe.spaceTime && source.stack) {
-        const Progress progress = job.progress(tr("Reading frames"));
-        run.cleanPatches = makePicture(spaceTimeVolume(*source.stack, source.page, progress), progress);
-        run.noisyPatches = noisy(run.cleanPatches);
-    }
-    update([pictures = std::tuple(run.input, run.cleanPatches, run.noisyPatches)](
-               Run& live) { std::tie(live.input, live.cleanPatches, live.noisyPatches) = pictures; },
-           &RunList::changed);
-    int iteration = run.record.history.empty() ? 0 : run.record.history.latest().iteration;
-    const RunObserver observer{
-        [&](RunObserver::Stage stage) {
-            return job.progress(
-                std::array{tr("Learning"), tr("Measuring the decay"), tr("Denoising")}.at(static_cast<int>(stage)));
-        },
-        [&](const Iterate& iterate, const CurvePoint& point) {
-            iteration = iterate.iteration;
-            const auto record = [iterate, point](Run& live) {
-                live.record.history.add(iterate);
-                live.record.curve.push_back(point);
-                live.record.learningSeconds = point.seconds;
-            };
-            update(record, &RunList::iterated);
-        },
-        [&](const Measurements& measured) {
-            update([measured](Run& live) { live.record.measurements = measured; }, &RunList::changed);
-        }};
-    RunPicture picture = completeRun({run.cleanPatches->image(), run.noisyPatches->image()},
-                                     {source.picture->image(), run.input->image()}, run.record, observer);
-    const auto finish = [result = RunResult(std::move(picture), iteration, job.progress(tr("Denoising")))](Run& live) {
-        live.result = result;
-        live.record.quality = result.quality;
-    };
-    update(finish, &RunList::changed);
 }
 
 void RunList::settle() {
     std::erase_if(runs_, [](const Run& run) { return run.record.history.empty(); });
     for (Run& run : runs_) {
         run.cancelled = run.record.unfinished();
+        if (replaying_ && run.result) {
+            results_.keep(document_.source(), run);
+        }
     }
     nameRuns();
     emit changed();

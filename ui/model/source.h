@@ -40,6 +40,16 @@ struct Source {
     bool turned = false; ///< It is another page of the source before it.
 };
 
+/// Tells the pictures of files apart.
+struct SourceKey {
+    QString path;
+    std::vector<int> pages;
+    FileStamp stamp;
+
+    [[nodiscard]] static SourceKey of(const Source& source) { return {source.path, source.pages, source.stamp}; }
+    bool operator==(const SourceKey&) const = default;
+};
+
 [[nodiscard]] Source readSource(const QString& path, int page, const Progress& progress);
 [[nodiscard]] Source turnedTo(const Source& before, int page, bool composite, const Progress& progress);
 [[nodiscard]] Source pastedSource(const QImage& image, const Progress& progress);

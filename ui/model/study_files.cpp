@@ -14,7 +14,10 @@ void StudyFiles::open(const QString& study, const QString& image) {
             const Progress progress = job.progress(tr("Opening"));
             Study contents = readStudy(toPath(study));
             if (contents.image.empty()) {
-                job.post([this, steps = contents.steps] { lesson_.load(steps); });
+                job.post([this, steps = contents.steps] {
+                    lesson_.load(steps);
+                    emit opened(false);
+                });
                 return;
             }
             const QString path = image.isEmpty() ? toQString(contents.image) : image;
@@ -47,13 +50,14 @@ void StudyFiles::open(const QString& study, const QString& image) {
                 document_.adopt(source, input);
                 runs_.restore(records);
                 lesson_.load(steps);
+                emit opened(true);
             });
         },
         Document::Loss::Study);
 }
 
-Saver::Writer StudyFiles::writer() const {
-    return [source = document_.source(), records = runs_.records(),
+Saver::Writer StudyFiles::writer(bool withRuns) const {
+    return [source = document_.source(), records = withRuns ? runs_.records() : std::vector<RunRecord>(),
             steps = lesson_.ownSteps()](const std::filesystem::path& path, const Progress&) {
         // Steps name their own pictures, and a lesson without runs should open anywhere.
         writeStudy(records.empty() ? Study{.steps = steps}

@@ -16,9 +16,10 @@ public:
     /// If anything fails, the document and the runs stay as they are. `image` replaces the path in the study.
     void open(const QString& study, const QString& image = {});
     /// Writes the runs and the steps as they are now.
-    [[nodiscard]] Saver::Writer writer() const;
+    [[nodiscard]] Saver::Writer writer(bool withRuns = true) const;
 
 signals:
+    void opened(bool withRuns);
     /// The study's image has moved or changed.
     void imageMissing(const QString& study, const QString& explanation);
 

@@ -51,6 +51,8 @@ void ActivityBar::refresh() {
         const JobRunner::Status& status = runner->status();
         label_->setText(status.timeLeft.isEmpty() ? status.activity : status.activity + ", " + status.timeLeft);
         bar_->setValue(qRound(1000 * status.fraction));
+    } else {
+        emit idle();
     }
 }
 

@@ -22,6 +22,8 @@ public:
 
 signals:
     void cancelled();
+    /// The last of the jobs has ended.
+    void idle();
     void failed(const QString& cause);
 
 private:

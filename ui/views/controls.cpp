@@ -161,7 +161,11 @@ void Sidebar::addHeading(const QString& text) {
 }
 
 QFormLayout& Sidebar::addAdvanced() {
-    QToolButton* fold = toggleButton("advanced", tr("Advanced"), tr("Settings that rarely need changing."));
+    return addFolded("advanced", tr("Advanced"), tr("Settings that rarely need changing."));
+}
+
+QFormLayout& Sidebar::addFolded(const QString& name, const QString& title, const QString& tooltip) {
+    QToolButton* fold = toggleButton(name, title, tooltip);
     fold->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     fold->setArrowType(Qt::RightArrow);
     auto* folded = new QWidget;

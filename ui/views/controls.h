@@ -57,6 +57,7 @@ public:
     [[nodiscard]] QFormLayout& form() { return *form_; }
     void addHeading(const QString& text);
     /// A form that stays folded away until it is asked for.
+    QFormLayout& addFolded(const QString& name, const QString& title, const QString& tooltip);
     QFormLayout& addAdvanced();
     void addFooter(QWidget* widget);
     /// Calls `handler` whenever one of the settings added so far changes.

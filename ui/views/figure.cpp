@@ -1,14 +1,10 @@
 #include "ui/views/figure.h"
 
-#include "core/io/csv.h"
+#include "ui/views/figure_layout.h"
 #include "ui/views/theme.h"
-#include "ui/views/viewport.h"
 
 #include <QApplication>
 #include <QBuffer>
-#include <QChart>
-#include <QGraphicsLayout>
-#include <QGraphicsScene>
 #include <QPdfWriter>
 #include <QSettings>
 #include <QSvgGenerator>
@@ -16,56 +12,57 @@
 namespace patchlab::ui {
 namespace {
 
-QFont printFont() {
+void paintSheet(QPaintDevice& device, QSize size, const std::function<void(QPainter&)>& paint) {
     QFont font = QApplication::font();
     font.setPixelSize(15);
-    return font;
+    QPainter painter(&device);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(QRect({}, size), Qt::white);
+    painter.setFont(font);
+    paint(painter);
+}
+
+QImage sheetImage(QSize size, int zoom, const std::function<void(QPainter&)>& paint) {
+    QImage image(zoom * size, QImage::Format_RGB32);
+    image.setDevicePixelRatio(zoom);
+    paintSheet(image, size, paint);
+    return image;
 }
 
 /// Everything is laid out for the print font, and then scaled to the width.
 struct FigureLayout {
     QSize plot;
     int panelSide;
-    int columns;
     double inches; ///< Zero for 96 pixels to the inch.
 };
 
 FigureLayout figureLayout() {
     constexpr std::array<FigureLayout, 3> layouts{
-        {{{520, 345}, 340, 2, 0}, {{512, 288}, 250, 3, 13.333}, {{420, 315}, 230, 2, 3.45}}};
+        {{{520, 345}, 340, 0}, {{512, 288}, 0, 13.333}, {{420, 315}, 230, 3.45}}};
     return layouts.at(static_cast<int>(figureSize()));
 }
 
-QByteArray render(QSize size, const QString& format, const std::function<void(QPainter&)>& paint) {
+QByteArray sheetFile(QSize size, const QString& format, const std::function<void(QPainter&)>& paint) {
     const double dotsPerInch = figureLayout().inches > 0 ? size.width() / figureLayout().inches : 96;
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    const auto paintOn = [&](QPaintDevice& device) {
-        QPainter painter(&device);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.fillRect(QRect({}, size), Qt::white);
-        painter.setFont(printFont());
-        paint(painter);
-    };
     if (format == "pdf") {
         QPdfWriter page(&buffer);
         page.setCreator("PatchLab");
         page.setResolution(qRound(dotsPerInch));
         page.setPageSize(QPageSize(QSizeF(size) / page.resolution(), QPageSize::Inch, {}, QPageSize::ExactMatch));
         page.setPageMargins({});
-        paintOn(page);
+        paintSheet(page, size, paint);
     } else if (format == "svg") {
         QSvgGenerator drawing;
         drawing.setOutputDevice(&buffer);
         drawing.setResolution(qRound(dotsPerInch));
         drawing.setSize(size);
         drawing.setViewBox(QRect({}, size));
-        paintOn(drawing);
+        paintSheet(drawing, size, paint);
     } else {
         const int zoom = figureSize() == FigureSize::Page ? 2 : 3;
-        QImage image(zoom * size, QImage::Format_RGB32);
-        image.setDevicePixelRatio(zoom);
-        paintOn(image);
+        QImage image = sheetImage(size, zoom, paint);
         image.setDotsPerMeterX(qRound(zoom * dotsPerInch / 0.0254));
         image.setDotsPerMeterY(image.dotsPerMeterX());
         image.save(&buffer, "PNG");
@@ -73,52 +70,34 @@ QByteArray render(QSize size, const QString& format, const std::function<void(QP
     return buffer.data();
 }
 
-void paintPlot(QPainter& painter, const QRectF& target, const Plot& plot) {
-    QGraphicsScene scene;
-    auto* chart = new QChart;
-    scene.addItem(chart);
-    fillChart(*chart, plot, paletteOf(Theme::Light), printFont());
-    chart->resize(target.size());
-    chart->layout()->activate();
-    scene.render(&painter, target, QRectF({}, target.size()));
+void paintApart(QPainter& painter, const Figure& figure, const QRectF& place) {
+    painter.save();
+    figure.paint(painter, place);
+    painter.restore();
 }
 
-void paintImage(QPainter& painter, const QRectF& target, const Layer& layer, bool luma) {
-    const QTransform upright = uprightTransform(layer.bounds().size(), layer.picture->image().info().orientation);
-    const QSize whole = upright.mapRect(layer.bounds()).size();
-    const double zoom = std::min(1.0, 1600.0 / std::max(whole.width(), whole.height()));
-    QRectF fitted({}, QSizeF(whole).scaled(target.size(), Qt::KeepAspectRatio));
-    fitted.moveCenter(target.center());
-    painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::LosslessImageRendering);
-    QImage picture = layer.render(whole * zoom, upright * QTransform::fromScale(zoom, zoom));
-    for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(picture.bits()), luma ? picture.sizeInBytes() / 4 : 0)) {
-        const int level = qRound(0.299 * qRed(pixel) + 0.587 * qGreen(pixel) + 0.114 * qBlue(pixel));
-        pixel = qRgba(level, level, level, qAlpha(pixel));
+FigurePlaces placesOf(const std::vector<Figure>& figures) {
+    constexpr QSize slide(816, 459);
+    const Figure& first = figures.front();
+    if (figures.size() == 1 && (first.kind == Figure::Kind::Chart || figureSize() != FigureSize::Slide)) {
+        constexpr int margin = 6;
+        const QSize size =
+            first.isPicture() ? first.size.scaled(plotSize().width(), 1000, Qt::KeepAspectRatio) : first.size;
+        return {size, {{&first, QRectF({}, size).adjusted(margin, margin, -margin, -margin)}}};
     }
-    painter.drawImage(fitted, picture);
-}
-
-QByteArray csvOf(const Plot& plot) {
-    std::vector<CsvColumn> columns{{plot.xLabel.toStdString()}};
-    for (const Curve& curve : plot.curves) {
-        const std::string name = (curve.name.isEmpty() ? plot.yLabel : curve.name).toStdString();
-        for (const CsvColumn& column : {CsvColumn{name + " " + plot.xLabel.toStdString(), curve.xs},
-                                        {name, curve.values},
-                                        {name + " lowest", curve.lowest},
-                                        {name + " highest", curve.highest}}) {
-            if (!column.values.empty()) {
-                columns.push_back(column);
-            }
-        }
-        for (std::vector<double>& x = columns.front().values; curve.xs.empty() && x.size() < curve.values.size();) {
-            x.push_back(plot.xAt(static_cast<int>(x.size())));
-        }
-    }
-    std::erase_if(columns, [](const CsvColumn& column) { return column.values.empty(); });
-    return QByteArray::fromStdString(toCsv(columns));
+    const int columns = figures.size() % 3 == 0 && figureSize() == FigureSize::Page ? 3 : 2;
+    return figureSize() == FigureSize::Slide ? placeOnSheet(figures, slide)
+                                             : placeInRows(figures, columns, figureLayout().panelSide);
 }
 
 } // namespace
+
+Figure chartFigure(const QString& title, QSize size, std::function<void(QPainter&, QSize, const QPalette&)> draw) {
+    return {title, size, Figure::Kind::Chart, [draw = std::move(draw)](QPainter& painter, const QRectF& place) {
+                painter.translate(place.topLeft().toPoint());
+                draw(painter, place.size().toSize(), paletteOf(Theme::Light));
+            }};
+}
 
 FigureSize figureSize() {
     return static_cast<FigureSize>(
@@ -129,44 +108,39 @@ void setFigureSize(FigureSize size) {
     QSettings().setValue("figureSize", static_cast<int>(size));
 }
 
-QByteArray exportPlot(const Plot& plot, const QString& format) {
-    const QSize size = figureLayout().plot;
-    return format == "csv" ? csvOf(plot) : render(size, format, [&](QPainter& painter) {
-        paintPlot(painter, QRectF({}, size).adjusted(6, 6, -6, -6), plot);
+QSize plotSize() {
+    return figureLayout().plot;
+}
+
+QByteArray exportFigures(const std::vector<Figure>& figures, const QString& format) {
+    if (format == "csv") {
+        return figures.front().csv;
+    }
+    const FigurePlaces placed = placesOf(figures);
+    return sheetFile(placed.sheet, format, [&](QPainter& painter) {
+        for (char letter = 'a'; const auto& [figure, place] : placed.places) {
+            paintApart(painter, *figure, place);
+            if (figures.size() > 1) {
+                const QString caption = QString("(%1) %2").arg(QString(QChar(letter++)), figure->title);
+                const QRectF line(place.left() - 6, place.bottom(), place.width() + 12,
+                                  FigurePlaces::captionHeight + 8);
+                painter.save();
+                if (painter.fontMetrics().horizontalAdvance(caption) > line.width()) {
+                    QFont smaller = painter.font();
+                    smaller.setPixelSize(13);
+                    painter.setFont(smaller);
+                }
+                painter.setPen(Qt::black);
+                painter.drawText(line.adjusted(0, 3, 0, 0), Qt::AlignHCenter | Qt::TextWordWrap, caption);
+                painter.restore();
+            }
+        }
     });
 }
 
-QByteArray exportFigure(const Layer& image, const std::vector<Plot>& plots, const std::vector<Mosaic>& mosaics,
-                        const QString& format) {
-    const int side = figureLayout().panelSide;
-    constexpr int gap = 16;
-    constexpr int caption = 30;
-    const auto panels = static_cast<int>(mosaics.size() + plots.size()) + (image.picture ? 1 : 0);
-    const int columns = panels == 3 && figureSize() == FigureSize::Page ? 3 : std::min(panels, figureLayout().columns);
-    const QSize size(columns * (side + gap) + gap, (panels + columns - 1) / columns * (side + caption + gap) + gap);
-    return render(size, format, [&](QPainter& painter) {
-        int index = 0;
-        const auto nextPanel = [&](const QString& title) {
-            const QPoint place(index % columns, index / columns);
-            const QRectF area(gap + place.x() * (side + gap), gap + place.y() * (side + caption + gap), side, side);
-            painter.setPen(Qt::black);
-            painter.drawText(QRectF(area.bottomLeft(), QSizeF(side, caption)), Qt::AlignCenter,
-                             QString("(%1) %2").arg(QString(QChar('a' + index++)), title));
-            return area;
-        };
-        if (image.picture) {
-            const bool luma =
-                image.picture->image().info().rgb &&
-                std::ranges::all_of(mosaics, [](const Mosaic& mosaic) { return mosaic.dictionary.patchSize() > 0; });
-            paintImage(painter, nextPanel(luma ? QObject::tr("Luma") : QObject::tr("Image")), image, luma);
-        }
-        for (const Plot& plot : plots) {
-            paintPlot(painter, nextPanel(plot.title), plot);
-        }
-        for (const Mosaic& mosaic : mosaics) {
-            paintMosaic(painter, mosaic, MosaicGrid(mosaic, nextPanel(mosaic.caption), 2));
-        }
-    });
+QImage imageOf(const Figure& figure) {
+    return sheetImage(figure.size, figure.isPicture() ? 1 : 2,
+                      [&](QPainter& painter) { paintApart(painter, figure, QRectF({}, figure.size)); });
 }
 
 } // namespace patchlab::ui

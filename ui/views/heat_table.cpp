@@ -1,5 +1,6 @@
 #include "ui/views/heat_table.h"
 
+#include "ui/views/table_figure.h"
 #include "ui/views/tiles_view.h"
 
 #include <QHeaderView>
@@ -26,7 +27,8 @@ public:
 
 } // namespace
 
-HeatTable::HeatTable() {
+HeatTable::HeatTable(QString title, std::function<std::string()> values)
+    : title_(std::move(title)), values_(std::move(values)) {
     setFrameShape(QFrame::NoFrame);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(NoSelection);
@@ -37,6 +39,15 @@ HeatTable::HeatTable() {
         header->setMinimumSectionSize(fontMetrics().height());
     }
     connect(this, &QTableWidget::cellClicked, this, &HeatTable::chosen);
+}
+
+std::vector<Figure> HeatTable::figures() const {
+    std::vector<Figure> table = figuresOfTable(*model(), title_, true);
+    for (Figure& figure : table) {
+        figure.csv = QByteArray::fromStdString(values_());
+        figure.reading = accessibleDescription();
+    }
+    return table;
 }
 
 void HeatTable::setLabels(const QStringList& rows, const QStringList& columns) {

@@ -1,16 +1,20 @@
 #pragma once
 
+#include "ui/views/figure.h"
+
 #include <QTableWidget>
 
 namespace patchlab::ui {
 
 /// Numbers on the colours of `heatMap`. The cells share out the room, and are empty until they are set.
-class HeatTable : public QTableWidget {
+class HeatTable : public QTableWidget, public Printable {
     Q_OBJECT
 
 public:
-    HeatTable();
+    /// `values` gives them with all their digits, as CSV.
+    HeatTable(QString title, std::function<std::string()> values);
 
+    [[nodiscard]] std::vector<Figure> figures() const override;
     void setLabels(const QStringList& rows, const QStringList& columns);
     /// `heat` is from 0 to 1.
     void setCell(int row, int column, const QString& text, double heat, const QString& tooltip = {});
@@ -24,6 +28,10 @@ signals:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QString title_;
+    std::function<std::string()> values_;
 };
 
 } // namespace patchlab::ui

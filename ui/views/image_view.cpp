@@ -126,6 +126,18 @@ void ImageView::setLayers(std::vector<Layer> layers) {
     }
 }
 
+std::vector<Figure> ImageView::figuresIn(QSize pane) const {
+    const QRect inView = viewport_.toPane(pane).inverted().mapRect(QRectF({}, pane)).toAlignedRect();
+    std::vector<Figure> all;
+    for (std::size_t index = 0; index < layers_.size(); ++index) {
+        if (const QRect part = inView & layers_[index].bounds(); !part.isEmpty()) {
+            all.push_back(figureOf(layers_[index], captionOf(index), part, marker_));
+            all.back().kind = result_ || index > 0 ? Figure::Kind::After : Figure::Kind::Before;
+        }
+    }
+    return all;
+}
+
 void ImageView::setCaption(const QString& caption) {
     caption_ = caption;
     setAccessibleName(caption);

@@ -9,7 +9,7 @@ namespace patchlab::ui {
 
 /// One image pane: layers from bottom to top, under a caption. Drag or arrow keys pan; the wheel zooms;
 /// Enter clicks the middle.
-class ImageView : public QWidget {
+class ImageView : public QWidget, public Printable {
     Q_OBJECT
 
 public:
@@ -29,10 +29,15 @@ public:
     /// none.
     void setTint(const QImage& tint, int side);
     void setAperture(const QRect& storedPixels);
+    void setResult() { result_ = true; }
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
     [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+    /// The part in view of each layer. The second of two, or one that is `setResult`, is the picture after denoising.
+    [[nodiscard]] std::vector<Figure> figures() const override { return figuresIn(paneSize()); }
+    /// The same for a pane of that many screen pixels.
+    [[nodiscard]] std::vector<Figure> figuresIn(QSize pane) const;
     [[nodiscard]] const QRect& marker() const { return marker_; }
     [[nodiscard]] const QImage& veil() const { return veil_; }
     [[nodiscard]] const QImage& tint() const { return tint_; }
@@ -64,6 +69,7 @@ protected:
 
     [[nodiscard]] virtual QBrush surround() const { return palette().alternateBase(); }
     [[nodiscard]] bool drawing() const { return viewport_.drawing(); }
+    [[nodiscard]] virtual QString captionOf(std::size_t /*layer*/) const { return caption_; }
     /// Draws over the layers and under the caption.
     virtual void paintOverlay(QPainter& /*painter*/) {}
     /// The part of the widget in which a layer shows.
@@ -95,6 +101,7 @@ private:
     QString placeholder_;
     QPointF lastPosition_;
     bool dragged_ = false;
+    bool result_ = false;
 };
 
 } // namespace patchlab::ui

@@ -1,6 +1,7 @@
 #include "ui/views/layer.h"
 
 #include "core/io/colour_tags.h"
+#include "ui/views/viewport.h"
 
 #include <QColorSpace>
 #include <QPainter>
@@ -109,6 +110,33 @@ QImage Layer::render(QSize size, const QTransform& fromStored) const {
     paintBytes(painter, spared.levels(), {spared.width(), spared.height()}, 0x2f8fe0, {0, 80});
     painter.end();
     return canvas;
+}
+
+Figure figureOf(const Layer& layer, const QString& title, const QRect& part, const QRect& marker, bool luma) {
+    constexpr double mostPixels = 1600;
+    const QTransform upright = uprightTransform(part.size(), layer.picture->image().info().orientation);
+    const double zoom = std::min(1.0, mostPixels / std::max(part.width(), part.height()));
+    const QTransform toPicture =
+        QTransform::fromTranslate(-part.x(), -part.y()) * upright * QTransform::fromScale(zoom, zoom);
+    const QSize size = toPicture.mapRect(part).size().expandedTo({1, 1});
+    return {title, size, Figure::Kind::Before, [=](QPainter& painter, const QRectF& place) {
+                QImage picture = layer.render(size, toPicture);
+                for (QRgb& pixel :
+                     std::span(reinterpret_cast<QRgb*>(picture.bits()), luma ? picture.sizeInBytes() / 4 : 0)) {
+                    const int level = qRound(0.299 * qRed(pixel) + 0.587 * qGreen(pixel) + 0.114 * qBlue(pixel));
+                    pixel = qRgba(level, level, level, qAlpha(pixel));
+                }
+                const double scale = place.width() / size.width();
+                painter.setRenderHint(QPainter::SmoothPixmapTransform, scale < 1);
+                painter.setRenderHint(QPainter::LosslessImageRendering);
+                painter.drawImage(place, picture);
+                if (marker.intersects(part)) {
+                    painter.setPen(QPen(QColor(0xffb000), 2));
+                    painter.drawRect((toPicture * QTransform(scale, 0, 0, scale, place.x(), place.y()))
+                                         .mapRect(QRectF(marker))
+                                         .adjusted(-1, -1, 1, 1));
+                }
+            }};
 }
 
 } // namespace patchlab::ui

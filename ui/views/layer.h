@@ -3,6 +3,7 @@
 #include "core/image/mask.h"
 #include "core/image/strength_map.h"
 #include "ui/model/picture.h"
+#include "ui/views/figure.h"
 
 #include <QImage>
 
@@ -30,5 +31,9 @@ struct Layer {
     /// An sRGB image of `size`, transparent where the layer is not.
     [[nodiscard]] QImage render(QSize size, const QTransform& fromStored) const;
 };
+
+/// The upright `part` of its stored pixels, with a frame around the `marker` unless that is empty.
+[[nodiscard]] Figure figureOf(const Layer& layer, const QString& title, const QRect& part, const QRect& marker = {},
+                              bool luma = false);
 
 } // namespace patchlab::ui

@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <array>
 #include <functional>
 
 namespace patchlab::ui {
@@ -17,9 +18,14 @@ public:
 
     void showError(const QString& text);
     void showWarning(const QString& text);
-    /// Adds a button that runs `accept`.
-    void showOffer(const QString& text, const QString& button, std::function<void()> accept);
+    struct Offer {
+        QString button;
+        std::function<void()> accept;
+    };
+    /// Adds a button for each.
+    void showOffer(const QString& text, const Offer& first, const Offer& second = {});
 
+    [[nodiscard]] bool isError() const { return error_ && !isHidden(); }
     /// Empty while hidden.
     [[nodiscard]] QString text() const { return isHidden() ? QString() : label_->text(); }
 
@@ -27,8 +33,9 @@ private:
     void showIn(QRgb background, const QString& text);
 
     QLabel* label_;
-    QPushButton* acceptButton_;
-    std::function<void()> accept_;
+    bool error_ = false;
+    std::array<QPushButton*, 2> buttons_;
+    std::array<Offer, 2> offers_;
 };
 
 } // namespace patchlab::ui

@@ -78,14 +78,19 @@ void paintHint(QPainter& painter, const QWidget& view, const QString& text) {
     painter.drawText(view.rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
 }
 
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame) {
-    QImage patch = patchImage(levels);
-    patch = patch.copy(frame * patch.height() % patch.width(), 0, patch.height(), patch.height());
-    if (painter.paintEngine()->type() != QPaintEngine::Raster) {
-        patch = patch.scaled(16 * patch.size()); // PDF and SVG viewers would blur so few pixels.
-    }
+void paintPixels(QPainter& painter, const QRectF& target, const QImage& pixels) {
+    constexpr int sharpEnough = 128; // PDF and SVG viewers would blur fewer.
+    const int zoom = painter.paintEngine()->type() == QPaintEngine::Raster
+                         ? 1
+                         : std::max(1, std::max(sharpEnough, qRound(2 * target.width())) / std::max(1, pixels.width()));
     painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
-    painter.drawImage(target, patch);
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    painter.drawImage(target, pixels.scaled(zoom * pixels.size()));
+}
+
+void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame) {
+    const QImage patch = patchImage(levels);
+    paintPixels(painter, target, patch.copy(frame * patch.height() % patch.width(), 0, patch.height(), patch.height()));
 }
 
 void paintHoverMark(QPainter& painter, const QRectF& atom) {
@@ -95,6 +100,27 @@ void paintHoverMark(QPainter& painter, const QRectF& atom) {
     painter.restore();
 }
 
+void paintChoiceMark(QPainter& painter, const QRectF& atom) {
+    painter.setPen(QPen(QColor(0xffb000), 3));
+    painter.drawRect(atom);
+}
+
+Figure figureOf(const Mosaic& mosaic, int chosen) {
+    constexpr int side = 396;
+    return {
+        mosaic.caption, {side, side}, Figure::Kind::Drawing, [mosaic, chosen](QPainter& painter, const QRectF& place) {
+            const bool raster = painter.paintEngine()->type() == QPaintEngine::Raster;
+            const double ratio = raster ? painter.device()->devicePixelRatioF() : 8;
+            const double spare = place.height() - MosaicGrid(mosaic, place, ratio).bounds().height();
+            const MosaicGrid grid(mosaic, place.translated(0, spare / 2), ratio);
+            painter.setRenderHint(QPainter::Antialiasing, false);
+            paintMosaic(painter, mosaic, grid);
+            if (chosen >= 0) {
+                paintChoiceMark(painter, grid.cellRect(chosen));
+            }
+        }};
+}
+
 void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame) {
     if (mosaic.cellCount() == 0) {
         return;
@@ -102,7 +128,10 @@ void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid
     painter.fillRect(grid.bounds(), QColor(0x20242a));
     for (int cell = 0; cell < mosaic.cellCount(); ++cell) {
         if (const int atom = mosaic.atomIn(cell); atom >= 0) {
-            const std::vector<std::uint8_t> levels = atomGreyLevels(mosaic.dictionary, atom, mosaic.negated);
+            std::vector<std::uint8_t> levels = atomGreyLevels(mosaic.dictionary, atom, mosaic.negated);
+            if (atom < std::ssize(mosaic.faint) && mosaic.faint[atom]) {
+                std::ranges::transform(levels, levels.begin(), [](int level) { return 104 + 3 * level / 16; });
+            }
             mosaic.curves ? paintAtomCurve(painter, grid.cellRect(cell), levels)
                           : paintPatch(painter, grid.cellRect(cell), levels, frame);
         }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/learning/learning.h"
-
-#include <QPainter>
+#include "ui/views/figure.h"
 
 namespace patchlab::ui {
 
@@ -18,6 +17,7 @@ struct Mosaic {
     std::vector<AtomChange> changes; ///< Their places are cells.
     bool curves = false;             ///< The atoms are no patches.
     int marked = -1;                 ///< The cell of the atom under the pointer, or of its partner.
+    std::vector<bool> faint;         ///< By atom; may be empty.
 
     [[nodiscard]] int cellCount() const {
         return cells.empty() ? dictionary.atomCount() : static_cast<int>(cells.size());
@@ -55,10 +55,15 @@ private:
 /// Tells what a view will show, in its middle, while it has nothing.
 void paintHint(QPainter& painter, const QWidget& view, const QString& text);
 
-/// Draws a patch without smoothing. Of one that spans frames, it draws the given one.
+/// Without smoothing.
+void paintPixels(QPainter& painter, const QRectF& target, const QImage& pixels);
+/// Draws a patch so. Of one that spans frames, it draws the given one.
 void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame = middleFrame);
 /// The frame around the atom under the pointer, wherever that is drawn.
 void paintHoverMark(QPainter& painter, const QRectF& atom);
 void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame = middleFrame);
+void paintChoiceMark(QPainter& painter, const QRectF& atom);
+/// With the mark on the `chosen` cell, unless that is −1.
+[[nodiscard]] Figure figureOf(const Mosaic& mosaic, int chosen = -1);
 
 } // namespace patchlab::ui

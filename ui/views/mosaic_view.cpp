@@ -89,9 +89,19 @@ void MosaicView::paintEvent(QPaintEvent* /*event*/) {
         }
     }
     if (const int cell = chosenCell(); cell >= 0) {
-        painter.setPen(QPen(QColor(0xffb000), 3));
-        painter.drawRect(gridOf(choice_.mosaic).cellRect(cell));
+        paintChoiceMark(painter, gridOf(choice_.mosaic).cellRect(cell));
     }
+}
+
+std::vector<Figure> MosaicView::figures() const {
+    std::vector<Figure> all;
+    for (int index = 0; const Mosaic& mosaic : mosaics_) {
+        if (const bool chosen = index++ == choice_.mosaic; mosaic.cellCount() > 0) {
+            all.push_back(figureOf(mosaic, chosen ? chosenCell() : -1));
+            all.back().title = mosaics_.size() > 1 ? mosaic.caption : tr("Atoms");
+        }
+    }
+    return all;
 }
 
 void MosaicView::choose(int mosaic, int cell) {

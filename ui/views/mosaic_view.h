@@ -8,7 +8,7 @@
 namespace patchlab::ui {
 
 /// One or more mosaics side by side, each under its caption. An atom is chosen by click or arrow keys.
-class MosaicView : public QWidget {
+class MosaicView : public QWidget, public Printable {
     Q_OBJECT
 
 public:
@@ -23,6 +23,7 @@ public:
     void setChoice(Choice choice);
 
     [[nodiscard]] const std::vector<Mosaic>& mosaics() const { return mosaics_; }
+    [[nodiscard]] std::vector<Figure> figures() const override;
     [[nodiscard]] MosaicGrid gridOf(int mosaic) const;
     [[nodiscard]] QSize minimumSizeHint() const override { return {120, 120}; }
 

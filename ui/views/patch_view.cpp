@@ -45,16 +45,7 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
         paintHint(painter, *this, tr("After a run, click the image to see how a patch is built from atoms."));
         return;
     }
-    const bool roomy = height() >= 13 * fontMetrics().height();
-    QRectF row(0, 0, width(), height() / (roomy ? 3.0 : 2.0));
-    for (const auto& [coder, title, fits] : {std::tuple(Coder::Omp, tr("OMP"), &story_->pursuit),
-                                             {Coder::Thresholding, tr("Thresholding"), &story_->thresholding},
-                                             {Coder::Lasso, tr("LASSO"), &story_->lasso}}) {
-        if (roomy || coder == Coder::Omp || coder == rival_) {
-            paintFit(painter, row, title, fits->at(steps_));
-            row.translate(0, row.height());
-        }
-    }
+    places_ = draw(painter, size(), palette());
     for (const auto& [place, atom] : places_) {
         if (atom == hovered_) {
             paintHoverMark(painter, place);
@@ -62,13 +53,38 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
+std::vector<Figure> PatchView::figures() const {
+    const auto paint = [this](QPainter& painter, QSize room, const QPalette& colours) { draw(painter, room, colours); };
+    return story_ ? std::vector{chartFigure(tr("One patch"), {700, rival_ == Coder::Omp ? 130 : 330}, paint)}
+                  : std::vector<Figure>();
+}
+
+PatchView::Places PatchView::draw(QPainter& painter, QSize room, const QPalette& colours) const {
+    const bool alone = rival_ == Coder::Omp;
+    const bool roomy = !alone && room.height() >= 13 * painter.fontMetrics().height();
+    QRectF row(0, 0, room.width(), room.height() / (alone ? 1.0 : roomy ? 3.0 : 2.0));
+    Places places;
+    painter.setPen(colours.color(QPalette::Text));
+    for (const auto& [coder, title, fits] : {std::tuple(Coder::Omp, tr("OMP"), &story_->pursuit),
+                                             {Coder::Thresholding, tr("Thresholding"), &story_->thresholding},
+                                             {Coder::Lasso, tr("LASSO"), &story_->lasso}}) {
+        if (roomy || coder == Coder::Omp || coder == rival_) {
+            paintFit(painter, row, alone ? QString() : title, fits->at(steps_), places);
+            row.translate(0, row.height());
+        }
+    }
+    return places;
+}
+
 /// Reads "patch = atom + atom + … + residual", and then shows the sum without the residual.
-void PatchView::paintFit(QPainter& painter, const QRectF& row, const QString& title, const PatchFit& fit) {
-    const double line = fontMetrics().height();
-    const double titleWidth = fontMetrics().horizontalAdvance(tr("Thresholding")) + line / 2;
-    const double pitch = std::min((row.width() - titleWidth) / (std::max(steps_, 3) + 3), row.height() + 2 * line);
-    const double side = std::floor(std::min(pitch - 0.9 * line, row.height() - line - 3));
-    painter.setPen(palette().color(QPalette::Text));
+void PatchView::paintFit(QPainter& painter, const QRectF& area, const QString& title, const PatchFit& fit,
+                         Places& places) const {
+    const double line = painter.fontMetrics().height();
+    const double titleWidth =
+        title.isEmpty() ? line : painter.fontMetrics().horizontalAdvance(tr("Thresholding")) + line / 2;
+    const double pitch = std::min((area.width() - titleWidth) / (std::max(steps_, 3) + 3), area.height() + 2 * line);
+    const double side = std::floor(std::min(pitch - 0.9 * line, area.height() - line - 3));
+    const QRectF row = area.adjusted(0, (area.height() - line - 3 - side) / 2, 0, 0);
     painter.drawText(QRectF(row.topLeft(), QSizeF(titleWidth, side)), Qt::AlignVCenter | Qt::TextDontClip, title);
 
     double centre = titleWidth + pitch / 2;
@@ -80,11 +96,11 @@ void PatchView::paintFit(QPainter& painter, const QRectF& row, const QString& ti
         centre += pitch;
         return place;
     };
-    add({}, signedGreyLevels(story_->patch, story_->extent), tr("patch − %1").arg(story_->mean, 0, 'g', 3));
+    add({}, signedGreyLevels(story_->patch, story_->extent), pitch > 6 * line ? tr("patch − mean") : tr("patch"));
     for (std::size_t i = 0; i < fit.atoms.size(); ++i) {
-        places_.emplace_back(add(i == 0 ? "=" : "+", signedGreyLevels(dictionary_.atom(fit.atoms[i])),
-                                 QString::number(fit.coefficients[i], 'f', 2).replace('-', "−")),
-                             fit.atoms[i]);
+        places.emplace_back(add(i == 0 ? "=" : "+", signedGreyLevels(dictionary_.atom(fit.atoms[i])),
+                                QString::number(fit.coefficients[i], 'f', 2).replace('-', "−")),
+                            fit.atoms[i]);
     }
     add(fit.atoms.empty() ? "=" : "+", signedGreyLevels(fit.residual, story_->extent),
         (pitch > 4 * line ? tr("%1% left") : tr("%1%")).arg(qRound(100 * fit.error)));

@@ -2,16 +2,19 @@
 
 #include "core/sparse/decay.h"
 #include "core/sparse/inspection.h"
+#include "ui/views/figure.h"
 
 #include <QWidget>
 
 namespace patchlab::ui {
 
-/// One patch as a sum of atoms, by OMP and by a rival. Where there is room, by both rivals.
-class PatchView : public QWidget {
+/// One patch as a sum of atoms, by OMP and by a rival, unless that is OMP too. Where there is room, by both rivals.
+class PatchView : public QWidget, public Printable {
     Q_OBJECT
 
 public:
+    using Places = std::vector<std::pair<QRectF, int>>;
+
     PatchView() { setMouseTracking(true); }
 
     void setStory(std::optional<PatchStory> story, Dictionary dictionary);
@@ -20,11 +23,12 @@ public:
     void setHovered(int atom);
 
     [[nodiscard]] const std::optional<PatchStory>& story() const { return story_; }
+    [[nodiscard]] std::vector<Figure> figures() const override;
     [[nodiscard]] int steps() const { return steps_; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {300, 6 * fontMetrics().height()}; }
 
     /// Of each atom that was drawn last.
-    [[nodiscard]] const std::vector<std::pair<QRectF, int>>& places() const { return places_; }
+    [[nodiscard]] const Places& places() const { return places_; }
 
 signals:
     /// −1 for none.
@@ -36,14 +40,16 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void paintFit(QPainter& painter, const QRectF& row, const QString& title, const PatchFit& fit);
+    Places draw(QPainter& painter, QSize room, const QPalette& colours) const;
+    void paintFit(QPainter& painter, const QRectF& area, const QString& title, const PatchFit& fit,
+                  Places& places) const;
 
     std::optional<PatchStory> story_;
     Dictionary dictionary_;
     int steps_ = 0;
     Coder rival_ = Coder::Thresholding;
     int hovered_ = -1;
-    std::vector<std::pair<QRectF, int>> places_;
+    Places places_;
 };
 
 } // namespace patchlab::ui

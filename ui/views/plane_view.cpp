@@ -44,22 +44,21 @@ void PlaneView::setSummed(double share) {
     update();
 }
 
-double PlaneView::radius() const {
-    return std::min(width(), height()) / 2.0 - 1.6 * fontMetrics().height();
-}
+PlaneView::Circle::Circle(const QRectF& area, const QFontMetrics& metrics)
+    : centre(area.center()), radius(std::min(area.width(), area.height()) / 2 - 1.6 * metrics.height()) {}
 
 QPointF PlaneView::toWidget(std::span<const float> point) const {
-    return QRectF(rect()).center() + radius() * QPointF(point[0], -point[1]);
+    return Circle(rect(), fontMetrics()).at(point);
 }
 
-void PlaneView::paintSignals(QPainter& painter, int atom) const {
+void PlaneView::paintSignals(QPainter& painter, const Circle& circle, int atom, const QPalette& colours) const {
     const AtomUpdate& terms = step_.updates[atom];
-    const double dot = std::max(2.5, radius() / 75) * (atom == active_ ? 1.4 : 1);
+    const double dot = std::max(2.5, circle.radius / 75) * (atom == active_ ? 1.4 : 1);
     for (int n = 0; const UpdateTerm& term : terms.examples) {
-        const QPointF place = toWidget(term.signal);
+        const QPointF place = circle.at(term.signal);
         const bool added = n++ < summed_ * static_cast<double>(terms.choosers);
-        painter.setPen(added ? QPen(QColor(planeResidualColour), 1.5) : QPen(palette().color(QPalette::Mid)));
-        painter.drawLine(place, place - toWidget(term.residual) + QRectF(rect()).center());
+        painter.setPen(added ? QPen(QColor(planeResidualColour), 1.5) : QPen(colours.color(QPalette::Mid)));
+        painter.drawLine(place, place - circle.at(term.residual) + circle.centre);
         painter.setPen(Qt::NoPen);
         painter.setBrush(seriesColour(atom));
         painter.drawEllipse(place, dot, dot);
@@ -67,16 +66,16 @@ void PlaneView::paintSignals(QPainter& painter, int atom) const {
 }
 
 /// The sum is drawn in units of the atom's own part, so it starts at the arrow's tip.
-void PlaneView::paintAtom(QPainter& painter, int atom) const {
+void PlaneView::paintAtom(QPainter& painter, const Circle& circle, int atom) const {
     const AtomUpdate& terms = step_.updates[atom];
-    const QPointF origin = QRectF(rect()).center();
-    const QPointF tip = toWidget(terms.before);
-    const double weight = std::max(3.0, radius() / 70);
+    const QPointF origin = circle.centre;
+    const QPointF tip = circle.at(terms.before);
+    const double weight = std::max(3.0, circle.radius / 70);
     painter.setPen(QPen(seriesColour(atom), 1, Qt::DotLine));
     painter.drawLine(origin, 2 * origin - tip);
     paintArrow(painter, {origin, tip},
                QPen(seriesColour(atom), weight * (atom == active_ ? 1.5 : 1), Qt::SolidLine, Qt::RoundCap));
-    painter.drawText(QRectF(tip + (tip - origin) * (0.9 * fontMetrics().height() / radius()), QSizeF()),
+    painter.drawText(QRectF(tip + (tip - origin) * (0.9 * painter.fontMetrics().height() / circle.radius), QSizeF()),
                      Qt::AlignCenter | Qt::TextDontClip, QString("ψ") + QChar(0x2081 + atom));
     if (summed_ == 0 || terms.choosers == 0) {
         return;
@@ -86,7 +85,7 @@ void PlaneView::paintAtom(QPainter& painter, int atom) const {
     for (int n = 0; const UpdateTerm& term : terms.examples) {
         own += std::abs(term.correlation);
         if (n++ < summed_ * static_cast<double>(terms.choosers)) {
-            sum += std::copysign(1, term.correlation) * (toWidget(term.residual) - origin);
+            sum += std::copysign(1, term.correlation) * (circle.at(term.residual) - origin);
         }
     }
     paintArrow(painter, {tip, tip + sum / own}, QPen(QColor(planeResidualColour), 0.8 * weight));
@@ -94,16 +93,28 @@ void PlaneView::paintAtom(QPainter& painter, int atom) const {
     painter.drawLine(origin, tip + sum / own);
 }
 
+void PlaneView::draw(QPainter& painter, const QRectF& area, const QPalette& colours) const {
+    const Circle circle(area, painter.fontMetrics());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(colours.color(QPalette::Mid));
+    painter.drawEllipse(circle.centre, circle.radius, circle.radius);
+    for (int atom = 0; atom < std::ssize(step_.updates); ++atom) {
+        paintSignals(painter, circle, atom, colours);
+    }
+    for (int atom = 0; atom < std::ssize(step_.updates); ++atom) {
+        paintAtom(painter, circle, atom);
+    }
+}
+
 void PlaneView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(palette().color(QPalette::Mid));
-    painter.drawEllipse(QRectF(rect()).center(), radius(), radius());
-    for (const auto paint : {&PlaneView::paintSignals, &PlaneView::paintAtom}) {
-        for (int atom = 0; atom < std::ssize(step_.updates); ++atom) {
-            (this->*paint)(painter, atom);
-        }
-    }
+    draw(painter, rect(), palette());
+}
+
+std::vector<Figure> PlaneView::figures() const {
+    return {{tr("The plane"), {460, 460}, Figure::Kind::Drawing, [this](QPainter& painter, const QRectF& place) {
+                 draw(painter, place, paletteOf(Theme::Light));
+             }}};
 }
 
 int PlaneView::atomNear(QPointF position) const {

@@ -4,13 +4,13 @@
 #include <QCategoryAxis>
 #include <QChart>
 #include <QGraphicsLayout>
-#include <QLegendMarker>
 #include <QLineSeries>
 #include <QLogValueAxis>
 #include <QScatterSeries>
 #include <QValueAxis>
 
 #include <cmath>
+#include <ranges>
 
 namespace patchlab::ui {
 namespace {
@@ -118,7 +118,53 @@ void addAxis(QChart& chart, QAbstractAxis* axis, Qt::Alignment side, const QStri
     chart.addAxis(axis, side);
 }
 
+QPen penOf(const Curve& curve, const QPalette& palette, const QFont& font) {
+    return {curve.colour.isValid() ? curve.colour : palette.color(QPalette::PlaceholderText),
+            QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap};
+}
+
+/// Each named curve with the place of its entry, in centred lines.
+std::vector<std::pair<const Curve*, QRect>> legendEntries(const Plot& plot, const QFontMetrics& metrics, int width) {
+    const int line = metrics.height();
+    std::vector<std::pair<const Curve*, QRect>> entries;
+    for (QPoint next; const Curve& curve : plot.curves) {
+        if (!curve.name.isEmpty()) {
+            const QSize size(std::min(width, metrics.horizontalAdvance(curve.name) + 5 * line / 2), line);
+            next = next.x() + size.width() > width ? QPoint(0, next.y() + line) : next;
+            entries.emplace_back(&curve, QRect(next, size));
+            next.rx() += size.width();
+        }
+    }
+    for (int shift = 0, top = -1; auto& [curve, place] : std::views::reverse(entries)) {
+        shift = std::exchange(top, place.top()) != place.top() ? (width - place.right()) / 2 : shift;
+        place.translate(shift, 0);
+    }
+    return entries;
+}
+
 } // namespace
+
+int legendHeight(const Plot& plot, const QFontMetrics& metrics, int width) {
+    const auto entries = legendEntries(plot, metrics, width);
+    return entries.empty() ? 0 : entries.back().second.bottom() + 2;
+}
+
+void paintLegend(QPainter& painter, const Plot& plot, int width, const QPalette& palette) {
+    const int line = painter.fontMetrics().height();
+    for (const auto& [curve, place] : legendEntries(plot, painter.fontMetrics(), width)) {
+        painter.setPen(penOf(*curve, palette, painter.font()));
+        painter.drawLine(
+            QLineF(place.left(), place.center().y() + 1, place.left() + 1.5 * line, place.center().y() + 1));
+        painter.setPen(palette.color(QPalette::Text));
+        painter.drawText(place.adjusted(9 * line / 5, 0, 0, 0), Qt::AlignVCenter, curve->name);
+    }
+}
+
+void paintMarker(QPainter& painter, QChart& chart, double x, const QPalette& palette) {
+    const double across = chart.mapToPosition({x, 1}).x();
+    painter.setPen(palette.color(QPalette::PlaceholderText));
+    painter.drawLine(QLineF(across, chart.plotArea().top(), across, chart.plotArea().bottom()));
+}
 
 void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const QFont& font) {
     chart.removeAllSeries();
@@ -129,10 +175,7 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
     chart.setBackgroundVisible(false);
     chart.setMargins({0, 0, 6, 0});
     chart.layout()->setContentsMargins(0, 0, 0, 0);
-    chart.legend()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart.legend()->setFont(font);
-    chart.legend()->setLabelBrush(palette.text());
-    chart.legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+    chart.legend()->hide();
     if (plot.curves.empty()) {
         return;
     }
@@ -142,34 +185,31 @@ void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const Q
     QAbstractAxis* up = verticalAxis(plot, extent);
     addAxis(chart, across, Qt::AlignBottom, plot.xLabel, palette, font);
     addAxis(chart, up, Qt::AlignLeft, plot.yLabel, palette, font);
-    const auto add = [&](QAbstractSeries* series, const QString& name) {
-        series->setName(name.toHtmlEscaped());
+    const auto add = [&](QAbstractSeries* series) {
         chart.addSeries(series);
         series->attachAxis(across);
         series->attachAxis(up);
-        chart.legend()->markers(series).first()->setVisible(!name.isEmpty());
     };
     for (const Curve& curve : plot.curves) {
-        const QColor colour = curve.colour.isValid() ? curve.colour : palette.color(QPalette::PlaceholderText);
+        const QColor colour = penOf(curve, palette, font).color();
         if (!curve.lowest.empty()) {
             auto* band = new QAreaSeries;
             band->setUpperSeries(lineThrough(plot, curve, curve.highest, band));
             band->setLowerSeries(lineThrough(plot, curve, curve.lowest, band));
             band->setPen(Qt::NoPen);
             band->setBrush(QColor(colour.red(), colour.green(), colour.blue(), 56));
-            add(band, {});
+            add(band);
         }
         QLineSeries* line = lineThrough(plot, curve, curve.values, nullptr);
-        line->setPen(
-            QPen(colour, QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
-        add(line, curve.name);
+        line->setPen(penOf(curve, palette, font));
+        add(line);
         if (!curve.dots.isEmpty()) {
             auto* dots = new QScatterSeries;
             dots->replace(curve.dots);
             dots->setBrush(colour);
             dots->setPen(QPen(palette.color(QPalette::Base)));
             dots->setMarkerSize(QFontMetricsF(font).height() / 2);
-            add(dots, {});
+            add(dots);
         }
     }
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QColor>
-#include <QFont>
+#include "ui/views/figure.h"
+
 #include <QPalette>
-#include <QPointF>
 
 #include <vector>
 
@@ -33,6 +32,7 @@ struct Plot {
     std::vector<Curve> curves;
     QStringList ticks; ///< Names for the evenly spaced values, in place of their numbers.
     bool fromZero = true;
+    QString reading; ///< One plain line that says what it shows here.
 
     [[nodiscard]] double xAt(int index) const { return firstX + index * stepX; }
     [[nodiscard]] double xAt(const Curve& curve, int index) const {
@@ -40,7 +40,13 @@ struct Plot {
     }
 };
 
-/// Replaces all that the chart shows.
+/// Replaces all that the chart shows. That has no legend, since Qt's cuts names short where this one takes more lines.
 void fillChart(QChart& chart, const Plot& plot, const QPalette& palette, const QFont& font);
+[[nodiscard]] int legendHeight(const Plot& plot, const QFontMetrics& metrics, int width);
+void paintLegend(QPainter& painter, const Plot& plot, int width, const QPalette& palette);
+/// A vertical line at `x`.
+void paintMarker(QPainter& painter, QChart& chart, double x, const QPalette& palette);
+
+[[nodiscard]] Figure figureOf(const Plot& plot, std::optional<double> marker = {});
 
 } // namespace patchlab::ui

@@ -25,7 +25,36 @@ void PlotView::setMarker(std::optional<double> x) {
 void PlotView::refill() {
     setBackgroundBrush(palette().base());
     fillChart(*chart(), plot_, palette(), font());
+    makeRoomForWords();
+    setAccessibleDescription(plot_.reading);
     viewport()->update();
+}
+
+void PlotView::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    viewport()->update();
+}
+
+std::vector<Figure> PlotView::figures() const {
+    const bool atTheEnd =
+        plot_.curves.empty() || marker_ >= plot_.xAt(static_cast<int>(plot_.curves.front().values.size()) - 1);
+    return plot_.curves.empty() ? std::vector<Figure>()
+                                : std::vector{figureOf(plot_, atTheEnd ? std::nullopt : marker_)};
+}
+
+QRect PlotView::readingPlace() const {
+    const QRect text = fontMetrics().boundingRect(rect(), Qt::TextWordWrap, plot_.reading);
+    const int lines = plot_.reading.isEmpty() ? 0 : text.height();
+    return {0, height() - lines, width(), lines};
+}
+
+void PlotView::makeRoomForWords() {
+    chart()->setMargins({0, legendHeight(plot_, fontMetrics(), width()), 6, readingPlace().height()});
+}
+
+void PlotView::resizeEvent(QResizeEvent* event) {
+    QChartView::resizeEvent(event);
+    makeRoomForWords();
 }
 
 void PlotView::changeEvent(QEvent* event) {
@@ -56,14 +85,17 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void PlotView::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
+    painter->setFont(font());
     if (plot_.curves.empty()) {
-        painter->setFont(font());
         painter->setPen(palette().color(QPalette::PlaceholderText));
         painter->drawText(sceneRect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
-    } else if (marker_) {
-        const double x = chart()->mapToPosition({*marker_, 1}).x();
-        painter->setPen(palette().color(QPalette::PlaceholderText));
-        painter->drawLine(QLineF(x, chart()->plotArea().top(), x, chart()->plotArea().bottom()));
+        return;
+    }
+    paintLegend(*painter, plot_, width(), palette());
+    painter->setPen(palette().color(QPalette::Text));
+    painter->drawText(readingPlace(), Qt::TextWordWrap, plot_.reading);
+    if (marker_) {
+        paintMarker(*painter, *chart(), *marker_, palette());
     }
 }
 

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] double boundary() const;
 
 protected:
+    [[nodiscard]] QString captionOf(std::size_t layer) const override { return layer == 0 ? before_ : after_; }
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -23,6 +23,9 @@ QList<QPolygonF> shapesOf(Symbol symbol) {
         return {bar(4, 3), bar(9, 3)};
     case Symbol::Forward:
         return {bar(2.5, 2), triangle(6, 14)};
+    case Symbol::Export:
+        return {QPolygonF({{7, 2}, {9, 2}, {9, 7}, {12, 7}, {8, 11}, {4, 7}, {7, 7}}),
+                QPolygonF(QRectF(3, 12, 10, 1.6))};
     case Symbol::Enlarge:
         break;
     }

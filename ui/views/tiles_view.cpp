@@ -11,18 +11,25 @@ void TilesView::setTiles(std::vector<Tile> tiles) {
 
 void TilesView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    if (tiles_.empty()) {
-        paintHint(painter, *this, hint_);
-        return;
-    }
-    const int labelHeight = 2 * fontMetrics().height() + 4;
-    const int pitch = width() / static_cast<int>(tiles_.size());
-    painter.setPen(palette().color(QPalette::Text));
+    tiles_.empty() ? paintHint(painter, *this, hint_) : draw(painter, size(), palette());
+}
+
+std::vector<Figure> TilesView::figures() const {
+    const auto count = static_cast<int>(tiles_.size());
+    const QSize size(std::min(640, 300 * count), std::min(300, 640 / std::max(1, count)) + 44);
+    return count == 0 ? std::vector<Figure>()
+                      : std::vector{chartFigure({}, size, std::bind_front(&TilesView::draw, this))};
+}
+
+void TilesView::draw(QPainter& painter, QSize room, const QPalette& colours) const {
+    const int labelHeight = 2 * painter.fontMetrics().height() + 4;
+    const int pitch = room.width() / static_cast<int>(tiles_.size());
+    painter.setPen(colours.color(QPalette::Text));
     for (int index = 0; index < std::ssize(tiles_); ++index) {
         const Tile& tile = tiles_[index];
-        const QSize size = tile.picture.size().scaled(pitch - 10, height() - labelHeight, Qt::KeepAspectRatio);
-        const int top = (height() - labelHeight - size.height()) / 2;
-        painter.drawImage(QRect({index * pitch + (pitch - size.width()) / 2, top}, size), tile.picture);
+        const QSize size = tile.picture.size().scaled(pitch - 10, room.height() - labelHeight, Qt::KeepAspectRatio);
+        const int top = (room.height() - labelHeight - size.height()) / 2;
+        paintPixels(painter, QRect({index * pitch + (pitch - size.width()) / 2, top}, size), tile.picture);
         painter.drawText(QRect(index * pitch, top + size.height() + 3, pitch, labelHeight), Qt::AlignHCenter,
                          tile.label);
     }

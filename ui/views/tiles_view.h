@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/views/figure.h"
+
 #include <QImage>
 #include <QWidget>
 
@@ -8,7 +10,7 @@
 namespace patchlab::ui {
 
 /// A row of small pictures, magnified without smoothing, each above its label.
-class TilesView : public QWidget {
+class TilesView : public QWidget, public Printable {
     Q_OBJECT
 
 public:
@@ -20,6 +22,7 @@ public:
     explicit TilesView(QString hint) : hint_(std::move(hint)) {}
 
     void setTiles(std::vector<Tile> tiles);
+    [[nodiscard]] std::vector<Figure> figures() const override;
     [[nodiscard]] const std::vector<Tile>& tiles() const { return tiles_; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {200, 6 * fontMetrics().height()}; }
 
@@ -27,6 +30,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void draw(QPainter& painter, QSize room, const QPalette& colours) const;
+
     QString hint_;
     std::vector<Tile> tiles_;
 };

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/learning/update.h"
+#include "ui/views/figure.h"
 
 #include <QWidget>
 
 namespace patchlab::ui {
 
-/// One atom's line of Table I, in pictures and with its numbers.
-class UpdateView : public QWidget {
+/// One atom's update, in pictures and with its numbers.
+class UpdateView : public QWidget, public Printable {
     Q_OBJECT
 
 public:
@@ -17,6 +18,7 @@ public:
     void setMarked(bool marked);
 
     [[nodiscard]] const AtomUpdate* terms() const { return terms_.get(); }
+    [[nodiscard]] std::vector<Figure> figures() const override;
     [[nodiscard]] const QString& hint() const { return hint_; }
     [[nodiscard]] QSize minimumSizeHint() const override { return {300, 6 * fontMetrics().height()}; }
 

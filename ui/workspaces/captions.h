@@ -17,6 +17,19 @@ namespace patchlab::ui {
     return count == 1 ? QObject::tr("1 atom") : QObject::tr("%1 atoms").arg(count);
 }
 
+[[nodiscard]] inline QString percentText(double share) {
+    return QObject::tr("%1%").arg(qRound(100 * share));
+}
+
+/// Stands for a number that is not known yet.
+[[nodiscard]] inline QString unknownNumber() {
+    return "…";
+}
+
+[[nodiscard]] inline QString decibelsText(const std::optional<Quality>& quality) {
+    return quality ? QObject::tr("%1\u00a0dB").arg(quality->psnr, 0, 'f', 2) : unknownNumber();
+}
+
 /// For `Layer::removed`.
 [[nodiscard]] inline QString removedCaption(double deviation) {
     return QObject::tr("Removed  white is +%1").arg(3 * deviation, 0, 'g', 3);

@@ -1,5 +1,6 @@
 #include "ui/workspaces/timeline_bar.h"
 
+#include "ui/views/panel.h"
 #include "ui/views/symbols.h"
 
 namespace patchlab::ui {
@@ -14,8 +15,12 @@ TimelineBar::TimelineBar(Playback& timeline, const std::function<bool()>& needsR
                                       tr("Goes one iteration on (Ctrl+Right). From the end it goes to the start. With "
                                          "new settings it starts a run, and waits at its first atoms."));
     QToolButton* slow = toggleButton("slow", tr("Slow"), tr("Plays every iteration, slowly enough to talk about."));
+    asPart(this, tr("The timeline"))->setObjectName("timelineBar");
+    asPart(slider_, tr("Iteration"));
+    asPart(play_, tr("Play"))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    asPart(forward, tr("Step"))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 2, 0, 0);
+    row->setContentsMargins(3, 4, 3, 3);
     for (const auto& [button, symbol, keys] : {std::tuple(rewind, Symbol::Rewind, "Ctrl+Home"),
                                                {back, Symbol::Back, "Ctrl+Left"},
                                                {play_, Symbol::Play, "Ctrl+Space"},
@@ -59,6 +64,8 @@ void TimelineBar::refresh() {
     slider_->setValue(timeline_.position());
     slider_->setEnabled(timeline_.length() > 0);
     play_->setIcon(iconOf(timeline_.playing() ? Symbol::Pause : Symbol::Play));
+    play_->setMinimumWidth(play_->iconSize().width() + fontMetrics().horizontalAdvance(tr("Pause") + "   ") + 12);
+    play_->setText(timeline_.playing() ? tr("Pause") : tr("Play"));
     const QString text = tr("iteration %1 of %2");
     position_->setText(text.arg(timeline_.position()).arg(timeline_.length()));
     // A label that changed its width would make the slider shake under the pointer.

@@ -2,12 +2,13 @@
 
 #include "core/io/image_pages.h"
 #include "ui/model/paths.h"
-#include "ui/views/figure.h"
 #include "ui/views/panel.h"
+#include "ui/views/ring.h"
 #include "ui/workspaces/file_dialogs.h"
 
 #include <QFileInfo>
 
+#include <ranges>
 #include <utility>
 
 namespace patchlab::ui {
@@ -23,40 +24,108 @@ void Workspace::setContents(QWidget* sidebar, QWidget* panels, QWidget* footer) 
     }
     grid->setRowStretch(0, 1);
     grid->setColumnStretch(1, 1);
+    sidebar_ = sidebar;
+    footer_ = footer;
+    ring_ = new Ring(this);
     for (Panel* panel : panels->findChildren<Panel*>()) {
-        connect(panel, &Panel::enlarged, this,
-                [this, panel, sidebar](bool alone) { enlarge(alone ? panel : nullptr, sidebar); });
+        connect(panel, &Panel::enlarged, this, [this, panel](bool alone) {
+            alone ? showOnly({panel->objectName(), "timelineBar"}, false) : showOnly(focus_.panels, !focus_.bare);
+        });
+        connect(panel, &Panel::exportWanted, this,
+                [this, panel] { offerFigures(panel->objectName(), [panel] { return panel->figures(); }); });
     }
 }
 
-void Workspace::enlargePanel(const QString& name) {
+void Workspace::setFocusOn(const Focus& focus) {
+    focus_ = focus;
     for (Panel* panel : findChildren<Panel*>()) {
         panel->setEnlarged(false);
+        panel->setBare(focus.bare);
     }
-    if (auto* panel = findChild<Panel*>(name); !name.isEmpty() && panel != nullptr) {
-        panel->setEnlarged(true);
-    }
-}
-
-void Workspace::enlarge(Panel* panel, QWidget* sidebar) {
-    enlarged_ = panel != nullptr ? panel->objectName() : QString();
-    for (QWidget* hidden : std::exchange(hiddenByEnlarging_, {})) {
-        hidden->show();
-    }
-    if (panel == nullptr) {
-        return;
-    }
-    hiddenByEnlarging_ << sidebar;
-    for (QWidget* part = panel; auto* splitter = qobject_cast<QSplitter*>(part->parentWidget()); part = splitter) {
-        for (int index = 0; index < splitter->count(); ++index) {
-            if (QWidget* other = splitter->widget(index); other != part && !other->isHidden()) {
-                hiddenByEnlarging_ << other;
-            }
+    for (QWidget* part : findChildren<QWidget*>()) {
+        if (part->property(toolProperty).toBool()) {
+            part->setVisible(!focus.bare);
         }
     }
-    for (QWidget* hidden : hiddenByEnlarging_) {
-        hidden->hide();
+    showOnly(focus.panels, !focus.bare);
+    ring_->surround(focus.pointsAt.isEmpty() ? nullptr : findChild<QWidget*>(focus.pointsAt));
+}
+
+void Workspace::showOnly(const QStringList& panels, bool withSidebar) {
+    std::ranges::for_each(std::exchange(hiddenByFocus_, {}), &QWidget::show);
+    // Hiding and turning lose a splitter's proportions.
+    const QList<QSplitter*> splitters = findChildren<QSplitter*>();
+    for (const auto& [splitter, state] : std::exchange(usualSplits_, {})) {
+        splitter->restoreState(state);
     }
+    for (QSplitter* splitter : panels.isEmpty() ? QList<QSplitter*>() : splitters) {
+        usualSplits_.emplace_back(splitter, splitter->saveState());
+    }
+    const auto hideIf = [this](bool unwanted, QWidget* part) {
+        if (unwanted && !part->isHidden()) {
+            part->hide();
+            hiddenByFocus_ << part;
+        }
+    };
+    const auto isLeftOut = [&](const QWidget* part) {
+        return !panels.isEmpty() && !panels.contains(part->objectName());
+    };
+    hideIf(!withSidebar, sidebar_);
+    if (footer_ != nullptr) {
+        hideIf(isLeftOut(footer_), footer_);
+    }
+    for (QSplitter* splitter : std::views::reverse(splitters)) {
+        bool empty = true;
+        for (int index = 0; index < splitter->count(); ++index) {
+            QWidget* part = splitter->widget(index);
+            hideIf(qobject_cast<Panel*>(part) != nullptr && isLeftOut(part), part);
+            empty = empty && part->isHidden();
+        }
+        hideIf(empty && splitter->isVisibleTo(this), splitter);
+    }
+    for (QSplitter* splitter : splitters) {
+        if (const auto* outer = qobject_cast<QSplitter*>(splitter->parentWidget());
+            splitter->property(turnsProperty).toBool()) {
+            const bool alone = outer->widget(1 - outer->indexOf(splitter))->isHidden();
+            splitter->setOrientation(alone ? Qt::Horizontal : Qt::Vertical);
+        }
+    }
+    emit refocused();
+}
+
+QWidgetList Workspace::parts() const {
+    QWidgetList all = findChildren<QWidget*>();
+    all.removeIf(
+        [this](const QWidget* part) { return !part->property(partProperty).isValid() || !part->isVisibleTo(this); });
+    std::ranges::stable_sort(all, {}, [this](const QWidget* part) {
+        const QPoint corner = part->mapTo(this, QPoint());
+        return std::pair(corner.y(), corner.x());
+    });
+    return all;
+}
+
+std::vector<Figure> Workspace::figures() const {
+    std::vector<Figure> all;
+    for (const QWidget* part : parts()) {
+        if (const auto* panel = qobject_cast<const Panel*>(part)) {
+            std::ranges::move(panel->figures(), std::back_inserter(all));
+        }
+    }
+    return all;
+}
+
+void Workspace::offerFigures(const QString& tag, const std::function<std::vector<Figure>()>& draw) {
+    const std::vector<Figure> now = draw();
+    if (now.empty()) {
+        emit told(tr("There is nothing to export yet."));
+        return;
+    }
+    const bool values = now.size() == 1 && !now.front().csv.isEmpty();
+    offerToExport(tr("Export the figure"), suggestedName(tag, "pdf"),
+                  QStringList{"pdf", "svg", "png"} + QStringList(values ? 1 : 0, "csv"), [draw](const QString& format) {
+                      const std::vector<Figure> figures = draw();
+                      return figures.empty() ? QByteArray() : exportFigures(figures, format);
+                  });
 }
 
 void Workspace::offerToSave(const QString& title, const QString& name, const QStringList& filters,
@@ -73,20 +142,18 @@ void Workspace::offerToExport(const QString& title, const QString& name, const Q
     }
     askToSave(this, title, name, filters, [this, formats, draw = std::move(draw)](const QString& path) {
         if (const QString format = QFileInfo(path).suffix().toLower(); formats.contains(format)) {
-            shell_.saver.saveBytes(path, draw(format));
+            const QByteArray bytes = draw(format);
+            bytes.isEmpty() ? shell_.messages.showError(tr("Nothing was saved, as that is no longer shown."))
+                            : shell_.saver.saveBytes(path, bytes);
         } else {
             shell_.messages.showError(tr("Nothing was saved: the name must end in .%1.").arg(formats.join(", .")));
         }
     });
 }
 
-void Workspace::exportPlot(const Plot& plot) {
-    offerToExport(tr("Export the plot"), "plot.pdf", {"pdf", "svg", "png", "csv"},
-                  [shown = plot](const QString& format) { return ui::exportPlot(shown, format); });
-}
-
 QString Workspace::suggestedName(const QString& tag, const QString& extension) const {
-    return QFileInfo(shell_.document.source().name).completeBaseName() + "-" + tag + "." + extension;
+    const QString stem = QFileInfo(shell_.document.source().name).completeBaseName();
+    return (stem.isEmpty() ? tag : stem + "-" + tag) + "." + extension;
 }
 
 QString Workspace::suggestedImageName(const QString& tag) const {

@@ -2,9 +2,10 @@
 
 #include "ui/model/document.h"
 #include "ui/model/lesson.h"
-#include "ui/model/samples.h"
+#include "ui/model/results.h"
 #include "ui/model/saver.h"
 #include "ui/views/activity_bar.h"
+#include "ui/views/lesson_text.h"
 #include "ui/views/message_bar.h"
 #include "ui/views/plot.h"
 #include "ui/views/viewport.h"
@@ -14,6 +15,7 @@
 namespace patchlab::ui {
 
 class Panel;
+class Ring;
 
 /// The parts of the window that all workspaces use.
 struct Shell {
@@ -24,6 +26,15 @@ struct Shell {
     MessageBar& messages;
     Lesson& lesson;
     const SampleSources& samples;
+    Results& results;
+};
+
+/// How much of a workspace is shown.
+struct Focus {
+    bool bare = false;  ///< Without the sidebar and the panels' tools.
+    QStringList panels; ///< By their names. If there are none, all are shown.
+    QString pointsAt;
+    QString text; ///< It may quote the numbers of panels that are not shown.
 };
 
 /// One of the window's pages. The menus act on the current one.
@@ -39,19 +50,26 @@ public:
     virtual void saveImage() {}
     /// The plot that can be exported, if the workspace has one.
     [[nodiscard]] virtual const Plot* plot() const { return nullptr; }
-    void exportPlot(const Plot& plot);
     /// Whether there is something that a figure can show and a command can repeat.
     [[nodiscard]] virtual bool hasResults() const { return false; }
-    virtual void exportFigure() {}
+    /// Of all the panels that are shown.
+    [[nodiscard]] virtual std::vector<Figure> figures() const;
+    /// Asks for a name, and then exports what `draw` gives, with the values of a single figure among the formats.
+    void offerFigures(const QString& tag, const std::function<std::vector<Figure>()>& draw);
     [[nodiscard]] virtual bool hasCommand() const { return hasResults(); }
     virtual void copyCommand() {}
     /// What it shows, for a lesson's step. The caller fills in the picture.
     [[nodiscard]] virtual Scene scene() const = 0;
     /// Shows such a scene, whose picture is open.
     virtual void stage(const Scene& scene) = 0;
-    /// By the panel's name. Empty for none.
-    [[nodiscard]] QString enlargedPanel() const { return enlarged_; }
-    void enlargePanel(const QString& name);
+    /// Those that a step's text can quote. One that is not known yet is an ellipsis.
+    [[nodiscard]] virtual Numbers numbers() const { return {}; }
+    /// Whether some view is still to change, though no job that the activity bar shows is running.
+    [[nodiscard]] virtual bool settling() const { return false; }
+    void setFocusOn(const Focus& focus);
+    [[nodiscard]] const Focus& focus() const { return focus_; }
+    /// The panels and controls in view that a step can show or point at, in reading order.
+    [[nodiscard]] QWidgetList parts() const;
 
     /// Asks for a file name, and writes in the background.
     void offerToSave(const QString& title, const QString& name, const QStringList& filters, Saver::Writer write);
@@ -66,6 +84,9 @@ signals:
     void told(const QString& text);
     /// What can be saved or exported may have changed.
     void resultsChanged();
+    void numbersChanged();
+    /// Panels have been shown or hidden.
+    void refocused();
 
 protected:
     /// Lays the workspace out, and lets any panel in `panels` be enlarged to fill it.
@@ -76,11 +97,18 @@ protected:
     Shell shell_;
 
 private:
-    void enlarge(Panel* panel, QWidget* sidebar);
+    void showOnly(const QStringList& panels, bool withSidebar);
 
-    QWidgetList hiddenByEnlarging_;
-    QString enlarged_;
+    QWidget* sidebar_ = nullptr;
+    QWidget* footer_ = nullptr;
+    Ring* ring_ = nullptr;
+    Focus focus_;
+    QWidgetList hiddenByFocus_;
+    std::vector<std::pair<QSplitter*, QByteArray>> usualSplits_;
 };
+
+/// A vertical splitter with this property lays its parts side by side while they are all that is shown.
+inline constexpr const char* turnsProperty = "turns";
 
 /// The window remembers the sizes of splitters whose names end in "Split".
 [[nodiscard]] QSplitter* splitterOf(const QString& name, Qt::Orientation orientation,

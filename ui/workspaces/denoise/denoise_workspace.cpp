@@ -68,6 +68,11 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     auto* trace = new TracePanel(shell.document, denoiser_);
     auto* tracePanel = new Panel(tr("Through the frames"));
     tracePanel->addContents(trace);
+    tracePanel->offerAs("trace", tr("Through the frames"));
+    readouts_->offerAs("readouts", tr("The plots"));
+    viewPanel_->offerAs("result", tr("The picture"));
+    batch_->setObjectName("batch");
+    asTool(audit);
     setContents(settings_, splitterOf("denoiseSplit", Qt::Vertical,
                                       {{viewPanel_, 68}, {readouts_, 32}, {tracePanel, 32}, {batch_, 24}}));
     for (QWidget* panel : std::initializer_list<QWidget*>{readouts_, tracePanel, batch_}) {
@@ -98,6 +103,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(view_, &ImageView::pointedAt, this, &Workspace::told);
     connect(view_, &ImageView::visibleRegionChanged, &denoiser_, &Denoiser::setVisibleRegion);
     connect(&denoiser_, &Denoiser::changed, this, &DenoiseWorkspace::refresh);
+    connect(&denoiser_, &Denoiser::changed, this, &Workspace::resultsChanged);
     connect(&shell.document, &Document::displayChanged, this, &DenoiseWorkspace::refresh);
     connect(&shell.document, &Document::sourceChanged, this, [this] {
         hold_->setChecked(false);
@@ -277,6 +283,13 @@ void DenoiseWorkspace::refresh() {
     showHot_->setVisible(!hot.isEmpty());
     view_->setSpots(showHot_->isChecked() ? hot : QPolygon());
     settings_->noise().showFound(denoiser_.findings(), denoiser_.previewJobs().busy());
+}
+
+Numbers DenoiseWorkspace::numbers() const {
+    const std::optional<Findings>& found = denoiser_.findings();
+    return {{"sigma", found ? QString::number(found->sigma, 'g', 3) : unknownNumber()},
+            {"noisy PSNR", decibelsText(shell_.document.input().quality)},
+            {"PSNR", decibelsText(denoiser_.whole().quality)}};
 }
 
 Scene DenoiseWorkspace::scene() const {

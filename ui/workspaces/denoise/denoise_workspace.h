@@ -24,6 +24,8 @@ public:
     void saveImage() override { output_.save(); }
     [[nodiscard]] bool hasCommand() const override { return canSaveImage(); }
     void copyCommand() override { output_.copyCommand(); }
+    [[nodiscard]] bool hasResults() const override { return denoiser_.finished(); }
+    [[nodiscard]] Numbers numbers() const override;
     [[nodiscard]] Scene scene() const override;
     void stage(const Scene& staged) override;
 

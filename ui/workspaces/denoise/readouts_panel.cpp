@@ -109,7 +109,9 @@ QString ReadoutsPanel::aboveOffset(const QString& label) const {
 
 Plot ReadoutsPanel::noisePlot(bool spectrum) const {
     Plot plot{.xLabel = spectrum ? tr("cycles per pixel") : aboveOffset(tr("brightness")),
-              .yLabel = spectrum ? tr("against white noise") : tr("σ")};
+              .yLabel = spectrum ? tr("against white noise") : tr("σ"),
+              .reading = spectrum ? tr("A flat line is white noise. Higher on the left, it is coarse.")
+                                  : tr("How strong the noise is at each brightness.")};
     if (!denoiser_.findings()) {
         return plot;
     }
@@ -171,6 +173,7 @@ Plot ReadoutsPanel::stripesPlot() const {
             !offsets.empty()) {
             plot.curves.push_back({index == 0 ? tr("Rows") : tr("Columns"), seriesColour(index), offsets});
             plot.xLabel = tr("line, as stored");
+            plot.reading = tr("What was taken from each line.");
         }
     }
     return plot;
@@ -181,7 +184,9 @@ Plot ReadoutsPanel::picturePlot(bool histogram) const {
     Plot plot{.xLabel = histogram ? aboveOffset(tr("value")) : tr("pixels along the line"),
               .yLabel = histogram ? tr("% of pixels") : tr("value"),
               .firstX = histogram ? range.black : 0,
-              .fromZero = histogram};
+              .fromZero = histogram,
+              .reading = histogram ? tr("Denoising narrows the peaks, and should not move them.")
+                                   : tr("The denoised line should run through the middle of the noisy one.")};
     const auto add = [&](const QString& name, const QColor& colour, const Picture& picture) {
         if (picture && histogram) {
             plot.curves.push_back({.name = name,

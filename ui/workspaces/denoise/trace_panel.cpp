@@ -55,7 +55,8 @@ void TracePanel::start() {
                       .yLabel = area.size() == QSize(1, 1) ? tr("value") : tr("sum"),
                       .firstX = points_.begin()->first + 1.0,
                       .curves = {{tr("Before")}, {tr("Denoised"), seriesColour(0)}},
-                      .fromZero = false};
+                      .fromZero = false,
+                      .reading = tr("A brief event should stay in its frame, at its height.")};
             for (const auto& [frame, known] : points_) {
                 plot.curves[0].values.push_back(known.before);
                 plot.curves[1].values.push_back(known.after);

@@ -31,17 +31,21 @@ void arrangeLike(Mosaic& mosaic, const std::vector<Partner>& partners) {
 AtomsPanel::AtomsPanel(RunList& runs, Timeline& timeline, Inspector& inspector)
     : Panel(tr("Atoms")), runs_(runs), timeline_(timeline), inspector_(inspector),
       view_(named(new MosaicView, "mosaics", {})), summary_(noteLabel("atomsSummary")),
+      faintNote_(noteLabel("faintNote")),
       matched_(
           toggleButton("matched", tr("Match"),
                        tr("Puts each run's atoms in the order and sign of the most similar atoms of the first run."))),
       pinned_(toggleButton("pin", tr("Pin"), tr("Keeps this run for comparison when you run again."))) {
-    setObjectName("dictionaries");
+    offerAs("dictionaries", tr("The atoms"));
     summary_->setWordWrap(false);
+    faintNote_->setWordWrap(false);
+    faintNote_->setAlignment(Qt::AlignHCenter);
     matched_->setChecked(true);
     addLeadingTool(summary_);
     addTool(matched_);
     addTool(pinned_);
     addContents(view_);
+    addContents(faintNote_, 0);
     connect(&timeline, &Timeline::changed, this, &AtomsPanel::refresh);
     connect(&inspector, &Inspector::changed, this, &AtomsPanel::refresh);
     connect(&runs, &RunList::changed, this, &AtomsPanel::matchRuns);
@@ -95,6 +99,10 @@ Mosaic AtomsPanel::mosaicOf(const Run& run) const {
     if (const Iterate* iterate = timeline_.shownIterate(run)) {
         mosaic.dictionary = iterate->dictionary;
         mosaic.changes = iterate->changes;
+        for (int atom = 0; run.record.measurements && !timeline_.isBefore(run) && atom < mosaic.dictionary.atomCount();
+             ++atom) {
+            mosaic.faint.push_back(run.record.measurements->isIdle(atom));
+        }
         if (matched_->isChecked() && partners_.contains(run.id)) {
             arrangeLike(mosaic, partners_.at(run.id));
             for (AtomChange& change : mosaic.changes) {
@@ -120,6 +128,11 @@ void AtomsPanel::refresh() {
     for (Mosaic& mosaic : mosaics) {
         mosaic.marked = marked;
     }
+    const bool anyFaint =
+        std::ranges::any_of(mosaics, [](const Mosaic& mosaic) { return std::ranges::count(mosaic.faint, true) > 0; });
+    faintNote_->setText(anyFaint ? tr("This picture hardly uses the faint ones.") : QString());
+    faintNote_->setVisible(std::ranges::any_of(
+        runs_.runs(), [](const Run& run) { return run.record.settings.recipe.preset == Preset::Denoising; }));
     view_->setMosaics(std::move(mosaics));
     const int atoms = inspector_.dictionary().atomCount();
     summary_->setText(atoms > 0 ? tr(" K = %1, S = %2").arg(atoms).arg(inspector_.sparsity()) : QString());

@@ -18,6 +18,7 @@ public:
     AtomsPanel(RunList& runs, Timeline& timeline, Inspector& inspector);
 
     [[nodiscard]] const std::vector<Mosaic>& mosaics() const { return view_->mosaics(); }
+    [[nodiscard]] bool matching() const { return jobs_.busy(); }
 
 signals:
     void atomChosen();
@@ -32,6 +33,7 @@ private:
     Inspector& inspector_;
     MosaicView* view_;
     QLabel* summary_;
+    QLabel* faintNote_;
     QToolButton* matched_;
     QToolButton* pinned_;
     std::vector<int> matchedIds_;

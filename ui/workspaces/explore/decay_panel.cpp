@@ -1,10 +1,54 @@
 #include "ui/workspaces/explore/decay_panel.h"
 
 #include "ui/views/theme.h"
+#include "ui/workspaces/captions.h"
 
 #include <QTimer>
 
 namespace patchlab::ui {
+namespace {
+
+bool isUnlearnedDct(const Run& run) {
+    const LearningOptions& options = run.record.settings.recipe.learning;
+    return options.iterations == 0 && options.start == decltype(options.start)(Start::Dct);
+}
+
+/// Such as "43% (S = 3), 50% (DCT)", or the value alone if there is one curve.
+QString valuesOf(const Plot& plot, const std::function<QString(const std::vector<double>&)>& text) {
+    QStringList parts;
+    for (const Curve& curve : plot.curves) {
+        if (!curve.values.empty()) {
+            parts << (plot.curves.size() == 1 ? text(curve.values)
+                                              : QString("%1 (%2)").arg(text(curve.values), curve.name));
+        }
+    }
+    return parts.join(", ");
+}
+
+QString decayReading(const Plot& plot, bool residual, int sparsity) {
+    if (!residual) {
+        return DecayPanel::tr("A higher start is better. The best atom carries %1 of a patch.")
+            .arg(valuesOf(plot,
+                          [](const std::vector<double>& values) { return QString::number(values.front(), 'f', 2); }));
+    }
+    for (const Curve& curve : plot.curves) {
+        sparsity = std::min(sparsity, static_cast<int>(curve.values.size()));
+    }
+    return DecayPanel::tr("Lower is better. Left of a patch after %1: %2.")
+        .arg(atomCountText(sparsity),
+             valuesOf(plot, [=](const std::vector<double>& values) { return percentText(values.at(sparsity - 1)); }));
+}
+
+QString courseReading(const Plot& plot, DecayPanel::Quantity quantity) {
+    const bool error = quantity <= DecayPanel::Quantity::ErrorBySeconds;
+    const QString ends = valuesOf(
+        plot, [=](const std::vector<double>& values) { return QString::number(values.back(), 'f', error ? 3 : 0); });
+    return ends.isEmpty() ? ends
+           : error        ? DecayPanel::tr("Lower is better. The error ends at %1.").arg(ends)
+                          : DecayPanel::tr("Only an adaptive run changes this. It ends at %1.").arg(ends);
+}
+
+} // namespace
 
 DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
     : Panel({}), runs_(runs), timeline_(timeline), moment_(moment),
@@ -16,12 +60,11 @@ DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
                              "learning curve is the error with S atoms a patch after each iteration. K and S change "
                              "only in adaptive runs."))),
       logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
-      view_(named(new PlotView(tr("Press Run to see how few atoms a patch needs.")), "decayPlot", {})),
-      caveat_(noteLabel("caveat")) {
+      view_(named(new PlotView({}), "decayPlot", {})), caveat_(noteLabel("caveat")) {
     addLeadingTool(quantity_);
     addTool(logarithmic_);
-    setObjectName("plot");
-    view_->setMinimumHeight(210); // The legend and the axis take some 80 of these.
+    offerAs("plot", tr("The plot"));
+    view_->setMinimumHeight(230); // The words and the axis take some 100 of these.
     addContents(view_);
     addContents(caveat_, 0);
     connect(quantity_, &QComboBox::currentIndexChanged, this, &DecayPanel::refresh);
@@ -76,6 +119,7 @@ Plot DecayPanel::coursePlot() const {
             curve.xs.insert(curve.xs.end(), timed ? 1 : 0, point.seconds);
         }
     }
+    plot.reading = courseReading(plot, quantity());
     return plot;
 }
 
@@ -89,11 +133,14 @@ Plot DecayPanel::decayPlot(QStringList& notes) const {
         if (const Decay* decay = moment_.decayOf(run)) {
             plot.curves.push_back({run.title(), seriesColour(run.colour), decay->*values});
             reference = reference == nullptr || &run == runs_.selected() ? &*run.record.measurements : reference;
-            notes << (timeline_.isBefore(run) ? tr("At the iteration shown.") : QString());
         }
     }
     if (reference != nullptr) {
-        plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*values, true});
+        // A run that stayed at the DCT is the fairer reference, as it has as many atoms.
+        if (std::ranges::none_of(runs_.runs(), isUnlearnedDct)) {
+            plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*values, true});
+        }
+        plot.reading = decayReading(plot, residual, runs_.selected()->record.settings.recipe.learning.sparsity);
         if (!residual && reference->decay.coefficientsInflated()) {
             notes << tr("Condition number %1: nearly dependent atoms need huge coefficients that cancel. Compare the "
                         "residuals instead.")
@@ -107,14 +154,21 @@ void DecayPanel::refresh() {
     QStringList notes;
     Plot plot = quantity() <= Quantity::Residuals ? decayPlot(notes) : coursePlot();
     plot.title = quantity_->currentText();
+    view_->setPlaceholder(runs_.jobs().busy() || moment_.busy() ||
+                                  (runs_.selected() != nullptr && runs_.selected()->result)
+                              ? tr("Working…")
+                              : tr("Press Run to see how few atoms a patch needs."));
     plot.logarithmic = logarithmic_->isChecked();
     for (const Run& run : runs_.runs()) {
         if (run.record.settings.addedSigma > 0 && quantity() < Quantity::AtomCount && !plot.curves.empty()) {
             const bool noisy = run.record.measurements && run.record.measurements->onNoisyImage;
-            notes << (noisy ? tr("%1 was measured on the noisy image.").arg(run.name())
-                            : tr("Measured on the clean image."));
+            notes << (noisy ? tr("%1 was measured on the noisy image.").arg(run.name()) : QString());
             plot.title = noisy ? plot.title : tr("%1, clean image").arg(quantity_->currentText());
         }
+    }
+    setBareTitle(plot.title);
+    if (plot.title != quantity_->currentText() && !plot.reading.isEmpty()) {
+        plot.reading = tr("%1, in the clean image.").arg(plot.reading.chopped(1));
     }
     notes.removeAll({});
     notes.removeDuplicates();

@@ -5,9 +5,7 @@
 #include "core/workflow/command_lines.h"
 #include "core/workflow/run_names.h"
 #include "ui/model/paths.h"
-#include "ui/views/figure.h"
 #include "ui/workspaces/explore/atoms_panel.h"
-#include "ui/workspaces/explore/decay_panel.h"
 #include "ui/workspaces/file_dialogs.h"
 
 #include <QApplication>
@@ -23,15 +21,14 @@ Saver::Writer dictionaryWriter(const Dictionary& atoms) {
     };
 }
 
-ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
-                           const DecayPanel& decay)
-    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), decay_(decay),
-      studies_(shell.document, runs, shell.lesson) {
+ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms)
+    : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), studies_(shell.document, runs, shell.lesson) {
     connect(&studies_, &StudyFiles::imageMissing, this, [this](const QString& study, const QString& explanation) {
-        shell_.messages.showOffer(explanation, tr("Locate the image…"), [this, study] {
-            askToOpen(&workspace_, tr("Locate the study's image"), {readableImagesFilter()},
-                      [this, study](const QString& image) { studies_.open(study, image); });
-        });
+        shell_.messages.showOffer(explanation,
+                                  {tr("Locate the image…"), [this, study] {
+                                       askToOpen(&workspace_, tr("Locate the study's image"), {readableImagesFilter()},
+                                                 [this, study](const QString& image) { studies_.open(study, image); });
+                                   }});
     });
 }
 
@@ -115,15 +112,6 @@ void ExploreFiles::exportAnimation() {
             writeLearningAnimation(history, path, progress);
             return Warnings();
         });
-}
-
-void ExploreFiles::exportFigure() {
-    const Picture& input = runs_.selected()->input;
-    const Layer image{input ? input : shell_.document.input().picture, shell_.document.displayRanges()};
-    workspace_.offerToExport(tr("Export the figure"), workspace_.suggestedName("figure", "pdf"), {"pdf", "svg", "png"},
-                             [image, plot = decay_.plot(), mosaics = atoms_.mosaics()](const QString& format) {
-                                 return ui::exportFigure(image, {plot}, mosaics, format);
-                             });
 }
 
 void ExploreFiles::copyCommandLines() {

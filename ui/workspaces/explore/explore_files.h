@@ -6,7 +6,6 @@
 namespace patchlab::ui {
 
 class AtomsPanel;
-class DecayPanel;
 
 [[nodiscard]] Saver::Writer dictionaryWriter(const Dictionary& atoms);
 
@@ -15,10 +14,10 @@ class ExploreFiles : public QObject {
     Q_OBJECT
 
 public:
-    ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms,
-                 const DecayPanel& decay);
+    ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms);
 
     void openStudy(const QString& path) { studies_.open(path); }
+    [[nodiscard]] const StudyFiles& studies() const { return studies_; }
     void saveStudy() { saveStudyThen({}); }
     /// Calls `proceed` once no pinned run is unsaved, or the user has given those up.
     void askBeforeLosingRuns(const std::function<void()>& proceed);
@@ -28,7 +27,6 @@ public:
     void saveDictionary();
     void exportMosaic();
     void exportAnimation();
-    void exportFigure();
     void copyCommandLines();
 
 private:
@@ -42,7 +40,6 @@ private:
     Shell shell_;
     RunList& runs_;
     const AtomsPanel& atoms_;
-    const DecayPanel& decay_;
     StudyFiles studies_;
 };
 

@@ -51,6 +51,9 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
                          tr("How the atoms are updated. Replacing is ITKrM that merges atoms that are nearly alike "
                             "(blue) and puts new ones in the gaps (green). "
                             "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
+      prefilter_(checkBox("prefilter", tr("Learn on a first result"),
+                          tr("Learns from a quickly denoised copy, so that the atoms hold no noise. Without this they "
+                             "look like static, and denoise about as well."))),
       colour_(checkBox("colour", tr("Colour atoms"),
                        tr("Learns from patches of red, green and blue, and not of the luma."))),
       spaceTime_(
@@ -82,18 +85,19 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     form().addRow(preset_);
     form().addRow(tr("Atoms K"), atoms_);
     form().addRow(tr("Sparsity S"), sparsity_);
-    form().addRow(tr("Iterations"), iterations_);
-    form().addRow(tr("Start"), start_);
     for (const LearnerChoice& choice : learnerChoices()) {
         learner_->addItem(choice.title);
     }
     form().addRow(tr("Learner"), learner_);
-    form().addRow(colour_);
     form().addRow(spaceTime_);
     form().setRowVisible(spaceTime_, false);
-    addHeading(tr("Missing pixels"));
-    form().addRow(maskControls);
+    QFormLayout& holes = addFolded("missingPixels", tr("Missing pixels"), tr("Erases pixels, for the atoms to fill."));
+    holes.addRow(maskControls);
     QFormLayout& advanced = addAdvanced();
+    advanced.addRow(tr("Iterations"), iterations_);
+    advanced.addRow(tr("Start"), start_);
+    advanced.addRow(colour_);
+    advanced.addRow(prefilter_);
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);
     advanced.addRow(tr("Seed"), seed_);
@@ -133,6 +137,7 @@ void ExploreSettings::showLearning(const LearningOptions& options) {
     atoms_->setValue(options.atoms);
     sparsity_->setValue(options.sparsity);
     sparsity_->setEnabled(preset_->currentIndex() != PaperBoth);
+    prefilter_->setEnabled(preset_->currentIndex() == ForDenoising);
     iterations_->setValue(options.iterations);
     patchSize_->setValue(options.patchSize);
     patches_->setValue(static_cast<int>(options.patches));
@@ -146,12 +151,20 @@ void ExploreSettings::showLearning(const LearningOptions& options) {
     colour_->setChecked(options.colour);
 }
 
-void ExploreSettings::adopt(const RunSettings& run) {
+void ExploreSettings::adopt(const std::vector<RunSettings>& runs) {
+    if (runs.empty()) {
+        return;
+    }
+    const RunSettings& run = runs.front();
     const LearningOptions& options = run.recipe.learning;
     if (std::holds_alternative<Start>(options.start)) {
         const QSignalBlocker quiet(preset_);
         paperChosen_ = run.recipe.preset == Preset::Paper;
-        preset_->setCurrentIndex(!paperChosen_ ? ForDenoising : options.sparsity == 5 ? PaperFive : PaperThree);
+        preset_->setCurrentIndex(!paperChosen_           ? ForDenoising
+                                 : runs.size() > 1       ? PaperBoth
+                                 : options.sparsity == 5 ? PaperFive
+                                                         : PaperThree);
+        prefilter_->setChecked(run.recipe.prefilter);
         showLearning(options);
         seed_->setValue(static_cast<int>(options.seed));
     }
@@ -165,6 +178,7 @@ void ExploreSettings::applyPreset() {
     LearningOptions options = presetOptions(choice == ForDenoising ? Preset::Denoising : Preset::Paper);
     options.sparsity = choice == PaperFive ? 5 : options.sparsity;
     showLearning(options);
+    prefilter_->setChecked(choice == ForDenoising);
 
     // The paper adds no noise. Going back brings back what it took away.
     const bool wasPaper = std::exchange(paperChosen_, choice != ForDenoising);
@@ -190,11 +204,14 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                    .adaptive = learner.adaptive,
                                    .learner = learner.learner,
                                    .colour = colour_->isChecked()};
-    std::vector<RunSettings> all{
-        {.addedSigma = sigma_->value(),
-         .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper, learning, {}, spaceTime_->isChecked()},
-         .depth = depth_->value(),
-         .method = chosenMethod(*method_)}};
+    std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
+                                  .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper,
+                                             learning,
+                                             {},
+                                             spaceTime_->isChecked(),
+                                             choice == ForDenoising && prefilter_->isChecked()},
+                                  .depth = depth_->value(),
+                                  .method = chosenMethod(*method_)}};
     if (choice == PaperBoth) {
         all.push_back(all.front());
         all.back().recipe.learning.sparsity = 5;

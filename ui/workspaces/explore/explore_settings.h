@@ -15,8 +15,8 @@ public:
     /// One entry for each run that Run would start.
     [[nodiscard]] std::vector<RunSettings> settings() const;
 
-    /// Shows the settings of a run, all but its noise.
-    void adopt(const RunSettings& run);
+    /// Shows settings such as `settings` gives, all but their noise.
+    void adopt(const std::vector<RunSettings>& runs);
 
 signals:
     void changed();
@@ -38,6 +38,7 @@ private:
     QSpinBox* patches_;
     QComboBox* start_;
     QComboBox* learner_;
+    QCheckBox* prefilter_;
     QCheckBox* colour_;
     QCheckBox* spaceTime_;
     QSpinBox* seed_;

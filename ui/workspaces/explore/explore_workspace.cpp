@@ -1,7 +1,9 @@
 #include "ui/workspaces/explore/explore_workspace.h"
 
+#include "ui/model/rehearsal.h"
 #include "ui/workspaces/explore/atoms_panel.h"
 #include "ui/workspaces/explore/decay_panel.h"
+#include "ui/workspaces/explore/explore_numbers.h"
 #include "ui/workspaces/explore/explore_settings.h"
 #include "ui/workspaces/explore/image_panes.h"
 #include "ui/workspaces/explore/inspector_panel.h"
@@ -15,16 +17,17 @@
 namespace patchlab::ui {
 
 ExploreWorkspace::ExploreWorkspace(const Shell& shell)
-    : Workspace(shell), runs_(shell.document), timeline_(runs_), inspector_(shell.document, runs_, timeline_),
-      moment_(shell.document, runs_, timeline_),
+    : Workspace(shell), runs_(shell.document, shell.results), timeline_(runs_),
+      inspector_(shell.document, runs_, timeline_), moment_(shell.document, runs_, timeline_),
       settings_(new ExploreSettings(shell.document, new MaskControls(shell, "explore", true))),
       panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
-      transfer_(new TransferPage(*this, shell, [this] { return settings_->settings().front().recipe; })),
+      transfer_(new TransferPage(shell, [this] { return settings_->settings().front().recipe; })),
       inspectors_(new InspectorPanel(runs_, inspector_, transfer_)),
       atoms_(new AtomsPanel(runs_, timeline_, inspector_)), decay_(new DecayPanel(runs_, timeline_, moment_)),
-      files_(*this, shell, runs_, *atoms_, *decay_) {
-    QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 64}, {inspectors_, 36}});
-    QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 58}, {decay_, 42}});
+      files_(*this, shell, runs_, *atoms_) {
+    QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 66}, {inspectors_, 34}});
+    QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 55}, {decay_, 45}});
+    results->setProperty(turnsProperty, true);
     auto* bar = new TimelineBar(timeline_, [this] { return runs_.runs().empty() || learningDiffers(); });
     setContents(settings_, splitterOf("exploreColumnsSplit", Qt::Horizontal, {{pictures, 62}, {results, 38}}), bar);
 
@@ -62,7 +65,7 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
         loss >= Document::Loss::Study ? files_.askBeforeLosingSteps(proceed) : proceed();
     });
     connect(&runs_, &RunList::restored, this, [this] {
-        settings_->adopt(runs_.selected()->record.settings);
+        settings_->adopt({runs_.selected()->record.settings});
         startedWith_ = settings_->settings();
         inspectors_->turnTo(InspectorPanel::Page::Runs);
     });
@@ -70,14 +73,58 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     for (const auto signal : {&RunList::changed, &RunList::iterated}) {
         connect(&runs_, signal, this, &Workspace::resultsChanged);
     }
+    connect(this, &Workspace::refocused, this,
+            [this] { moment_.setPictureWanted(panes_->isVisibleTo(this) || focus().text.contains("{PSNR")); });
+    connect(&timeline_, &Timeline::changed, this, &Workspace::numbersChanged);
+    connect(&inspector_, &Inspector::changed, this, &Workspace::numbersChanged);
+    connect(&moment_, &Moment::changed, this, &Workspace::numbersChanged);
+    connect(transfer_, &TransferPage::changed, this, &Workspace::numbersChanged);
+    connect(findChild<QSlider*>("patchSteps"), &QSlider::valueChanged, this, &Workspace::numbersChanged);
 }
 
 void ExploreWorkspace::run() {
     runs_.start(settings_->settings());
 }
 
+void ExploreWorkspace::demonstrate() {
+    run();
+    const Region busy = busiestPatch(shell_.document.source().picture->image());
+    inspector_.choosePixel({busy.x + busy.width / 2, busy.y + busy.height / 2});
+}
+
+Numbers ExploreWorkspace::numbers() const {
+    Numbers all = runNumbers(shell_.document, runs_, timeline_, moment_);
+    all.insert(inspectionNumbers(inspector_, inspectors_->patchAtoms()));
+    all.insert(transfer_->numbers());
+    return all;
+}
+
+bool ExploreWorkspace::settling() const {
+    return inspector_.busy() || moment_.busy() || atoms_->matching();
+}
+
+std::vector<Figure> ExploreWorkspace::figures() const {
+    const Run* run = runs_.selected();
+    if (run == nullptr || std::ranges::any_of(std::array<const Panel*, 4>{panes_, inspectors_, atoms_, decay_},
+                                              [this](const Panel* panel) { return !panel->isVisibleTo(this); })) {
+        return Workspace::figures();
+    }
+    std::vector<Figure> all = panes_->figures();
+    if (run->record.settings.addedSigma == 0 && !run->record.settings.mask.any()) {
+        const Layer image{shell_.document.source().picture, shell_.document.displayRanges()};
+        const bool luma = image.picture->image().info().rgb &&
+                          std::ranges::all_of(atoms_->mosaics(),
+                                              [](const Mosaic& mosaic) { return mosaic.dictionary.patchSize() > 0; });
+        all = {figureOf(image, luma ? tr("Luma") : tr("Image"), image.bounds(), {}, luma)};
+    }
+    for (const Panel* panel : std::array<const Panel*, 2>{decay_, atoms_}) {
+        std::ranges::move(panel->figures(), std::back_inserter(all));
+    }
+    return all;
+}
+
 Scene ExploreWorkspace::scene() const {
-    ExploreScene shown{.iteration = timeline_.waitingAt(), .atom = inspector_.atom()};
+    ExploreScene shown{.iteration = timeline_.waitingAt(), .atom = inspector_.atom(), .sidebar = settings_->settings()};
     for (const Run& run : runs_.runs()) {
         shown.selected = &run == runs_.selected() ? static_cast<int>(shown.runs.size()) : shown.selected;
         shown.runs.push_back({.name = run.record.name, .settings = run.record.settings, .ownName = run.record.ownName});
@@ -96,9 +143,9 @@ Scene ExploreWorkspace::scene() const {
 
 void ExploreWorkspace::stage(const Scene& staged) {
     const auto& wanted = std::get<ExploreScene>(staged);
+    settings_->adopt(sidebarOf(wanted));
     if (!wanted.runs.empty()) {
-        settings_->adopt(wanted.runs.front().settings);
-        timeline_.holdNextRun(wanted.iteration);
+        timeline_.holdNextRun(wanted.iteration.value_or(Playback::theEnd));
     }
     runs_.replay(wanted.runs, wanted.selected);
     panes_->stage(wanted);
@@ -109,7 +156,7 @@ void ExploreWorkspace::stage(const Scene& staged) {
         inspector_.choosePixel({wanted.pixel->front(), wanted.pixel->back()});
     }
     if (wanted.page == ExploreScene::Page::Transfer) {
-        transfer_->fill();
+        transfer_->fill(true);
     }
 }
 

@@ -26,12 +26,18 @@ public:
     [[nodiscard]] const Plot* plot() const override;
 
     [[nodiscard]] bool hasResults() const override;
-    void exportFigure() override { files_.exportFigure(); }
+    /// Unless a lesson has chosen the panels, it is like the paper's figure: the image, the plot and each dictionary.
+    [[nodiscard]] std::vector<Figure> figures() const override;
     void copyCommand() override { files_.copyCommandLines(); }
 
     [[nodiscard]] Scene scene() const override;
     void stage(const Scene& staged) override;
 
+    [[nodiscard]] Numbers numbers() const override;
+    [[nodiscard]] bool settling() const override;
+
+    /// Runs, and shows a patch that has some detail.
+    void demonstrate();
     void offerSweep();
     void openSignals(const QString& path);
     void loadDictionary();

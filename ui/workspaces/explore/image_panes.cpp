@@ -48,12 +48,17 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
         connect(views_[kind], &ImageView::pointedAt, this, &ImagePanes::pointedAt);
         connect(views_[kind], &ImageView::clicked, this, &ImagePanes::clicked);
     }
-    addContents(rebuildAtoms_, 0);
+    auto* sliderRow = new QWidget;
+    auto* row = new QHBoxLayout(sliderRow);
+    row->setContentsMargins(0, 2, 0, 0);
+    row->addWidget(plainLabel(tr("Atoms for each patch")));
+    row->addWidget(rebuildAtoms_, 1);
+    addContents(sliderRow, 0);
     rebuildAtoms_->setValue(1);
-    rebuildAtoms_->hide();
-    const auto rebuild = [this] {
+    sliderRow->hide();
+    const auto rebuild = [this, sliderRow] {
         const bool wanted = toggles_[Rebuilt]->isChecked();
-        rebuildAtoms_->setVisible(wanted);
+        sliderRow->setVisible(wanted);
         inspector_.setRebuildAtoms(wanted ? std::optional(rebuildAtoms_->value()) : std::nullopt);
     };
     connect(toggles_[Rebuilt], &QToolButton::toggled, this, rebuild);
@@ -64,9 +69,24 @@ ImagePanes::ImagePanes(Document& document, RunList& runs, Inspector& inspector, 
     connect(&moment, &Moment::changed, this, &ImagePanes::refresh);
     connect(&runs, &RunList::changed, this, &ImagePanes::refresh);
     connect(&runs, &RunList::changed, this, &ImagePanes::keepThePairApart);
-    setObjectName("pictures");
+    offerAs("pictures", tr("The pictures"));
+    views_[Denoised]->setResult();
+    asPart(rebuildAtoms_, tr("Atoms for each patch"));
     refresh();
     arrange();
+}
+
+std::vector<Figure> ImagePanes::figures() const {
+    std::vector<Figure> all;
+    QSize square;
+    for (const ImageView* view : views_) {
+        if (view->isVisibleTo(this)) {
+            const int side = qRound(std::sqrt(view->width() * view->height()) * devicePixelRatioF());
+            square = square.isValid() ? square : QSize(side, side);
+            std::ranges::move(view->figuresIn(square), std::back_inserter(all));
+        }
+    }
+    return all;
 }
 
 void ImagePanes::note(ExploreScene& scene) const {
@@ -123,7 +143,13 @@ void ImagePanes::refresh() {
     const Run* run = runs_.selected();
     const RunResult* result = run != nullptr ? moment_.resultOf(*run) : nullptr;
     const bool done = result != nullptr;
-    QString title = done && runs_.runs().size() > 1 ? tr("Denoised, %1").arg(run->name()) : tr("Denoised");
+    const bool holes = run != nullptr ? run->record.settings.mask.any() : document_.input().mask.any();
+    const bool noise = (run != nullptr ? run->record.settings.addedSigma : document_.input().addedSigma) > 0;
+    QString title = !holes ? tr("Denoised") : noise ? tr("Filled and denoised") : tr("Filled");
+    toggles_[Denoised]->setText(holes ? tr("Filled") : tr("Denoised"));
+    if (done && runs_.runs().size() > 1) {
+        title += ", " + run->name();
+    }
     if (done && run->record.settings.addedSigma != document_.input().addedSigma) {
         title += tr(", from σ = %1").arg(run->record.settings.addedSigma);
     }
@@ -136,9 +162,10 @@ void ImagePanes::refresh() {
         {done ? Layer::removed(run->input, result->denoised, result->removedDeviation) : Layer{}});
     views_[Removed]->setCaption(done ? removedCaption(result->removedDeviation) : tr("Removed"));
     for (const Kind kind : {Denoised, Removed, Rebuilt}) {
-        views_[kind]->setPlaceholder(runs_.jobs().busy() || (run != nullptr && run->result)
-                                         ? tr("Working…")
-                                         : tr("Press Run to learn and denoise."));
+        views_[kind]->setPlaceholder(runs_.jobs().busy() || (run != nullptr && run->result) ? tr("Working…")
+                                     : noise || holes
+                                         ? tr("Press Run to learn atoms and mend the picture.")
+                                         : tr("Press Run to learn atoms. Add noise first to see them denoise."));
     }
     showInspection();
 }

@@ -20,6 +20,8 @@ class ImagePanes : public Panel {
 public:
     ImagePanes(Document& document, RunList& runs, Inspector& inspector, Moment& moment, Viewport& viewport);
 
+    /// All show the very same square, though their panes differ by a pixel.
+    [[nodiscard]] std::vector<Figure> figures() const override;
     void note(ExploreScene& scene) const;
     void stage(const ExploreScene& scene);
 

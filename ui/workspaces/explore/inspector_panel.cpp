@@ -13,14 +13,13 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* tra
       steps_(sliderOf("patchSteps", 0, Inspector::maxPatchSteps,
                       tr("Builds the patch atom by atom. OMP picks the atom that best fits what is left; thresholding "
                          "takes those that best fit the patch itself. Coefficients are shares of the patch's norm."))),
-      rival_(choiceBox("rival", {tr("Thresholding"), tr("LASSO")},
+      rival_(choiceBox("rival", {tr("OMP alone"), tr("Thresholding"), tr("LASSO")},
                        tr("The coder below OMP. LASSO penalises the sum of the coefficients' sizes, which makes them "
                           "smaller. Enlarged, the panel shows all three."))),
       patch_(named(new PatchView, "patchView", {})),
       atom_(named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})),
       update_(named(new UpdateView, "updateView",
                     tr("The labels give each term's length, where the new atom has length 1."))) {
-    setObjectName("inspector");
     for (int page = 0;
          QToolButton * tab :
          {toggleButton("patchTab", tr("Patch"),
@@ -35,14 +34,16 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* tra
     }
     summary_->setWordWrap(false);
     steps_->setFixedWidth(90);
-    addTool(summary_);
-    addTool(steps_);
+    addControl(summary_);
+    addControl(asPart(steps_, tr("Atoms for this patch")));
     addTool(rival_);
+    offerAs("inspector", tr("The inspector"));
     for (QWidget* page : std::initializer_list<QWidget*>{patch_, atom_, update_, new RunsTable(runs), transfer}) {
         pages_->addWidget(page);
     }
     addContents(pages_);
     steps_->setValue(3);
+    rival_->setCurrentIndex(static_cast<int>(Coder::Omp));
     connect(tabs_, &QButtonGroup::idClicked, this, [this](int page) { turnTo(static_cast<Page>(page)); });
     connect(steps_, &QSlider::valueChanged, this, &InspectorPanel::refresh);
     connect(&inspector, &Inspector::changed, this, &InspectorPanel::refresh);
@@ -54,18 +55,21 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* tra
 void InspectorPanel::note(ExploreScene& scene) const {
     scene.page = page();
     scene.patchAtoms = steps_->value();
-    scene.rival = static_cast<Coder>(rival_->currentIndex() + 1);
+    scene.rival = static_cast<Coder>(rival_->currentIndex());
 }
 
 void InspectorPanel::stage(const ExploreScene& scene) {
     steps_->setValue(scene.patchAtoms);
-    rival_->setCurrentIndex(scene.rival == Coder::Lasso ? 1 : 0);
+    rival_->setCurrentIndex(static_cast<int>(scene.rival));
     turnTo(scene.page);
 }
 
 void InspectorPanel::turnTo(Page page) {
     tabs_->button(static_cast<int>(page))->setChecked(true);
     pages_->setCurrentIndex(static_cast<int>(page));
+    setBareTitle(QStringList{tr("One patch"), tr("One atom"), tr("One atom's update"), tr("The runs"),
+                             tr("Errors on other pictures")}
+                     .at(static_cast<int>(page)));
     inspector_.setUpdateWanted(page == Page::Update);
     if (page != Page::Atom && page != Page::Update) {
         inspector_.chooseAtom(-1); // Its highlight would go on dimming the image.
@@ -89,7 +93,7 @@ std::vector<TilesView::Tile> InspectorPanel::atomTiles() const {
 void InspectorPanel::refresh() {
     patch_->setStory(inspector_.story(), inspector_.dictionary());
     patch_->setSteps(steps_->value());
-    patch_->setRival(static_cast<Coder>(rival_->currentIndex() + 1));
+    patch_->setRival(static_cast<Coder>(rival_->currentIndex()));
     patch_->setHovered(inspector_.hovered());
     atom_->setTiles(atomTiles());
     update_->setUpdate(inspector_.update(), !inspector_.updateObstacle().isEmpty()

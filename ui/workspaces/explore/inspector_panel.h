@@ -23,6 +23,7 @@ public:
 
     void turnTo(Page page);
     [[nodiscard]] Page page() const { return static_cast<Page>(pages_->currentIndex()); }
+    [[nodiscard]] int patchAtoms() const { return steps_->value(); }
     void note(ExploreScene& scene) const;
     void stage(const ExploreScene& scene);
 

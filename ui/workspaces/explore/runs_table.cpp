@@ -67,8 +67,8 @@ void RunsTable::refresh() {
     std::vector<const RunRecord*> records(runs.size());
     std::ranges::transform(runs, records.begin(), [](const Run& run) { return &run.record; });
     const int depth = sharedDepth(records);
-    setHeaderLabels({tr("Pinned"), "S", "K", tr("Error at %1").arg(depth), tr("Coherence"), tr("Time"), "PSNR"});
-    headerItem()->setToolTip(0, tr("Double-click a run, or press Enter, to rename it."));
+    setHeaderLabels({tr("Run"), "S", "K", tr("Error at %1").arg(depth), tr("Coherence"), tr("Time"), "PSNR"});
+    headerItem()->setToolTip(0, tr("Tick a run to pin it. Double-click it, or press Enter, to rename it."));
     headerItem()->setToolTip(3, tr("‖Y − ΨX‖/‖Y‖ with this many atoms per patch, the same for all runs."));
     while (topLevelItemCount() > std::ssize(runs)) {
         delete takeTopLevelItem(topLevelItemCount() - 1);

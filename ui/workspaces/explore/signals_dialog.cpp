@@ -19,10 +19,19 @@ SignalsDialog::SignalsDialog(Workspace& workspace, const Shell& shell)
       residuals_(named(new PlotView(tr("Press Run to see how few atoms a signal needs.")), "signalDecayPlot", {})),
       note_(noteLabel("signalNote")) {
     QPushButton* go = primaryButton("signalRun", tr("Run"), tr("Learns a dictionary by ITKrM, from a random start."));
+    QPushButton* print =
+        pushButton("signalExport", tr("Export…"), tr("Saves the atoms and their residuals as a figure."));
+    connect(print, &QPushButton::clicked, this, [this, &workspace] {
+        workspace.offerFigures("signals", [this] {
+            std::vector<Figure> all = mosaic_->figures();
+            std::ranges::move(residuals_->figures(), std::back_inserter(all));
+            return all;
+        });
+    });
     auto* controls = new QHBoxLayout;
     for (QWidget* part :
          std::initializer_list<QWidget*>{plainLabel(tr("Atoms K")), atoms_, plainLabel(tr("Sparsity S")), sparsity_,
-                                         plainLabel(tr("Iterations")), iterations_, replace_, go, save_}) {
+                                         plainLabel(tr("Iterations")), iterations_, replace_, go, save_, print}) {
         controls->addWidget(part);
     }
     controls->insertStretch(controls->indexOf(go));
@@ -100,11 +109,14 @@ void SignalsDialog::showAtoms() {
 }
 
 void SignalsDialog::showPlots() {
-    Plot plot{.xLabel = tr("atoms used"), .yLabel = tr("‖r‖ / ‖y‖")};
+    Plot plot{.title = tr("Residual"), .xLabel = tr("atoms used"), .yLabel = tr("‖r‖ / ‖y‖")};
     if (const std::optional<Measurements>& measured = run_.record().measurements) {
         plot.curves = {{tr("Learned"), seriesColour(0), measured->decay.residuals},
                        {tr("DCT"), {}, measured->dctDecay.residuals, true}};
+        plot.reading = tr("Lower is better: it is the share of a signal that so many atoms leave.");
     }
+    residuals_->setPlaceholder(run_.jobs().busy() ? tr("Working…")
+                                                  : tr("Press Run to see how few atoms a signal needs."));
     residuals_->setPlot(std::move(plot));
 }
 

@@ -41,12 +41,13 @@ SweepDialog::SweepDialog(Workspace& workspace, const Shell& shell, std::function
     connect(&jobs_, &JobRunner::failed, note_, &QLabel::setText);
     connect(this, &QDialog::finished, &jobs_, &JobRunner::cancel);
     connect(export_, &QPushButton::clicked, this, [this, &workspace] {
-        std::vector<Plot> shown;
-        std::ranges::transform(plots_, std::back_inserter(shown), &PlotView::plot);
+        std::vector<Figure> shown;
+        std::ranges::transform(plots_, std::back_inserter(shown),
+                               [](const PlotView* view) { return figureOf(view->plot()); });
         workspace.offerToExport(
             tr("Export the sweep"), workspace.suggestedName("sweep", "pdf"), {"pdf", "svg", "png", "csv"},
             [shown, table = sweepCsv(sweep_, points_)](const QString& format) {
-                return format == "csv" ? QByteArray::fromStdString(table) : exportFigure({}, shown, {}, format);
+                return format == "csv" ? QByteArray::fromStdString(table) : exportFigures(shown, format);
             });
     });
     showPoints();
@@ -92,6 +93,7 @@ void SweepDialog::showPoints() {
         if (const Spread spread = spreadOf(sweep_, points_, figure); !points_.empty()) {
             plot.curves = {
                 {.colour = seriesColour(0), .values = spread.mean, .lowest = spread.lowest, .highest = spread.highest}};
+            plot.reading = figure == &SweepPoint::psnr ? tr("Higher is better.") : tr("Lower is better.");
         }
         plots_.at(index++)->setPlot(plot);
     }

@@ -11,22 +11,27 @@ class TransferPage : public QWidget {
     Q_OBJECT
 
 public:
-    TransferPage(Workspace& workspace, const Shell& shell, std::function<Recipe()> recipe);
+    TransferPage(const Shell& shell, std::function<Recipe()> recipe);
 
-    /// With the document's image, the samples and any that the user has added.
-    void fill();
+    /// With the document's image, the samples and any that the user has added. `known` results may serve.
+    void fill(bool known = false);
+    /// Such as "camera on coffee", and "DCT on coffee".
+    [[nodiscard]] Numbers numbers() const;
+
+signals:
+    void changed();
 
 private:
     void showErrors();
+    [[nodiscard]] std::string csv() const;
 
     Shell shell_;
     std::function<Recipe()> recipe_;
     QStringList added_;
     QStringList names_;
-    std::vector<std::vector<double>> errors_;
+    TransferQuestion::Errors errors_;
     HeatTable* table_;
     QLabel* note_;
-    QPushButton* export_;
     JobRunner jobs_;
 };
 

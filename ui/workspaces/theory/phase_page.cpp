@@ -1,6 +1,6 @@
 #include "ui/workspaces/theory/phase_page.h"
 
-#include <QBuffer>
+#include "ui/workspaces/captions.h"
 
 namespace patchlab::ui {
 namespace {
@@ -20,8 +20,9 @@ QStringList headersOf(const PhaseAxis& axis) {
 } // namespace
 
 PhasePage::PhasePage(const Shell& shell)
-    : Panel(tr("Atoms recovered")), table_(named(new HeatTable, "phaseTable", {})) {
-    setObjectName("phase");
+    : Panel(tr("Atoms recovered")), results_(shell.results),
+      table_(named(new HeatTable(tr("Atoms recovered"), [this] { return phaseCsv(diagram_, cells_); }), "phaseTable",
+                   {})) {
     for (int index = 0; const QString& title : {tr("  Down"), tr("  Across")}) {
         AxisControls& axis = axes_.at(index);
         axis = {choiceBox(QString("phaseAxis%1").arg(index), {},
@@ -40,8 +41,13 @@ PhasePage::PhasePage(const Shell& shell)
         }
     }
     addContents(table_);
-    addContents(
-        noteLabel("phaseNote", tr("Run fills the diagram. Click a cell, or press Enter in it, to see its run.")), 0);
+    table_->setAccessibleDescription(
+        tr("The share of the planted atoms that were found: bright is all, and black none."));
+    addContents(noteLabel("phaseReading", table_->accessibleDescription()), 0);
+    addContents(asTool(noteLabel("phaseNote",
+                                 tr("Run fills the diagram. Click a cell, or press Enter in it, to see its run."))),
+                0);
+    offerAs("phase", tr("The phase diagram"));
     shell.activity.watch(jobs_);
     connect(&jobs_, &JobRunner::ended, this, &PhasePage::filled);
     connect(table_, &HeatTable::chosen, this,
@@ -63,17 +69,26 @@ void PhasePage::start(const RecoveryOptions& base, int seeds) {
     diagram_ = wanted;
     cells_.clear();
     table_->setLabels(headersOf(diagram_.axes.front()), headersOf(diagram_.axes.back()));
+    if (const auto known = results_.phases.find(wanted)) {
+        jobs_.cancel();
+        std::ranges::for_each(*known, std::bind_front(&PhasePage::showCell, this));
+        emit filled();
+        return;
+    }
     jobs_.start([this, wanted](const Job& job) {
-        const auto show = [&](int index, const PhaseCell& cell) {
-            job.post([this, index, cell] {
-                cells_.push_back(cell);
-                table_->setCell(index / table_->columnCount(), index % table_->columnCount(),
-                                tr("%1%").arg(qFloor(100 * cell.recovered + 1e-9)), cell.recovered,
-                                tr("Distance %1").arg(cell.distance, 0, 'g', 3));
-            });
-        };
-        runPhaseDiagram(wanted, show, job.progress(tr("Recovering")));
+        const auto show = [&](int, const PhaseCell& cell) { job.post([this, cell] { showCell(cell); }); };
+        job.post([this, wanted, cells = runPhaseDiagram(wanted, show, job.progress(tr("Recovering")))] {
+            results_.phases.store(wanted, cells);
+        });
     });
+}
+
+void PhasePage::showCell(const PhaseCell& cell) {
+    const auto [row, column] = std::div(static_cast<int>(cells_.size()), table_->columnCount());
+    cells_.push_back(cell);
+    table_->setCell(row, column, tr("%1%").arg(qFloor(100 * cell.recovered + 1e-9)), cell.recovered,
+                    tr("Distance %1").arg(cell.distance, 0, 'g', 3));
+    emit cellAdded();
 }
 
 void PhasePage::stage(const PhaseDiagram& diagram) {
@@ -84,13 +99,15 @@ void PhasePage::stage(const PhaseDiagram& diagram) {
     start(diagram.base, diagram.seeds);
 }
 
-void PhasePage::exportFrom(Workspace& workspace) {
-    workspace.offerToExport(tr("Export the diagram"), "phases.png", {"png", "csv"},
-                            [picture = table_->grab(), table = phaseCsv(diagram_, cells_)](const QString& format) {
-                                QBuffer buffer;
-                                picture.save(&buffer, "PNG");
-                                return format == "csv" ? QByteArray::fromStdString(table) : buffer.data();
-                            });
+Numbers PhasePage::numbers() const {
+    Numbers all;
+    for (int row = 0; row < table_->rowCount(); ++row) {
+        for (int column = 0; column < table_->columnCount(); ++column) {
+            const QTableWidgetItem* cell = table_->item(row, column);
+            all[QString("cell %1 %2").arg(row + 1).arg(column + 1)] = cell != nullptr ? cell->text() : unknownNumber();
+        }
+    }
+    return all;
 }
 
 } // namespace patchlab::ui

@@ -20,7 +20,8 @@ public:
     /// Along the axes that its controls give.
     void start(const RecoveryOptions& base, int seeds);
     void stage(const PhaseDiagram& diagram);
-    void exportFrom(Workspace& workspace);
+    /// Such as "cell 1 2", for the first row and the second column.
+    [[nodiscard]] Numbers numbers() const;
 
     /// Has no axes before the first start.
     [[nodiscard]] const PhaseDiagram& diagram() const { return diagram_; }
@@ -29,6 +30,7 @@ public:
 signals:
     void cellChosen(const RecoveryOptions& options);
     void filled();
+    void cellAdded();
 
 private:
     struct AxisControls {
@@ -36,6 +38,9 @@ private:
         QLineEdit* values;
     };
 
+    void showCell(const PhaseCell& cell);
+
+    Results& results_;
     std::array<AxisControls, 2> axes_{}; ///< Down, and across.
     HeatTable* table_;
     PhaseDiagram diagram_;

@@ -23,26 +23,26 @@ std::vector<PlanePreset> planePresets() {
 } // namespace
 
 PlanePage::PlanePage()
-    : Panel(tr("ITKrM with d = 2 and S = 1")), view_(named(new PlaneView, "planeView", {})), controls_(new Sidebar),
+    : Panel(tr("ITKrM in the plane")), view_(named(new PlaneView, "planeView", {})), controls_(new Sidebar),
       preset_(choiceBox("planePreset", {}, tr("Signals and starting atoms that each make one point."))),
       point_(noteLabel("planePoint")),
       replace_(checkBox("planeReplace", tr("With replacement"),
                         tr("Merges two atoms that are less than 45° apart, and places the free one anew."))),
       state_(named(plainLabel(), "planeState", {})),
       play_(pushButton("planePlay", tr("Play"), tr("Steps until the atoms rest (Ctrl+R)."))) {
-    setObjectName("plane");
-    addLeadingTool(state_);
+    offerAs("plane", tr("The plane"));
+    addControl(state_);
     addContents(view_);
     for (const PlanePreset& preset : planePresets()) {
         preset_->addItem(preset.title);
     }
     preset_->setAccessibleName(tr("Preset"));
     preset_->setPlaceholderText(tr("Your own start"));
-    QPushButton* forward = primaryButton(
+    QPushButton* forward = pushButton(
         "planeStep", tr("Step"), tr("Sums the residuals. The next step moves the atoms, and sums again (Ctrl+Right)."));
     forward->setShortcut(tr("Ctrl+Right"));
     play_->setCheckable(true);
-    for (QWidget* row : std::initializer_list<QWidget*>{preset_, point_, replace_}) {
+    for (QWidget* row : std::initializer_list<QWidget*>{preset_, point_}) {
         controls_->form().addRow(row);
     }
     controls_->addHeading(tr("Key"));
@@ -51,8 +51,15 @@ PlanePage::PlanePage()
                        "Step adds the residuals up at the arrow's tip, each with the sign of its side. The atom goes "
                        "to the dashed line.\n\n"
                        "Drag an arrow, or choose one with Up and Down and turn it with Left and Right.")));
-    controls_->addFooter(play_);
-    controls_->addFooter(forward);
+    auto* buttons = new QWidget;
+    auto* line = new QHBoxLayout(buttons);
+    line->setContentsMargins(3, 3, 3, 3);
+    line->addStretch();
+    line->addWidget(asPart(forward, tr("Step")));
+    line->addWidget(asPart(play_, tr("Play")));
+    line->addWidget(asPart(replace_, tr("With replacement")));
+    line->addStretch();
+    addContents(buttons, 0);
     summing_.setStartValue(1e-3);
     summing_.setEndValue(1.0);
 
@@ -125,6 +132,11 @@ void PlanePage::showScene(const QString& event) {
     summing_.stop();
     view_->setStep(stepInPlane(scene_));
     state_->setText(tr("  iteration %1, error %2%3").arg(iteration_).arg(view_->step().error, 0, 'f', 3).arg(event));
+    emit changed();
+}
+
+Numbers PlanePage::numbers() const {
+    return {{"iteration", QString::number(iteration_)}, {"error", QString::number(view_->step().error, 'f', 3)}};
 }
 
 } // namespace patchlab::ui

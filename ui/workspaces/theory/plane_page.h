@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/views/controls.h"
+#include "ui/views/lesson_text.h"
 #include "ui/views/panel.h"
 #include "ui/views/plane_view.h"
 
@@ -21,6 +22,10 @@ public:
     void stage(const PlaneScene& scene);
     /// Steps until the atoms rest.
     void play();
+    [[nodiscard]] Numbers numbers() const;
+
+signals:
+    void changed();
 
 private:
     void step();

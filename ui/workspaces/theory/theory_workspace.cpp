@@ -1,8 +1,8 @@
 #include "ui/workspaces/theory/theory_workspace.h"
 
 #include "core/workflow/command_lines.h"
-#include "ui/views/figure.h"
 #include "ui/views/panel.h"
+#include "ui/workspaces/captions.h"
 #include "ui/workspaces/file_dialogs.h"
 #include "ui/workspaces/theory/phase_page.h"
 #include "ui/workspaces/theory/plane_page.h"
@@ -40,7 +40,7 @@ QString sidesOf(const Scaled& quantity) {
 
 Panel* panelWith(const QString& title, QWidget* contents) {
     auto* panel = new Panel(title);
-    panel->setObjectName(contents->objectName() + "Panel");
+    panel->offerAs(contents->objectName() + "Panel", title.isEmpty() ? Panel::tr("The second plot") : title);
     panel->addContents(contents);
     return panel;
 }
@@ -48,10 +48,9 @@ Panel* panelWith(const QString& title, QWidget* contents) {
 } // namespace
 
 TheoryWorkspace::TheoryWorkspace(const Shell& shell)
-    : Workspace(shell), settings_(new TheorySettings), phases_(new PhasePage(shell)), plane_(new PlanePage),
-      tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
-      distance_(
-          named(new PlotView(tr("Press Run to plant a dictionary and watch it being recovered.")), "distancePlot", {})),
+    : Workspace(shell), experiment_(shell.results), settings_(new TheorySettings), phases_(new PhasePage(shell)),
+      plane_(new PlanePage), tabs_(new QButtonGroup(this)), pages_(new QStackedWidget),
+      distance_(named(new PlotView({}), "distancePlot", {})),
       logarithmic_(toggleButton("logarithmic", tr("Log"), tr("Uses a logarithmic vertical axis."))),
       quantity_(choiceBox("quantity",
                           {tr("Contraction factor κ"), tr("Atoms recovered"), tr("Atoms K"), tr("Sparsity S")},
@@ -77,12 +76,6 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     conditions_->setRootIsDecorated(false);
     conditions_->setFrameShape(QFrame::NoFrame);
     conditions_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    for (const auto& [panel, view] : {std::pair(distance, distance_), {other, other_}}) {
-        QToolButton* save =
-            toolButton(view->objectName() + "Export", tr("Export…"), tr("Saves this plot, or its values."));
-        panel->addTool(save);
-        connect(save, &QToolButton::clicked, this, [this, shown = view] { exportPlot(shown->plot()); });
-    }
     Panel* grams = panelWith(tr("Cross-Gram matrix |ΦᵀΨ|"), grams_);
     grams->addTool(new ColourBar);
     auto* footer = new TimelineBar(experiment_, [this] { return experiment_.trials().empty() || outdated(); });
@@ -92,7 +85,7 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
 
     shell.activity.watch(experiment_.jobs());
     shell.document.addGuard([this](Document::Loss loss, const std::function<void()>& proceed) {
-        loss == Document::Loss::Window&& std::ranges::any_of(experiment_.trials(), &Experiment::Trial::pinned)
+        loss == Document::Loss::Window&& std::ranges::any_of(experiment_.trials(), &Trial::pinned)
             ? askBeforeLosing(
                   this, tr("Pinned runs"),
                   tr("Theory has pinned runs. To keep them, cancel and export their plots or copy their commands."),
@@ -102,12 +95,16 @@ TheoryWorkspace::TheoryWorkspace(const Shell& shell)
     redraw_.setSingleShot(true);
     redraw_.setInterval(80); // Iterations arrive faster than a chart can be drawn.
     connect(&redraw_, &QTimer::timeout, this, &TheoryWorkspace::showCurves);
+    connect(&experiment_, &Experiment::changed, this, &Workspace::numbersChanged);
+    connect(phases_, &PhasePage::cellAdded, this, &Workspace::numbersChanged);
+    connect(plane_, &PlanePage::changed, this, &Workspace::numbersChanged);
     connect(&experiment_, &Experiment::trialsChanged, this, [this] {
-        if (!redraw_.isActive()) {
+        if (!experiment_.jobs().busy()) {
+            showCurves();
+        } else if (!redraw_.isActive()) {
             redraw_.start();
         }
     });
-    connect(&experiment_.jobs(), &JobRunner::ended, this, &TheoryWorkspace::showCurves);
     connect(settings_, &TheorySettings::runRequested, this, &TheoryWorkspace::run);
     connect(settings_, &TheorySettings::changed, this, &TheoryWorkspace::markOutdated);
     connect(footer, &TimelineBar::runRequested, this, &TheoryWorkspace::run);
@@ -144,7 +141,7 @@ void TheoryWorkspace::layOut(QWidget* recovery, QWidget* timeline) {
           {toggleButton("phaseTab", tr("Phase diagram"), tr("Maps where recovery works and where it fails.")), phases_},
           {toggleButton("planeTab", tr("The plane"), tr("Shows every signal and atom, in two dimensions.")), plane_}}) {
         tabs_->addButton(tab, index);
-        grid->addWidget(tab, 0, index++);
+        grid->addWidget(asTool(tab), 0, index++);
         pages_->addWidget(contents);
     }
     grid->setColumnStretch(pages_->count(), 1);
@@ -166,7 +163,7 @@ void TheoryWorkspace::layOut(QWidget* recovery, QWidget* timeline) {
 
 void TheoryWorkspace::turnTo(Page wanted) {
     if (wanted != page()) {
-        enlargePanel({});
+        setFocusOn({.bare = focus().bare});
     }
     tabs_->button(wanted)->setChecked(true);
     pages_->setCurrentIndex(wanted);
@@ -188,6 +185,7 @@ void TheoryWorkspace::run() {
     }
     startedWith_ = {settings_->variants(), settings_->seeds()};
     experiment_.start(startedWith_.first, startedWith_.second);
+    showCurves();
 }
 
 Scene TheoryWorkspace::scene() const {
@@ -210,13 +208,15 @@ void TheoryWorkspace::stage(const Scene& staged) {
         settings_->adopt(wanted.variants, wanted.seeds);
         logarithmic_->setChecked(true);
         quantity_->setCurrentIndex(std::clamp(wanted.quantity, 0, quantity_->count() - 1));
-        experiment_.holdNextRun(wanted.iteration);
-        run();
+        experiment_.holdNextRun(wanted.iteration.value_or(Playback::theEnd));
+        startedWith_ = {settings_->variants(), settings_->seeds()};
+        experiment_.start(wanted.variants, wanted.seeds);
+        showCurves();
     }
 }
 
 bool TheoryWorkspace::hasResults() const {
-    return page() == Recovery ? experiment_.reached() > 0 : page() == Phases && !phases_->cells().empty();
+    return page() == Recovery ? experiment_.reached() > 0 : page() == Plane || !phases_->cells().empty();
 }
 
 const Plot* TheoryWorkspace::plot() const {
@@ -226,20 +226,23 @@ const Plot* TheoryWorkspace::plot() const {
     return &(lastUsed_->isVisible() ? lastUsed_ : (other_->isVisible() ? other_ : distance_))->plot();
 }
 
-void TheoryWorkspace::exportFigure() {
-    if (page() == Phases) {
-        phases_->exportFrom(*this);
-        return;
+/// With all its panels in view, a run's figure is its two plots.
+std::vector<Figure> TheoryWorkspace::figures() const {
+    std::vector<Figure> all = Workspace::figures();
+    all.resize(all.size() == 4 ? 2 : all.size());
+    return all;
+}
+
+Numbers TheoryWorkspace::numbers() const {
+    if (page() != Recovery) {
+        return page() == Phases ? phases_->numbers() : plane_->numbers();
     }
-    offerToExport(tr("Export the figure"), "recovery.pdf", {"pdf", "svg", "png"},
-                  [plots = std::vector{distance_->plot(), other_->plot()}](const QString& format) {
-                      return ui::exportFigure({}, plots, {}, format);
-                  });
+    return trialNumbers(experiment_.trials(), experiment_.position());
 }
 
 void TheoryWorkspace::copyCommand() {
     std::string lines;
-    for (const Experiment::Trial& trial : experiment_.trials()) {
+    for (const Trial& trial : experiment_.trials()) {
         for (RecoveryOptions options = trial.options; options.seed < trial.options.seed + trial.seeds.size();
              ++options.seed) {
             lines += commandLine(options);
@@ -261,8 +264,8 @@ void TheoryWorkspace::markOutdated() {
 }
 
 void TheoryWorkspace::showCurves() {
-    const std::vector<Experiment::Trial>& trials = experiment_.trials();
-    Plot distance = trialPlot(trials, [](const Experiment::Trial&, const RecoveryStep& step) { return step.distance; });
+    const std::vector<Trial>& trials = experiment_.trials();
+    Plot distance = trialPlot(trials, [](const Trial&, const RecoveryStep& step) { return step.distance; });
     distance.title = tr("Distance to the truth");
     distance.yLabel = tr("max ‖φ − ψ‖²");
     distance.logarithmic = logarithmic_->isChecked();
@@ -272,18 +275,25 @@ void TheoryWorkspace::showCurves() {
                                        std::vector(distance.curves[index].values.size(), floor), true});
         }
     }
+    distance.reading = tr("How far the worst atom is from its true one. At the dashed line it can come no nearer.");
+    distance_->setPlaceholder(experiment_.jobs().busy()
+                                  ? tr("Working…")
+                                  : tr("Press Run to plant a dictionary and watch it being recovered."));
     distance_->setPlot(std::move(distance));
     constexpr std::array<TrialQuantity, 4> quantities{
-        [](const Experiment::Trial& trial, const RecoveryStep& step) {
-            return trial.contractionOf(step).value_or(qQNaN());
-        },
-        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.recovered; },
-        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.atoms; },
-        [](const Experiment::Trial&, const RecoveryStep& step) -> double { return step.sparsity; }};
+        [](const Trial& trial, const RecoveryStep& step) { return trial.contractionOf(step).value_or(qQNaN()); },
+        [](const Trial&, const RecoveryStep& step) -> double { return step.recovered; },
+        [](const Trial&, const RecoveryStep& step) -> double { return step.atoms; },
+        [](const Trial&, const RecoveryStep& step) -> double { return step.sparsity; }};
     const int chosen = quantity_->currentIndex();
     Plot other = trialPlot(trials, quantities.at(chosen));
     other.title = quantity_->currentText();
     other.yLabel = QStringList{"κ", tr("recovered"), "K", "S"}[chosen];
+    other.reading =
+        QStringList{tr("Below 1, an iteration has come closer to the truth."),
+                    tr("The true atoms that a learned one all but equals."), tr("Only an adaptive run changes this."),
+                    tr("Only an adaptive run changes this.")}[chosen];
+    findChild<Panel*>("otherPlotPanel")->setBareTitle(other.title);
     other_->setPlot(std::move(other));
     pinned_->setEnabled(!trials.empty());
     pinned_->setChecked(!trials.empty() && trials.back().pinned);
@@ -298,7 +308,7 @@ void TheoryWorkspace::showIteration() {
     QStringList headers{tr("Condition")};
     QStringList contraction{tr("κ of this iteration")};
     const QStringList names = trialNames(experiment_.trials());
-    for (int index = 0; const Experiment::Trial& trial : experiment_.trials()) {
+    for (int index = 0; const Trial& trial : experiment_.trials()) {
         if (const std::vector<RecoveryStep>& steps = trial.steps(); !steps.empty()) {
             const RecoveryStep* step =
                 shown.emplace_back(&steps[std::min<std::size_t>(experiment_.position(), steps.size() - 1)]);

@@ -28,7 +28,10 @@ public:
     /// The one that is enlarged, or else the one whose controls were used last.
     [[nodiscard]] const Plot* plot() const override;
     [[nodiscard]] bool hasResults() const override;
-    void exportFigure() override;
+    [[nodiscard]] std::vector<Figure> figures() const override;
+    [[nodiscard]] bool hasCommand() const override { return page() != Plane && hasResults(); }
+    [[nodiscard]] Numbers numbers() const override;
+    [[nodiscard]] bool settling() const override { return redraw_.isActive(); }
     void copyCommand() override;
     [[nodiscard]] Scene scene() const override;
     void stage(const Scene& staged) override;
