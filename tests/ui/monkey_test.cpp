@@ -36,9 +36,10 @@ public:
     }
 
     void act() {
-        const std::array moves{&Monkey::pressButton, &Monkey::pressButton,   &Monkey::triggerAction, &Monkey::scrub,
-                               &Monkey::clickView,   &Monkey::changeSetting, &Monkey::open,          &Monkey::run,
-                               &Monkey::wait,        &Monkey::dragInView};
+        const std::array moves{&Monkey::pressButton, &Monkey::pressButton, &Monkey::triggerAction,
+                               &Monkey::scrub,       &Monkey::clickView,   &Monkey::changeSetting,
+                               &Monkey::open,        &Monkey::run,         &Monkey::wait,
+                               &Monkey::dragInView,  &Monkey::pin};
         (this->*moves.at(below(moves.size())))();
         answerMenu();
         answerDialogs();
@@ -67,6 +68,11 @@ private:
 
     void pressButton() { anyUsable<QAbstractButton>()->click(); }
     void run() { user_.trigger("runAction"); }
+    void pin() {
+        if (auto& button = user_.find<QAbstractButton>("pin"); button.isVisible() && !button.isChecked()) {
+            button.click();
+        }
+    }
     void wait() { QTest::qWait(below(60)); }
     void open() {
         if (below(6) == 0) {
