@@ -22,6 +22,7 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libtiff
+  - icu
   - libwebp-base
   - giflib
   - libheif

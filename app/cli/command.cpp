@@ -101,9 +101,28 @@ Image readPatchImage(const std::filesystem::path& path, std::optional<int> page,
     return spaceTimeVolume(frames, page.value_or(1) - 1, console.progress("Reading"));
 }
 
+void declareSkips(CLI::App& app) {
+    for (const std::string what : {"rows", "columns"}) {
+        app.add_option("--skip-" + what)
+            ->description(fmt::format("The {} of a table that hold no signals, counted from 1; 0 for none", what))
+            ->type_name("A,B")
+            ->delimiter(',')
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+            ->transform(decimal())
+            ->check(CLI::Range(0, std::numeric_limits<int>::max()));
+    }
+}
+
 std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app,
                                             std::initializer_list<const char*> forImages, Console& console) {
+    const auto listed = [&](const char* option) {
+        return app.count(option) > 0 ? std::optional(app[option]->as<std::vector<int>>()) : std::nullopt;
+    };
+    const TableSkips skips{listed("--skip-rows"), listed("--skip-columns")};
     if (std::ranges::none_of(paths, isSignalFile)) {
+        if (skips.rows || skips.columns) {
+            throw InvalidOption("--skip-rows and --skip-columns are for tables of signals");
+        }
         return std::nullopt;
     }
     if (!std::ranges::all_of(paths, isSignalFile)) {
@@ -117,7 +136,7 @@ std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, 
     SignalMatrix all;
     for (const std::string& path : paths) {
         Warnings warnings;
-        const SignalMatrix more = readSignals(path, warnings);
+        const SignalMatrix more = readSignals(path, warnings, skips);
         for (const std::string& warning : warnings) {
             console.warn(fmt::format("{}: {}", path, warning));
         }

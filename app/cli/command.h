@@ -88,6 +88,7 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 [[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,
                                    Console& console);
 
+void declareSkips(CLI::App& app);
 /// The rows of all the files, or nothing if those are images. `forImages` are the options that signals do not take.
 [[nodiscard]] std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app,
                                                           std::initializer_list<const char*> forImages,

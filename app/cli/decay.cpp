@@ -28,6 +28,7 @@ public:
         declareCountOrAll(app, "--patches", options_.patches, "Patches to code (default: all, up to a million)");
         app.add_option("-o,--output", output_, "Save the curves as CSV");
         declarePage(app, page_);
+        declareSkips(app);
         declareOverwrite(app, overwrite_);
     }
 

@@ -29,6 +29,7 @@ public:
         app.add_option("--mosaic", mosaic_, "Also save a picture of the atoms");
         declareMask(app, mask_);
         declarePage(app, page_);
+        declareSkips(app);
         declareOverwrite(app, overwrite_);
     }
 

@@ -1,226 +1,260 @@
 #include "core/io/number_table.h"
 
+#include "core/io/table_text.h"
 #include "core/support/error.h"
-#include "core/support/parsing.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <regex>
 
 namespace patchlab {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-constexpr std::string_view decimalDigits = "0123456789";
+using Cells = TableText::Cells;
+constexpr std::size_t beyondChance = 8; // So many random values run one way once in 20,000 times.
 
-std::string_view withoutPadding(std::string_view text) {
-    constexpr std::string_view padding = " \t\"'";
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
-    return text.substr(0, text.find_last_not_of(padding) + 1);
+bool saysOneOf(std::string_view cell, const std::regex& words) {
+    constexpr std::size_t longestWord = 20;
+    return cell.size() <= longestWord && std::regex_match(cell.begin(), cell.end(), words);
 }
 
-/// Calls `visit(row, cells)` for each row that is no comment and has a cell, without its empty last ones, until that
-/// returns false. Rows count from 1.
-template <typename Visit>
-void forEachTableRow(std::string_view text, char delimiter, const Visit& visit) {
-    Cells cells;
-    bool quoted = false;
-    for (std::size_t at = 0, start = 0, row = 1; at <= text.size(); ++at) {
-        const char letter = at < text.size() ? text[at] : '\n';
-        quoted = at < text.size() &&
-                 quoted != (letter == '"' &&
-                            (quoted || withoutPadding(text.substr(start, at - start)).empty() || text[at - 1] == '"'));
-        if (quoted || (letter != delimiter && letter != '\n' && letter != '\r')) {
-            continue;
-        }
-        if (delimiter != ' ' || at > start) {
-            cells.push_back(withoutPadding(text.substr(start, at - start)));
-        }
-        at += text.substr(at).starts_with("\r\n") ? 1 : 0;
-        start = at + 1;
-        if (letter != delimiter) {
-            cells.erase(
-                std::find_if(cells.rbegin(), cells.rend(), [](std::string_view cell) { return !cell.empty(); }).base(),
-                cells.end());
-            if (!cells.empty() &&
-                (!cells.front().starts_with('#') || cells.front().ends_with('!') || cells.front() == "#N/A") &&
-                !visit(row, cells)) {
-                return;
-            }
-            cells.clear();
-            ++row;
-        }
+/// What programs write where a number is lacking.
+bool isLack(std::string_view cell) {
+    static const std::regex lacks(R"([+-]?(nan|inf|infinity)|n/?a|null|none|-+|#+|#[a-z/0]+[!?]|#n/a|#nv)",
+                                  std::regex::icase);
+    return cell.empty() || saysOneOf(cell, lacks);
+}
+
+bool runsOneWay(std::span<const double> values) {
+    return values.size() > 2 && (std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
+                                 std::ranges::adjacent_find(values, std::less_equal()) == values.end());
+}
+
+/// As the numbers of rows and columns do, and times that were rounded.
+bool stepsEvenly(std::span<const double> values) {
+    if (!runsOneWay(values)) {
+        return false;
     }
+    const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
+    const double slack =
+        std::abs(step) * (values.size() < beyondChance ? 0.01 : 0.1); // A few values may fit by chance.
+    return std::ranges::adjacent_find(
+               values, [&](double one, double next) { return std::abs(next - one - step) > slack; }) == values.end();
 }
 
-/// The first that splits most rows, since a comma may also be the decimal mark, and a space may pad.
-char delimiterOf(std::string_view text) {
-    constexpr int enoughRows = 64;
-    for (const char delimiter : {'\t', ';', '|', ','}) {
-        int rows = 0;
-        int split = 0;
-        forEachTableRow(text, delimiter, [&](std::size_t, const Cells& cells) {
-            split += cells.size() > 1 ? 1 : 0;
-            return ++rows < enoughRows;
-        });
-        if (2 * split >= rows) {
-            return delimiter;
-        }
-    }
-    return ' ';
-}
-
-/// Digits may be grouped in threes by the other mark, a space or an apostrophe.
-std::optional<float> numberIn(std::string_view cell, char decimal) {
-    std::string plain;
-    for (std::size_t at = cell.starts_with('+') ? 1 : 0; at < cell.size(); ++at) {
-        const std::size_t next = std::min(cell.find_first_of(decimalDigits, at), cell.size());
-        const std::string_view mark = cell.substr(at, next - at);
-        constexpr std::array<std::string_view, 7> groupMarks{".", ",", " ", "'", "’", "\u00a0", "\u202f"};
-        if (cell[at] != decimal && std::ranges::count(groupMarks, mark) > 0 &&
-            plain.find_first_of("123456789") != std::string::npos && plain.find('.') == std::string::npos &&
-            std::min(cell.find_first_not_of(decimalDigits, next), cell.size()) == next + 3) {
-            at = next - 1;
-        } else if (mark.starts_with("−")) {
-            plain += '-';
-            at += std::string_view("−").size() - 1;
-        } else {
-            plain += cell[at] == decimal ? '.' : cell[at] == '.' ? '?' : cell[at];
-        }
-    }
-    const double value = parseWhole<double>(plain).value_or(NAN);
-    return std::abs(value) <= std::numeric_limits<float>::max() ? std::optional(static_cast<float>(value))
-                                                                : std::nullopt;
-}
-
-/// The first cell that reads with only one of the two marks settles it.
-char decimalMarkOf(std::string_view text, char delimiter) {
-    char mark = 0;
-    std::string doubt;
-    forEachTableRow(text, delimiter, [&](std::size_t row, const Cells& cells) {
-        for (const std::string_view cell : cells) {
-            if (cell.find_first_of(".,") == std::string_view::npos || mark != 0) {
-                continue;
-            }
-            const bool point = numberIn(cell, '.').has_value();
-            if (point != numberIn(cell, ',').has_value()) {
-                mark = point ? '.' : ',';
-            } else if (point && doubt.empty() && (delimiter == ';' || cell.find(',') != std::string_view::npos)) {
-                doubt = fmt::format("in row {}, {} may be a fraction or thousands; save the numbers without grouping "
-                                    "and with decimal points",
-                                    row, cell);
-            }
-        }
-        return mark == 0;
-    });
-    return mark != 0 ? mark : doubt.empty() ? '.' : throw Error(doubt);
-}
-
-/// Whether `count` values, `stride` apart, rise in equal steps, as the numbers of rows and of columns do.
-bool countsUp(std::span<const float> values, std::size_t stride, std::size_t count) {
-    const float step = count > 2 && values.size() > (count - 1) * stride ? values[stride] - values[0] : 0;
-    for (std::size_t i = 2; i < count && step > 0; ++i) {
-        if (std::abs(values[i * stride] - values[(i - 1) * stride] - step) > step / 100) {
-            return false;
-        }
-    }
-    return step > 0;
-}
-
+/// Finds from the first rows where the signals lie, and then reads them.
 class TableReader {
 public:
-    explicit TableReader(char decimal) : decimal_(decimal) {}
+    TableReader(std::string_view bytes, const TableSkips& skips, Warnings& warnings)
+        : text_(bytes), skips_(skips), warnings_(warnings) {}
 
-    void add(std::size_t row, const Cells& cells) {
-        const auto isNumber = [&](std::string_view cell) { return numberIn(cell, decimal_).has_value(); };
-        if (width_ == 0) {
-            const auto words =
-                std::ranges::count_if(cells, [&](std::string_view cell) { return !cell.empty() && !isNumber(cell); });
-            // A row that is mostly numbers is data, and a word in it is a fault.
-            if (words >= std::ranges::count_if(cells, isNumber) && !isNumber(cells.front())) {
-                return;
+    SignalMatrix read() {
+        readHead();
+        findColumns();
+        dropHeader();
+        dropIndexColumns();
+        SignalMatrix matrix{static_cast<int>(columns_.size())};
+        const std::vector<std::size_t> comments = forEachSignal([&](std::size_t row, const Cells& cells) {
+            for (const std::size_t column : columns_) {
+                matrix.values.push_back(static_cast<float>(valueAt(row, cells, column)));
             }
-            width_ = cells.size();
-            firstRow_ = row;
-            labels_ = std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); }) - cells.begin();
-            named_ = !isNumber(cells[labels_]);
-            labels_ += named_ ? 1 : 0;
+        });
+        if (!comments.empty()) {
+            warnings_.push_back(fmt::format("Rows of numbers after a # were taken for comments: {} from row {} on.",
+                                            comments.size(), comments.front()));
         }
-        if (cells.size() != width_) {
-            throw Error(fmt::format("row {} has {} cells, but row {} has {}", row, cells.size(), firstRow_, width_));
-        }
-        gapAbove_ = gapAbove_ || (labels_ > (named_ ? 1U : 0U) && isNumber(cells.front()));
-        namesAhead_ += !named_ ? 0 : isNumber(cells[labels_ - 1]) ? -1 : 1;
-        for (std::size_t column = labels_; column < width_; ++column) {
-            const std::optional<float> value = numberIn(cells[column], decimal_);
-            values_.push_back(
-                value ? *value
-                      : throw Error(fmt::format("row {}, column {} is {}", row, column + 1,
-                                                cells[column].empty()
-                                                    ? "empty"
-                                                    : fmt::format("not a finite number: {:.40}", cells[column]))));
-        }
-    }
-
-    SignalMatrix finish(Warnings& warnings) {
-        std::size_t length = width_ - labels_;
-        if (values_.empty()) {
-            throw Error("it holds no row of numbers");
-        }
-        if (named_ && namesAhead_ <= 0) {
-            throw Error(fmt::format("row {}, column {} is not a finite number", firstRow_, labels_));
-        }
-        if (named_) {
-            warnings.push_back(fmt::format("Column {} holds names, and was left out.", labels_));
-        }
-        if (values_.size() > length && countsUp(values_, 1, length) &&
-            !countsUp(std::span(values_).subspan(length), 1, length)) {
-            values_.erase(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(length));
-            warnings.push_back(fmt::format("Row {} counts up in equal steps, and was taken for a header.", firstRow_));
-        } else if (gapAbove_) {
-            throw Error(fmt::format("row {}, column 1 is empty", firstRow_));
-        }
-        if (const std::size_t rows = values_.size() / length;
-            length > 1 && countsUp(values_, length, rows) && !countsUp(std::span(values_).subspan(1), length, rows)) {
-            std::size_t kept = 0;
-            for (std::size_t i = 0; i < values_.size(); ++i) {
-                values_[kept] = values_[i];
-                kept += i % length > 0 ? 1 : 0;
-            }
-            values_.resize(kept);
-            --length;
-            warnings.push_back(
-                fmt::format("Column {} counts up in equal steps, and was taken for row numbers.", labels_ + 1));
-        }
-        return {static_cast<int>(length), std::move(values_)};
+        return matrix;
     }
 
 private:
-    char decimal_;
+    struct Row {
+        std::size_t number = 0;
+        Cells cells;
+    };
+
+    static bool lists(const std::optional<std::vector<int>>& skipped, std::size_t number) {
+        return skipped && std::ranges::count(*skipped, static_cast<std::int64_t>(number)) > 0;
+    }
+
+    [[nodiscard]] bool isNumber(std::string_view cell) const { return text_.numberIn(cell).has_value(); }
+    [[nodiscard]] bool isWord(std::string_view cell) const { return !isNumber(cell) && !isLack(cell); }
+
+    /// A sample may be named #3, and a spreadsheet's error is #NAME?.
+    [[nodiscard]] bool isProse(const Cells& cells) const {
+        const auto words = std::count_if(cells.begin() + 1, cells.end(), [&](auto cell) { return isWord(cell); });
+        return cells.front().starts_with('#') && (cells.size() == 1 || 2 * words >= std::ssize(cells));
+    }
+
+    /// Its first cell is a number or nothing, but for the #.
+    [[nodiscard]] bool isCommentedOut(const Cells& cells) const {
+        const std::string_view first = cells.front();
+        return first == "#" || first.starts_with("# ") || (first.starts_with('#') && isNumber(first.substr(1)));
+    }
+
+    void readHead() {
+        constexpr std::size_t enoughRows = 64;
+        text_.forEachRow([&](std::size_t row, const Cells& cells) {
+            const bool remark = isProse(cells) || cells.front() == "#" || cells.front().starts_with("# ");
+            if (!remark && !lists(skips_.rows, row)) {
+                head_.push_back({row, cells});
+            }
+            return head_.size() < enoughRows;
+        });
+        // Titles have no numbers, or too few for a row of the table.
+        const auto first = std::ranges::find_if(head_, [&](const Row& row) {
+            const auto words = std::ranges::count_if(row.cells, [&](auto cell) { return isWord(cell); });
+            const auto numbers = std::ranges::count_if(row.cells, [&](auto cell) { return isNumber(cell); });
+            return words == 0 || numbers > words || isNumber(row.cells.front()) ||
+                   (numbers > 1 && row.cells.size() == head_.back().cells.size());
+        });
+        if (first == head_.end()) {
+            throw Error("it holds no row of numbers");
+        }
+        if (first != head_.begin() && std::prev(first)->cells.size() == first->cells.size()) {
+            header_ = std::prev(first)->cells;
+        }
+        head_.erase(head_.begin(), first);
+        width_ = head_.front().cells.size();
+        std::erase_if(head_, [&](const Row& row) { return row.cells.size() != width_; });
+    }
+
+    void findColumns() {
+        for (std::size_t column = 0; column < width_; ++column) {
+            const auto count = [&](const auto& is) {
+                return std::ranges::count_if(head_, [&](const Row& row) { return is(row.cells[column]); });
+            };
+            const auto numbers = count([&](auto cell) { return isNumber(cell); });
+            const bool names = count([&](auto cell) { return isWord(cell); }) > numbers;
+            if (lists(skips_.columns, column + 1) || count([](auto cell) { return !cell.empty(); }) == 0) {
+                continue;
+            }
+            if (names) {
+                warnings_.push_back(fmt::format("Column {} holds names, and was left out.", column + 1));
+            } else {
+                columns_.push_back(column);
+            }
+        }
+        if (columns_.empty()) {
+            throw Error("it holds no column of numbers");
+        }
+    }
+
+    /// A row of wavelengths, or of the columns' numbers.
+    void dropHeader() {
+        if (skips_.rows || head_.size() < 2) {
+            return;
+        }
+        const bool corner = !isNumber(head_.front().cells[columns_.front()]);
+        std::vector<std::vector<double>> rows;
+        for (const Row& row : head_) {
+            rows.emplace_back();
+            for (const std::size_t column : std::span(columns_).subspan(corner ? 1 : 0)) {
+                rows.back().push_back(text_.numberIn(row.cells[column]).value_or(NAN));
+            }
+        }
+        const std::vector<double>& top = rows.front();
+        if (!runsOneWay(top) || std::ranges::any_of(top, [](double value) { return std::isnan(value); })) {
+            return;
+        }
+        const auto among = [&](const std::vector<double>& row) {
+            return std::ranges::any_of(row,
+                                       [&](double value) { return (value - top.front()) * (value - top.back()) <= 0; });
+        };
+        const bool unique = std::none_of(rows.begin() + 1, rows.end(), runsOneWay);
+        const bool apart = std::none_of(rows.begin() + 1, rows.end(), among) && rows.size() > beyondChance;
+        const bool titled = corner && isWord(head_.front().cells[columns_.front()]);
+        if (header_.empty() && ((stepsEvenly(top) && !stepsEvenly(rows[1])) || titled || apart ||
+                                (unique && top.size() >= beyondChance))) {
+            warnings_.push_back(fmt::format(
+                "Row {} runs one way, and was taken for a header; --skip-rows decides that.", head_.front().number));
+            header_ = head_.front().cells;
+            head_.erase(head_.begin());
+        }
+    }
+
+    /// Of row numbers and times before the signals, and of classes after them.
+    void dropIndexColumns() {
+        static const std::regex counters(R"(|id|idx|index|no\.?|nr\.?|row|frame|sample|t|time.*|date|unnamed: 0)",
+                                         std::regex::icase);
+        static const std::regex classes("label|class|target|category", std::regex::icase);
+        const auto titled = [&](std::size_t column, const std::regex& names) {
+            return !header_.empty() && saysOneOf(header_[column], names);
+        };
+        const auto tell = [&](std::size_t column, const char* what) {
+            warnings_.push_back(fmt::format("Column {} {}; --skip-columns decides that.", column + 1, what));
+        };
+        if (!skips_.columns && columns_.size() > 2 && titled(columns_.back(), classes)) {
+            tell(columns_.back(), "is headed as the class, and was left out");
+            columns_.pop_back();
+        }
+        constexpr int mostIndices = 3;
+        for (int round = 0; round < mostIndices && !skips_.columns && columns_.size() > 1; ++round) {
+            std::array<std::vector<double>, 2> values;
+            forEachSignal([&](std::size_t row, const Cells& cells) {
+                values[0].push_back(valueAt(row, cells, columns_[0]));
+                values[1].push_back(valueAt(row, cells, columns_[1]));
+            });
+            const bool named = titled(columns_[0], counters);
+            const bool whole = std::ranges::all_of(values[0], [](double value) { return value == std::round(value); });
+            if (!(named && (whole || std::ranges::is_sorted(values[0]))) &&
+                (!stepsEvenly(values[0]) || stepsEvenly(values[1]))) {
+                if (named || (values[0].size() >= beyondChance && runsOneWay(values[0]) && !runsOneWay(values[1]))) {
+                    tell(columns_[0], "may be an index or a time, and was learned as data");
+                }
+                return;
+            }
+            tell(columns_[0], "was taken for an index or a time, and left out");
+            columns_.erase(columns_.begin());
+            numbered_ = true;
+        }
+    }
+
+    /// Returns the rows that look like signals, and are comments.
+    std::vector<std::size_t> forEachSignal(const std::function<void(std::size_t, const Cells&)>& visit) const {
+        std::vector<std::size_t> comments;
+        const bool named = columns_.front() > 0 && !numbered_;
+        text_.forEachRow([&](std::size_t row, const Cells& cells) {
+            if (row < head_.front().number || lists(skips_.rows, row) || isProse(cells)) {
+                return true;
+            }
+            if (isCommentedOut(cells) && (!named || cells.size() != width_)) {
+                comments.resize(comments.size() + (cells.size() >= width_ ? 1 : 0), row);
+            } else if (cells.size() > width_ || cells.size() <= columns_.back()) {
+                throw Error(fmt::format("row {} has {} cells, but row {} has {}", row, cells.size(),
+                                        head_.front().number, width_));
+            } else {
+                visit(row, cells);
+            }
+            return true;
+        });
+        return comments;
+    }
+
+    [[nodiscard]] double valueAt(std::size_t row, const Cells& cells, std::size_t column) const {
+        if (const std::optional<double> value = text_.numberIn(cells[column])) {
+            return *value;
+        }
+        throw Error(
+            fmt::format("row {}, column {} is {}; --skip-rows and --skip-columns leave them out", row, column + 1,
+                        cells[column].empty() ? "empty" : fmt::format("not a finite number: {:.40}", cells[column])));
+    }
+
+    TableText text_;
+    const TableSkips& skips_;
+    Warnings& warnings_;
+    std::vector<Row> head_; ///< The first rows of signals.
+    Cells header_;
     std::size_t width_ = 0;
-    std::size_t labels_ = 0; ///< The columns before the numbers.
-    std::size_t firstRow_ = 0;
-    bool named_ = false;
-    bool gapAbove_ = false;         ///< Numbers follow below an empty first cell, which only a header may have.
-    std::ptrdiff_t namesAhead_ = 0; ///< Of numbers, in the column that began with a name.
-    std::vector<float> values_;
+    std::vector<std::size_t> columns_; ///< Those of the signals.
+    bool numbered_ = false;
 };
 
 } // namespace
 
-SignalMatrix parseNumberTable(std::string text, Warnings& warnings) {
-    // Digits are ASCII in every encoding, once the byte-order mark and the wide encodings' zeros are gone.
-    std::erase(text, '\0');
-    text.erase(0, text.find_first_not_of("\xef\xbb\xbf\xfe\xff"));
-    const char delimiter = delimiterOf(text);
-    TableReader reader(decimalMarkOf(text, delimiter));
-    forEachTableRow(text, delimiter, [&](std::size_t row, const Cells& cells) {
-        reader.add(row, cells);
-        return true;
-    });
-    return reader.finish(warnings);
+SignalMatrix parseNumberTable(std::string_view bytes, const TableSkips& skips, Warnings& warnings) {
+    return TableReader(bytes, skips, warnings).read();
 }
 
 } // namespace patchlab

@@ -37,12 +37,16 @@ bool isSignalFile(const std::filesystem::path& path) {
     return std::ranges::count(signalExtensions(), lowerCaseExtension(path)) > 0;
 }
 
-SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings) {
+SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings, const TableSkips& skips) {
     return namingFile("read", path, [&] {
         const std::string extension = lowerCaseExtension(path);
-        SignalMatrix rows = extension == ".mat"   ? rowsOf(readMat(path, maxSignalFileBytes / sizeof(float)))
-                            : extension == ".npy" ? rowsOf(decodeNpy(readFile(path, maxSignalFileBytes)))
-                                                  : parseNumberTable(readFile(path, maxSignalFileBytes), warnings);
+        if ((skips.rows || skips.columns) && (extension == ".mat" || extension == ".npy")) {
+            throw Error("rows and columns can be skipped only in a table of text");
+        }
+        SignalMatrix rows = extension == ".mat" ? rowsOf(readMat(path, maxSignalFileBytes / sizeof(float)))
+                            : extension == ".npy"
+                                ? rowsOf(decodeNpy(readFile(path, maxSignalFileBytes)))
+                                : parseNumberTable(readFile(path, maxSignalFileBytes), skips, warnings);
         if (rows.dimension < 2 || rows.dimension > maxSignalDimension) {
             throw Error(fmt::format("each row is a signal and needs 2 to {} values, but its rows have {}",
                                     maxSignalDimension, rows.dimension));

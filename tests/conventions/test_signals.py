@@ -42,6 +42,17 @@ SAVED = {
     "typeset": table(lambda value: f"{value:,.2f}".replace(",", "\u202f").replace("-", "\u2212"), "; ").encode(),
     "pandas": (",0,1,2,3\n" + table(first="{},".format)).encode(),
     "pandas without index": ("0,1,2,3\n" + table()).encode(),
+    "named with #": ("name,a,b,c,d\n" + table(first="#{},".format)).encode(),
+    "comments": ("# made, by, hand\n#more\n" + table() + "# 1,2,3,4\n").encode(),
+    "numpy's header of numbers": ("# 400,402,403,409\n" + table()).encode(),
+    "shuffled index": (",a,b,c,d\n" + table(first=lambda n: f"{n * 5 % 12},")).encode(),
+    "id and time": ("id,time,a,b,c,d\n" + table(first=lambda n: f"{20240001 + n},{n / 30:.3f},")).encode(),
+    "seconds since 1970": table(first=lambda n: f"{1700000000 + n},").encode(),
+    "labels": ("a,b,c,d,kind\n" + table(end=",oak\n")).encode(),
+    "classes": ("a,b,c,d,label\n" + table(end=",1\n")).encode(),
+    "wavenumbers": ("4000,3998,3996,3994\n" + table()).encode(),
+    "wavelengths above an index": ("id,400.1,400.9,401.6,402.5\n" + table(first="{},".format)).encode(),
+    "cyrillic": ("Ток\tb\tc\td\n" + table(repr, "\t")).encode("utf-16"),
     "spectra": ('"sample,\nname",400,410,420,430\n' + table(first="leaf {},".format)).encode(),
 }
 
@@ -63,6 +74,10 @@ def test_a_table_reads_as_it_was_saved(way):
         ("4,1,2\n#DIV/0!,1,5\n", "row 2, column 1"),
         ("a,b,c\nn/a,1,2\n3,1,5\n7,2,2\n", "row 2, column 1"),
         ("a,b,c\n,1,2\n3,1,5\n", "row 2, column 1 is empty"),
+        ("4,1,2\n#NAME?,1,5\n3,1,1\n", "row 2, column 1"),
+        ("4,1,2\n#####,#####,#####\n3,1,1\n", "row 2, column 1"),
+        ("nan,nan,1\n3,1,5\n4,1,2\n", "row 1, column 1"),
+        ("4,1,2\n\0\0\0\n3,1,1\n", "row 2 holds zero bytes"),
         ("1,234;5\n7;2\n", "fraction or thousands"),
         ("a,b\n", "no row of numbers"),
     ],
@@ -72,6 +87,18 @@ def test_a_fault_is_named_with_its_row(text, cause):
     done = run("learn", "rows.csv", "-o", "atoms.npy")
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_rows_and_columns_can_be_named():
+    Path("rows.csv").write_text("0,1,2,3,4\n" + table(first="{},".format))
+
+    def shape(*options):
+        signals = answer("learn", "rows.csv", "-o", "a.npy", "--overwrite", "--sparsity", 1, *options)["patches"]
+        return signals, len(np.load("a.npy"))
+
+    assert shape() == (12, 4)
+    assert shape("--skip-rows", 0, "--skip-columns", 0) == (13, 5)
+    assert shape("--skip-rows", "1,4", "--skip-columns", "1,5") == (11, 3)
 
 
 @pytest.mark.parametrize("kind", ["<i2", ">i8", "f8"])
