@@ -92,17 +92,17 @@ struct Blurred {
 Grid gainsOf(const Blurred& plane, const Probe& probe, double deviation, const cv::Mat1f& shares) {
     constexpr float meanToDeviation = 1.1F; // 1.25, less what the scatter and a field of finds can add.
     constexpr int window = 15;
-    Grid gains(divideRoundingUp(plane.removed.rows, gainCell), divideRoundingUp(plane.removed.cols, gainCell));
+    Grid gains(divideRoundingUp(plane.removed.rows, sumCell), divideRoundingUp(plane.removed.cols, sumCell));
     cv::Mat1f sizes = asMat(gains);
     for (int y = 0; y < sizes.rows; ++y) {
         for (int x = 0; x < sizes.cols; ++x) {
-            sizes(y, x) = std::abs(rowSum(&plane.removed(y * gainCell, x * gainCell), plane.offsetOf(probe.step)));
+            sizes(y, x) = std::abs(rowSum(&plane.removed(y * sumCell, x * sumCell), plane.offsetOf(probe.step)));
         }
     }
     cv::blur(sizes, sizes, {window, window});
     for (int y = 0; y < sizes.rows; ++y) {
         for (int x = 0; x < sizes.cols; ++x) {
-            const float share = shares.empty() ? 1 : shares(y * gainCell, x * gainCell);
+            const float share = shares.empty() ? 1 : shares(y * sumCell, x * sumCell);
             sizes(y, x) = 1 / std::max(static_cast<float>(deviation) * share, meanToDeviation * sizes(y, x));
         }
     }
@@ -144,7 +144,7 @@ Relief reliefAt(std::span<const Blurred> planes, const PerPlane& weights, const 
     return {std::max(0.0F, middle - highest), highest - lowest};
 }
 
-void search(std::span<const Blurred> planes, std::span<const Grid> gains, int index, cv::Range band,
+void search(std::span<const Blurred> planes, std::span<const Grid> gains, int index, cv::Range slab,
             std::vector<Find>& finds) {
     const Probe& probe = detailProbes.at(index);
     const Bars bars = probe.round() ? spotBars : streakBars;
@@ -152,21 +152,21 @@ void search(std::span<const Blurred> planes, std::span<const Grid> gains, int in
     const float loneBar = loneBarOf(probe);
     const int width = planes.front().removed.cols;
     const int rowStep = probe.width > 2 || !probe.round() ? 2 : 1; // These readings change slowly.
-    using Cell = Eigen::Array<float, gainCell, 1>;
+    using Cell = Eigen::Array<float, sumCell, 1>;
     cv::Mat1f readings(4, width + maxLanes, 0.0F);
-    for (int y = band.start; y < band.end; y += rowStep) {
+    for (int y = slab.start; y < slab.end; y += rowStep) {
         for (int i = 0; i < std::ssize(planes); ++i) {
             constexpr auto weights = Probe::rowWeights;
             filterKernels().readLine(planes[i].removed[y], planes[i].offsetOf(probe.step),
-                                     {weights[3], weights[2], weights[1], weights[0]}, gains[i].row(y / gainCell),
-                                     width, readings[i]);
+                                     {weights[3], weights[2], weights[1], weights[0]}, gains[i].row(y / sumCell), width,
+                                     readings[i]);
         }
         const auto weigh = [&](int x, int count, float lost, Bars bar) {
             PerPlane weights{};
             cv::Vec4f colour;
             for (int i = 0; i < count; ++i) {
                 colour[i] = readings(i, x) / lost;
-                weights[i] = colour[i] * gains[i].row(y / gainCell)[x / gainCell];
+                weights[i] = colour[i] * gains[i].row(y / sumCell)[x / sumCell];
             }
             const Relief relief = reliefAt(planes.first(count), weights, probe, {x, y}, bar.plain - lost);
             const float strength = lost + relief.prominence;
@@ -182,8 +182,8 @@ void search(std::span<const Blurred> planes, std::span<const Grid> gains, int in
                        .maxCoeff() <= 0;
         };
         for (int x = 0; x < width; ++x) {
-            if (x % gainCell == 0 && isQuiet(x)) {
-                x += gainCell - 1;
+            if (x % sumCell == 0 && isQuiet(x)) {
+                x += sumCell - 1;
                 continue;
             }
             if (std::abs(rows[0][x]) > bars.lost) {
@@ -284,9 +284,9 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
     for (const cv::Range probes : ofOneWidth) {
         const double width = detailProbes.at(probes.start).width;
         const EvenFilter blur = gaussianFilter(width, cvRound(3 * width));
-        forEachBand(results[0].rows(), progress, [&](cv::Range band) {
+        forEachSlab(results[0].rows(), progress, [&](cv::Range slab) {
             for (int i = 0; i < 2 * count; ++i) {
-                filterKernels().convolve((i < count ? bounded : results)[i % count], blur, band.start, band.end,
+                filterKernels().convolve((i < count ? bounded : results)[i % count], blur, slab.start, slab.end,
                                          blurred[i]);
             }
         });
@@ -302,11 +302,11 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
             asMat(gains[probe][i]) /= isCorrelated(noise[i].spectrum) ? processedMargin : 1;
         });
         constexpr int rowsInCache = 32;
-        parallelReduce(divideRoundingUp(rows, rowsInCache), progress.silent(), [&](int band) -> Merge {
+        parallelReduce(divideRoundingUp(rows, rowsInCache), progress.silent(), [&](int slab) -> Merge {
             std::vector<Find> found;
             for (int probe = 0; probe < probes.size(); ++probe) {
                 search(planes, gains[probe], probes.start + probe,
-                       {band * rowsInCache, std::min(rows, (band + 1) * rowsInCache)}, found);
+                       {slab * rowsInCache, std::min(rows, (slab + 1) * rowsInCache)}, found);
             }
             return [&finds, found = std::move(found)] { finds.insert(finds.end(), found.begin(), found.end()); };
         });

@@ -11,7 +11,7 @@ namespace patchlab {
 namespace {
 
 /// The frequencies between two Gaussian blurs, and the window over which their energy is averaged.
-struct DetailBand {
+struct DetailRing {
     double fine;
     double coarse;
     double window;
@@ -25,19 +25,19 @@ struct DetailBand {
                (4 * std::numbers::pi);
     }
     [[nodiscard]] cv::Mat1f energyOf(const cv::Mat1f& plane) const {
-        const cv::Mat1f band = widelyBlurred(plane, fine) - widelyBlurred(plane, coarse);
-        return widelyBlurred(band.mul(band), window);
+        const cv::Mat1f ring = widelyBlurred(plane, fine) - widelyBlurred(plane, coarse);
+        return widelyBlurred(ring.mul(ring), window);
     }
 };
 
 /// The first finds edges that are out of place, and the second, over a wide area, faint things that do not belong.
 /// The finest frequencies hold mostly noise, and a change in the coarsest, such as flicker or bleaching, does no harm.
-constexpr std::array<DetailBand, 2> detailBands{{{0.8, 4, 5, 0.05, 0.8}, {2, 10, 16, 0.1, 0.7}}};
+constexpr std::array<DetailRing, 2> detailRings{{{0.8, 4, 5, 0.05, 0.8}, {2, 10, 16, 0.1, 0.7}}};
 
 /// From 0 up, where the difference of two frames holds a spot that is no noise: an event in one of them, which must not
 /// leak into the other.
 cv::Mat1f eventsIn(const cv::Mat1f& difference, double variance) {
-    constexpr DetailBand cells{2.5, 12};
+    constexpr DetailRing cells{2.5, 12};
     constexpr double chance = 9; // Variances.
     constexpr double ramp = 4;
     const cv::Mat1f spots = widelyBlurred(difference, cells.fine) - widelyBlurred(difference, cells.coarse);
@@ -74,9 +74,9 @@ cv::Mat1f foreignIn(const cv::Mat1f& difference, double variance) {
 FrameMatcher::FrameMatcher(const std::vector<Grid>& planes, const Spectrum& spectrum, cv::Mat1f field)
     : planes_(planes), flattening_(spectrum, 0), field_(std::move(field)), guide_(guideOf(planes.front())) {
     for (std::size_t i = 0; i < tolerances_.size(); ++i) {
-        const DetailBand band = detailBands.at(i);
-        const cv::Mat1f detail = band.energyOf(guide_) / field_.mul(field_) - band.noise();
-        tolerances_.at(i) = band.detailShare * cv::max(detail, 0) + band.noiseShare * band.noise();
+        const DetailRing ring = detailRings.at(i);
+        const cv::Mat1f detail = ring.energyOf(guide_) / field_.mul(field_) - ring.noise();
+        tolerances_.at(i) = ring.detailShare * cv::max(detail, 0) + ring.noiseShare * ring.noise();
     }
 }
 
@@ -86,7 +86,7 @@ cv::Mat1f FrameMatcher::guideOf(const Grid& plane) const {
 }
 
 cv::Mat1f FrameMatcher::misfitOf(const cv::Mat1f& other, const cv::Mat2f& flow) const {
-    return detailBands[0].energyOf(asMat(resampled(toGrid(other), sourcesOf(flow, guide_.size()))) - guide_);
+    return detailRings[0].energyOf(asMat(resampled(toGrid(other), sourcesOf(flow, guide_.size()))) - guide_);
 }
 
 Match FrameMatcher::matchOf(const std::vector<Grid>& others, const cv::Mat2f& flow, const NeighbourNoise& noise) const {
@@ -98,18 +98,18 @@ Match FrameMatcher::matchOf(const std::vector<Grid>& others, const cv::Mat2f& fl
     cv::Mat1f difference = guideOf(match.differences.front());
     difference -= medianOf(difference); // Flicker.
     difference /= field_;
-    match.misfit = detailBands[0].energyOf(difference);
+    match.misfit = detailRings[0].energyOf(difference);
     const double variance = 1 + noise.variance - 2 * noise.shared;
     const cv::Mat1f excess = eventsIn(difference, variance);
     const cv::Mat1f kept = 1 - foreignIn(difference, variance);
     cv::multiply(difference, kept, difference);
-    cv::Mat1f mismatch(guide_.size(), 0); // The sum of its squares over the bands.
-    for (std::size_t i = 0; i < detailBands.size(); ++i) {
+    cv::Mat1f mismatch(guide_.size(), 0); // The sum of its squares over the rings.
+    for (std::size_t i = 0; i < detailRings.size(); ++i) {
         // What was left out counts as twice the noise, so that a ground full of it still fails.
-        const DetailBand band = detailBands.at(i);
-        const cv::Mat1f energy = band.energyOf(difference);
-        const cv::Mat1f share = widelyBlurred(kept, band.window);
-        const auto usual = static_cast<float>(variance * band.noise());
+        const DetailRing ring = detailRings.at(i);
+        const cv::Mat1f energy = ring.energyOf(difference);
+        const cv::Mat1f share = widelyBlurred(kept, ring.window);
+        const auto usual = static_cast<float>(variance * ring.noise());
         for (int y = 0; y < mismatch.rows; ++y) {
             rowOf(mismatch, y) += ((rowOf(energy, y) / rowOf(share, y).max(0.01F) - usual * rowOf(share, y)).max(0) /
                                    (rowOf(tolerances_.at(i), y) * static_cast<float>(variance / 2)))

@@ -33,7 +33,7 @@ private:
     Flattening flattening_;
     cv::Mat1f field_;
     cv::Mat1f guide_;
-    std::array<cv::Mat1f, 2> tolerances_; ///< In each band, the mismatch at which a weight has fallen to 1/e.
+    std::array<cv::Mat1f, 2> tolerances_; ///< In each ring, the mismatch at which a weight has fallen to 1/e.
 };
 
 } // namespace patchlab

@@ -191,6 +191,16 @@ Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& option
     if (!mask.any()) {
         return result;
     }
+    if (mask.hasPages()) {
+        for (int band = 0, bands = image.pictureChannels(); band < bands; ++band) {
+            Image one(image.width(), image.height(), 1, image.info());
+            one.info().rgb = one.info().alpha = false;
+            asMat(image, band).copyTo(asMat(one, 0));
+            asMat(inpaint(one, mask.forPage(band, bands), options, progress.step(band, bands)), 0)
+                .copyTo(asMat(result, band));
+        }
+        return result;
+    }
     if (image.channels() > 1 || !isMosaic(withGaps(image, mask))) {
         fillAll(result, mask, options, progress);
         return result;

@@ -29,19 +29,19 @@ Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid
     constexpr float leastExpected = 0.1F;
     const float least = leastShare * (expected + leastExpected);
     Grid left(current.rows(), current.columns());
-    forEachBand(left.rows(), progress, [&](cv::Range band) {
-        const cv::Range read(band.start, std::min(left.rows(), band.end + patchSize - 1));
+    forEachSlab(left.rows(), progress, [&](cv::Range slab) {
+        const cv::Range read(slab.start, std::min(left.rows(), slab.end + patchSize - 1));
         cv::Mat1f taken = asMat(noisy).rowRange(read) - asMat(current).rowRange(read);
         const cv::Mat1f mean(patchSize, 1, 1 / (static_cast<float>(patchSize) * sigma));
         cv::sepFilter2D(taken.mul(taken), taken, -1, mean, mean, {0, 0});
         cv::sqrt(taken, taken);
-        for (int y = band.start; y < band.end; ++y) {
+        for (int y = slab.start; y < slab.end; ++y) {
             const auto row = [&](const float* values) { return Eigen::ArrayXf::Map(values, left.columns()); };
             auto result = Eigen::ArrayXf::Map(left.row(y), left.columns());
             if (shares.rows() > 0) {
-                result = (allNoise * row(shares.row(y)) - row(taken[y - band.start])).max(least * row(shares.row(y)));
+                result = (allNoise * row(shares.row(y)) - row(taken[y - slab.start])).max(least * row(shares.row(y)));
             } else {
-                result = (allNoise - row(taken[y - band.start])).max(least);
+                result = (allNoise - row(taken[y - slab.start])).max(least);
             }
         }
     });
@@ -51,10 +51,10 @@ Grid noiseLeftIn(const Grid& current, const Grid& noisy, float sigma, const Grid
 /// Turns the noise that was `found` into the plane with `leftShare` of it, and the pilot into the plane with none.
 void subtractNoise(const GroupInput& input, float leftShare, float overshoot, Grid& found, Grid& pilot,
                    const Progress& progress) {
-    forEachBand(found.rows(), progress, [&](cv::Range band) {
-        const auto noisy = asMatrix(*input.noisy).middleRows(band.start, band.size());
-        auto noise = asMatrix(found).middleRows(band.start, band.size());
-        auto estimate = asMatrix(pilot).middleRows(band.start, band.size());
+    forEachSlab(found.rows(), progress, [&](cv::Range slab) {
+        const auto noisy = asMatrix(*input.noisy).middleRows(slab.start, slab.size());
+        auto noise = asMatrix(found).middleRows(slab.start, slab.size());
+        auto estimate = asMatrix(pilot).middleRows(slab.start, slab.size());
         estimate = noisy - noise + overshoot * (noisy - noise - estimate);
         noise = noisy - (1 - leftShare) * noise;
     });

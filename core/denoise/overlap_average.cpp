@@ -24,10 +24,10 @@ std::vector<Grid> averageOverlaps(cv::Size size, int planes, int pieces, const P
             }
         };
     });
-    forEachBand(size.height, progress, [&](cv::Range band) {
+    forEachSlab(size.height, progress, [&](cv::Range slab) {
         for (int plane = 0; plane < planes; ++plane) {
-            const cv::Mat1f part = asMat(values[plane]).rowRange(band);
-            cv::divide(part, asMat(weights[plane]).rowRange(band), part);
+            const cv::Mat1f part = asMat(values[plane]).rowRange(slab);
+            cv::divide(part, asMat(weights[plane]).rowRange(slab), part);
         }
     });
     return values;

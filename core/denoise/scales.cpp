@@ -19,13 +19,13 @@ constexpr double wideBlur = 1.2;
 /// Adds a half-size plane, after a filter.
 void addEnlarged(const Grid& half, const EvenFilter& filter, Grid& full, const Progress& progress) {
     const Grid filtered = convolved(half, filter, progress);
-    forEachBand(full.rows(), progress, [&](cv::Range band) {
+    forEachSlab(full.rows(), progress, [&](cv::Range slab) {
         constexpr int cubicReach = 2;
-        const cv::Range read(std::max(0, band.start / 2 - cubicReach),
-                             std::min(half.rows(), band.end / 2 + cubicReach));
+        const cv::Range read(std::max(0, slab.start / 2 - cubicReach),
+                             std::min(half.rows(), slab.end / 2 + cubicReach));
         cv::Mat1f part;
         cv::resize(asMat(filtered).rowRange(read), part, {}, 2, 2, cv::INTER_CUBIC);
-        asMat(full).rowRange(band) += part(cv::Rect(0, band.start - 2 * read.start, full.columns(), band.size()));
+        asMat(full).rowRange(slab) += part(cv::Rect(0, slab.start - 2 * read.start, full.columns(), slab.size()));
     });
 }
 
@@ -61,14 +61,11 @@ void followHalf(const Grid& half, const PlaneNoise& noise, const Grid& shares, G
     const cv::Mat1f detail = asMat(plane);
     cv::Mat1f energy;
     cv::sqrBoxFilter(detail, energy, CV_32F, {5, 5});
-    forEachBand(plane.rows(), progress, [&](cv::Range band) {
-        for (int y = band.start; y < band.end; ++y) {
-            const auto row = [&](const float* values) { return Eigen::ArrayXf::Map(values, plane.columns()); };
-            const Eigen::ArrayXf bar = shares.rows() > 0 ? Eigen::ArrayXf(variance * row(shares.row(y)).square())
-                                                         : Eigen::ArrayXf::Constant(plane.columns(), variance);
-            Eigen::ArrayXf::Map(plane.row(y), plane.columns()) -=
-                row(detail[y]) * bar / row(energy[y]).max(bar + 1e-20F);
-        }
+    forEachRow(plane.rows(), progress, [&](int y) {
+        const auto row = [&](const float* values) { return Eigen::ArrayXf::Map(values, plane.columns()); };
+        const Eigen::ArrayXf bar = shares.rows() > 0 ? Eigen::ArrayXf(variance * row(shares.row(y)).square())
+                                                     : Eigen::ArrayXf::Constant(plane.columns(), variance);
+        Eigen::ArrayXf::Map(plane.row(y), plane.columns()) -= row(detail[y]) * bar / row(energy[y]).max(bar + 1e-20F);
     });
     addEnlarged(half, none, plane, progress);
 }

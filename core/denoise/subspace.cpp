@@ -47,7 +47,7 @@ Scatter scatterOf(const Image& image, const ImageNoise& noise, std::span<const i
 
 Grid Subspace::component(int axis, std::span<const Grid> bands) const {
     Grid sum(bands.front().rows(), bands.front().columns());
-    forEachBand(sum.rows(), {}, [&](cv::Range rows) {
+    forEachSlab(sum.rows(), {}, [&](cv::Range rows) {
         const cv::Mat1f part = asMat(sum).rowRange(rows);
         for (std::size_t band = 0; band < bands.size(); ++band) {
             cv::scaleAdd(asMat(bands[band]).rowRange(rows), axes[axis][band] / sigmas[band], part, part);

@@ -44,9 +44,9 @@ DisplayRange occupiedRange(const Image& image, int firstChannel, int channels) {
 
 Image halfSize(const Image& fine, const Progress& progress) {
     Image coarse((fine.width() + 1) / 2, (fine.height() + 1) / 2, fine.channels(), fine.info());
-    forEachBand(coarse.height(), progress, [&](cv::Range band) {
+    forEachSlab(coarse.height(), progress, [&](cv::Range slab) {
         for (int channel = 0; channel < fine.channels(); ++channel) {
-            for (int y = band.start; y < band.end; ++y) {
+            for (int y = slab.start; y < slab.end; ++y) {
                 const float* upper = asMat(fine, channel)[2 * y];
                 const float* lower = asMat(fine, channel)[std::min(2 * y + 1, fine.height() - 1)];
                 for (int x = 0; x < coarse.width(); ++x) {

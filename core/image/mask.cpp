@@ -88,8 +88,10 @@ void requireSuitable(const Mask& mask, const Image& image) {
         throw Error(fmt::format("the mask's size is {}×{}, and the image's {}×{}", mask.width(), mask.height(),
                                 image.width(), image.height()));
     }
-    if (mask.forPage(0, 1).missingCount() == image.pixelCount()) {
-        throw Error("the mask covers everything; white means missing, and some pixels must be known");
+    for (int channel = 0; channel < (mask.hasPages() ? image.pictureChannels() : 1); ++channel) {
+        if (mask.forPage(channel, image.pictureChannels()).missingCount() == image.pixelCount()) {
+            throw Error("the mask covers everything; white means missing, and some pixels must be known");
+        }
     }
 }
 
@@ -107,7 +109,7 @@ Image pictureOf(const Mask& mask, const Image& image) {
 Image withGaps(Image image, const Mask& mask) {
     requireSuitable(mask, image);
     for (int channel = 0; channel < image.pictureChannels() && mask.any(); ++channel) {
-        asMat(image, channel).setTo(NAN, asMat(mask));
+        asMat(image, channel).setTo(NAN, asMat(mask.forPage(channel, image.pictureChannels())));
     }
     return image;
 }

@@ -20,6 +20,7 @@ public:
     /// @throws Error if it has several, and not as many as the stack.
     [[nodiscard]] Mask forPage(int page, int pageCount) const;
 
+    [[nodiscard]] bool hasPages() const { return flags().size() > std::size_t{1} * width_ * height_; }
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] std::size_t missingCount() const { return missingCount_; }

@@ -10,6 +10,16 @@
 
 namespace patchlab {
 
+namespace {
+
+constexpr int slabHeight = 16 * sumCell;
+
+cv::Range slabAt(int index, int rows) {
+    return {index * slabHeight, std::min(rows, (index + 1) * slabHeight)};
+}
+
+} // namespace
+
 std::vector<cv::Range> evenParts(int length, int longest) {
     std::vector<cv::Range> parts(divideRoundingUp(length, longest));
     const auto edge = [&](std::int64_t index) { return static_cast<int>(length * index / std::ssize(parts)); };
@@ -19,23 +29,19 @@ std::vector<cv::Range> evenParts(int length, int longest) {
     return parts;
 }
 
-void reduceBands(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work) {
-    constexpr int bandHeight = 16 * sumCell;
-    parallelReduce(divideRoundingUp(rows, bandHeight), progress.silent(),
-                   [&](int index) { return work({index * bandHeight, std::min(rows, (index + 1) * bandHeight)}); });
+void reduceSlabs(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work) {
+    parallelReduce(divideRoundingUp(rows, slabHeight), progress.silent(),
+                   [&](int index) { return work(slabAt(index, rows)); });
 }
 
-void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body) {
-    reduceBands(rows, progress, [&](cv::Range band) -> Merge {
-        body(band);
-        return [] {};
-    });
+void forEachSlab(int rows, const Progress& progress, const std::function<void(cv::Range)>& body) {
+    parallelFor(divideRoundingUp(rows, slabHeight), progress.silent(), [&](int index) { body(slabAt(index, rows)); });
 }
 
 void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body) {
     tbb::this_task_arena::isolate([&] {
-        forEachBand(rows, progress, [&](cv::Range band) {
-            for (int y = band.start; y < band.end; ++y) {
+        forEachSlab(rows, progress, [&](cv::Range slab) {
+            for (int y = slab.start; y < slab.end; ++y) {
                 body(y);
             }
         });
@@ -45,10 +51,10 @@ void forEachRow(int rows, const Progress& progress, const std::function<void(int
 Grid cellMeans(cv::Size size, const Progress& progress,
                const std::function<void(int y, Eigen::Ref<Eigen::ArrayXf> sum)>& addRow) {
     Grid means(divideRoundingUp(size.height, sumCell), divideRoundingUp(size.width, sumCell));
-    forEachBand(size.height, progress, [&](cv::Range band) {
+    forEachSlab(size.height, progress, [&](cv::Range slab) {
         Eigen::ArrayXf sum(means.columns() * sumCell);
-        for (int top = band.start; top < band.end; top += sumCell) {
-            const int rows = std::min(sumCell, band.end - top);
+        for (int top = slab.start; top < slab.end; top += sumCell) {
+            const int rows = std::min(sumCell, slab.end - top);
             sum.setZero();
             for (int y = top; y < top + rows; ++y) {
                 addRow(y, sum.head(size.width));
@@ -63,8 +69,8 @@ Grid cellMeans(cv::Size size, const Progress& progress,
 
 Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress) {
     Grid result(plane.rows(), plane.columns());
-    forEachBand(plane.rows(), progress,
-                [&](cv::Range band) { filterKernels().convolve(plane, filter, band.start, band.end, result); });
+    forEachSlab(plane.rows(), progress,
+                [&](cv::Range slab) { filterKernels().convolve(plane, filter, slab.start, slab.end, result); });
     return result;
 }
 
@@ -86,11 +92,11 @@ std::vector<Grid> brightnessPlanes(const Image& image, const Region& region, con
     std::vector<Grid> planes;
     if (image.info().rgb) {
         const cv::Mat1f luma = asMat(planes.emplace_back(region.height, region.width));
-        forEachBand(region.height, progress, [&](cv::Range range) {
+        forEachSlab(region.height, progress, [&](cv::Range range) {
             const cv::Rect rows(0, range.start, region.width, range.size());
-            const Region band = asRegion(rows + asRect(region).tl());
+            const Region slab = asRegion(rows + asRect(region).tl());
             for (int channel = 0; const double weight : lumaWeights) {
-                cv::scaleAdd(asMat(finitePlane(image, channel++, band)), weight, luma(rows), luma(rows));
+                cv::scaleAdd(asMat(finitePlane(image, channel++, slab)), weight, luma(rows), luma(rows));
             }
         });
     }

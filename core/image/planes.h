@@ -33,16 +33,14 @@ namespace patchlab {
 /// The fewest ranges of about one size, at most `longest`, that make up `length`.
 [[nodiscard]] std::vector<cv::Range> evenParts(int length, int longest);
 
-/// Runs `body` on all threads, for bands of rows that together make up `rows`. Reports no progress.
-void forEachBand(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
+/// Runs `body` on all threads, for slabs of rows that together make up `rows`. Reports no progress.
+void forEachSlab(int rows, const Progress& progress, const std::function<void(cv::Range)>& body);
 
-/// Likewise, and what each band returns is merged in their order.
-void reduceBands(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work);
+/// Likewise, and what each slab returns is merged in their order.
+void reduceSlabs(int rows, const Progress& progress, const std::function<Merge(cv::Range)>& work);
 
 /// Likewise for each row. The calling thread takes up no other work while it waits, so it may hold a lock.
 void forEachRow(int rows, const Progress& progress, const std::function<void(int)>& body);
-
-inline constexpr int sumCell = 4;
 
 /// The means over squares of `sumCell` of a plane that is never held whole: `addRow` adds each of its rows to a sum.
 [[nodiscard]] Grid cellMeans(cv::Size size, const Progress& progress,

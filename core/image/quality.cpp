@@ -91,14 +91,14 @@ double ssim(const Image& reference, const Image& image, std::optional<double> pe
     const ComparedRange range = comparedRange(reference, image, peak);
     const int radius = std::min({5, (image.width() - 1) / 2, (image.height() - 1) / 2});
     const int rows = image.height() - 2 * radius;
-    constexpr int bandRows = 64;
-    const int bands = divideRoundingUp(rows, bandRows);
+    constexpr int slabRows = 64;
+    const int slabs = divideRoundingUp(rows, slabRows);
     double sum = 0;
-    parallelReduce(bands * image.pictureChannels(), progress, [&](int index) -> Merge {
-        const int top = index % bands * bandRows;
-        const Region band{0, top, image.width(), std::min(bandRows, rows - top) + 2 * radius};
+    parallelReduce(slabs * image.pictureChannels(), progress, [&](int index) -> Merge {
+        const int top = index % slabs * slabRows;
+        const Region slab{0, top, image.width(), std::min(slabRows, rows - top) + 2 * radius};
         const auto prepared = [&](const Image& source) {
-            const Grid plane = finitePlane(source, index / bands, band);
+            const Grid plane = finitePlane(source, index / slabs, slab);
             cv::Mat1d scaled;
             cv::Mat(cv::min(cv::max(asMat(plane), range.lowest), range.highest))
                 .convertTo(scaled, CV_64F, 1 / range.peak, source.info().offset / range.peak);

@@ -199,9 +199,9 @@ Encoding fitEncoding(const Image& image, const ImageFormat& format, Warnings& wa
 void encodeRows(const Image& image, const Encoding& encoding, bool bottomUp, const Progress& progress,
                 const std::function<void(std::string& row)>& put) {
     constexpr int rowsAtOnce = 16;
-    parallelReduce(divideRoundingUp(encoding.height, rowsAtOnce), progress, [&](int band) -> Merge {
+    parallelReduce(divideRoundingUp(encoding.height, rowsAtOnce), progress, [&](int slab) -> Merge {
         std::vector<std::string> rows;
-        for (int y = band * rowsAtOnce; y < std::min(encoding.height, (band + 1) * rowsAtOnce); ++y) {
+        for (int y = slab * rowsAtOnce; y < std::min(encoding.height, (slab + 1) * rowsAtOnce); ++y) {
             rows.push_back(encodeRow(image, encoding, bottomUp ? encoding.height - 1 - y : y));
         }
         return [&put, rows = std::move(rows)]() mutable { std::ranges::for_each(rows, std::cref(put)); };

@@ -33,7 +33,8 @@ struct Interpolation {
 [[nodiscard]] const Interpolation& lanczos();
 
 using LineWeights = std::array<float, 4>;
-inline constexpr int gainCell = 4;
+/// The side of the squares that share a sum or a gain.
+inline constexpr int sumCell = 4;
 
 struct FilterKernels {
     /// Fills the rows from `begin` to `end` of `result`. The plane is mirrored at its borders.
@@ -41,7 +42,7 @@ struct FilterKernels {
     /// Each value becomes the sum of the square of `side` that ends at it, with zeros outside the plane.
     void (*sumSquares)(Grid& plane, int side);
     /// Each reading is the `weights`, from the middle one outwards, on values `step` apart, times its gain. One gain
-    /// serves `gainCell` readings. All three rows are read or written in whole vectors.
+    /// serves `sumCell` readings. All three rows are read or written in whole vectors.
     void (*readLine)(const float* values, std::ptrdiff_t step, const LineWeights& weights, const float* gains,
                      int count, float* readings);
     /// Reads the plane, mirrored likewise, at `count` places, which are pairs of x and y.

@@ -42,7 +42,7 @@ void plainReadLine(const float* values, std::ptrdiff_t step, const LineWeights& 
     for (auto tap = 1 - std::ssize(weights); tap < std::ssize(weights); ++tap) {
         sums += weights.at(std::abs(tap)) * Eigen::ArrayXf::Map(values + tap * step, count);
     }
-    sums *= Eigen::ArrayXf::NullaryExpr(count, [&](Eigen::Index x) { return gains[x / gainCell]; });
+    sums *= Eigen::ArrayXf::NullaryExpr(count, [&](Eigen::Index x) { return gains[x / sumCell]; });
 }
 
 void plainResample(const Grid& plane, const Interpolation& by, const float* places, int count, float* result) {

@@ -17,8 +17,8 @@ namespace {
 
 bool hasGaps(const Image& image, const Progress& progress) {
     std::atomic<bool> found = false;
-    forEachBand(image.height(), progress, [&](cv::Range band) {
-        const Region rows{0, band.start, image.width(), band.size()};
+    forEachSlab(image.height(), progress, [&](cv::Range slab) {
+        const Region rows{0, slab.start, image.width(), slab.size()};
         for (int channel = 0; channel < image.pictureChannels(); ++channel) {
             if (mayHaveGaps(image, channel, rows) && cv::countNonZero(gapsOf(image, channel, rows)) > 0) {
                 found = true;

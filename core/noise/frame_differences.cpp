@@ -11,7 +11,7 @@ namespace patchlab {
 namespace {
 
 /// NaN if there is too little to go by.
-double quietEnergyOf(const Grid& plane, Bands bands) {
+double quietEnergyOf(const Grid& plane, Rings rings) {
     std::vector<PatchAt> patches;
     for (int y = 0; y + blockSide <= plane.rows(); y += blockSide) {
         for (int x = 0; x + blockSide <= plane.columns(); x += blockSide) {
@@ -22,7 +22,7 @@ double quietEnergyOf(const Grid& plane, Bands bands) {
     std::erase_if(blocks, [](const Block& block) { return block.energyIn({}) == 0; });
     constexpr std::size_t fewestBlocks = 48;
     constexpr double quietShare = 0.4;
-    return blocks.size() < fewestBlocks ? NAN : quietEnergy(blocks, bands, quietShare);
+    return blocks.size() < fewestBlocks ? NAN : quietEnergy(blocks, rings, quietShare);
 }
 
 } // namespace
@@ -52,7 +52,7 @@ NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, c
         std::ranges::nth_element(energies, energies.begin() + std::ssize(energies) / 2);
         const double found =
             allowance * energies[energies.size() / 2] / pixelVariance(Spectrum(model.channels[group.first]));
-        const double finest = quietEnergyOf(plane, {bandCount - 1, bandCount - 1});
+        const double finest = quietEnergyOf(plane, {ringCount - 1, ringCount - 1});
         constexpr double plainSurplus = 0.75;
         const bool stays = found < plainSurplus * std::min(1.0, finest) && std::isfinite(finest) &&
                            !isCorrelated(Spectrum(model.channels[group.first]));

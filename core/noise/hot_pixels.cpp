@@ -13,16 +13,16 @@ namespace {
 /// `levels` has an entry for each of the model's channels.
 std::vector<HotSample> hotSamplesIn(const Image& image, int channel, const NoiseModel& model, int frames,
                                     std::span<const Levels> levels, const Progress& progress) {
-    constexpr int band = 64;
+    constexpr int slab = 64;
     constexpr double leastShare = 0.02; // Of the contrast: the finest detail of a picture without noise is no fault.
     const Grid filled =
         mayHaveGaps(image, channel, image.bounds()) ? finitePlane(image, channel, image.bounds()) : Grid();
     const OutlierTest test{filled.rows() > 0 ? asMat(filled) : asMat(image, channel), model.mosaic ? 2 : 1};
     const DataTest hasData(image, channel);
     std::vector<HotSample> found;
-    parallelReduce(divideRoundingUp(image.height(), band), progress, [&](int index) -> Merge {
+    parallelReduce(divideRoundingUp(image.height(), slab), progress, [&](int index) -> Merge {
         std::vector<HotSample> own;
-        for (int y = index * band; y < std::min(image.height(), (index + 1) * band); ++y) {
+        for (int y = index * slab; y < std::min(image.height(), (index + 1) * slab); ++y) {
             for (int x = 0; x < image.width(); ++x) {
                 if (!test.isExtreme({x, y}) || !hasData(std::size_t{1} * y * image.width() + x)) {
                     continue;

@@ -16,15 +16,15 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
     float lowest = largestMeasurement;
     float highest = -largestMeasurement;
     const DataTest hasData(image, channel);
-    reduceBands(image.height(), progress, [&](cv::Range rows) -> Merge {
-        const Region band{0, rows.start, image.width(), rows.size()};
+    reduceSlabs(image.height(), progress, [&](cv::Range rows) -> Merge {
+        const Region slab{0, rows.start, image.width(), rows.size()};
         Eigen::ArrayXf values =
-            Eigen::ArrayXf::Map(asMat(image, channel)[band.y], Eigen::Index{band.width} * band.height);
-        if (mayHaveGaps(image, channel, band)) {
+            Eigen::ArrayXf::Map(asMat(image, channel)[slab.y], Eigen::Index{slab.width} * slab.height);
+        if (mayHaveGaps(image, channel, slab)) {
             Eigen::Index count = 0;
             for (Eigen::Index i = 0; i < values.size(); ++i) {
                 values[count] = values[i];
-                count += hasData(std::size_t{1} * band.y * band.width + i) ? 1 : 0;
+                count += hasData(std::size_t{1} * slab.y * slab.width + i) ? 1 : 0;
             }
             values.conservativeResize(count);
         }

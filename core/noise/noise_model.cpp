@@ -120,8 +120,8 @@ Image noiseMapOf(const NoiseModel& model, const Image& image) {
         const ChannelNoise& noise = shifted.channels.at(channel);
         Grid levels = finitePlane(image, channel, image.bounds());
         cv::blur(asMat(levels), asMat(levels), model.mosaic ? cv::Size(1, 1) : cv::Size(5, 5));
-        forEachBand(map.height(), {}, [&](cv::Range band) {
-            for (int y = band.start; y < band.end; ++y) {
+        forEachSlab(map.height(), {}, [&](cv::Range slab) {
+            for (int y = slab.start; y < slab.end; ++y) {
                 for (int x = 0; x < map.width(); ++x) {
                     const double sigma = sigmaAt(noise, levels.row(y)[x]) * noise.field.at(x, y, map.bounds());
                     map.at(x, y) = static_cast<float>(std::hypot(map.at(x, y), sigma / std::sqrt(count)));

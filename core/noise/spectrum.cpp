@@ -35,8 +35,8 @@ double amplitudeAt(std::span<const double> grid, double across, double down) {
 
 Grid halved(const Grid& plane) {
     Grid half(divideRoundingUp(plane.rows(), 2), divideRoundingUp(plane.columns(), 2));
-    forEachBand(half.rows(), {}, [&](cv::Range band) {
-        for (int y = band.start; y < band.end; ++y) {
+    forEachSlab(half.rows(), {}, [&](cv::Range slab) {
+        for (int y = slab.start; y < slab.end; ++y) {
             const float* upper = plane.row(2 * y);
             const float* lower = plane.row(std::min(2 * y + 1, plane.rows() - 1));
             float* means = half.row(y);

@@ -166,10 +166,10 @@ StableRegion Stabiliser::stabilise(const Image& image, const Region& region, con
         const double lowest = curves_[i].stabilise(levels_[i].usualLow) - extremeDistance;
         const double highest = curves_[i].stabilise(levels_[i].usualHigh) + extremeDistance;
         result.setAside[i].create(plane.size());
-        forEachBand(plane.rows, progress, [&](cv::Range band) {
-            const cv::Mat1f part = plane.rowRange(band); // OpenCV's filters see the rows around it too.
-            result.setAside[i].rowRange(band) =
-                gaps.rowRange(band) | (part < lowest) | (part > highest) | spikesOf(part, largestChange_);
+        forEachSlab(plane.rows, progress, [&](cv::Range slab) {
+            const cv::Mat1f part = plane.rowRange(slab); // OpenCV's filters see the rows around it too.
+            result.setAside[i].rowRange(slab) =
+                gaps.rowRange(slab) | (part < lowest) | (part > highest) | spikesOf(part, largestChange_);
         });
         fillGaps(plane, result.setAside[i]);
         mirrorIntoGaps(plane, gaps);

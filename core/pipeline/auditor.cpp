@@ -83,22 +83,22 @@ void Auditor::markSuspect(const Image& before, const Image& after, const Region&
 }
 
 void Auditor::add(const Image& result, const Region& part, const Progress& progress) {
-    constexpr int bandHeight = 192;
+    constexpr int slabHeight = 192;
     const int margin = (page_.noise.subject.mosaic() ? 2 : 1) * auditReach;
-    const std::vector<cv::Range> bands = evenParts(part.height, bandHeight);
-    parallelReduce(static_cast<int>(bands.size()), progress.silent(), [&](int index) -> Merge {
-        const int top = std::max(0, bands[index].start - margin);
-        const Region seen{0, top, part.width, std::min(part.height, bands[index].end + margin) - top};
+    const std::vector<cv::Range> slabs = evenParts(part.height, slabHeight);
+    parallelReduce(static_cast<int>(slabs.size()), progress.silent(), [&](int index) -> Merge {
+        const int top = std::max(0, slabs[index].start - margin);
+        const Region seen{0, top, part.width, std::min(part.height, slabs[index].end + margin) - top};
         const Region place{part.x, part.y + top, seen.width, seen.height};
         const Image before = page_.givenIn(place);
         const Image after = result.cropped(seen);
         // Only stripes that have shown themselves as a detector's count as noise.
         if (page_.stripesArePlain) {
-            markSuspect(page_.image->cropped(place), after, place, bands[index] - top);
+            markSuspect(page_.image->cropped(place), after, place, slabs[index] - top);
         } else {
-            markSuspect(before, after, place, bands[index] - top);
+            markSuspect(before, after, place, slabs[index] - top);
         }
-        return [this, sums = sumsOf(before, after, bands[index] - top)] { sums_ += sums; };
+        return [this, sums = sumsOf(before, after, slabs[index] - top)] { sums_ += sums; };
     });
 }
 

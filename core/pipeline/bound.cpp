@@ -15,4 +15,8 @@ void boundStage(Tile& tile) {
     });
 }
 
+int boundReach(const Tile& tile) {
+    return tile.page.jpegBounds ? BlockMatrix::rows - 1 : 0;
+}
+
 } // namespace patchlab

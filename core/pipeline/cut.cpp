@@ -9,6 +9,14 @@
 namespace patchlab {
 namespace {
 
+constexpr int tileAlignment = 1 << (scaleCount - 1); // At such corners the halved copies of all tiles agree.
+
+/// All of a narrow region lies near the margin, where the smaller copies still differ. It can afford a wider one.
+int marginOfNarrow(const Region& region) {
+    constexpr int narrow = 128;
+    return std::max(0, narrow - std::min(region.width, region.height));
+}
+
 /// Margins cost time and large tiles memory, which matters only beside a large image.
 std::vector<Region> tilesOf(const Region& region) {
     constexpr int largestWhole = 1536;
@@ -25,18 +33,13 @@ std::vector<Region> tilesOf(const Region& region) {
 } // namespace
 
 void cutStage(Tile& tile) {
-    constexpr int alignment = 1 << (scaleCount - 1); // At such corners the halved copies of all tiles agree.
-    // All of a narrow region lies near the margin, where the smaller copies still differ. It can afford a wider one.
-    constexpr int narrow = 128;
-    int reach = std::max(0, narrow - std::min(tile.region.width, tile.region.height));
-    for (const Stage& stage : tile.stagesLeft) {
-        reach += stage.reach == nullptr ? 0 : stage.reach(tile);
-    }
+    const int reach = marginOfNarrow(tile.region) + reachOf(tile);
     const std::vector<Region> parts = tilesOf(tile.region);
     const auto work = [&](const Region& kept, const Progress& progress) {
         Tile part = tile;
         part.kept = kept;
-        const cv::Point first((kept.x - reach) / alignment * alignment, (kept.y - reach) / alignment * alignment);
+        const cv::Point first((kept.x - reach) / tileAlignment * tileAlignment,
+                              (kept.y - reach) / tileAlignment * tileAlignment);
         part.padded =
             asRegion(cv::Rect(first, asRect(kept).br() + cv::Point(reach, reach)) & asRect(tile.input->bounds()));
         part.progress = progress;
@@ -54,6 +57,10 @@ void cutStage(Tile& tile) {
         static_cast<int>(parts.size()), tile.progress,
         [&](int index) { tbb::this_task_arena::isolate([&] { work(parts[index], tile.progress.silent()); }); },
         mostAtOnce);
+}
+
+int cutReach(const Tile& tile) {
+    return marginOfNarrow(tile.region) + tileAlignment - 1;
 }
 
 } // namespace patchlab

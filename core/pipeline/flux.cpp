@@ -50,10 +50,14 @@ void fluxStage(Tile& tile) {
         return;
     }
     const cv::Mat1f kernel = spreading(tile.page.noise.subject.mosaic() ? 2 : 1);
-    const cv::Point reach(kernel.rows - 1, kernel.rows - 1);
+    const cv::Point reach(fluxReach(tile), fluxReach(tile));
     const cv::Rect wider(asRect(tile.region).tl() - reach, asRect(tile.region).br() + reach);
     passOnWider(tile, asRegion(wider & asRect(tile.input->bounds())),
                 [&](const Region& region, Image& result) { returnFlux(tile.page, region, kernel, result); });
+}
+
+int fluxReach(const Tile& tile) {
+    return !tile.options.keepFlux ? 0 : 2 * fluxRadius * (tile.page.noise.subject.mosaic() ? 2 : 1);
 }
 
 } // namespace patchlab

@@ -2,6 +2,8 @@
 
 #include "core/support/validation.h"
 
+#include <tbb/task_arena.h>
+
 #include <list>
 #include <mutex>
 
@@ -12,6 +14,11 @@ struct Frames::Cache {
     std::list<std::pair<int, std::shared_ptr<const Image>>> pages; ///< The last one used comes first.
     int capacity = 1;
     std::mutex mutex;
+
+    /// While the reader waits for its own tasks, its thread must take up none that asks for the lock which it holds.
+    std::shared_ptr<Image> fetch(int index, const Progress& progress) const {
+        return tbb::this_task_arena::isolate([&] { return std::make_shared<Image>(read(index, progress.silent())); });
+    }
 };
 
 Frames::Frames(std::shared_ptr<const Image> picture) : Frames(1, {}, {}) {
@@ -33,7 +40,7 @@ std::shared_ptr<const Image> Frames::page(int index, const Progress& progress, i
         pages.splice(pages.begin(), pages, kept);
     } else {
         pages.resize(std::min<std::size_t>(pages.size(), cache_->capacity - 1));
-        pages.emplace_front(index, std::make_shared<Image>(cache_->read(index, progress.silent())));
+        pages.emplace_front(index, cache_->fetch(index, progress));
     }
     return pages.front().second;
 }
@@ -42,8 +49,7 @@ std::shared_ptr<const Image> Frames::peek(int index, const Progress& progress) c
     requireInRange("the page", index, 0, pageCount_ - 1);
     const std::scoped_lock lock(cache_->mutex);
     const auto kept = std::ranges::find(cache_->pages, index, [](const auto& entry) { return entry.first; });
-    return kept != cache_->pages.end() ? kept->second
-                                       : std::make_shared<const Image>(cache_->read(index, progress.silent()));
+    return kept != cache_->pages.end() ? kept->second : cache_->fetch(index, progress);
 }
 
 std::shared_ptr<Image> Frames::take(int index, const Progress& progress) const {

@@ -26,6 +26,9 @@ public:
     /// Gives a page away, and reads it again if it is asked for later. Null for a picture that was not read here.
     [[nodiscard]] std::shared_ptr<Image> take(int index, const Progress& progress = {}) const;
 
+    /// The most samples that are read together for the sake of a spectrum: a gigabyte.
+    std::size_t roomForBands = std::size_t{1} << 28U;
+
 private:
     struct Cache;
 
@@ -35,6 +38,7 @@ private:
 };
 
 struct Series;
-[[nodiscard]] Frames framesOf(const Series& series);
+/// With several `channels`, those are pages too, and change fastest.
+[[nodiscard]] Frames framesOf(const Series& series, int channels = 1);
 
 } // namespace patchlab

@@ -18,12 +18,13 @@ NoiseModel noiseOfFirst(Frames frames, const NoiseOptions& options, const Progre
 
 } // namespace
 
-Frames framesOf(const Series& series) {
+Frames framesOf(const Series& series, int channels) {
     requireInRange("the number of times", series.times, 1, std::numeric_limits<int>::max());
-    requireInRange("the number of depths", series.depths, 1, std::numeric_limits<int>::max() / series.times);
-    const int count = series.times * series.depths;
+    requireInRange("the number of depths", series.depths, 1, std::numeric_limits<int>::max() / series.times / channels);
+    const int count = series.times * series.depths * channels;
     requireInRange("the step between slices", series.sliceStep, 1e-6, 1e6);
-    StackAxes axes({{AxisKind::Depth, series.depths}, {AxisKind::Time, series.times}}, count);
+    StackAxes axes({{AxisKind::Channel, channels}, {AxisKind::Depth, series.depths}, {AxisKind::Time, series.times}},
+                   count);
     axes.sliceStep = series.sliceStep;
     return {count, axes, [read = series.read](int page, const Progress& /*progress*/) { return read(page); }};
 }

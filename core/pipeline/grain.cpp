@@ -10,7 +10,9 @@ namespace {
 /// Filled pixels have no noise to put back, and would show as smooth patches. They get some with the same spectrum,
 /// which depends only on the place, so that tiles agree.
 void addGrainToFilled(Tile& tile, std::size_t plane) {
-    const cv::Mat1b filled = bytesUnder(tile, [&](const cv::Rect& part) { return asMat(tile.page.mask)(part); });
+    const Mask mask =
+        tile.page.mask.forPage(tile.group.first + static_cast<int>(plane), tile.page.image->pictureChannels());
+    const cv::Mat1b filled = bytesUnder(tile, [&](const cv::Rect& part) { return asMat(mask)(part); });
     if (cv::countNonZero(filled) == 0) {
         return;
     }

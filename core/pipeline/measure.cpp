@@ -14,36 +14,39 @@ bool differPlainly(double one, double other) {
 }
 
 /// Its corners keep a mosaic's cells in step.
-Region middleOf(const Image& image, int band = 0, int bands = 1) {
+Region middleOf(const Image& image, int piece = 0, int pieces = 1) {
     constexpr int enough = 256;
-    const int height = image.height() / bands;
+    const int height = image.height() / pieces;
     const cv::Size size(std::min(enough, image.width()), std::min(enough, height));
-    return {(image.width() - size.width) / 4 * 2, band * height + (height - size.height) / 4 * 2, size.width,
+    return {(image.width() - size.width) / 4 * 2, piece * height + (height - size.height) / 4 * 2, size.width,
             size.height};
 }
 
 /// A frame has the noise of its series, so that the result does not flicker, unless its own is plainly another.
-ImageNoise noiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
-                         const Progress& progress) {
-    ImageNoise shared = noiseWith(image, withOffset(series.model, image.info().offset), progress.silent());
-    if (options.noiseProfile || options.noiseRegion || noisyGroups(shared.model).empty()) {
-        return shared;
-    }
-    if (series.steadyVariance &&
-        !differPlainly(*series.steadyVariance, quietVariance(shared.model, shared.subject, middleOf(image), image))) {
-        return shared;
+/// Returns whether it has.
+bool takeNoiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
+                       ImageNoise& noise, const Progress& progress) {
+    noise = noiseWith(image, withOffset(series.model, image.info().offset), progress.silent());
+    if (options.noiseRegion || noisyGroups(noise.model).empty() ||
+        (series.steadyVariance &&
+         !differPlainly(*series.steadyVariance, quietVariance(noise.model, noise.subject, middleOf(image), image)))) {
+        return true;
     }
     ImageNoise own = noiseOf(image, options, progress);
-    return series.steadyVariance && !differPlainly(own.sigma * own.sigma, shared.sigma * shared.sigma) ? shared : own;
+    if (series.steadyVariance && !differPlainly(own.sigma * own.sigma, noise.sigma * noise.sigma)) {
+        return true;
+    }
+    noise = std::move(own);
+    return false;
 }
 
 /// The `quietVariance` of each frame in a series' sample, in rising order.
-std::vector<double> variancesOfBands(const Page& sample) {
+std::vector<double> variancesOfPieces(const Page& sample) {
     const NoiseModel& model = sample.noise.model;
     std::vector<double> variances;
-    for (int band = 0; band < sample.bands && !noisyGroups(model).empty(); ++band) {
+    for (int piece = 0; piece < sample.pieces && !noisyGroups(model).empty(); ++piece) {
         variances.push_back(
-            quietVariance(model, sample.noise.subject, middleOf(*sample.image, band, sample.bands), *sample.image));
+            quietVariance(model, sample.noise.subject, middleOf(*sample.image, piece, sample.pieces), *sample.image));
     }
     std::erase_if(variances, [](double variance) { return std::isnan(variance); });
     std::ranges::sort(variances);
@@ -54,7 +57,7 @@ std::vector<double> variancesOfBands(const Page& sample) {
 void boundByPlainestFrame(Page& sample) {
     constexpr double textured = 1.03; // More than chance adds.
     constexpr double least = 0.9;     // Beyond this, the frame may really have less noise.
-    const std::vector<double> variances = variancesOfBands(sample);
+    const std::vector<double> variances = variancesOfPieces(sample);
     if (variances.empty() || variances[variances.size() / 2] < textured) {
         return;
     }
@@ -88,11 +91,10 @@ void weighNeighbours(Page& page, const Image& image, bool measured) {
     }
 }
 
-void makeRician(Page& page, const Image& image, bool measured) {
+void makeRician(Page& page, const Image& image, bool measured, bool shared) {
     const Image& channels = page.noise.subject.channelsOf(image);
     for (int channel = 0; ChannelNoise & noise : page.noise.model.channels) {
         const bool even = noise.field.empty();
-        const bool shared = page.series && page.series->steadyVariance;
         const double sigma = shared             ? page.series->ricianSigmas.at(channel)
                              : measured && even ? ricianSigma(channels, channel, noise)
                                                 : noise.curve.back().sigma;
@@ -105,18 +107,19 @@ void makeRician(Page& page, const Image& image, bool measured) {
 
 } // namespace
 
-/// A field over a series' sample, or bands that differ, show that one model does not suit all its frames.
+/// A field over a series' sample, or pieces that differ, show that one model does not suit all its frames.
 std::optional<double> steadyVarianceOf(const Page& sample) {
     const NoiseModel& model = sample.noise.model;
     if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
         return std::nullopt;
     }
-    const std::vector<double> variances = variancesOfBands(sample);
+    const std::vector<double> variances = variancesOfPieces(sample);
     if (variances.empty()) {
         return NAN;
     }
     const double usual = variances[variances.size() / 2];
-    // Texture only adds, so a few frames that read higher prove nothing. Each gets a second look in `noiseInSeries`.
+    // Texture only adds, so a few frames that read higher prove nothing. Each gets a second look in
+    // `takeNoiseInSeries`.
     const double high = variances[variances.size() * 3 / 4];
     return differPlainly(variances.front(), usual) || differPlainly(high, usual) ? std::nullopt : std::optional(usual);
 }
@@ -131,9 +134,12 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
         page.noise = noiseOf(image, {.sigma = strongest, .channels = options.channels}, progress);
         return;
     }
-    page.noise = (measured || options.noiseProfile) && page.series
-                     ? noiseInSeries(image, *page.series, options, progress)
-                     : noiseOf(image, options, progress);
+    bool shared = false;
+    if (measured && page.series) {
+        shared = takeNoiseInSeries(image, *page.series, options, page.noise, progress) && page.series->steadyVariance;
+    } else {
+        page.noise = noiseOf(image, options, progress);
+    }
     NoiseModel& model = page.noise.model;
     if (measured && page.successors) {
         if (!options.noiseRegion) {
@@ -146,7 +152,7 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
     }
     weighNeighbours(page, image, measured);
     if (options.rician) {
-        makeRician(page, image, measured);
+        makeRician(page, image, measured, shared);
     }
     for (std::size_t i = 0; i < std::min(page.stripes.size(), model.channels.size()); ++i) {
         model.channels[i].rowStripes = page.stripes[i][0];

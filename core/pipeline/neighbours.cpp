@@ -93,9 +93,10 @@ std::vector<int> pagesAround(const StackAxes& axes, int page, std::ptrdiff_t cou
     return {first, first + count};
 }
 
-PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const DenoiseOptions& options,
+PageInput inputOf(const Pictures& pictures, const StackAxes& axes, int page, const DenoiseOptions& options,
                   const Progress& progress) {
-    PageInput input{frames.page(page, progress), options.mask.forPage(page, frames.pageCount())};
+    const Frames& frames = pictures.frames;
+    PageInput input{frames.page(page, progress), pictures.maskOf(page, options.mask)};
     const std::span own = std::as_bytes(input.image->samples());
     const PerSide<int> sides = pagesBeside(axes, page);
     std::set<int> window{page};
@@ -108,7 +109,7 @@ PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const D
         const SharedImage read = frames.page(other, progress, pagesToKeep(window, *input.image));
         // The page itself, or a repeated one, brings no fresh noise.
         if (other != page && !std::ranges::equal(std::as_bytes(read->samples()), own)) {
-            helping[other] = likened(read, *input.image, options.mask.forPage(other, frames.pageCount()));
+            helping[other] = likened(read, *input.image, pictures.maskOf(other, options.mask));
         }
     }
     for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -122,39 +123,40 @@ PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const D
     return input;
 }
 
-PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const int> series,
+PageInput sampleOf(const Pictures& pictures, const StackAxes& axes, std::span<const int> series,
                    const DenoiseOptions& options, const Progress& progress) {
     constexpr int pixels = 1'200'000;
     constexpr int mostFrames = 16;
     constexpr int alignment = 8; // Keeps a mosaic's cells and a JPEG's blocks in step.
-    constexpr int leastBand = 128;
-    const SharedImage first = frames.page(series.front(), progress);
+    constexpr int leastPiece = 128;
+    const SharedImage first = pictures.frames.page(series.front(), progress);
     const Image& like = *first;
     const int count = std::min(mostFrames, static_cast<int>(series.size()));
     const int usable = like.height() >= alignment ? like.height() / alignment * alignment : like.height();
-    const int band = options.noiseRegion
-                         ? like.height()
-                         : std::min(usable, std::max(leastBand, pixels / count / like.width() / alignment * alignment));
-    const int bands = options.noiseRegion ? 1 : count;
-    const std::array collages{std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info()),
-                              std::make_shared<Image>(like.width(), band * bands, like.channels(), like.info())};
+    const int piece =
+        options.noiseRegion
+            ? like.height()
+            : std::min(usable, std::max(leastPiece, pixels / count / like.width() / alignment * alignment));
+    const int pieces = options.noiseRegion ? 1 : count;
+    const std::array collages{std::make_shared<Image>(like.width(), piece * pieces, like.channels(), like.info()),
+                              std::make_shared<Image>(like.width(), piece * pieces, like.channels(), like.info())};
     std::map<int, SharedImage> latest; // In a short series the pairs overlap.
-    for (int index = 0; index < bands; ++index) {
-        const std::vector<int> pair = pagesAround(axes, series[(2 * index + 1) * series.size() / (2 * bands)], 2);
-        const int top = (like.height() - band) * index / std::max(1, bands - 1) / alignment * alignment;
+    for (int index = 0; index < pieces; ++index) {
+        const std::vector<int> pair = pagesAround(axes, series[(2 * index + 1) * series.size() / (2 * pieces)], 2);
+        const int top = (like.height() - piece) * index / std::max(1, pieces - 1) / alignment * alignment;
         std::erase_if(latest, [&](const auto& entry) { return std::ranges::count(pair, entry.first) == 0; });
         for (std::size_t side = 0; side < 2; ++side) {
             progress.throwIfStopped();
             SharedImage& read = latest[pair.at(side)];
-            read = read ? read : frames.peek(pair.at(side), progress);
-            const SharedImage frame = likened(read, like, options.mask.forPage(pair.at(side), frames.pageCount()));
+            read = read ? read : pictures.frames.peek(pair.at(side), progress);
+            const SharedImage frame = likened(read, like, pictures.maskOf(pair.at(side), options.mask));
             for (int channel = 0; channel < like.channels(); ++channel) {
-                cv::Mat1f target = asMat(*collages.at(side), channel).rowRange(index * band, (index + 1) * band);
-                asMat(frame ? *frame : like, channel).rowRange(top, top + band).copyTo(target);
+                cv::Mat1f target = asMat(*collages.at(side), channel).rowRange(index * piece, (index + 1) * piece);
+                asMat(frame ? *frame : like, channel).rowRange(top, top + piece).copyTo(target);
             }
         }
     }
-    return {.image = collages[0], .successors = collages[1], .bands = bands};
+    return {.image = collages[0], .successors = collages[1], .pieces = pieces};
 }
 
 Image spaceTimeVolume(const Frames& frames, int page, const Progress& progress) {

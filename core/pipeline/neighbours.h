@@ -2,7 +2,7 @@
 
 #include "core/denoise/denoise.h"
 #include "core/denoise/sides.h"
-#include "core/pipeline/frames.h"
+#include "core/pipeline/pictures.h"
 
 namespace patchlab {
 
@@ -14,7 +14,7 @@ struct PageInput {
     Mask mask;
     Neighbours neighbours;                   ///< In the image's units, with gaps where their masks say so.
     std::shared_ptr<const Image> successors; ///< Of a series' sample: the same parts of the next frames.
-    int bands = 1;                           ///< Of a series' sample: how many frames it is made of.
+    int pieces = 1;                          ///< Of a series' sample: how many frames it is made of.
     double sliceStep = 1;
 };
 
@@ -36,12 +36,12 @@ inline constexpr int framesEachSide = 5;
 /// short for a window and depth is longer.
 [[nodiscard]] std::vector<int> pagesAround(const StackAxes& axes, int page, std::ptrdiff_t count);
 
-[[nodiscard]] PageInput inputOf(const Frames& frames, const StackAxes& axes, int page, const DenoiseOptions& options,
-                                const Progress& progress);
+[[nodiscard]] PageInput inputOf(const Pictures& pictures, const StackAxes& axes, int page,
+                                const DenoiseOptions& options, const Progress& progress);
 
-/// Bands from frames throughout a series, one below the other. Large frames each give another band, so that together
+/// Pieces from frames throughout a series, one below the other. Large frames each give another piece, so that together
 /// they cover the field.
-[[nodiscard]] PageInput sampleOf(const Frames& frames, const StackAxes& axes, std::span<const int> series,
+[[nodiscard]] PageInput sampleOf(const Pictures& pictures, const StackAxes& axes, std::span<const int> series,
                                  const DenoiseOptions& options, const Progress& progress);
 
 /// Five frames around `page` as the channels of one image, each reduced to its brightness: what space-time atoms are

@@ -1,9 +1,7 @@
 #include "core/pipeline/pipeline.h"
 
 #include "core/image/mask_editing.h"
-#include "core/pipeline/band_pages.h"
 #include "core/pipeline/stages.h"
-#include "core/support/error.h"
 #include "core/support/validation.h"
 
 #include <fmt/format.h>
@@ -22,11 +20,11 @@ constexpr std::array<Stage, 19> stages{{
     {StageName::Relate, relateStage, 0.02},
     {StageName::Learn, learnStage, 0.55},
     {StageName::Weigh, weighStage, 0.03},
-    {.name = StageName::Spare, .render = spareStage},
-    {.name = StageName::Flux, .render = fluxStage},
-    {.name = StageName::Bound, .render = boundStage},
-    {.name = StageName::Split, .render = splitStage},
-    {.name = StageName::Cut, .render = cutStage},
+    {.name = StageName::Spare, .render = spareStage, .reach = spareReach},
+    {.name = StageName::Flux, .render = fluxStage, .reach = fluxReach},
+    {.name = StageName::Bound, .render = boundStage, .reach = boundReach},
+    {.name = StageName::Split, .render = splitStage, .reach = splitReach},
+    {.name = StageName::Cut, .render = cutStage, .reach = cutReach},
     {.name = StageName::Unbias, .render = unbiasStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
     {.name = StageName::Grain, .render = grainStage},
@@ -91,9 +89,7 @@ struct Pipeline::State {
     std::map<int, std::pair<FrameTraits, SeriesFindings>> series; ///< By their first pages.
     std::map<int, std::pair<int, Analysis>> latest;               ///< For each of a few channels, one page.
     std::shared_ptr<const SeriesFindings> given;
-    /// Where an axis of channels is a spectrum, another pipeline does the work on all bands at once.
-    std::optional<Pipeline> spectrum;
-    bool spectrumKnown = false;
+    std::optional<Pictures> pictures; ///< Once it is known whether the channels are a spectrum.
     std::map<std::tuple<int, int, int, int, int, std::optional<Method>>, std::shared_ptr<const DenoiseResult>> spectra;
     std::mutex analysing;
     std::mutex storing; ///< Held only briefly, so that `with` never waits for an analysis.
@@ -105,29 +101,48 @@ struct Pipeline::State {
         return tbb::this_task_arena::isolate(work);
     }
 
-    bool isSpectrum(const Progress& progress) {
-        return inTurn([&] { return spectrumKnown ? spectrum.has_value() : findSpectrum(progress); });
+    const Pictures& grouped(const Progress& progress) {
+        inTurn([&] { group(progress.silent()); });
+        return pictures.value();
     }
 
-    Page analysed(int index, const Progress& progress) {
-        return inTurn([&] { return analysePage(index, progress); });
+    Page analysed(int picture, const Progress& progress) {
+        const Pictures& all = grouped(progress);
+        return inTurn([&] { return analysePicture(all, picture, progress); });
     }
 
-    bool findSpectrum(const Progress& progress) {
-        std::optional<Pipeline> found;
-        try {
-            if (const std::optional<Frames> bands = bandsAsChannels(frames, options);
-                bands && found.emplace(*bands, options).findings(0, progress.silent()).components == 0) {
-                found.reset();
-            }
-        } catch (const Error&) {
-            progress.throwIfStopped();
-            found.reset(); // Each page alone will tell what is wrong with it.
+    /// Bands stay together if the first picture shows that they share components.
+    void group(const Progress& progress) {
+        if (pictures) {
+            return;
+        }
+        std::optional<Pictures> bands = bandsTogether(frames, options, progress);
+        if (bands) {
+            forget(); // It may be of pages apart.
+        }
+        if (bands && (given ? given->subspace : analysePicture(*bands, 0, progress).subspace).empty()) {
+            bands.reset();
+            forget();
         }
         const std::scoped_lock brief(storing);
-        spectrum = std::move(found);
-        spectrumKnown = true;
-        return spectrum.has_value();
+        pictures = bands.value_or(Pictures{frames});
+    }
+
+    void forget() {
+        const std::scoped_lock brief(storing);
+        series.clear();
+        latest.clear();
+    }
+
+    DenoiseResult render(int picture, std::optional<Region> region, const Progress& progress,
+                         std::optional<Method> standIn) {
+        const double share =
+            shareOfAnalysing(region ? *region : grouped(progress).frames.page(picture, progress)->bounds());
+        const Page found = analysed(picture, progress.part(0, share));
+        DenoiseOptions chosen = options;
+        chosen.method = standIn.value_or(chosen.method);
+        Image room;
+        return rendered(found, chosen, region.value_or(found.image->bounds()), room, progress.part(share, 1));
     }
 
     /// The other bands are asked for soon, so the latest results are kept.
@@ -138,7 +153,7 @@ struct Pipeline::State {
         if (const std::scoped_lock brief(storing); spectra.contains(key)) {
             return spectra.at(key);
         }
-        auto result = std::make_shared<const DenoiseResult>(spectrum->render(page, region, progress, standIn));
+        auto result = std::make_shared<const DenoiseResult>(render(page, region, progress, standIn));
         const std::scoped_lock brief(storing);
         std::size_t samples = result->image.samples().size();
         std::erase_if(spectra,
@@ -146,19 +161,18 @@ struct Pipeline::State {
         return spectra[key] = result;
     }
 
-    Page analysePage(int index, const Progress& progress) {
-        const StackAxes axes = options.strength == 0 ? StackAxes() : axesFor(frames, options.across);
+    Page analysePicture(const Pictures& all, int index, const Progress& progress) {
+        const StackAxes axes = options.strength == 0 ? StackAxes() : axesFor(all.frames, options.across);
         const std::vector<int> members = axes.pagesAlong(index, {AxisKind::Time, AxisKind::Depth});
         const bool sampling = members.size() > 1 && !given && !series.contains(members.front());
         if (Analysis unkept; sampling) {
-            const FrameTraits traits = traitsOf(*frames.page(members.front(), progress));
-            const Page sample =
-                analyse({sampleOf(frames, axes, members, options, progress)}, unkept, options, progress);
+            const FrameTraits traits = traitsOf(*all.frames.page(members.front(), progress));
+            const Page sample = analyse({sampleOf(all, axes, members, options, progress)}, unkept, options, progress);
             const std::scoped_lock brief(storing);
             series[members.front()] = {traits, seriesFindingsOf(sample)};
         }
         constexpr int mostChannels = 8;
-        const std::vector<int> channels = frames.axes().pagesAlong(index, {AxisKind::Channel});
+        const std::vector<int> channels = all.frames.axes().pagesAlong(index, {AxisKind::Channel});
         const auto slot = static_cast<int>(std::ranges::find(channels, index) - channels.begin()) % mostChannels;
         Analysis analysis;
         if (const std::scoped_lock brief(storing); latest.contains(slot) && latest.at(slot).first == index) {
@@ -166,8 +180,7 @@ struct Pipeline::State {
         } else {
             latest.erase(slot);
         }
-        Page page =
-            analysis.empty() ? Page{inputOf(frames, axes, index, options, progress)} : *analysis.begin()->second;
+        Page page = analysis.empty() ? Page{inputOf(all, axes, index, options, progress)} : *analysis.begin()->second;
         if (given) {
             page.series = *given;
         } else if (members.size() > 1 && series.at(members.front()).first == traitsOf(*page.image)) {
@@ -191,10 +204,9 @@ Pipeline Pipeline::with(DenoiseOptions options) const {
     if (affected > StageName::Weigh) {
         changed.state_->series = state_->series;
         changed.state_->given = state_->given;
-        changed.state_->spectrumKnown = state_->spectrumKnown;
-        if (state_->spectrum) {
-            changed.state_->spectrum = state_->spectrum->with(changed.options());
-        }
+        changed.state_->pictures = state_->pictures;
+    } else if (!state_->pictures || state_->pictures->bands > 1) {
+        return changed; // Its pictures may be others.
     }
     for (auto& [slot, page] : changed.state_->latest = state_->latest) {
         page.second.erase(page.second.lower_bound(affected), page.second.end());
@@ -222,28 +234,31 @@ const DenoiseOptions& Pipeline::options() const {
 }
 
 Findings Pipeline::findings(int page, const Progress& progress) const {
-    if (state_->isSpectrum(progress)) {
-        const std::shared_ptr<const Image> image = frames().page(page, progress);
-        const BandPlace place = bandPlaceOf(frames(), page);
-        return findingsOfBand(state_->spectrum->findings(place.page, progress), place.band, *image);
-    }
-    return findingsOf(state_->analysed(page, progress));
+    const Pictures& pictures = state_->grouped(progress);
+    const Findings all = findingsOf(state_->analysed(pictures.pictureOf(page), progress));
+    return pictures.bands == 1 ? all : findingsOfBand(all, pictures.bandOf(page), *frames().page(page, progress));
+}
+
+std::vector<int> Pipeline::pagesWith(int page, const Progress& progress) const {
+    return state_->grouped(progress).bands == 1 ? std::vector{page}
+                                                : frames().axes().pagesAlong(page, {AxisKind::Channel});
+}
+
+int Pipeline::reach(int page, const Region& region, const Progress& progress) const {
+    const Page found = state_->analysed(state_->grouped(progress).pictureOf(page), progress);
+    return reachOf({.page = found, .options = options(), .stagesLeft = stages, .region = region});
 }
 
 DenoiseResult Pipeline::render(int page, std::optional<Region> region, const Progress& progress,
                                std::optional<Method> standIn) const {
-    if (state_->isSpectrum(progress)) {
-        const std::shared_ptr<const Image> image = frames().page(page, progress);
-        const BandPlace place = bandPlaceOf(frames(), page);
-        region = region.value_or(image->bounds());
-        return resultOfBand(*state_->spectrumAt(place.page, *region, progress, standIn), place.band, *image, *region);
+    const Pictures& pictures = state_->grouped(progress);
+    if (pictures.bands == 1) {
+        return state_->render(page, region, progress, standIn);
     }
-    const double analysing = shareOfAnalysing(region ? *region : frames().page(page, progress)->bounds());
-    const Page found = state_->analysed(page, progress.part(0, analysing));
-    DenoiseOptions chosen = options();
-    chosen.method = standIn.value_or(chosen.method);
-    Image room;
-    return rendered(found, chosen, region.value_or(found.image->bounds()), room, progress.part(analysing, 1));
+    const std::shared_ptr<const Image> image = frames().page(page, progress);
+    const Region part = region.value_or(image->bounds());
+    return resultOfBand(*state_->spectrumAt(pictures.pictureOf(page), part, progress, standIn), pictures.bandOf(page),
+                        *image, part);
 }
 
 DenoiseResult Pipeline::renderInPlace(const Progress& progress) const {
@@ -251,10 +266,7 @@ DenoiseResult Pipeline::renderInPlace(const Progress& progress) const {
     const double analysing = shareOfAnalysing(frames().page(0, progress)->bounds());
     const Page found = state_->analysed(0, progress.part(0, analysing));
     const std::shared_ptr<Image> image = frames().take(0, progress);
-    {
-        const std::scoped_lock brief(state_->storing);
-        state_->latest.clear();
-    }
+    state_->forget();
     Image room;
     return rendered(found, options(), found.image->bounds(), image ? *image : room, progress.part(analysing, 1));
 }
@@ -284,6 +296,18 @@ void passOnWider(Tile& tile, const Region& wider, const std::function<void(const
     for (int channel = 0; room && channel < room->channels(); ++channel) {
         asMat(*room, channel)(asRect(tile.region) - asRect(wider).tl()).copyTo(asMat(*tile.output, channel));
     }
+}
+
+int reachOf(Tile tile) {
+    int reach = 0;
+    for (const Stage& stage : std::span(tile.stagesLeft)) {
+        tile.stagesLeft = tile.stagesLeft.subspan(1);
+        reach += stage.reach == nullptr ? 0 : stage.reach(tile);
+        if (stage.name == StageName::Split) {
+            break; // It speaks for the rest, whose pixels may be a mosaic's cells.
+        }
+    }
+    return reach;
 }
 
 void passOn(Tile& tile) {

@@ -27,6 +27,10 @@ public:
     [[nodiscard]] Findings findings(int page = 0, const Progress& progress = {}) const;
     /// What the first page shares with its series, or would with the other parts of a large picture.
     [[nodiscard]] std::shared_ptr<const SeriesFindings> seriesFindings(const Progress& progress = {}) const;
+    /// The pages that are rendered together with this one, in order: the bands of its spectrum, or itself alone.
+    [[nodiscard]] std::vector<int> pagesWith(int page, const Progress& progress = {}) const;
+    /// Given the findings, no pixel further than this from a region sways its result.
+    [[nodiscard]] int reach(int page, const Region& region, const Progress& progress = {}) const;
     /// A region of the page, or all of it. A `standIn` filters in place of the chosen method, for a quick preview.
     [[nodiscard]] DenoiseResult render(int page = 0, std::optional<Region> region = {}, const Progress& progress = {},
                                        std::optional<Method> standIn = {}) const;

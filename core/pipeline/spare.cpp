@@ -8,12 +8,13 @@
 
 namespace patchlab {
 
+constexpr int sparingRim = 24;
+
 /// The filters need a noise that changes slowly, and patches from a spared place would carry its noise over the rim.
 cv::Mat1b filteringLevels(const StrengthMap& map, const cv::Rect& part) {
-    constexpr int reach = 24;
     constexpr int least = 8; // The filters divide by the noise.
     cv::Mat1b levels;
-    cv::dilate(asMat(map)(part), levels, cv::Mat::ones(2 * reach + 1, 2 * reach + 1, CV_8U));
+    cv::dilate(asMat(map)(part), levels, cv::Mat::ones(2 * sparingRim + 1, 2 * sparingRim + 1, CV_8U));
     return cv::max(levels, least);
 }
 
@@ -29,14 +30,14 @@ void spareStage(Tile& tile) {
         return;
     }
     const Region& region = tile.region;
-    forEachBand(region.height, tile.progress, [&](cv::Range rows) {
-        const Region band{region.x, region.y + rows.start, region.width, rows.size()};
-        const Image given = tile.page.givenIn(band);
-        const cv::Mat1b wanted = asMat(map)(asRect(band));
-        const cv::Mat1b used = filteringLevels(map, asRect(band));
+    forEachSlab(region.height, tile.progress, [&](cv::Range rows) {
+        const Region slab{region.x, region.y + rows.start, region.width, rows.size()};
+        const Image given = tile.page.givenIn(slab);
+        const cv::Mat1b wanted = asMat(map)(asRect(slab));
+        const cv::Mat1b used = filteringLevels(map, asRect(slab));
         for (int channel = 0; channel < given.pictureChannels(); ++channel) {
-            for (int y = 0; y < band.height; ++y) {
-                for (int x = 0; x < band.width; ++x) {
+            for (int y = 0; y < slab.height; ++y) {
+                for (int x = 0; x < slab.width; ++x) {
                     float& clean = tile.output->at(x, rows.start + y, channel);
                     if (const float before = given.at(x, y, channel); std::isfinite(before)) {
                         clean =
@@ -46,6 +47,10 @@ void spareStage(Tile& tile) {
             }
         }
     });
+}
+
+int spareReach(const Tile& tile) {
+    return tile.options.strengthMap.empty() ? 0 : sparingRim;
 }
 
 } // namespace patchlab

@@ -23,11 +23,11 @@ Spectrum tilted(Spectrum spectrum, double fineStrength) {
     return spectrum;
 }
 
-void passOnEachGroup(Tile& tile) {
+void forEachGroup(Tile& tile, const std::function<void(Tile&)>& work) {
     const Progress progress = tile.progress;
     const bool spectrum = !tile.page.subspace.empty();
     const std::vector<ChannelGroup> groups =
-        spectrum ? std::vector{ChannelGroup{0, tile.input->pictureChannels()}} : tile.page.noise.groups();
+        spectrum ? std::vector{ChannelGroup{0, tile.page.image->pictureChannels()}} : tile.page.noise.groups();
     for (std::size_t index = 0; index < groups.size(); ++index) {
         tile.group = groups[index];
         tile.noise.clear();
@@ -37,9 +37,13 @@ void passOnEachGroup(Tile& tile) {
             tile.noise.push_back({tilted(Spectrum(channel), tile.options.fineStrength), static_cast<float>(strength)});
         }
         tile.progress = progress.step(index, groups.size());
-        passOn(tile);
+        work(tile);
     }
-    if (tile.page.noise.subject.greyAsColour() && !spectrum) {
+}
+
+void passOnEachGroup(Tile& tile) {
+    forEachGroup(tile, passOn);
+    if (tile.page.noise.subject.greyAsColour() && tile.page.subspace.empty()) {
         asMat(*tile.output, 0).copyTo(asMat(*tile.output, 1));
         asMat(*tile.output, 0).copyTo(asMat(*tile.output, 2));
     }
@@ -81,6 +85,16 @@ void splitStage(Tile& tile) {
     }
     passOnEachGroup(sites);
     joinMosaic(output, tile.region, *tile.output);
+}
+
+int splitReach(const Tile& tile) {
+    const bool mosaic = tile.page.noise.subject.mosaic();
+    Tile part = tile;
+    part.progress = {};
+    part.region = mosaic ? cellsOf(tile.region) : tile.region;
+    int reach = 0;
+    forEachGroup(part, [&](const Tile& group) { reach = std::max(reach, reachOf(group)); });
+    return mosaic ? 2 * reach + 1 : reach;
 }
 
 } // namespace patchlab

@@ -108,6 +108,8 @@ struct Stage {
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
                    Image& result, const Progress& progress);
 
+/// That of the stages that are left.
+[[nodiscard]] int reachOf(Tile tile);
 /// Runs the stages that are left.
 void passOn(Tile& tile);
 /// The same for a region around the tile's, whose result goes through `finish`.
@@ -137,6 +139,11 @@ void projectStage(Tile& tile);
 void keepStage(Tile& tile);
 void smoothStage(Tile& tile);
 void filterStage(Tile& tile);
+[[nodiscard]] int spareReach(const Tile& tile);
+[[nodiscard]] int fluxReach(const Tile& tile);
+[[nodiscard]] int boundReach(const Tile& tile);
+[[nodiscard]] int splitReach(const Tile& tile);
+[[nodiscard]] int cutReach(const Tile& tile);
 [[nodiscard]] int temperReach(const Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);
 [[nodiscard]] int smoothReach(const Tile& tile);

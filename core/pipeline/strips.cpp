@@ -8,9 +8,9 @@ namespace patchlab {
 namespace {
 
 void pasteRows(const Image& part, cv::Range rows, int top, Image& whole, const Progress& progress) {
-    forEachBand(rows.size(), progress, [&](cv::Range band) {
+    forEachSlab(rows.size(), progress, [&](cv::Range slab) {
         for (int channel = 0; channel < part.channels(); ++channel) {
-            asMat(part, channel).rowRange(band + rows.start).copyTo(asMat(whole, channel).rowRange(band + top));
+            asMat(part, channel).rowRange(slab + rows.start).copyTo(asMat(whole, channel).rowRange(slab + top));
         }
     });
 }
@@ -28,8 +28,7 @@ void returnEdgeAreas(const Page& page, const Region& part, Image& result) {
 
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
                    Image& result, const Progress& progress) {
-    constexpr int jpegBlocks = 16;     // With those that it cuts through, a strip is still one row of tiles.
-    constexpr int furthestReach = 256; // No stage reads further above a strip, even in a mosaic.
+    constexpr int jpegBlocks = 16; // With those that it cuts through, a strip is still one row of tiles.
     const Image& original = page.original();
     requireInside(region, original);
     const bool filtered = page.notice.empty() && options.strength > 0;
@@ -55,15 +54,18 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
             result.info().cropY += region.y;
         }
         const std::vector<cv::Range> strips = evenParts(region.height, highest);
+        const Region lowest{0, 0, region.width, region.height / static_cast<int>(strips.size())};
+        const int reach =
+            !filtered ? 0 : reachOf({.page = page, .options = options, .stagesLeft = steps, .region = lowest});
         Image waiting; // The last rows of a strip, whose input the next one still needs.
         for (std::size_t index = 0; index < strips.size(); ++index) {
             const cv::Range rows = strips[index];
             const Image strip = render({region.x, region.y + rows.start, region.width, rows.size()},
                                        progress.step(index, strips.size()));
             pasteRows(waiting, {0, waiting.height()}, rows.start - waiting.height(), result, progress);
-            const int done = rows.size() - (rows.end < region.height ? furthestReach : 0);
+            const int done = rows.size() - (rows.end < region.height ? reach : 0);
             pasteRows(strip, {0, done}, rows.start, result, progress);
-            waiting = done < rows.size() ? strip.cropped({0, done, region.width, furthestReach}, progress) : Image();
+            waiting = done < rows.size() ? strip.cropped({0, done, region.width, reach}, progress) : Image();
         }
     }
     return options.strength > 0 ? auditor.auditOf(region, options) : Audit();

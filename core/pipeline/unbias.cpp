@@ -18,8 +18,8 @@ void unbiasStage(Tile& tile) {
         const NoiseMap& field = tile.page.noise.model.channels[channel].field;
         const cv::Mat1b gaps = gapsOf(*tile.input, channel, tile.kept);
         cv::Mat1f means = asMat(*tile.output, channel)(asRect(tile.kept) - asRect(tile.region).tl());
-        forEachBand(means.rows, tile.progress, [&](cv::Range band) {
-            for (int y = band.start; y < band.end; ++y) {
+        forEachSlab(means.rows, tile.progress, [&](cv::Range slab) {
+            for (int y = slab.start; y < slab.end; ++y) {
                 for (int x = 0; x < means.cols; ++x) {
                     const double sigma = tile.page.ricianSigmas[channel] *
                                          field.at(tile.kept.x + x, tile.kept.y + y, tile.input->bounds());

@@ -50,37 +50,37 @@ Image withAllGaps(const Image& image, const Mask& mask, const Mask& padding) {
     return copy;
 }
 
-cv::Range bandOf(const Image& image, int band, int bands) {
-    return {band * image.height() / bands, (band + 1) * image.height() / bands};
+cv::Range pieceOf(const Image& image, int piece, int pieces) {
+    return {piece * image.height() / pieces, (piece + 1) * image.height() / pieces};
 }
 
-/// A few bands and channels speak for all.
-bool showsStripes(const Image& image, const NoiseSubject& subject, int bands, bool columns) {
+/// A few pieces and channels speak for all.
+bool showsStripes(const Image& image, const NoiseSubject& subject, int pieces, bool columns) {
     constexpr int mostVotes = 3;
     const Image& channels = subject.channelsOf(image);
     const int count = image.info().rgb ? 1 : channels.pictureChannels();
-    const int votes = std::min(mostVotes, bands * count);
+    const int votes = std::min(mostVotes, pieces * count);
     int striped = 0;
     for (int vote = 0; vote < votes; ++vote) {
-        const int index = vote * bands * count / votes;
+        const int index = vote * pieces * count / votes;
         const int channel = image.info().rgb ? 1 : index % count;
         striped +=
-            areStriped(linesOf(channels, subject, channel, bandOf(channels, index / count, bands), columns)) ? 1 : 0;
+            areStriped(linesOf(channels, subject, channel, pieceOf(channels, index / count, pieces), columns)) ? 1 : 0;
     }
     return 2 * striped > votes;
 }
 
 /// Replaces the picture. `holed` is the same with its gaps.
 StripeOffsets unstripe(std::shared_ptr<const Image>& picture, Image holed, bool mosaic, const Directions& directions,
-                       int bands, const Progress& progress) {
+                       int pieces, const Progress& progress) {
     const NoiseSubject subject(holed, mosaic, progress);
     std::optional<Image> sites = mosaic ? std::optional(subject.channelsOf(holed)) : std::nullopt;
     const Image& channels = sites ? *sites : holed;
     StripeOffsets offsets(channels.pictureChannels());
-    for (int index = 0; index < 2 * bands * channels.pictureChannels(); ++index) {
+    for (int index = 0; index < 2 * pieces * channels.pictureChannels(); ++index) {
         progress.throwIfStopped();
-        if (const int columns = 1 - index % 2, channel = index / 2 / bands; directions.at(columns) == true) {
-            const cv::Range rows = bandOf(channels, index / 2 % bands, bands);
+        if (const int columns = 1 - index % 2, channel = index / 2 / pieces; directions.at(columns) == true) {
+            const cv::Range rows = pieceOf(channels, index / 2 % pieces, pieces);
             offsets[channel].at(columns) =
                 removeStripes(linesOf(channels, subject, channel, rows, columns == 1)).offsets;
         }
@@ -114,8 +114,8 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
     page.stripesArePlain = options.stripes == Stripes::Auto;
     if (!directions[0].has_value() || !page.stripesArePlain) {
         const NoiseSubject subject(*holed, mosaic, progress.silent());
-        const Directions shown{showsStripes(*holed, subject, page.bands, false),
-                               showsStripes(*holed, subject, page.bands, true)};
+        const Directions shown{showsStripes(*holed, subject, page.pieces, false),
+                               showsStripes(*holed, subject, page.pieces, true)};
         directions = directions[0].has_value() ? directions : subject.xTrans() ? Directions{false, false} : shown;
         page.stripesArePlain =
             directions != Directions{false, false} && (shown[0] >= directions[0] && shown[1] >= directions[1]);
@@ -124,7 +124,7 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
         }
     }
     const auto mend = [&](std::shared_ptr<const Image>& frame, const Mask& mask) {
-        return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, page.bands,
+        return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, page.pieces,
                         progress.silent());
     };
     Image taken = *page.image;

@@ -138,8 +138,19 @@ Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t>
     }
     const int failure = errno;
     ::close(ends[1]);
+    // Turns are counted, not the clock, so that a suspended program is not taken for a hung one.
+    constexpr int milliseconds = 20;
+    int idleTurns = 0;
+    timespec used{};
+    const auto hangs = [&] {
+        const timespec before = used;
+        if (clockid_t clock{}; clock_getcpuclockid(child, &clock) == 0) {
+            clock_gettime(clock, &used);
+        }
+        idleTurns = used.tv_sec == before.tv_sec && used.tv_nsec == before.tv_nsec ? idleTurns + 1 : 0;
+        return idleTurns > seconds * (1000 / milliseconds);
+    };
     const auto receive = [&](std::span<std::byte> rest) {
-        constexpr int milliseconds = 20;
         for (pollfd wanted{ends[0], POLLIN}; !rest.empty() && !stop();) {
             if (poll(&wanted, 1, milliseconds) > 0) {
                 const ssize_t got = read(ends[0], rest.data(), rest.size());
@@ -147,6 +158,8 @@ Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t>
                     break;
                 }
                 rest = rest.subspan(got);
+            } else if (hangs()) {
+                break;
             }
         }
         return rest.empty();

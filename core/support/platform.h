@@ -63,8 +63,8 @@ struct Apart {
 void keepFreedMemory(bool keep);
 
 /// Runs `work` in a copy of this process, where a crash harms nothing, and brings back what it left in `result` unless
-/// it complains. The copy is ended after so many seconds of processor, or once `stop` is requested. It has this thread
-/// alone, so `work` must take no lock that another thread may hold.
+/// it complains. The copy is ended after so many seconds of processor or of idling, or once `stop` is requested. It has
+/// this thread alone, so `work` must take no lock that another thread may hold.
 [[nodiscard]] Apart runApart(const std::function<std::string()>& work, std::span<std::uint8_t> result, int seconds,
                              const std::function<bool()>& stop);
 

@@ -34,6 +34,7 @@ Settings settingsFor(const BatchItem& item, Settings settings) {
 struct Sequence {
     std::vector<fs::path> files;
     std::map<int, std::string> failures;
+    std::optional<StackScale> scale;
 
     Image read(int frame, const Progress& progress) {
         try {
@@ -74,10 +75,15 @@ public:
                     "{} is the result of another input than {}; choose another folder or a suffix, or overwrite it",
                     item.output.string(), item.input.string()));
             }
-            if (!needsWork(item) && !redo) {
+            const bool owesRemoved = !item.removed.empty() && !fs::exists(item.removed);
+            if (!needsWork(item) && !redo && (!owesRemoved || occupant != Occupant::Result)) {
+                Warnings doubts = doubtsAbout(occupant);
+                doubts.resize(doubts.size() + (owesRemoved ? 1 : 0),
+                              "What was removed from it is not known, and was not saved.");
                 return report(Skipped, occupant <= Occupant::OtherSettings ? "already done" : "it is there already",
-                              {.warnings = doubtsAbout(occupant)});
+                              {.warnings = doubts});
             }
+            const bool onlyRemoved = !needsWork(item) && !redo;
             std::optional<Claim> claim;
             if (plan_.toFolder) {
                 fs::create_directories(item.output.parent_path());
@@ -87,7 +93,7 @@ public:
             }
             learnForSeries(progress);
             findSequences();
-            return report(Done, {}, denoiseItem(item, record, redo, progress));
+            return report(Done, {}, denoiseItem(item, record, redo, onlyRemoved, progress));
         } catch (const Cancelled&) {
             throw;
         } catch (const FileExists& exists) {
@@ -162,13 +168,15 @@ private:
         }
     }
 
-    FileOutcome denoiseItem(const BatchItem& item, const std::string& record, bool redo, const Progress& progress) {
+    FileOutcome denoiseItem(const BatchItem& item, const std::string& record, bool redo, bool onlyRemoved,
+                            const Progress& progress) {
         Warnings notes(redo ? 1 : 0, "It was empty or cut short, and was made again.");
         const Frames own = openFrames(item.input, notes);
         const Settings settings = settingsFor(item, settings_);
         FileJob job{Pipeline(own, settings.denoise), settings, item.output, record};
         job.settings.save.overwrite = settings_.save.overwrite || redo;
         job.removed = item.removed;
+        job.onlyRemoved = onlyRemoved;
         job.soleUser = true;
         if (frames_.contains(item.input) && !item.options && own.pageCount() == 1) {
             if (std::error_code absent; fs::equivalent(item.input, item.output, absent)) {
@@ -181,6 +189,7 @@ private:
             if (std::ignore = job.pipeline.frames().page(job.first, progress); sequence->failures.contains(job.first)) {
                 throw Error(sequence->failures.at(job.first));
             }
+            job.sharedScale = &sequence->scale;
         }
         if (own.pageCount() > 2 && own.axes().regular() &&
             own.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() == 1 &&

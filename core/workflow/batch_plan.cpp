@@ -52,14 +52,22 @@ public:
             if (name.string().starts_with('.')) {
                 continue;
             }
-            if (!isFolder(entry)) {
+            const auto leave = [&](const char* why) {
+                items.push_back(
+                    {.input = entry, .exemption = fmt::format("{} is passed over: {}", entry.path().string(), why)});
+            };
+            if (entry.is_other(error)) {
+                leave("it is a pipe or a device");
+            } else if (!isFolder(entry)) {
                 if (hasImageExtension(name)) {
                     addFile(entry, outputFolder);
                 } else {
                     passOver(entry);
                 }
-            } else if (layout_.recursive && !entry.is_symlink() && !fs::equivalent(entry, layout_.output, error)) {
-                addFolder(entry, outputFolder / name);
+            } else if (layout_.recursive && !fs::equivalent(entry, layout_.output, error) &&
+                       !fs::equivalent(entry, layout_.removed, error)) {
+                entry.is_symlink() ? leave("it is a link to a folder; name it to have it denoised")
+                                   : addFolder(entry, outputFolder / name);
             }
         }
     }
@@ -96,12 +104,23 @@ bool mayBeResult(const fs::path& file, bool overwrite) {
            (format != nullptr && !format->holds(Holds::Record) && !overwrite);
 }
 
+/// FITS has its first row at the bottom, so only another FITS file lines up with it.
+fs::path removedPathOf(const BatchItem& item, const BatchLayout& layout) {
+    const ImageFormat* format = writableFormat(item.output);
+    fs::path path = layout.removed / item.output.lexically_relative(layout.output);
+    return format != nullptr && format->holds(Holds::Cards) ? path : path.replace_extension(".tif");
+}
+
 /// With the output folder among the inputs, a second run would find the first run's results there.
 void exemptOwnOutputs(std::vector<BatchItem>& items, const BatchLayout& layout) {
     std::map<fs::path, fs::path> sourceOf;
     for (const BatchItem& item : items) {
         if (item.exemption.empty() && identityOf(item.output) != identityOf(item.input)) {
             sourceOf.emplace(identityOf(item.output), item.input);
+        }
+        if (item.exemption.empty() && !layout.removed.empty() &&
+            identityOf(removedPathOf(item, layout)) != identityOf(item.input)) {
+            sourceOf.emplace(identityOf(removedPathOf(item, layout)), item.input);
         }
     }
     for (BatchItem& item : items) {
@@ -158,9 +177,7 @@ void placeRemovedParts(BatchPlan& plan, const BatchLayout& layout) {
     }
     for (BatchItem& item :
          plan.items | std::views::filter([](const BatchItem& one) { return one.exemption.empty(); })) {
-        item.removed = plan.toFolder
-                           ? layout.removed / item.output.lexically_relative(layout.output).replace_extension(".tif")
-                           : layout.removed;
+        item.removed = plan.toFolder ? removedPathOf(item, layout) : layout.removed;
         if (!taken.insert(identityOf(item.removed)).second) {
             item.refusal = fmt::format("what was removed would replace {}", item.removed.string());
         }

@@ -79,7 +79,7 @@ std::string fitMeters(std::span<const cv::Mat> pictures, int kind) {
                                      {64, 48, CurveMeter::OutputCount});
     const Fitted spectrum =
         reportedFit(examplesOf(shots, [&](int index) { return spectrumExample(shot(1, index), curve.regression()); }),
-                    {96, 64, channels * static_cast<int>(spectrumBands.size()) + SpectrumMeter::VerdictCount});
+                    {96, 64, channels * static_cast<int>(spectrumRings.size()) + SpectrumMeter::VerdictCount});
     return curve.source(fmt::format("{}Curve", name)) + spectrum.source(fmt::format("{}Spectrum", name));
 }
 

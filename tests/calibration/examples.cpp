@@ -76,20 +76,20 @@ struct CurveTruth {
     }
 };
 
-/// One band of one plane, in blocks of one brightness.
+/// One ring of one plane, in blocks of one brightness.
 struct Stratum {
     float noise = 0;
     std::array<float, 3> signals{}; ///< In the quiet, the middling and the busy third of the blocks.
 };
 
-struct BandTruth {
+struct RingTruth {
     float output = 0;
     float share = 0; ///< Of all the frequencies of all planes.
     std::array<Stratum, 4> strata;
 };
 
 struct SpectrumTruth {
-    std::vector<BandTruth> bands;
+    std::vector<RingTruth> rings;
     float errorFloor = 0; ///< What no filter removes.
     bool white = false;
     bool stains = false;
@@ -99,10 +99,10 @@ struct SpectrumTruth {
     float operator()(std::span<const float> guess, std::span<float> slopes) const {
         constexpr float accuracyWeight = 0.5F;
         float error = errorFloor;
-        for (std::size_t i = 0; i < bands.size(); ++i) {
+        for (std::size_t i = 0; i < rings.size(); ++i) {
             const float believed = std::exp(2 * std::min(guess[i], 10.0F));
-            const float share = bands[i].share / 12;
-            for (const auto& [noise, signals] : bands[i].strata) {
+            const float share = rings[i].share / 12;
+            for (const auto& [noise, signals] : rings[i].strata) {
                 for (const float signal : signals) {
                     const float removed = std::min(1.0F, believed / (signal + noise + 1e-12F));
                     error += share * (signal * removed * removed + noise * (1 - removed) * (1 - removed));
@@ -111,13 +111,13 @@ struct SpectrumTruth {
             }
         }
         float loss = std::log(error / errorFloor);
-        for (std::size_t i = 0; i < bands.size(); ++i) {
+        for (std::size_t i = 0; i < rings.size(); ++i) {
             slopes[i] /= error;
             loss +=
-                absoluteLoss(guess[i] - bands[i].output, accuracyWeight / static_cast<float>(bands.size()), slopes[i]);
+                absoluteLoss(guess[i] - rings[i].output, accuracyWeight / static_cast<float>(rings.size()), slopes[i]);
         }
-        const std::size_t whiteAt = bands.size() + SpectrumMeter::White;
-        const std::size_t unrelatedAt = bands.size() + SpectrumMeter::Unrelated;
+        const std::size_t whiteAt = rings.size() + SpectrumMeter::White;
+        const std::size_t unrelatedAt = rings.size() + SpectrumMeter::Unrelated;
         return loss + verdictLoss(guess[whiteAt], white, 0.15F, slopes[whiteAt]) +
                verdictLoss(guess[unrelatedAt], stains, 0.15F, slopes[unrelatedAt]);
     }
@@ -139,17 +139,17 @@ struct FloorTruth {
 };
 
 /// Energies are multiplied by `gain`. The output is left to the caller.
-BandTruth bandTruth(std::span<const Block> clean, std::span<const Block> noise, std::span<const int> order, int band,
+RingTruth ringTruth(std::span<const Block> clean, std::span<const Block> noise, std::span<const int> order, int ring,
                     double gain) {
     constexpr std::array thirds{1.0 / 6, 0.5, 5.0 / 6};
-    BandTruth truth;
+    RingTruth truth;
     const std::size_t size = std::max<std::size_t>(1, order.size() / truth.strata.size());
     for (std::size_t i = 0; i < truth.strata.size(); ++i) {
         const std::span members = order.subspan(i * order.size() / truth.strata.size(), size);
         std::vector<float> signals;
         for (const int member : members) {
-            truth.strata[i].noise += static_cast<float>(gain * noise[member].energy[band] / static_cast<double>(size));
-            signals.push_back(static_cast<float>(gain * clean[member].energy[band]));
+            truth.strata[i].noise += static_cast<float>(gain * noise[member].energy[ring] / static_cast<double>(size));
+            signals.push_back(static_cast<float>(gain * clean[member].energy[ring]));
         }
         std::ranges::copy(quantiles(signals, thirds), truth.strata[i].signals.begin());
     }
@@ -217,17 +217,17 @@ std::optional<Example> spectrumExample(const Shot& shot, const Regression& curve
         asMat(noise[plane].front()) -= asMat(clean[plane].front());
         const ScaleBlocks cleanBlocks = survey->blocksOf(clean[plane]);
         const ScaleBlocks noiseBlocks = survey->blocksOf(noise[plane]);
-        for (auto [scale, band] : spectrumBands) {
-            // The lowest band of a smaller copy stands for the frequencies that the larger one's means hide.
-            const double share = bandSizes[band] / std::pow(4, scale + 3) / static_cast<double>(clean.size());
+        for (auto [scale, ring] : spectrumRings) {
+            // The lowest ring of a smaller copy stands for the frequencies that the larger one's means hide.
+            const double share = ringSizes[ring] / std::pow(4, scale + 3) / static_cast<double>(clean.size());
             while (cleanBlocks[scale].empty()) {
                 --scale;
             }
             if (orders[scale].empty()) {
                 orders[scale] = byBrightness(cleanBlocks[scale]);
             }
-            BandTruth& measured = truth.bands.emplace_back(
-                bandTruth(cleanBlocks[scale], noiseBlocks[scale], orders[scale], band, gain * std::pow(4, scale)));
+            RingTruth& measured = truth.rings.emplace_back(
+                ringTruth(cleanBlocks[scale], noiseBlocks[scale], orders[scale], ring, gain * std::pow(4, scale)));
             double power = 0;
             for (const Stratum& stratum : measured.strata) {
                 power += stratum.noise / gain / static_cast<double>(measured.strata.size());

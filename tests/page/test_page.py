@@ -31,7 +31,9 @@ def chromium(tmp_path_factory):
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root with it.
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options=options, service=webdriver.chrome.service.Service(shutil.which("chromedriver"))) as one:
+    with webdriver.Chrome(
+        options=options, service=webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    ) as one:
         one.set_network_conditions(offline=True, latency=0, throughput=0)
         yield one
 
@@ -97,14 +99,18 @@ def test_a_slider_changes_the_pictures_and_the_numbers(browser, title, words):
 def test_the_divider_slides_between_noisy_and_clean(browser):
     section = step(browser, "Denoising")
     clean = section.find_elements("css selector", ".wipe img")[1]
-    webdriver.ActionChains(browser).drag_and_drop_by_offset(section.find_element("class name", "wiper"), 400, 0).perform()
+    webdriver.ActionChains(browser).drag_and_drop_by_offset(
+        section.find_element("class name", "wiper"), 400, 0
+    ).perform()
     assert clean.value_of_css_property("clip-path") == "inset(0px 0px 0px 100%)"
 
 
 def test_an_arrow_is_dragged_and_the_step_is_the_librarys(browser):
     section = step(browser, "The plane")
     before = arrows(section)
-    webdriver.ActionChains(browser).drag_and_drop_by_offset(section.find_elements("class name", "arrow")[1], -150, 0).perform()
+    webdriver.ActionChains(browser).drag_and_drop_by_offset(
+        section.find_elements("class name", "arrow")[1], -150, 0
+    ).perform()
     start = arrows(section)
     assert start[1, 0] < 0 < before[1, 0]
     for _ in range(2):

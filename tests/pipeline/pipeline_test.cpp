@@ -3,7 +3,9 @@
 #include "core/image/planes.h"
 #include "core/io/dictionary_file.h"
 #include "core/noise/add_noise.h"
+#include "core/pipeline/large_frames.h"
 #include "core/support/parallel.h"
+#include "core/support/platform.h"
 #include "core/workflow/command_lines.h"
 #include "core/workflow/denoise_file.h"
 #include "core/workflow/noise_profile.h"
@@ -11,6 +13,8 @@
 #include "tests/support/fixtures.h"
 
 #include <opencv2/imgproc.hpp>
+
+#include <thread>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -131,7 +135,7 @@ private slots:
         QCOMPARE(inPlace.audit.removed, apart.audit.removed);
         VERIFY_NEAR(apart.audit.removed, 1, 0.05);
         const Region acrossStrips{1000, 0, 64, 2200};
-        QCOMPARE_LT(largestDifference(pipeline.render(0, acrossStrips).image, apart.image.cropped(acrossStrips)), 10);
+        QCOMPARE_LT(largestDifference(pipeline.render(0, acrossStrips).image, apart.image.cropped(acrossStrips)), 2.5);
     }
 
     void threadsMayAskInAnyOrder() {
@@ -144,6 +148,88 @@ private slots:
             QVERIFY(sameBytes(pages[page], inTurn.render(page).image));
         }
         VERIFY_CONTAINS(failureOf([&] { std::ignore = shared.render(6); }), "page");
+    }
+
+    void aReaderMayUseAllThreads() {
+        std::atomic<int> nested = 0;
+        static thread_local bool reading = false;
+        const Frames frames(64, {}, [&](int, const Progress&) {
+            reading = true;
+            parallelFor(8, {}, [](int) { std::this_thread::sleep_for(std::chrono::microseconds(200)); });
+            reading = false;
+            return scene_;
+        });
+        withThreads(8, [&] {
+            parallelFor(2048, {}, [&](int i) {
+                nested += reading ? 1 : 0; // Asking now would wait for this thread's own lock.
+                if (std::this_thread::sleep_for(std::chrono::microseconds(100)); !reading && i % 32 == 0) {
+                    std::ignore = frames.page(i / 32);
+                }
+            });
+        });
+        QCOMPARE(nested.load(), 0);
+    }
+
+    void aDecoderThatIdlesIsEnded() {
+        const auto idle = [] {
+            std::this_thread::sleep_for(std::chrono::minutes(2));
+            return std::string();
+        };
+        QVERIFY(!platform::runApart(idle, {}, 1, [] { return false; }).survived);
+    }
+
+    void nothingBeyondTheReachSwaysARegion() {
+        const Region region{105, 103, 130, 134};
+        for (Image photo : {addNoise(greyPhoto(340), 20), addNoise(colourPhoto(340), 20)}) {
+            std::ranges::for_each(photo.samples(), [](float& value) { value = std::round(value); });
+            for (DenoiseOptions options : std::vector<DenoiseOptions>{{.method = Method::Fast},
+                                                                      {.method = Method::Fast, .keepFlux = true},
+                                                                      {.method = Method::Sparse}}) {
+                options.sigma = 20;
+                const Frames frames(std::make_shared<const Image>(photo));
+                const auto found = Pipeline(frames, options).seriesFindings();
+                const Pipeline before(frames, options, found);
+                const int reach = before.reach(0, region);
+                QCOMPARE_LT(reach, 100);
+                const auto swayedFrom = [&](int distance) {
+                    auto changed = std::make_shared<Image>(photo);
+                    const cv::Point margin(distance, distance);
+                    const cv::Rect kept(asRect(region).tl() - margin, asRect(region).br() + margin);
+                    for (int channel = 0; channel < photo.channels(); ++channel) {
+                        // Values move within one span of ranks, so that the picture's levels stay.
+                        const cv::Mat1f plane = asMat(photo, channel);
+                        std::vector<float> sorted(plane.begin(), plane.end());
+                        std::ranges::sort(sorted);
+                        const float low = sorted[sorted.size() * 6 / 10];
+                        const float high = sorted[sorted.size() * 19 / 20];
+                        cv::Mat1f(low + high - plane).copyTo(asMat(*changed, channel), (plane > low) & (plane < high));
+                        asMat(photo, channel)(kept).copyTo(asMat(*changed, channel)(kept));
+                    }
+                    return !sameBytes(Pipeline(Frames(changed), options, found).render(0, region).image,
+                                      before.render(0, region).image);
+                };
+                QVERIFY(!swayedFrom(reach));
+                QVERIFY(swayedFrom(4));
+            }
+        }
+    }
+
+    void aLargeFrameIsMeasuredWhereItHasData() {
+        const auto blocksFor = [](const cv::Rect& data) {
+            return blocksToMeasure({0, 0, 5000, 4000}, {}, [&](const Region& block) {
+                Image part(block.width, block.height);
+                if (const cv::Rect inside = data & asRect(block); !inside.empty()) {
+                    cv::RNG(1).fill(asMat(part, 0)(inside - asRect(block).tl()), cv::RNG::NORMAL, 0, 1);
+                }
+                return part;
+            });
+        };
+        QCOMPARE(blocksFor({0, 0, 5000, 4000}).front().size(), 3U);
+        for (const cv::Rect data : {cv::Rect(1300, 1100, 300, 300), cv::Rect(4800, 0, 200, 4000)}) {
+            for (const std::vector<Region>& row : blocksFor(data)) {
+                QVERIFY(!(asRect(row.at(0)) & data).empty());
+            }
+        }
     }
 
     void eachPageMayHaveItsOwnMask() {

@@ -11,11 +11,12 @@ import dask.array as da
 import numpy as np
 import patchlab
 import pytest
+import tifffile
 import xarray as xr
 import zarr
 from conftest import GREY, noisy, psnr, sample
 from distributed import Client, LocalCluster
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from patchlab import _lazy, _recipe
 
 FAST = {"method": "fast"}
@@ -37,6 +38,8 @@ def stored(path, values, chunks):
 def test_the_extras_are_not_needed():
     code = "import sys, numpy, patchlab; patchlab.denoise(numpy.eye(16), sigma=1);"
     code += "sys.exit(bool({'dask', 'xarray', 'zarr', 'napari'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    code = "import sys, pydoc; sys.modules['sklearn'] = None; from patchlab import *; pydoc.render_doc('patchlab')"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
@@ -113,6 +116,71 @@ def test_any_axes_and_options_can_be_lazy(options):
     options = {**options, "mask": options["mask"].T} if "mask" in options else options
     lazy = patchlab.denoise(da.from_array(film, 5), axes="TCYX", **options, **FAST)
     assert_array_equal(lazy, patchlab.denoise(film, axes="TCYX", **options, **FAST))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_files_arrays_labels_and_chunks_agree(cli, tmp_path, seed):
+    random = np.random.default_rng(seed)
+    channels, related = [(2, False), (9, False), (9, True), (1, False)][seed % 4]
+    scenes = [
+        (1 + c / 9) * CAMERA[90:122, 200:240] if related else CAMERA[40 * c :, 200:240][:32] for c in range(channels)
+    ]
+    film = noisy(np.stack([np.stack(scenes)] * 11), seed=seed).astype("f")
+    film[random.random(film.shape) < 0.002 * (seed % 3)] = np.nan
+    mask = random.random((32, 40)) < 0.01 * (seed // 4)
+    tifffile.imwrite(tmp_path / "mask.tif", 255 * mask.astype("u1"))
+    file = cli(film, "denoise", "--method", "fast", "--mask", "mask.tif", imagej=True, metadata={"axes": "TCYX"})
+
+    order = random.permutation(4)
+    order = np.roll(order, 1) if order[-1] == 1 else order  # A last C would be the channels within a picture.
+    axes = "".join("TCYX"[axis] for axis in order)
+    turned = film.transpose(order)
+    options = {"mask": mask if axes.index("Y") < axes.index("X") else mask.T, **FAST}
+    for result in (
+        patchlab.denoise(turned, axes=axes, **options),
+        patchlab.denoise(xr.DataArray(turned, dims=list(axes.lower())), **options),
+        patchlab.denoise(da.from_array(turned, tuple(random.integers(4, 12, 4).tolist())), axes=axes, **options),
+    ):
+        assert_allclose(result, file.reshape(film.shape).transpose(order), atol=1e-3)
+
+
+@pytest.mark.parametrize(("kind", "fill"), [("i2", -9999), ("u1", 0), ("f8", 9.96921e36)])
+def test_a_fill_value_is_a_gap(kind, fill):
+    values = np.clip(VOLUME[0], 1, 255).astype(kind)
+    gaps = np.random.default_rng(0).random(values.shape) < 0.05
+    array = xr.DataArray(np.where(gaps, fill, values).astype(kind), dims=("z", "x"), attrs={"_FillValue": fill})
+    result = patchlab.denoise(array, **FAST).values
+    assert_array_equal(result == fill, gaps)
+    assert psnr(CAMERA[100:220, 150:290][~gaps], result[~gaps]) > 27
+
+
+def test_floats_lose_the_packing_of_their_source():
+    array = xr.DataArray(VOLUME[0].astype("i2"), dims=("y", "x"))
+    array.encoding = {"dtype": "i2", "chunks": (40, 40)}
+    assert patchlab.denoise(array, dtype="f4", **FAST).encoding == {"chunks": (40, 40)}
+    assert patchlab.denoise(array, **FAST).encoding == array.encoding
+
+
+def test_the_input_is_no_target_under_any_name(tmp_path):
+    zarr.open_group(str(tmp_path / "group"), mode="w")
+    target = stored(tmp_path / "group/film", VOLUME[:2], (1, 60, 70))
+    for source in (
+        zarr.open_group(str(tmp_path / "group"), mode="r")["film"],
+        da.from_zarr(str(tmp_path / "group"), "film"),
+    ):
+        with pytest.raises(ValueError, match="of its own"):
+            patchlab.denoise(source, out=target)
+
+
+def test_each_part_of_a_large_frame_gets_its_own_part_of_a_field(monkeypatch):
+    for module in (_lazy, _recipe):
+        monkeypatch.setattr(module, "LARGEST_WHOLE_FRAME", 1000)
+    monkeypatch.setattr(_lazy, "PART_SIDE", 768)
+    picture = 100 + np.linspace(4, 24, 2000) * np.random.default_rng(0).standard_normal((256, 2000))
+    noise = patchlab.estimate_noise(picture[:, ::4])
+    assert noise.channels[0].field
+    lazy = patchlab.denoise(da.from_array(picture, 200), noise=noise, **FAST).compute()
+    assert np.std(lazy - 100) < 1.2 * np.std(patchlab.denoise(picture, noise=noise, **FAST) - 100)
 
 
 def test_only_a_sample_is_read_at_first():

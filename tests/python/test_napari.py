@@ -83,3 +83,28 @@ def test_colour_cancel_and_errors(viewer):
     widget.axes.setText("TZYX")
     press(widget.run_button)
     assert "one letter for each axis" in finish(widget)
+
+
+def test_a_result_keeps_what_its_layer_says(viewer):
+    viewer.dims.ndisplay = 3
+    source = viewer.add_image(VOLUME[None, :3], units=("um",) * 4, axis_labels=list("czyx"), opacity=0.5)
+    widget = widget_of(viewer)
+    assert widget.axes.text() == "CZYX"
+    press(widget.run_button)
+    assert "Done" in finish(widget)
+    result = viewer.layers[-1]
+    assert (result.units, result.axis_labels, result.opacity) == (source.units, source.axis_labels, 0.5)
+
+
+def test_a_sheared_preview_lies_on_its_source_and_keeps_alpha(viewer):
+    source = viewer.add_image(as_bytes(noisy(np.dstack([COLOUR, COLOUR[::-1, :, 0]]))), shear=[0.4])
+    widget = widget_of(viewer)
+    viewer.camera.zoom *= 3
+    viewer.screenshot(flash=False)
+    press(widget.preview_button)
+    assert "Done" in finish(widget)
+    preview = viewer.layers[-1]
+    y, x = np.round(source.world_to_data(preview.data_to_world((0, 0)))).astype(int)
+    height, width, _ = preview.data.shape
+    assert y > 0
+    assert_array_equal(preview.data[..., 3], source.data[y : y + height, x : x + width, 3])

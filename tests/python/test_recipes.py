@@ -16,13 +16,22 @@ READERS, CLUSTER = re.findall(r"```python\n(.*?)```", (ROOT / "docs/large-data.m
 
 def test_ome_zarr_on_a_cluster(tmp_path):
     clean = np.broadcast_to(GREY, (1, 2, 10, *GREY.shape))
-    group = zarr.open_group(str(tmp_path / "noisy.ome.zarr"), mode="w")
-    group.attrs["multiscales"] = [{"axes": [{"name": name} for name in "tczyx"], "datasets": [{"path": "0"}]}]
+    version = {} if zarr.__version__.startswith("2.") else {"zarr_format": 2}
+    group = zarr.open_group(str(tmp_path / "noisy.ome.zarr"), mode="w", **version)
+    levels = [
+        {"path": path, "coordinateTransformations": [{"type": "scale", "scale": [1, 1, 2, 1, 1]}]} for path in "01"
+    ]
+    scales = {"axes": [{"name": name} for name in "tczyx"], "datasets": levels}
+    group.attrs["multiscales"] = [scales]
     level = str(tmp_path / "noisy.ome.zarr/0")
-    zarr.open_array(level, mode="w", shape=clean.shape, chunks=(1, 1, 1, 64, 64), dtype="f4")[...] = noisy(clean)
+    zarr.open_array(level, mode="w", shape=clean.shape, chunks=(1, 1, 1, 64, 64), dtype="f4", **version)[...] = noisy(
+        clean
+    )
     (tmp_path / "recipe.py").write_text(CLUSTER)
     subprocess.run([sys.executable, "recipe.py"], cwd=tmp_path, check=True)
-    assert psnr(clean, zarr.open_array(str(tmp_path / "clean.zarr"), mode="r")[...]) > 33
+    result = zarr.open_group(str(tmp_path / "clean.ome.zarr"), mode="r")
+    assert result.attrs["multiscales"] == [{**scales, "datasets": levels[:1]}]
+    assert psnr(clean, result["0"][...]) > 33
 
 
 def test_instruments_files(tmp_path, monkeypatch):

@@ -98,3 +98,34 @@ def test_time_and_depth_help_at_once():
 def test_a_file_gives_the_voxels_shape(cli, tiff):
     spoilt = noisy(BLOBS[:5]).astype("f")
     assert_array_equal(cli(spoilt, "denoise", **tiff), patchlab.denoise(spoilt, slice_step=3))
+
+
+@pytest.mark.parametrize("shape", [(64, 64), (24, 64, 64)], ids=["shared", "for each band"])
+def test_a_mask_leaves_the_bands_their_help(shape):
+    clean = np.moveaxis(CUBE, -1, 0)
+    mask = np.random.default_rng(2).random(shape) < 0.01
+    known = ~np.broadcast_to(mask, clean.shape)
+    plain = patchlab.denoise(noisy(clean), axes="CYX", method="fast")
+    masked = patchlab.denoise(np.where(known, noisy(clean), 5000), axes="CYX", mask=mask, method="fast")
+    assert psnr(clean[known], masked[known]) > psnr(clean[known], plain[known]) - 0.5
+    assert np.abs(masked - clean).max() < 200
+
+
+def test_the_order_of_a_files_axes_changes_no_value(cli):
+    cube = noisy(np.stack([np.moveaxis(CUBE[:32, :32, ::2], -1, 0)] * 3)).astype("f")
+    bands_first = cli(cube, "denoise", "--method", "fast", ome=True, metadata={"axes": "ZCYX"})
+    slices_first = cli(cube.swapaxes(0, 1), "denoise", "--method", "fast", ome=True, metadata={"axes": "CZYX"})
+    assert_array_equal(slices_first.swapaxes(0, 1), bands_first)
+
+
+def test_more_bands_than_a_page_may_hold():
+    clean = np.linspace(0.5, 1, 520)[:, None, None] * PICTURES[0, :48, :48]
+    assert psnr(clean, patchlab.denoise(noisy(clean), axes="CYX", method="fast")) > 38
+
+
+def test_a_noisier_magnitude_slice_keeps_its_own_floor():
+    clean = np.pad(np.full((50, 50), 120.0), 20)
+    draws = np.random.default_rng(3).standard_normal((2, 36, *clean.shape)) * np.r_[[4] * 35, 18][:, None, None]
+    slices = np.hypot(clean + draws[0], draws[1])
+    together, alone = (patchlab.denoise(one, rician=True, method="fast") for one in (slices, slices[-1]))
+    assert psnr(clean, together[-1]) > psnr(clean, alone) - 1

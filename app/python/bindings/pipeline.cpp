@@ -1,6 +1,8 @@
 #include "app/python/bindings/bindings.h"
 
 #include "core/denoise/series.h"
+#include "core/image/importing.h"
+#include "core/pipeline/large_frames.h"
 #include "core/pipeline/pipeline.h"
 #include "core/pipeline/stages.h"
 
@@ -64,26 +66,49 @@ private:
     std::size_t next_ = 0;
 };
 
+/// An array is in memory already, so its bands may take as much as those within a page.
+Frames framesOfArray(const Series& series, int bands) {
+    Frames frames = framesOf(series, bands);
+    frames.roomForBands = maxImageSamples;
+    return frames;
+}
+
 } // namespace
 
 /// Findings cross as lists of numbers, which can go to other machines.
 void bindPipeline(py::module_& module) {
     module.attr("frames_each_side") = framesEachSide;
     module.attr("fewest_bands") = fewestBands;
-    module.def("find", [](Job& job, const Series& series, const DenoiseOptions& options) {
-        SeriesFindings found = job.run(
-            [&](const Progress& progress) { return *Pipeline(framesOf(series), options).seriesFindings(progress); });
-        return Packer()(found);
+    module.attr("frame_period") = framePeriod;
+    using Area = std::array<int, 4>;
+    module.def("blocks_to_measure", [](int width, int height, const DenoiseOptions& options,
+                                       const std::function<Image(Area)>& read) {
+        const auto areaOf = [](const Region& block) { return Area{block.x, block.y, block.width, block.height}; };
+        std::vector<std::vector<Area>> rows;
+        for (const std::vector<Region>& row :
+             blocksToMeasure({0, 0, width, height}, options.noiseRegion,
+                             [&](const Region& block) { return read(areaOf(block)); })) {
+            std::ranges::transform(row, std::back_inserter(rows.emplace_back()), areaOf);
+        }
+        return rows;
     });
-    module.def("denoise", [](Job& job, const Series& series, const DenoiseOptions& options,
-                             const std::optional<py::list>& packed, const std::vector<int>& pages,
-                             const std::array<int, 4>& area, const py::function& write) {
+    module.def("find", [](Job& job, const Series& series, int bands, const DenoiseOptions& options) {
+        auto [found, reach] = job.run([&](const Progress& progress) {
+            const Pipeline pipeline(framesOfArray(series, bands), options);
+            const SeriesFindings shared = *pipeline.seriesFindings(progress);
+            return std::pair(shared, pipeline.reach(0, {0, 0, framePeriod, framePeriod}, progress));
+        });
+        return std::tuple(Packer()(found), !found.subspace.empty(), reach);
+    });
+    module.def("denoise", [](Job& job, const Series& series, int bands, const DenoiseOptions& options,
+                             const std::optional<py::list>& packed, const std::vector<int>& pages, const Area& area,
+                             const py::function& write) {
         const auto found = packed ? std::make_shared<SeriesFindings>() : nullptr;
         if (found) {
             Packer{packed}(*found);
         }
         job.run([&](const Progress& progress) {
-            const Pipeline pipeline(framesOf(series), options, found);
+            const Pipeline pipeline(framesOfArray(series, bands), options, found);
             for (std::size_t index = 0; index < pages.size(); ++index) {
                 DenoiseResult result = pipeline.render(pages[index], Region{area[0], area[1], area[2], area[3]},
                                                        progress.step(index, pages.size()));

@@ -1,5 +1,6 @@
 """Denoising without settings, ITKrM and fast OMP for NumPy arrays."""
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from . import _core
@@ -14,6 +15,8 @@ __version__: str = _core.version
 if TYPE_CHECKING:
     from ._itkrm import ITKrM
 else:
+    if find_spec("sklearn") is None:
+        __all__.remove("ITKrM")
 
     def __getattr__(name: str) -> type:
         # Only ITKrM needs scikit-learn, which takes a second to import.

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 version: str
 fewest_bands: int
+frame_period: int
 frames_each_side: int
 noise_frequencies: list[float]
 parameters: list[tuple[str, str, str, list[str]]]
@@ -105,10 +106,14 @@ class LearningOptions:
 
 def require_within_limits(width: int, height: int, channels: int, /) -> None: ...
 def estimate_noise(job: Job, series: Series, options: DenoiseOptions, /) -> NoiseModel: ...
-def find(job: Job, series: Series, options: DenoiseOptions, /) -> list[object]: ...
+def blocks_to_measure(
+    width: int, height: int, options: DenoiseOptions, read: Callable[[list[int]], Image], /
+) -> list[list[list[int]]]: ...
+def find(job: Job, series: Series, bands: int, options: DenoiseOptions, /) -> tuple[list[object], bool, int]: ...
 def denoise(
     job: Job,
     series: Series,
+    bands: int,
     options: DenoiseOptions,
     found: list[object] | None,
     pages: Sequence[int],

@@ -85,10 +85,10 @@ class Layout:
         return Layout(self.shape, f"{self.letters[: others[-1]]}T{self.letters[others[-1] + 1 :]}")
 
     def with_bands(self) -> "Layout":
-        """So many channels may be a spectrum, which the library must see together."""
+        """So many channels may be a spectrum, which is for the library to say."""
         if "S" in self.letters or self.letters.count("C") != 1 or self.size("C") < _core.fewest_bands:
             return self
-        return Layout(self.shape, self.letters.replace("C", "S"))
+        return Layout(self.shape, self.letters.replace("C", "b"))
 
     def apart(self) -> "Layout":
         """Each picture is a series of its own."""

@@ -17,9 +17,7 @@ from ._layout import Layout
 from ._recipe import LARGEST_WHOLE_FRAME, Denoised, Recipe
 from ._stores import ORDER, Stack, Store, is_instance
 
-# Multiples of the filters' cells and of any mosaic's, so that the parts of a frame agree with the whole.
-PART_SIDE = 1536
-PART_REACH = 384
+PART_SIDE = 4 * _core.frame_period
 LARGEST_BLOCK = 1 << 27  # Bytes, unless the reach needs more.
 
 
@@ -34,9 +32,9 @@ def _blocks_for(array: Any, letters: str) -> tuple[tuple[int, ...], ...]:
     sizes = dict(zip(letters, array.shape))
     blocks: dict[str, tuple[int, ...]] = {letter: (size,) for letter, size in sizes.items()}
     if sizes["Y"] * sizes["X"] > LARGEST_WHOLE_FRAME:
-        blocks |= {letter: _pieces(sizes[letter], PART_SIDE, PART_REACH) for letter in "YX"}
+        blocks |= {letter: _pieces(sizes[letter], PART_SIDE, _core.frame_period) for letter in "YX"}
     reach = _core.frames_each_side
-    room = LARGEST_BLOCK // (array.dtype.itemsize * math.prod(blocks.get(letter, (1,))[0] for letter in "SYX"))
+    room = LARGEST_BLOCK // (array.dtype.itemsize * math.prod(blocks.get(letter, (1,))[0] for letter in "bSYX"))
     for letter in (letter for letter in "ZT" if letter in letters):
         given = array.chunksize[letters.index(letter)]
         step = max(reach, min(given * math.ceil(reach / given), room))
@@ -64,15 +62,14 @@ def _render_block(
         inner[letter], place[letter] = range(lead, lead + sizes[index]), slice(start, start + size)
     source = Stack(block, letters, ())
     result = np.empty([len(inner[letter]) for letter in letters], recipe.dtype)
-    first_time, first_depth = (inner.get(letter, range(1)).start for letter in "TZ")
     flags = None if missing is None else np.broadcast_to(missing[place["Y"], place["X"]], source.shape)
 
     def write(one: Denoised) -> None:
-        Stack(result, letters, ()).write(one.time - first_time, one.depth - first_depth, one.picture)
+        Stack(result, letters, ()).write(one.page, one.picture)
         if one.notice:
             warnings.warn(one.notice, stacklevel=1)
 
-    part = recipe.within([place["Y"]], [place["X"]])
+    part = recipe.within([[(place["Y"], place["X"])]], [sum(blocks[letters.index(letter)]) for letter in "YX"])
     run(lambda job: part.render(job, source, write, flags, inner), None, workers)
     return result
 
@@ -81,10 +78,15 @@ def _lazy_series(source: Stack, recipe: Recipe, missing: NDArray[np.bool_] | Non
     letters = "".join(letter for letter in source.letters if letter in ORDER)
     array = source.store[source.index()]
     blocks = _blocks_for(array, letters)
+    reach = 0
     if any(len(sizes) > 1 for sizes in blocks):
-        recipe = run(partial(recipe.with_findings, source=source, missing=missing), None, workers)
+        informed, spectrum, reach = run(partial(recipe.with_findings, source=source, missing=missing), None, workers)
+        if "b" in letters and not spectrum:
+            channels = Layout(array.shape, letters.replace("b", "C")).stacks(array)
+            return da.stack([_lazy_series(one, recipe, missing, workers) for one in channels], letters.index("b"))
+        recipe, reach = informed, math.ceil(reach / _core.frame_period) * _core.frame_period
     reaches = [
-        0 if len(sizes) == 1 else PART_REACH if letter in "YX" else _core.frames_each_side
+        0 if len(sizes) == 1 else reach if letter in "YX" else _core.frames_each_side
         for letter, sizes in zip(letters, blocks)
     ]
     # The scheduler fills the cores, with a block on each.

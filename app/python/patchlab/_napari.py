@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import napari
 import numpy as np
+from napari.utils.transforms import CompositeAffine
 from numpy.typing import NDArray
 from qtpy import QtCore, QtWidgets
 
@@ -15,7 +16,7 @@ from ._labelled import LETTERS
 from ._layout import Layout
 from ._recipe import Denoised, Recipe
 from ._restoration import Method, denoise
-from ._stores import Stack, Store, to_store
+from ._stores import ORDER, Stack, Store, to_store
 
 USUAL_AXES = {2: "YX", 3: "ZYX", 4: "TZYX", 5: "TCZYX"}
 POLL_MILLISECONDS = 50
@@ -42,27 +43,27 @@ def _denoise_view(
     data: Store, axes: str, step: float, keywords: dict[str, Any], view: list[range], progress: Progress
 ) -> Outcome:
     """The values that a whole run gives there, but for rounding."""
-    layout = Layout.of(data, None, axes).with_bands()
+    layout, keywords = Layout.of(data, None, axes).with_bands(), dict(keywords)
+    alpha = keywords.pop("alpha")
     layout.require_within_limits()
     view = [*view, *map(range, layout.shape[len(view) :])]
-    part = {letter: span for letter, span in zip(layout.letters, view) if letter in "TZYX"}
-    whole = [range(size) if letter == "S" else span for letter, span, size in zip(layout.letters, view, layout.shape)]
-    apart = [span for letter, span in zip(layout.letters, view) if letter not in "TZSYX"]
-    result = np.empty([len(span) for span in whole], data.dtype)
-    first_time, first_depth = (part.get(letter, range(1)).start for letter in "TZ")
+    view = [range(size) if letter == "S" else span for letter, span, size in zip(layout.letters, view, layout.shape)]
+    part = dict(zip(layout.letters, view))
+    apart = [span for letter, span in zip(layout.letters, view) if letter not in ORDER]
+    result = np.empty([len(span) for span in view], data.dtype)
 
     def work(job: Any) -> None:
         for target in in_equal_parts(job, Layout(result.shape, layout.letters).stacks(result)):
 
             def write(one: Denoised, target: Stack = target) -> None:
-                target.write(one.time - first_time, one.depth - first_depth, one.picture)
+                target.write(one.page, one.picture)
 
             source = Stack(data, layout.letters, tuple(span[at] for span, at in zip(apart, target.place)))
-            Recipe(keywords, data.dtype, slice_step=step).render(job, source, write, part=part)
+            Recipe(keywords, data.dtype, alpha=alpha, slice_step=step).render(job, source, write, part=part)
 
     run(work, progress, None)
-    noisy = np.asarray(data[tuple(slice(span.start, span.stop) for span in whole)])
-    return Outcome(result, np.subtract(noisy, result, dtype=np.float32), tuple(span.start for span in whole))
+    noisy = np.asarray(data[tuple(slice(span.start, span.stop) for span in view)])
+    return Outcome(result, np.subtract(noisy, result, dtype=np.float32), tuple(span.start for span in view))
 
 
 class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
@@ -120,8 +121,10 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
 
     def _guess_axes(self) -> None:
         if (layer := self._layer()) is not None:
-            named = [LETTERS.get(str(label).lower(), "") for label in self.viewer.dims.axis_labels[-layer.ndim :]]
-            self.axes.setText(("".join(named) if all(named) else USUAL_AXES.get(layer.ndim, "")) + "S" * layer.rgb)
+            labels = (getattr(layer, "axis_labels", ["?"]), self.viewer.dims.axis_labels[-layer.ndim :])
+            named = ["".join(LETTERS.get(str(label).lower(), "?") for label in one) for one in labels]
+            known = [letters for letters in named if "?" not in letters] or [USUAL_AXES.get(layer.ndim, "")]
+            self.axes.setText(known[0] + "S" * layer.rgb)
 
     def _enable(self) -> None:
         busy = self._running is not None
@@ -146,6 +149,7 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
         sizes = dict(zip(axes, np.abs(layer.scale)))
         step = float(sizes["Z"] / sizes["X"]) if {"Z", "X"} <= sizes.keys() else 1
         keywords = {"method": self.method.currentText(), "strength": self.strength.value()}
+        keywords["alpha"] = bool(layer.rgb) and _data_of(layer).shape[-1] == 4
         view = self._view_of(layer)
 
         def report(done: float) -> None:
@@ -190,19 +194,22 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
                 self.viewer.layers.remove(old)
         self._previews = []
         shift = np.zeros(layer.ndim) if outcome.corner is None else np.array(outcome.corner[: layer.ndim])
-        place = {name: getattr(layer, name) for name in ("scale", "rotate", "shear", "affine")}
-        moved = layer.rotate @ (layer.scale * shift)
+        place = {name: getattr(layer, name) for name in ("scale", "rotate", "shear", "translate")}
+        place["translate"] = CompositeAffine(**place)(shift)
+        place |= {
+            name: getattr(layer, name) for name in ("affine", "rgb", "units", "axis_labels") if hasattr(layer, name)
+        }
         add: Callable[..., Any] = self.viewer.add_image
         suffix = "" if outcome.corner is None else " (preview)"
         spread = 3 * float(np.nanstd(outcome.removed.ravel()[:: 1 + outcome.removed.size // 10**6])) or 1
         # napari shows colours from 0 to 1, whatever the limits.
-        removed = 0.5 + outcome.removed / (2 * spread) if layer.rgb else outcome.removed
-        common = {**place, "translate": layer.translate + moved, "rgb": layer.rgb}
+        removed = 0.5 + outcome.removed[..., :3] / (2 * spread) if layer.rgb else outcome.removed
         limits = (0, 1) if layer.rgb else (-spread, spread)
-        looks = {name: getattr(layer, name) for name in ("contrast_limits", "gamma", "colormap", "blending")}
+        looks = {name: getattr(layer, name) for name in ("contrast_limits", "gamma", "colormap", "blending", "opacity")}
         added = [
-            add(removed, name=f"{layer.name} removed{suffix}", contrast_limits=limits, visible=False, **common),
-            add(outcome.denoised, name=f"{layer.name} denoised{suffix}", **looks, **common),
+            add(removed, name=f"{layer.name} removed{suffix}", contrast_limits=limits, **place),
+            add(outcome.denoised, name=f"{layer.name} denoised{suffix}", **looks, **place),
         ]
+        added[0].visible = False  # In three dimensions napari cannot add a hidden layer.
         self._previews = [] if outcome.corner is None else added
         self._list_layers()

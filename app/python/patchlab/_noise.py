@@ -69,9 +69,9 @@ class Noise:
         """The deviation at each pixel of one picture with this noise, as `denoise` takes it for `noise_map`."""
         array = number_array("image", image)
         series = Layout.of(array, channel_axis, None).series(array)
-        if len(series) != 1 or series[0].shape[:3] != (1, 1, 1 if self.mosaic else len(self.channels)):
+        if len(series) != 1 or series[0].shape[:4] != (1, 1, 1, 1 if self.mosaic else len(self.channels)):
             raise ValueError(f"image must be one picture with the noise's channels, not of shape {array.shape}")
-        deviations: NDArray[np.float32] = np.array(to_model(self).map(to_image(series[0][0, 0], False)))[0]
+        deviations: NDArray[np.float32] = np.array(to_model(self).map(to_image(series[0][0, 0, 0], False)))[0]
         return deviations
 
 
@@ -171,8 +171,8 @@ def estimate_noise(
     alpha = flag("alpha", alpha)
 
     def measure(job: _core.Job, frames: NDArray[Any]) -> Noise:
-        model = _core.estimate_noise(job, to_series(frames.shape, lambda *page: frames[page], alpha), options)
-        return _from_model(model, to_image(frames[0, 0], alpha))
+        model = _core.estimate_noise(job, to_series(frames.shape, lambda page: to_image(frames[page], alpha)), options)
+        return _from_model(model, to_image(frames[0, 0, 0], alpha))
 
     found = run(lambda job: [measure(job, one) for one in in_equal_parts(job, layout.series(array))], progress, workers)
     return found if layout.has_several_series else found[0]

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._stores import Page
 
 SINGLE = np.finfo(np.float32)
 # Samples converted at once, which bounds the memory that their doubles take.
-BAND_SAMPLES = 1 << 20
+SLAB_SAMPLES = 1 << 20
 
 
-def _bands(picture: NDArray[Any]) -> list[slice]:
-    rows = max(1, BAND_SAMPLES // picture.shape[-1])
+def _slabs(picture: NDArray[Any]) -> list[slice]:
+    rows = max(1, SLAB_SAMPLES // picture.shape[-1])
     return [slice(top, top + rows) for top in range(0, picture.shape[-2], rows)]
 
 
@@ -25,17 +26,19 @@ def _require_single_range(picture: NDArray[Any]) -> None:
         raise ValueError(f"values up to {largest:.3g} do not fit the 32-bit floats that denoising uses; scale them")
 
 
-def to_image(picture: NDArray[Any], alpha: bool) -> _core.Image:
+def to_image(picture: NDArray[Any], alpha: bool, fill: float | None = None) -> _core.Image:
     channels, height, width = picture.shape
     if alpha and channels == 1:
         raise ValueError("alpha=True needs a channel axis, whose last channel is the opacity")
     known = _core.SampleType.__members__.get(picture.dtype.name)
+    peak = None if known is None or picture.dtype.kind == "f" else np.iinfo(picture.dtype).max
+    picture = picture if fill is None else np.where(picture == fill, np.nan, picture.astype(np.float64))
     image = _core.Image(
         width,
         height,
         channels,
         _core.SampleType.__members__["float64"] if known is None else known,
-        None if known is None or picture.dtype.kind == "f" else np.iinfo(picture.dtype).max,
+        peak,
         alpha,
         lambda y, channel: picture[channel, y : y + 1].astype(np.float64),
     )
@@ -64,17 +67,17 @@ def store(image: _core.Image, picture: NDArray[Any], alpha: bool, where: NDArray
         image.round_keeping_sums()
     for channel, plane in enumerate(np.asarray(image)):
         offset = 0 if alpha and channel == len(picture) - 1 else image.offset()
-        for band in _bands(picture):
-            values = _fitted(np.add(plane[band], offset, dtype=np.float64), picture.dtype)
-            np.copyto(picture[channel, band], values, "unsafe", True if where is None else where[band])
+        for slab in _slabs(picture):
+            values = _fitted(np.add(plane[slab], offset, dtype=np.float64), picture.dtype)
+            np.copyto(picture[channel, slab], values, "unsafe", True if where is None else where[slab])
 
 
-def to_series(
-    shape: tuple[int, ...], read: Callable[[int, int], NDArray[Any]], alpha: bool, slice_step: float = 1
-) -> _core.Series:
-    """`shape` begins with the sizes of time and depth, by which `read` gives a picture."""
-    times, depths = shape[:2]
-    return _core.Series(times, depths, lambda page: to_image(read(*divmod(page, depths)), alpha), slice_step)
+def to_series(shape: tuple[int, ...], read: Callable[[Page], _core.Image], slice_step: float = 1) -> _core.Series:
+    return _core.Series(shape[0], shape[1], lambda page: read(page_at(page, shape)), slice_step)
+
+
+def page_at(index: int, shape: tuple[int, ...]) -> Page:
+    return tuple(map(int, np.unravel_index(index, shape[:3])))
 
 
 def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
@@ -82,7 +85,7 @@ def to_mask(missing: NDArray[np.bool_]) -> _core.Mask:
 
 
 def to_series_mask(missing: NDArray[np.bool_]) -> _core.Mask:
-    """`missing` has the axes T and Z before those of a picture, and may repeat one picture's flags along them."""
-    if not any(stride for stride, size in zip(missing.strides[:2], missing.shape) if size > 1):
-        return to_mask(missing[0, 0, 0])
-    return _core.Mask.of_pages([to_mask(missing[page][0]) for page in np.ndindex(missing.shape[:2])])
+    """`missing` has the axes of the pages before those of a picture, and may repeat one picture's flags along them."""
+    if not any(stride for stride, size in zip(missing.strides[:3], missing.shape) if size > 1):
+        return to_mask(missing[0, 0, 0, 0])
+    return _core.Mask.of_pages([to_mask(missing[page][0]) for page in np.ndindex(missing.shape[:3])])

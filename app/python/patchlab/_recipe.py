@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +13,13 @@ from ._arguments import number_array
 from ._coding import to_dictionary
 from ._noise import Camera, Noise, to_model
 from ._options import to_options
-from ._pages import store, to_image, to_mask, to_series, to_series_mask
-from ._stores import Stack
+from ._pages import page_at, store, to_image, to_mask, to_series, to_series_mask
+from ._stores import ORDER, Page, Stack
 
 # A frame with more pixels than the usual scientific cameras' is worked on in parts.
 LARGEST_WHOLE_FRAME = 2304**2
-SAMPLE_STRIP = 528
-# Parts of a frame that begin at its multiples keep the cells of any mosaic and a JPEG's blocks in step.
-CELL = 24
+FIELD_CELL = 24  # A noise field is smooth over so many pixels.
+Blocks = Sequence[Sequence[tuple[slice, slice]]]
 
 
 class Audit(NamedTuple):
@@ -34,8 +34,7 @@ class Audit(NamedTuple):
 
 
 class Denoised(NamedTuple):
-    time: int
-    depth: int
+    page: Page
     picture: NDArray[Any]
     notice: str
     audit: Audit
@@ -56,15 +55,17 @@ def options_of(keywords: Mapping[str, Any], noise: Noise | Camera | None = None)
     return options
 
 
-def _strips(size: int, wanted: tuple[int, int] | None) -> list[slice]:
-    """Three throughout an axis, or one as wide as those that begins with the range that is wanted."""
-    if size <= 3 * SAMPLE_STRIP:
-        return [slice(0, size)]
-    if wanted is not None:
-        start = min(wanted[0], size - 3 * SAMPLE_STRIP) // CELL * CELL
-        return [slice(start, max(wanted[1], start + 3 * SAMPLE_STRIP))]
-    starts = [((2 * index + 1) * size // 6 - SAMPLE_STRIP // 2) // CELL * CELL for index in range(3)]
-    return [slice(start, start + SAMPLE_STRIP) for start in starts]
+def _slices(x: int, y: int, width: int, height: int) -> tuple[slice, slice]:
+    return slice(y, y + height), slice(x, x + width)
+
+
+def _field_in(field: Sequence[Sequence[float]], block: tuple[slice, slice], frame: Sequence[int]) -> NDArray[Any]:
+    values = np.array(field)
+    for part, size in zip(block, frame):
+        edges = np.linspace(part.start, part.stop, 2 * max(1, (part.stop - part.start) // FIELD_CELL) + 1)
+        known = np.linspace(0, size, 2 * len(values) + 1)[1::2]
+        values = np.array([np.interp(edges[1::2], known, line) for line in values.T])
+    return values
 
 
 @dataclass(frozen=True)
@@ -75,38 +76,61 @@ class Recipe:
     noise: Noise | Camera | None = None
     alpha: bool = False
     slice_step: float = 1
+    fill: float | None = None
+    """The value of the pixels without data."""
     found: list[object] | None = None
     """In the whole series, if this is for a part of it."""
 
-    def within(self, rows: Sequence[slice], columns: Sequence[slice]) -> "Recipe":
+    def within(self, blocks: Blocks, frame: Sequence[int]) -> "Recipe":
         """For pictures that are put together from these parts of the frame."""
-        keywords = dict(self.keywords)
+        keywords, noise = dict(self.keywords), self.noise
         for name in ("noise_map", "strength_map"):
             if keywords.get(name) is not None:
-                keywords[name] = np.block([[np.asarray(keywords[name])[y, x] for x in columns] for y in rows])
-        if keywords.get("noise_region") is not None:
-            corner = 2 * (rows[0].start, columns[0].start)
-            moved = [bound - start for bound, start in zip(keywords["noise_region"], corner)]
-            # A part has the findings, and needs the region only as a sign that its own noise is not to be measured.
-            keywords["noise_region"] = tuple(moved) if self.found is None else keywords["noise_region"]
-        return replace(self, keywords=keywords)
+                keywords[name] = np.block([[np.asarray(keywords[name])[one] for one in row] for row in blocks])
+        # A part has the findings, and needs the region only as a sign that its own noise is not to be measured.
+        if keywords.get("noise_region") is not None and self.found is None:
+            corner = 2 * [part.start for part in blocks[0][0]]
+            keywords["noise_region"] = tuple(bound - start for bound, start in zip(keywords["noise_region"], corner))
+        if isinstance(noise, Noise) and [part.stop - part.start for part in blocks[0][0]] != list(frame):
+            channels = [
+                replace(
+                    one, field=np.block([[_field_in(one.field, at, frame) for at in row] for row in blocks]).tolist()
+                )
+                if one.field
+                else one
+                for one in noise.channels
+            ]
+            noise = replace(noise, channels=tuple(channels))
+        return replace(self, keywords=keywords, noise=noise)
 
-    def with_findings(self, job: _core.Job, source: Stack, missing: NDArray[np.bool_] | None = None) -> "Recipe":
-        """Reads a few dozen frames at most, and of large ones only a part."""
+    def with_findings(
+        self, job: _core.Job, source: Stack, missing: NDArray[np.bool_] | None
+    ) -> tuple["Recipe", bool, int]:
+        """Also whether the bands are a spectrum, and how far around a part pixels sway it."""
         height, width = source.shape[-2:]
-        rows, columns = [slice(0, height)], [slice(0, width)]
+        blocks = [[(slice(0, height), slice(0, width))]]
         if height * width > LARGEST_WHOLE_FRAME:
-            region = self.keywords.get("noise_region")
-            rows, columns = _strips(height, region and region[::2]), _strips(width, region and region[1::2])
-        sample = self.within(rows, columns)
-        options = options_of(sample.keywords, self.noise)
+            middle = tuple(size // 2 for size in source.shape[:3])
+            areas = _core.blocks_to_measure(
+                width,
+                height,
+                options_of({"noise_region": self.keywords.get("noise_region")}),
+                lambda area: to_image(source.read(middle, *_slices(*area)), self.alpha, self.fill),
+            )
+            blocks = [[_slices(*area) for area in row] for row in areas]
+        sample = self.within(blocks, (height, width))
+        options = options_of(sample.keywords, sample.noise)
         if missing is not None:
-            options.mask = to_mask(np.block([[missing[y, x] for x in columns] for y in rows]))
+            options.mask = to_mask(np.block([[missing[one] for one in row] for row in blocks]))
 
-        def read(time: int, depth: int) -> NDArray[Any]:
-            return np.block([[source.read(time, depth, y, x) for x in columns] for y in rows])
+        def read(page: Page) -> _core.Image:
+            picture = np.block([[source.read(page, *one) for one in row] for row in blocks])
+            return to_image(picture, self.alpha, self.fill)
 
-        return replace(self, found=_core.find(job, to_series(source.shape, read, self.alpha, self.slice_step), options))
+        found, spectrum, reach = _core.find(
+            job, to_series(source.shape, read, self.slice_step), source.shape[2], options
+        )
+        return replace(self, found=found), spectrum, reach
 
     def render(
         self,
@@ -116,20 +140,24 @@ class Recipe:
         missing: NDArray[np.bool_] | None = None,
         part: Mapping[str, range] | None = None,
     ) -> None:
-        """`part` may limit the axes T, Z, Y and X. What lies around it still helps."""
-        times, depths, channels, rows, columns = (
-            (part or {}).get(letter, range(size)) for letter, size in zip("TZSYX", source.shape)
-        )
+        """`part` may limit any axis but S, and pages count from its start. What lies around it still helps."""
+        *spans, channels, rows, columns = ((part or {}).get(one, range(size)) for one, size in zip(ORDER, source.shape))
+        area = (columns.start, rows.start, len(columns), len(rows))
         options = options_of(self.keywords, self.noise)
         if missing is not None:
             options.mask = to_series_mask(missing)
 
-        def hand_over(page: int, image: _core.Image, notice: str, figures: Iterable[float]) -> None:
-            picture = np.empty((len(channels), len(rows), len(columns)), self.dtype)
-            store(image, picture, self.alpha)
-            write(Denoised(*divmod(page, source.shape[1]), picture, notice, Audit(*figures)))
+        def hand_over(index: int, image: _core.Image, notice: str, figures: Iterable[float]) -> None:
+            page, picture = page_at(index, source.shape), np.empty((len(channels), len(rows), len(columns)), self.dtype)
+            with np.errstate(invalid="ignore"):
+                store(image, picture, self.alpha)
+            if self.fill is not None:  # No pixel gains data, or loses it by rounding.
+                given = source.read(page, *_slices(*area))
+                np.copyto(picture, given, "unsafe", (given == self.fill) | (picture == self.fill))
+            write(Denoised(tuple(at - span.start for at, span in zip(page, spans)), picture, notice, Audit(*figures)))
 
-        series = to_series(source.shape, source.read, self.alpha, self.slice_step)
-        pages = [time * source.shape[1] + depth for time in times for depth in depths]
-        area = (columns.start, rows.start, len(columns), len(rows))
-        _core.denoise(job, series, options, self.found, pages, area, hand_over)
+        series = to_series(
+            source.shape, lambda page: to_image(source.read(page), self.alpha, self.fill), self.slice_step
+        )
+        pages = [int(np.ravel_multi_index(page, source.shape[:3])) for page in product(*spans)]
+        _core.denoise(job, series, source.shape[2], options, self.found, pages, area, hand_over)

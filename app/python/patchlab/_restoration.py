@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _core
 from ._arguments import flag, number_array, real_number
 from ._job import Progress, in_equal_parts, run
-from ._labelled import letters_of, slice_step_of
+from ._labelled import fill_value_of, letters_of, relabelled, slice_step_of
 from ._layout import Layout
 from ._noise import Camera, Channels, Noise
 from ._options import KEYWORDS, Region
@@ -26,7 +26,7 @@ def _result_type(image: Store, dtype: DTypeLike | None, out: Store | None = None
     if out is not None and dtype is not None and out.dtype != np.dtype(dtype):
         raise TypeError(f"out holds {out.dtype}, and dtype asks for {np.dtype(dtype)}")
     result = out.dtype if out is not None else image.dtype if dtype is None else np.dtype(dtype)
-    if result != image.dtype and result.kind != "f":
+    if result.newbyteorder("=") != image.dtype.newbyteorder("=") and result.kind != "f":
         raise TypeError(f"{'dtype' if out is None else 'out'} must be of floats or the image's own type, not {result}")
     return result
 
@@ -64,12 +64,12 @@ def _denoise_now(
     audits: list[Audit] = []
 
     def write(source: Stack, one: Denoised) -> None:
-        Stack(result, source.letters, source.place).write(one.time, one.depth, one.picture)
+        Stack(result, source.letters, source.place).write(one.page, one.picture)
         if removed is not None:
-            picture = source.read(one.time, one.depth)
+            picture = source.read(one.page)
             with np.errstate(invalid="ignore"):
                 part = np.subtract(picture, one.picture, dtype=np.result_type(picture, one.picture, removed.dtype))
-            Stack(removed, source.letters, source.place).write(one.time, one.depth, part)
+            Stack(removed, source.letters, source.place).write(one.page, part)
         notices.add(one.notice)
         audits.append(one.audit)
 
@@ -198,7 +198,7 @@ def denoise(
     flags = None if mask is None else number_array("mask", mask, booleans=True)
     missing = None if flags is None else layout.spread(flags)
     layout = layout.with_frames() if across == "pages" else layout
-    if channels == "auto" and flags is None and not flag("alpha", alpha) and isinstance(noise, Camera | None):
+    if channels == "auto" and not flag("alpha", alpha) and isinstance(noise, Camera | None):
         layout = layout.with_bands()
     out = None if out is None else require_target("out", out, layout.shape, array)
     if removed is not None and require_target("removed", removed, layout.shape, array, out).dtype.kind != "f":
@@ -208,7 +208,14 @@ def denoise(
     step = 1 if slice_step is None else real_number("slice_step", slice_step)
     result_type = _result_type(array, dtype, out)
     recipes = [
-        Recipe(keywords, result_type, told, flag("alpha", alpha), step)
+        Recipe(
+            keywords,
+            result_type,
+            told,
+            flag("alpha", alpha),
+            step,
+            None if labelled is None else fill_value_of(labelled),
+        )
         for told in _noise_of_each(noise, len(layout.stacks(array)))
     ]
     options_of(keywords, recipes[0].noise)  # A wrong option is refused before any work.
@@ -220,7 +227,9 @@ def denoise(
         if across == "none" and not isinstance(noise, list | tuple):
             layout = layout.apart()
             recipes = recipes[:1] * len(layout.stacks(array))
-        result = denoise_lazily(array, layout, recipes, None if flags is None else flags.astype(bool), workers, out)
+        result = denoise_lazily(
+            array, layout, recipes, None if flags is None else layout.plane("mask", flags).astype(bool), workers, out
+        )
     else:
         layout.require_within_limits()
         result = np.empty(layout.shape, result_type) if out is None else out
@@ -228,7 +237,7 @@ def denoise(
         for one in _denoise_now(array, layout, recipes, missing, result, removed, runner):
             if audit is not None:
                 audit(one)
-    return out if out is not None else result if labelled is None else labelled.copy(deep=False, data=result)
+    return result if out is not None or labelled is None else relabelled(labelled, result, dtype is not None)
 
 
 def inpaint(
@@ -265,7 +274,7 @@ def inpaint(
     pictures = [
         (source[page], target[page], flags[page][0])
         for source, target, flags in zip(layout.series(array), layout.series(result), layout.series(missing))
-        for page in np.ndindex(source.shape[:2])
+        for page in np.ndindex(source.shape[:3])
     ]
 
     def work(job: _core.Job) -> None:

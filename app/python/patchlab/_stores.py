@@ -1,5 +1,6 @@
 """Arrays that may lie on a disk or on other machines, and are read and written a picture at a time."""
 
+import os
 import sys
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeGuard
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 
 from ._arguments import number_array
 
-# The library's order: time, depth, the channels of one picture, rows and columns.
-ORDER = "TZSYX"
+# The library's order: time, depth, pages that may be a spectrum's bands, the channels of one picture, rows and columns.
+ORDER = "TZbSYX"
+PAGE_AXES = ORDER[:3]
+Page = tuple[int, ...]
 
 
 class Store(Protocol):
@@ -60,8 +63,9 @@ def overlap(one: Any, other: Any) -> bool:
 
 
 def _place_of(array: Any) -> object:
-    store = getattr(array, "store", None)
-    return (getattr(store, "root", None) or getattr(store, "path", None) or id(store), getattr(array, "path", None))
+    store = getattr(array, "chunk_store", getattr(array, "store", None))
+    root, path = getattr(store, "root", None) or getattr(store, "path", None), getattr(array, "path", "")
+    return os.path.realpath(f"{root}/{path}") if root else (id(store), path)
 
 
 def require_target(name: str, target: Any, shape: tuple[int, ...], *others: Any) -> Store:
@@ -79,7 +83,7 @@ def require_target(name: str, target: Any, shape: tuple[int, ...], *others: Any)
 
 @dataclass(frozen=True)
 class Stack:
-    """One series of a store. Its pictures, of shape (channels, rows, columns), are indexed by time and depth."""
+    """One series of a store. Its pictures, of shape (channels, rows, columns), are indexed by `PAGE_AXES`."""
 
     store: Store
     letters: str
@@ -96,8 +100,8 @@ class Stack:
         place = iter(self.place)
         return tuple(parts.get(letter, slice(None)) if letter in ORDER else next(place) for letter in self.letters)
 
-    def read(self, time: int, depth: int, rows: slice = slice(None), columns: slice = slice(None)) -> NDArray[Any]:
-        index = self.index(T=time, Z=depth, Y=rows, X=columns)
+    def read(self, page: Page, rows: slice = slice(None), columns: slice = slice(None)) -> NDArray[Any]:
+        index = self.index(**dict(zip(PAGE_AXES, page)), Y=rows, X=columns)
         try:
             values = np.asarray(self.store[index])
         except Exception as error:
@@ -106,7 +110,7 @@ class Stack:
         own = [letter for letter in self.letters if letter in "SYX"]
         return values.transpose([own.index(letter) for letter in "SYX" if letter in own])[(None,) * (3 - len(own))]
 
-    def write(self, time: int, depth: int, picture: NDArray[Any]) -> None:
+    def write(self, page: Page, picture: NDArray[Any]) -> None:
         own = [letter for letter in self.letters if letter in "SYX"]
         values = picture.transpose(["SYX".index(letter) for letter in own]) if "S" in own else picture[0]
-        self.store[self.index(T=time, Z=depth)] = values.T if own == ["X", "Y"] else values
+        self.store[self.index(**dict(zip(PAGE_AXES, page)))] = values.T if own == ["X", "Y"] else values

@@ -37,16 +37,11 @@ std::string rescaledImageJ(const TiffDirectory& tags, double offset, double scal
     return text;
 }
 
-} // namespace
-
-void rescaleCalibration(Image& image, double offset, double scale, Warnings& warnings) {
-    if ((offset == 0 && scale == 1) || !image.info().metadata) {
-        return;
-    }
+void convertCalibration(Image& image, double offset, double scale, bool convertible, Warnings& warnings) {
     FileMetadata metadata = metadataOf(image);
     if (isImageJ(metadata.tags)) {
         metadata.tags[TIFFTAG_IMAGEDESCRIPTION] =
-            textTag(rescaledImageJ(metadata.tags, offset, scale, !image.info().invertedFrom, warnings));
+            textTag(rescaledImageJ(metadata.tags, offset, scale, convertible, warnings));
     }
     if (const std::string gdal = tagText(metadata.tags, TIFFTAG_GDAL_METADATA);
         std::ranges::any_of(std::array{"role=\"scale\"", "role=\"offset\"", "STATISTICS_"},
@@ -55,6 +50,19 @@ void rescaleCalibration(Image& image, double offset, double scale, Warnings& war
         warnings.emplace_back("GDAL's metadata gave the scale or statistics of the old values, so it was dropped.");
     }
     image.info().metadata = std::make_shared<const FileMetadata>(std::move(metadata));
+}
+
+} // namespace
+
+void rescaleCalibration(Image& image, double offset, double scale, Warnings& warnings) {
+    if ((offset != 0 || scale != 1) && image.info().metadata) {
+        convertCalibration(image, offset, scale, !image.info().invertedFrom, warnings);
+    }
+}
+
+void dropCalibration(Image& image) {
+    Warnings expected;
+    convertCalibration(image, 0, 1, false, expected);
 }
 
 void warnOfIdleCalibration(const Image& image, Warnings& warnings) {

@@ -12,4 +12,7 @@ void rescaleCalibration(Image& image, double offset, double scale, Warnings& war
 /// ImageJ applies no calibration to floats.
 void warnOfIdleCalibration(const Image& image, Warnings& warnings);
 
+/// For samples that have another meaning than the file's.
+void dropCalibration(Image& image);
+
 } // namespace patchlab

@@ -89,7 +89,7 @@ inline void sumSquares(Grid& plane, int side) {
 
 inline void readLine(const float* values, std::ptrdiff_t step, const LineWeights& weights, const float* gains,
                      int count, float* readings) {
-    static_assert(gainCell == 4);
+    static_assert(sumCell == 4);
     const auto cells = hn::IndicesFromVec(floats, hn::ShiftRight<2>(hn::Iota(ints, 0)));
     const LineWeights taps = weights;
     for (int x = 0; x < count; x += lanes) {
@@ -99,6 +99,6 @@ inline void readLine(const float* values, std::ptrdiff_t step, const LineWeights
             sum = hn::MulAdd(hn::Set(floats, taps[index + 1]),
                              hn::LoadU(floats, values + x - reach) + hn::LoadU(floats, values + x + reach), sum);
         });
-        hn::StoreU(sum * hn::TableLookupLanes(hn::LoadU(floats, gains + x / gainCell), cells), floats, readings + x);
+        hn::StoreU(sum * hn::TableLookupLanes(hn::LoadU(floats, gains + x / sumCell), cells), floats, readings + x);
     }
 }

@@ -61,11 +61,11 @@ HWY_FLATTEN void fillKeys(const Grid& plane, int patchSize, const SearchWindow& 
             });
         }
     };
-    constexpr int band = lanes == 16 ? 8 : 6;
+    constexpr int slab = lanes == 16 ? 8 : 6;
     withPatchSize(patchSize, [&](auto side) HWY_ATTR {
         int y = 0;
-        for (; y + band <= window.height; y += band) {
-            fillRows(y, Constant<band>(), side);
+        for (; y + slab <= window.height; y += slab) {
+            fillRows(y, Constant<slab>(), side);
         }
         for (; y + 2 <= window.height; y += 2) {
             fillRows(y, Constant<2>(), side);

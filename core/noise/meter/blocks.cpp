@@ -34,12 +34,12 @@ Grid dctByRadius() {
     return basis;
 }
 
-/// Takes each frequency to its share of its band's mean.
-Grid bandMeans() {
-    Grid means(blockArea - 1, bandCount);
-    for (int band = 0, frequency = 0; band < bandCount; ++band) {
-        for (int i = 0; i < bandSizes[band]; ++i) {
-            means.row(frequency++)[band] = 1 / static_cast<float>(bandSizes[band]);
+/// Takes each frequency to its share of its ring's mean.
+Grid ringMeans() {
+    Grid means(blockArea - 1, ringCount);
+    for (int ring = 0, frequency = 0; ring < ringCount; ++ring) {
+        for (int i = 0; i < ringSizes[ring]; ++i) {
+            means.row(frequency++)[ring] = 1 / static_cast<float>(ringSizes[ring]);
         }
     }
     return means;
@@ -55,25 +55,25 @@ BlockMatrix inverseDctOf(const BlockMatrix& coefficients) {
     return dctWaves() * coefficients * dctWaves().t();
 }
 
-float Block::energyIn(Bands bands) const {
+float Block::energyIn(Rings rings) const {
     float sum = 0;
     int count = 0;
-    for (int band = bands.first; band <= bands.last; ++band) {
-        sum += static_cast<float>(bandSizes[band]) * energy[band];
-        count += bandSizes[band];
+    for (int ring = rings.first; ring <= rings.last; ++ring) {
+        sum += static_cast<float>(ringSizes[ring]) * energy[ring];
+        count += ringSizes[ring];
     }
     return sum / static_cast<float>(count);
 }
 
 std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
     static const Grid basis = dctByRadius();
-    static const Grid means = bandMeans();
+    static const Grid means = ringMeans();
     constexpr std::size_t chunk = std::size_t{20} * blockSize;
     std::vector<Block> blocks(patches.size());
     parallelFor(static_cast<int>(divideRoundingUp(patches.size(), chunk)), {}, [&](int index) {
         SignalBlock cut(blockArea);
         Grid spectra(blockSize, basis.columns());
-        Grid energies(blockSize, bandCount);
+        Grid energies(blockSize, ringCount);
         const std::size_t end = std::min(patches.size(), (index + 1) * chunk);
         for (std::size_t first = index * chunk; first < end; first += blockSize) {
             codingKernels().cutPatches(patches.subspan(first, std::min<std::size_t>(blockSize, end - first)), blockSide,
@@ -84,16 +84,16 @@ std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
             codingKernels().multiply(spectra, cut.count, means, energies);
             for (int n = 0; n < cut.count; ++n) {
                 blocks[first + n].mean = cut.means[n];
-                std::copy_n(energies.row(n), bandCount, blocks[first + n].energy.begin());
+                std::copy_n(energies.row(n), ringCount, blocks[first + n].energy.begin());
             }
         }
     });
     return blocks;
 }
 
-std::vector<float> energiesIn(std::span<const Block> blocks, Bands bands) {
+std::vector<float> energiesIn(std::span<const Block> blocks, Rings rings) {
     std::vector<float> energies(blocks.size());
-    std::ranges::transform(blocks, energies.begin(), [bands](const Block& block) { return block.energyIn(bands); });
+    std::ranges::transform(blocks, energies.begin(), [rings](const Block& block) { return block.energyIn(rings); });
     return energies;
 }
 
@@ -123,10 +123,10 @@ std::vector<int> smallest(std::span<const float> keys, double share) {
     return indices;
 }
 
-float quietEnergy(std::span<const Block> blocks, Bands measured, double share) {
-    std::array<float, bandCount> weights{};
-    for (int band = 0; band < bandCount; ++band) {
-        weights[band] = band < measured.first || band > measured.last ? static_cast<float>(bandSizes[band]) : 0;
+float quietEnergy(std::span<const Block> blocks, Rings measured, double share) {
+    std::array<float, ringCount> weights{};
+    for (int ring = 0; ring < ringCount; ++ring) {
+        weights[ring] = ring < measured.first || ring > measured.last ? static_cast<float>(ringSizes[ring]) : 0;
     }
     std::vector<float> elsewhere(blocks.size());
     std::ranges::transform(blocks, elsewhere.begin(), [&](const Block& block) {

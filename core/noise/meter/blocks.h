@@ -10,13 +10,13 @@ inline constexpr int blockSide = 8;
 inline constexpr int blockArea = blockSide * blockSide;
 
 /// The rings into which the 63 frequencies of a block's DCT are sorted, and how many each holds.
-inline constexpr int bandCount = 6;
-inline constexpr std::array<int, bandCount> bandSizes{3, 7, 11, 15, 17, 10};
+inline constexpr int ringCount = 6;
+inline constexpr std::array<int, ringCount> ringSizes{3, 7, 11, 15, 17, 10};
 
-/// Neighbouring bands, from `first` to `last`.
-struct Bands {
+/// Neighbouring rings, from `first` to `last`.
+struct Rings {
     int first = 0;
-    int last = bandCount - 1;
+    int last = ringCount - 1;
 };
 
 using BlockMatrix = cv::Matx<float, blockSide, blockSide>;
@@ -27,14 +27,14 @@ using BlockMatrix = cv::Matx<float, blockSide, blockSide>;
 
 struct Block {
     float mean = 0;
-    std::array<float, bandCount> energy{}; ///< The mean square of the coefficients in each band.
+    std::array<float, ringCount> energy{}; ///< The mean square of the coefficients in each ring.
 
-    [[nodiscard]] float energyIn(Bands bands) const;
+    [[nodiscard]] float energyIn(Rings rings) const;
 };
 
 [[nodiscard]] std::vector<Block> measureBlocks(std::span<const PatchAt> patches);
 
-[[nodiscard]] std::vector<float> energiesIn(std::span<const Block> blocks, Bands bands);
+[[nodiscard]] std::vector<float> energiesIn(std::span<const Block> blocks, Rings rings);
 
 /// The values below which these shares of `values` lie. The shares rise, and there is at least one value.
 [[nodiscard]] std::vector<float> quantiles(std::vector<float> values, std::span<const double> shares);
@@ -42,9 +42,9 @@ struct Block {
 /// The indices of the `share` of the smallest `keys`, but of at least a dozen.
 [[nodiscard]] std::vector<int> smallest(std::span<const float> keys, double share);
 
-/// The mean energy in `measured` of the `share` of the blocks that are quietest in the other bands. Choosing by one
-/// band and measuring in another leaves an estimate of noise unbiased (Ponomarenko et al. 2007).
-[[nodiscard]] float quietEnergy(std::span<const Block> blocks, Bands measured, double share);
+/// The mean energy in `measured` of the `share` of the blocks that are quietest in the other rings. Choosing by one
+/// ring and measuring in another leaves an estimate of noise unbiased (Ponomarenko et al. 2007).
+[[nodiscard]] float quietEnergy(std::span<const Block> blocks, Rings measured, double share);
 
 /// The indices of the blocks, from the darkest to the brightest.
 [[nodiscard]] std::vector<int> byBrightness(std::span<const Block> blocks);

@@ -6,7 +6,7 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Bands, 3> curveBands{{{0, 1}, {2, 3}, {4, 5}}};
+constexpr std::array<Rings, 3> curveRings{{{0, 1}, {2, 3}, {4, 5}}};
 
 /// Bins are narrow both in brightness and in their number of blocks, so that neither a few bright cells nor their
 /// large dark background goes unheard. Where blocks are scarce, neighbouring bins share them.
@@ -81,10 +81,10 @@ bool isPiledUp(const Survey& survey, int channel, double value) {
 
 void addQuietEnergies(std::span<const Block> blocks, Features& features) {
     constexpr std::array lowShare{0.2};
-    for (const Bands bands : curveBands) {
-        features.addVariance(quietEnergy(blocks, bands, 0.1));
-        features.addVariance(quietEnergy(blocks, bands, 0.5));
-        features.addVariance(quantiles(energiesIn(blocks, bands), lowShare).front());
+    for (const Rings rings : curveRings) {
+        features.addVariance(quietEnergy(blocks, rings, 0.1));
+        features.addVariance(quietEnergy(blocks, rings, 0.5));
+        features.addVariance(quantiles(energiesIn(blocks, rings), lowShare).front());
     }
 }
 
@@ -109,7 +109,7 @@ CurveMeter::CurveMeter(const Survey& survey)
     bins_ = binsOf(blocks_);
 
     constexpr double belowFloatPrecision = 1e-14;
-    features_ = Features(quietEnergy(blocks_, curveBands[1], 0.3) + belowFloatPrecision);
+    features_ = Features(quietEnergy(blocks_, curveRings[1], 0.3) + belowFloatPrecision);
     const double lowest = (std::ranges::min(levels_, {}, &Levels::lowest).lowest - origin_) / unit_;
     double previous = lowest;
     for (int index = 0; index < binCount; ++index) {
@@ -121,8 +121,8 @@ CurveMeter::CurveMeter(const Survey& survey)
         features_.add(std::sqrt(meanOver(members, [&](int i) { return atBlack[i]; })));
         features_.add(std::sqrt(meanOver(members, [&](int i) { return atCeiling[i]; })));
         addQuietEnergies(picked(blocks_, members), features_);
-        for (const Bands bands : std::span(curveBands).first(differences.empty() ? 0 : curveBands.size())) {
-            features_.addVariance(quietEnergy(picked(differences, members), bands, 0.3));
+        for (const Rings rings : std::span(curveRings).first(differences.empty() ? 0 : curveRings.size())) {
+            features_.addVariance(quietEnergy(picked(differences, members), rings, 0.3));
         }
     }
     features_.addVariance(1);
@@ -155,7 +155,7 @@ std::vector<NoisePoint> CurveMeter::curveOf(std::span<const float> outputs) cons
     return curve;
 }
 
-/// Compares the channels in the fine bands of the blocks that are quietest in the coarse ones.
+/// Compares the channels in the fine rings of the blocks that are quietest in the coarse ones.
 std::vector<double> CurveMeter::gainsOver(const ChannelNoise& shared) const {
     const std::size_t channels = levels_.size();
     const std::size_t count = blocks_.size() / channels;

@@ -80,10 +80,10 @@ cv::Mat_<cv::Vec<float, 5>> measureCells(const Image& image, int channel, const 
 std::optional<Cells> cellsOf(const Image& image, int channel, const Levels& levels, cv::Size grid) {
     std::vector<cv::Mat1f> parts;
     cv::split(measureCells(image, channel, levels, grid), parts);
-    const auto redness = [&](int band) {
+    const auto redness = [&](int ring) {
         constexpr float tiny = 1e-20F;
         cv::Mat1f ratio;
-        cv::log((parts[band] + tiny) / (parts[band + 1] + tiny), ratio);
+        cv::log((parts[ring] + tiny) / (parts[ring + 1] + tiny), ratio);
         cv::blur(ratio, ratio, {3, 3});
         return cv::Mat1f(cv::max(ratio, 0));
     };
@@ -93,7 +93,7 @@ std::optional<Cells> cellsOf(const Image& image, int channel, const Levels& leve
     std::vector<float> usable;
     for (int i = 0; i < grid.area(); ++i) {
         if (parts[4](i) == 0) {
-            // A scene has about 0.35 of its middle energy in the fine bands, which is far from sure.
+            // A scene has about 0.35 of its middle energy in the fine rings, which is far from sure.
             constexpr float leak = 0.35F;
             constexpr float scatter = 0.2F;
             constexpr float leastNoise = 1 / 3.0F; // Of the fine energy, however much texture there seems to be.

@@ -7,9 +7,9 @@ namespace patchlab {
 namespace {
 
 /// The median energy, which a speck of dust does not sway, over what it is for unit noise (χ², by Wilson and Hilferty).
-double typicalEnergy(std::span<const Block> blocks, int band) {
+double typicalEnergy(std::span<const Block> blocks, int ring) {
     constexpr std::array half{0.5};
-    return quantiles(energiesIn(blocks, {band, band}), half).front() / std::pow(1 - 2.0 / (9 * bandSizes[band]), 3);
+    return quantiles(energiesIn(blocks, {ring, ring}), half).front() / std::pow(1 - 2.0 / (9 * ringSizes[ring]), 3);
 }
 
 /// Takes away the tilt that most pixels share.
@@ -36,10 +36,10 @@ NoiseSpectrum spectrumOf(const Survey& survey, Pieces plane) {
     const ScaleBlocks blocks = survey.blocksOf(std::move(plane));
     NoiseSpectrum spectrum{};
     for (std::size_t i = spectrum.size(); i-- > 0;) {
-        const auto [scale, band] = spectrumBands[i];
+        const auto [scale, ring] = spectrumRings[i];
         spectrum[i] = scale > 0 && blocks[scale].size() < fewestBlocks
                           ? spectrum[i + 1]
-                          : std::max(negligibleSigma, std::sqrt(typicalEnergy(blocks[scale], band)) * (1 << scale));
+                          : std::max(negligibleSigma, std::sqrt(typicalEnergy(blocks[scale], ring)) * (1 << scale));
     }
     if (!isCorrelated(spectrum)) {
         spectrum.fill(std::sqrt(pixelVariance(spectrum)));
@@ -66,22 +66,22 @@ std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
 void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels) {
     constexpr double mostOfIt = 0.7;
     constexpr double notable = 1.15; // In the variance.
-    // Where the spectrum falls steeply, even a faint scene outweighs the noise in the middle bands.
+    // Where the spectrum falls steeply, even a faint scene outweighs the noise in the middle rings.
     if (const NoiseSpectrum& spectrum = channels.front().spectrum; 2 * spectrum[5] < spectrum[3]) {
         return;
     }
     const Pieces brightness = stablePlanes(survey, survey.image(), channels).front();
     const std::vector<Block> blocks = measureBlocks(survey.patchesOf(brightness));
     const NoiseSpectrum read = channels.front().spectrum;
-    constexpr std::size_t firstRing = read.size() - bandCount;
-    const auto excessAmong = [&](int band, double share) {
-        const int chooser = band == 0 ? 1 : 0;
-        return typicalEnergy(picked(blocks, smallest(energiesIn(blocks, {chooser, chooser}), share)), band) /
-               std::pow(read.at(firstRing + band), 2);
+    constexpr std::size_t firstRing = read.size() - ringCount;
+    const auto excessAmong = [&](int ring, double share) {
+        const int chooser = ring == 0 ? 1 : 0;
+        return typicalEnergy(picked(blocks, smallest(energiesIn(blocks, {chooser, chooser}), share)), ring) /
+               std::pow(read.at(firstRing + ring), 2);
     };
-    const auto excessIn = [&](int band) { return excessAmong(band, mostOfIt); };
+    const auto excessIn = [&](int ring) { return excessAmong(ring, mostOfIt); };
     constexpr double furthest = 2;
-    // A scene makes a block's lowest bands strong together, and noise does not. Without one, each band reads itself.
+    // A scene makes a block's lowest rings strong together, and noise does not. Without one, each ring reads itself.
     constexpr double quietest = 0.2;
     constexpr double together = 1.15;
     constexpr double slight = 1.3; // More may be an even texture.

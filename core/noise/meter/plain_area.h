@@ -9,8 +9,8 @@ namespace patchlab {
 [[nodiscard]] std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey);
 
 /// The meters trust the quietest blocks, which read too little where correlated noise is a little uneven, as in CT. A
-/// scene always adds most to the coarse bands. So if most of the picture exceeds the model more in the middle ones,
-/// that is noise too. So is a slight excess in any band of a grey picture that shows next to no scene.
+/// scene always adds most to the coarse rings. So if most of the picture exceeds the model more in the middle ones,
+/// that is noise too. So is a slight excess in any ring of a grey picture that shows next to no scene.
 void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels);
 
 } // namespace patchlab

@@ -11,7 +11,7 @@
 namespace patchlab {
 namespace {
 
-constexpr Bands fineBands{4, 5};
+constexpr Rings fineRings{4, 5};
 
 /// An even sample of the mean-free patches, one in each row.
 Eigen::MatrixXd samplePatches(std::span<const PatchAt> patches) {
@@ -45,22 +45,22 @@ double varianceOfWeakAxes(const Eigen::VectorXd& variances, Eigen::Index samples
     return variances.segment(1, axes / 2).mean() / (1 - shortfall);
 }
 
-void addBand(std::span<const Block> blocks, Bands bands, Features& features) {
+void addRing(std::span<const Block> blocks, Rings rings, Features& features) {
     constexpr std::array shares{0.03, 0.15, 0.4, 0.75};
-    for (const float energy : quantiles(energiesIn(blocks, bands), shares)) {
+    for (const float energy : quantiles(energiesIn(blocks, rings), shares)) {
         features.addVariance(energy);
     }
-    features.addVariance(quietEnergy(blocks, bands, 1.0 / 12));
+    features.addVariance(quietEnergy(blocks, rings, 1.0 / 12));
 }
 
 void addScales(const ScaleBlocks& blocks, Features& features) {
-    for (int band = 0; band < bandCount; ++band) {
-        addBand(blocks[0], {band, band}, features);
+    for (int ring = 0; ring < ringCount; ++ring) {
+        addRing(blocks[0], {ring, ring}, features);
     }
     for (int scale = 1, present = 0; scale < scaleCount; ++scale) {
         present = blocks[scale].empty() ? present : scale;
-        for (const Bands bands : {Bands{0, 0}, {1, 1}, {2, 5}}) {
-            addBand(blocks[present], bands, features);
+        for (const Rings rings : {Rings{0, 0}, {1, 1}, {2, 5}}) {
+            addRing(blocks[present], rings, features);
         }
     }
 }
@@ -71,8 +71,8 @@ void addBrightnessQuarters(std::span<const Block> blocks, Features& features) {
     const std::size_t size = std::max<std::size_t>(1, order.size() / 4);
     for (std::size_t quarter = 0; quarter < 4; ++quarter) {
         const std::vector<Block> part = picked(blocks, std::span(order).subspan(quarter * order.size() / 4, size));
-        for (const Bands bands : {Bands{0, 1}, {2, 3}, fineBands}) {
-            features.addVariance(quietEnergy(part, bands, 0.2));
+        for (const Rings rings : {Rings{0, 1}, {2, 3}, fineRings}) {
+            features.addVariance(quietEnergy(part, rings, 0.2));
         }
     }
 }
@@ -119,7 +119,7 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
         constexpr double quietShare = 0.05;
         constexpr double leastBlocks = 200; // Fewer would give a mean that scatters.
         const double share = std::max(quietShare, leastBlocks / static_cast<double>(brightness.size()));
-        white = std::min<double>(white, quietEnergy(plane[0], fineBands, share));
+        white = std::min<double>(white, quietEnergy(plane[0], fineRings, share));
     }
     whiteSigma_ = std::sqrt(white);
 

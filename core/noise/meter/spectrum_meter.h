@@ -5,12 +5,12 @@
 
 namespace patchlab {
 
-/// Where each frequency of a spectrum is measured: the lowest band of the smaller copies, then all at full size.
-struct SpectrumBand {
+/// Where each frequency of a spectrum is measured: the lowest ring of the smaller copies, then all at full size.
+struct SpectrumRing {
     int scale = 0;
-    int band = 0;
+    int ring = 0;
 };
-inline constexpr std::array<SpectrumBand, noiseFrequencies.size()> spectrumBands{
+inline constexpr std::array<SpectrumRing, noiseFrequencies.size()> spectrumRings{
     {{2, 0}, {1, 0}, {0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}};
 
 /// The surveyed regions of `source`, in the units of `noise`.

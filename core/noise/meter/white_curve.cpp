@@ -12,7 +12,7 @@ struct Correction {
 /// From blocks whose energies were divided by that deviation's square.
 Correction correctionFrom(std::span<const Block> blocks) {
     constexpr double quietShare = 0.2;
-    constexpr int fineCoefficients = bandSizes[3] + bandSizes[4] + bandSizes[5];
+    constexpr int fineCoefficients = ringSizes[3] + ringSizes[4] + ringSizes[5];
     if (blocks.empty()) {
         return {};
     }
@@ -21,7 +21,7 @@ Correction correctionFrom(std::span<const Block> blocks) {
     if (!std::isnormal(fine) || !std::isnormal(coarse)) {
         return {};
     }
-    // Texture shows in the coarse bands first, so their excess bounds what it adds to the fine ones.
+    // Texture shows in the coarse rings first, so their excess bounds what it adds to the fine ones.
     const double variance = std::pow(std::log(coarse / fine) / 2, 2) +
                             1 / (2 * fineCoefficients * quietShare * static_cast<double>(blocks.size()));
     return {std::log(fine) / 2, variance};
@@ -60,7 +60,7 @@ void refineWhiteCurves(const Survey& survey, std::span<ChannelNoise> channels) {
             const double level = origin + unit * block.mean;
             const auto gain = static_cast<float>(std::pow(unit / sigmaAt(channels[i], level), 2));
             std::ranges::transform(
-                block.energy, std::span(channels[i].spectrum).last(bandCount), block.energy.begin(),
+                block.energy, std::span(channels[i].spectrum).last(ringCount), block.energy.begin(),
                 [&](float energy, double ring) { return static_cast<float>(energy * gain / (ring * ring)); });
             const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
             bins[std::ranges::min_element(points, {}, distance) - points.begin()].push_back(block);

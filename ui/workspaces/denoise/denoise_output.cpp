@@ -2,6 +2,7 @@
 
 #include "core/io/image_format.h"
 #include "core/workflow/command_lines.h"
+#include "core/workflow/denoise_file.h"
 #include "core/workflow/record.h"
 #include "ui/model/paths.h"
 #include "ui/views/layer.h"
@@ -115,8 +116,8 @@ void DenoiseOutput::exportRemoved() {
     workspace_.offerToSave(tr("Export what was removed"),
                            QDir(folder()).filePath(workspace_.suggestedName("removed", "tif")), {"TIFF (*.tif)"},
                            [result = denoiser_.whole()](const std::filesystem::path& file, const Progress& progress) {
-                               return writeImage(removedPart(result.noisy->image(), result.denoised->image()), file,
-                                                 {.overwrite = true}, progress);
+                               return writeImage(removedPartToSave(result.noisy->image(), result.denoised->image()),
+                                                 file, {.overwrite = true}, progress);
                            });
 }
 
