@@ -11,6 +11,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 
 namespace patchlab {
 namespace {
@@ -18,13 +19,13 @@ namespace {
 using Cells = TableText::Cells;
 constexpr std::string_view decimalDigits = "0123456789";
 
-std::string decodedText(std::string_view bytes) {
+std::string decodedText(std::span<const char> bytes) {
     const auto size = static_cast<std::int32_t>(bytes.size());
     std::int32_t mark = 0;
     UErrorCode status = U_ZERO_ERROR;
     const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
     std::string text;
-    icu::UnicodeString(bytes.substr(mark).data(), size - mark, encoding != nullptr ? encoding : "UTF-8")
+    icu::UnicodeString(bytes.subspan(mark).data(), size - mark, encoding != nullptr ? encoding : "UTF-8")
         .toUTF8String(text);
     if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
         throw Error(

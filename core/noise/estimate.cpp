@@ -180,7 +180,7 @@ struct Bridged {
 
 /// The meters need whole blocks. Empty if nearly all are.
 std::optional<Bridged> withScatteredGapsBridged(const Image& image, const NoiseSubject& subject) {
-    constexpr double harmless = 0.002; // So few gaps leave nine blocks in ten whole.
+    constexpr double harmless = 0.0001; // So few gaps leave nine in ten of the coarsest blocks, of 32×32, whole.
     const Image& channels = subject.channelsOf(image);
     std::vector<cv::Mat1b> scattered(channels.pictureChannels());
     std::vector<double> shares(scattered.size());

@@ -26,8 +26,13 @@ Region middleOf(const Image& image, int piece = 0, int pieces = 1) {
 /// Returns whether it has.
 bool takeNoiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
                        ImageNoise& noise, const Progress& progress) {
-    noise = noiseWith(image, withOffset(series.model, image.info().offset), progress.silent());
-    if (options.noiseRegion || noisyGroups(noise.model).empty() ||
+    NoiseModel model = withOffset(series.model, image.info().offset);
+    // A told field lies over this picture, and not over the sample.
+    for (std::size_t i = 0; options.noiseProfile && i < model.channels.size(); ++i) {
+        model.channels[i].field = options.noiseProfile->channels[i % options.noiseProfile->channels.size()].field;
+    }
+    noise = noiseWith(image, std::move(model), progress.silent());
+    if (options.noiseProfile || options.noiseRegion || noisyGroups(noise.model).empty() ||
         (series.steadyVariance &&
          !differPlainly(*series.steadyVariance, quietVariance(noise.model, noise.subject, middleOf(image), image)))) {
         return true;
@@ -135,7 +140,7 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
         return;
     }
     bool shared = false;
-    if (measured && page.series) {
+    if ((measured || options.noiseProfile) && page.series) {
         shared = takeNoiseInSeries(image, *page.series, options, page.noise, progress) && page.series->steadyVariance;
     } else {
         page.noise = noiseOf(image, options, progress);

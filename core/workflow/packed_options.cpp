@@ -29,7 +29,7 @@ std::string runsOf(int width, int height, std::span<const std::uint8_t> bytes) {
 template <typename Overlay>
 Overlay fromRuns(std::string_view text) {
     std::vector<std::uint32_t> words(text.size() / sizeof(std::uint32_t));
-    std::copy_n(text.data(), words.size() * sizeof(std::uint32_t), reinterpret_cast<char*>(words.data()));
+    std::copy_n(text.begin(), words.size() * sizeof(std::uint32_t), reinterpret_cast<char*>(words.data()));
     const auto width = static_cast<int>(words.at(0));
     const auto height = static_cast<int>(words.at(1));
     requireWithinLimits(width, height, 1);

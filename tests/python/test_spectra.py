@@ -123,9 +123,23 @@ def test_more_bands_than_a_page_may_hold():
     assert psnr(clean, patchlab.denoise(noisy(clean), axes="CYX", method="fast")) > 38
 
 
+def test_a_stacks_profile_serves_its_darkest_slice():
+    slices = np.random.default_rng(4).poisson(PICTURES[0] * np.array([20, 20, 20, 0.05])[:, None, None]).astype("f")
+    result = patchlab.denoise(slices, noise=patchlab.estimate_noise(slices), method="fast")
+    assert psnr(PICTURES[0], result[-1] * 20) > psnr(PICTURES[0], slices[-1] * 20)
+
+
 def test_a_noisier_magnitude_slice_keeps_its_own_floor():
     clean = np.pad(np.full((50, 50), 120.0), 20)
     draws = np.random.default_rng(3).standard_normal((2, 36, *clean.shape)) * np.r_[[4] * 35, 18][:, None, None]
     slices = np.hypot(clean + draws[0], draws[1])
     together, alone = (patchlab.denoise(one, rician=True, method="fast") for one in (slices, slices[-1]))
     assert psnr(clean, together[-1]) > psnr(clean, alone) - 1
+
+
+def test_one_gap_in_a_small_picture_leaves_its_noise_as_it_reads():
+    pictures = noisy(PICTURES[:, :32, :32])
+    holed = pictures.copy()
+    holed[:, 12, 12] = np.nan
+    whole, rest = ([float(noise) for noise in patchlab.estimate_noise(one, axes="QYX")] for one in (pictures, holed))
+    assert_allclose(rest, whole, rtol=0.02)

@@ -1,5 +1,7 @@
 #include "ui/model/trial.h"
 
+#include <algorithm>
+
 namespace patchlab::ui {
 
 void computeTrials(const std::vector<RecoveryOptions>& variants, int seeds, const TrialsUpdate& update,

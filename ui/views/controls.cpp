@@ -1,5 +1,6 @@
 #include "ui/views/controls.h"
 
+#include <QEvent>
 #include <QScrollArea>
 #include <QScrollBar>
 
