@@ -57,6 +57,12 @@ public:
         dropIndexColumns();
         SignalMatrix matrix{static_cast<int>(columns_.size())};
         const std::vector<std::size_t> comments = forEachSignal([&](std::size_t row, const Cells& cells) {
+            for (const std::size_t column : blanks_) {
+                if (column < cells.size() && isNumber(cells[column])) {
+                    throw Error(fmt::format("row {}, column {} is empty, but not in row {}", head_.front().number,
+                                            column + 1, row));
+                }
+            }
             for (const std::size_t column : columns_) {
                 matrix.values.push_back(static_cast<float>(valueAt(row, cells, column)));
             }
@@ -84,7 +90,8 @@ private:
     /// A sample may be named #3, and a spreadsheet's error is #NAME?.
     [[nodiscard]] bool isProse(const Cells& cells) const {
         const auto words = std::count_if(cells.begin() + 1, cells.end(), [&](auto cell) { return isWord(cell); });
-        return cells.front().starts_with('#') && (cells.size() == 1 || 2 * words >= std::ssize(cells));
+        const bool error = isLack(cells.front()) && !cells.front().ends_with('#');
+        return cells.front().starts_with('#') && (cells.size() == 1 || (2 * words >= std::ssize(cells) && !error));
     }
 
     /// Its first cell is a number or nothing, but for the #.
@@ -127,10 +134,12 @@ private:
             };
             const auto numbers = count([&](auto cell) { return isNumber(cell); });
             const bool names = count([&](auto cell) { return isWord(cell); }) > numbers;
-            if (lists(skips_.columns, column + 1) || count([](auto cell) { return !cell.empty(); }) == 0) {
+            if (lists(skips_.columns, column + 1)) {
                 continue;
             }
-            if (names) {
+            if (count([](auto cell) { return !cell.empty(); }) == 0) {
+                blanks_.push_back(column);
+            } else if (names) {
                 warnings_.push_back(fmt::format("Column {} holds names, and was left out.", column + 1));
             } else {
                 columns_.push_back(column);
@@ -174,7 +183,7 @@ private:
         }
     }
 
-    /// Of row numbers and times before the signals, and of classes after them.
+    /// Of row numbers and times before the signals, and of their classes.
     void dropIndexColumns() {
         static const std::regex counters(R"(|id|idx|index|no\.?|nr\.?|row|frame|sample|t|time.*|date|unnamed: 0)",
                                          std::regex::icase);
@@ -185,9 +194,11 @@ private:
         const auto tell = [&](std::size_t column, const char* what) {
             warnings_.push_back(fmt::format("Column {} {}; --skip-columns decides that.", column + 1, what));
         };
-        if (!skips_.columns && columns_.size() > 2 && titled(columns_.back(), classes)) {
-            tell(columns_.back(), "is headed as the class, and was left out");
-            columns_.pop_back();
+        for (const std::size_t column : std::vector(columns_)) {
+            if (!skips_.columns && columns_.size() > 2 && titled(column, classes)) {
+                tell(column, "is headed as the class, and was left out");
+                std::erase(columns_, column);
+            }
         }
         constexpr int mostIndices = 3;
         for (int round = 0; round < mostIndices && !skips_.columns && columns_.size() > 1; ++round) {
@@ -248,6 +259,7 @@ private:
     Cells header_;
     std::size_t width_ = 0;
     std::vector<std::size_t> columns_; ///< Those of the signals.
+    std::vector<std::size_t> blanks_;  ///< Those that are empty in the first rows.
     bool numbered_ = false;
 };
 

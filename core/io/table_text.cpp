@@ -145,7 +145,7 @@ void TableText::forEachRow(const Visit& visit) const {
 }
 
 std::optional<double> TableText::numberIn(std::string_view cell) const {
-    return numberWithMark(cell, decimal_);
+    return numberWithMark(withoutPadding(cell.substr(0, cell.find(" #"))), decimal_);
 }
 
 } // namespace patchlab

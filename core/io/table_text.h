@@ -20,7 +20,7 @@ public:
 
     /// Those that have a cell, without their empty last ones.
     void forEachRow(const Visit& visit) const;
-    /// Only one that is finite as a float.
+    /// Only one that is finite as a float. A comment may follow it.
     [[nodiscard]] std::optional<double> numberIn(std::string_view cell) const;
 
 private:
