@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 
 #include "core/io/image_pages.h"
-#include "core/noise/hot_pixels.h"
+#include "core/repair/hot_pixels.h"
 #include "core/workflow/noise_profile.h"
 #include "core/workflow/noise_report.h"
 

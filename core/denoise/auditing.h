@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/denoise/audit.h"
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 
 #include <opencv2/core.hpp>
 

@@ -4,7 +4,7 @@
 #include "core/denoise/probes.h"
 #include "core/image/planes.h"
 #include "core/kernels/grid_eigen.h"
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 #include "core/support/parallel.h"
 
 #include <Eigen/Core>

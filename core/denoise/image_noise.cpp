@@ -2,8 +2,8 @@
 
 #include "core/noise/bayer.h"
 #include "core/noise/estimate.h"
-#include "core/noise/meter/blocks.h"
-#include "core/noise/stabiliser.h"
+#include "core/noise/evidence/blocks.h"
+#include "core/noise/transform/stabiliser.h"
 #include "core/support/error.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "core/denoise/denoise.h"
 #include "core/kernels/grid.h"
-#include "core/noise/channel_groups.h"
+#include "core/noise/model/channel_groups.h"
 #include "core/noise/subject.h"
 
 namespace patchlab {

@@ -10,7 +10,7 @@
 #include "core/image/sampling.h"
 #include "core/learning/learners.h"
 #include "core/noise/bayer.h"
-#include "core/noise/channel_groups.h"
+#include "core/noise/model/channel_groups.h"
 #include "core/sparse/block_coder.h"
 #include "core/support/parallel.h"
 

@@ -1,6 +1,6 @@
 #include "core/denoise/probes.h"
 
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 
 #include <Eigen/Core>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 
 #include <opencv2/core.hpp>
 

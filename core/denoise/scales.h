@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/denoise/methods.h"
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 
 namespace patchlab {
 

@@ -2,7 +2,7 @@
 
 #include "core/denoise/motion.h"
 #include "core/denoise/probes.h"
-#include "core/noise/stabiliser.h"
+#include "core/noise/transform/stabiliser.h"
 #include "core/support/parallel.h"
 
 #include <Eigen/Eigenvalues>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/denoise/scales.h"
-#include "core/noise/stabiliser.h"
+#include "core/noise/transform/stabiliser.h"
 
 namespace patchlab {
 

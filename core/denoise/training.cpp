@@ -5,7 +5,7 @@
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
 #include "core/learning/learners.h"
-#include "core/noise/stabiliser.h"
+#include "core/noise/transform/stabiliser.h"
 #include "core/support/parallel.h"
 
 #include <numbers>

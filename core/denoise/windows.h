@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/stabiliser.h"
+#include "core/noise/transform/stabiliser.h"
 
 namespace patchlab {
 

@@ -1,6 +1,6 @@
 #include "core/noise/portraits.h"
 
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "core/pipeline/stages.h"
 
 #include "core/image/planes.h"
-#include "core/noise/spectrum.h"
+#include "core/noise/model/spectrum.h"
 #include "core/support/parallel.h"
 
 #include <tbb/task_arena.h>

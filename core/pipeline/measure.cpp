@@ -1,7 +1,7 @@
 #include "core/pipeline/stages.h"
 
-#include "core/noise/frame_differences.h"
-#include "core/noise/rician.h"
+#include "core/noise/evidence/frame_differences.h"
+#include "core/noise/transform/rician.h"
 
 namespace patchlab {
 namespace {

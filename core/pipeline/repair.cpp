@@ -2,7 +2,7 @@
 
 #include "core/denoise/inpaint.h"
 #include "core/image/mask_editing.h"
-#include "core/noise/hot_pixels.h"
+#include "core/repair/hot_pixels.h"
 
 namespace patchlab {
 

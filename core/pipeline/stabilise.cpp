@@ -1,6 +1,6 @@
 #include "core/pipeline/stages.h"
 
-#include "core/noise/stabiliser.h"
+#include "core/noise/transform/stabiliser.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -5,7 +5,7 @@
 #include "core/denoise/subspace.h"
 #include "core/denoise/tails.h"
 #include "core/image/padding.h"
-#include "core/noise/quantisation.h"
+#include "core/noise/evidence/quantisation.h"
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
-#include "core/noise/rician.h"
+#include "core/noise/transform/rician.h"
 
 namespace patchlab {
 

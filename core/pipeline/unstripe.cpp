@@ -5,7 +5,7 @@
 #include "core/image/orientation.h"
 #include "core/image/planes.h"
 #include "core/noise/bayer.h"
-#include "core/noise/stripes.h"
+#include "core/repair/stripes.h"
 
 namespace patchlab {
 namespace {

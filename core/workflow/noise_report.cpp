@@ -1,7 +1,7 @@
 #include "core/workflow/noise_report.h"
 
-#include "core/noise/channel_groups.h"
-#include "core/noise/spectrum.h"
+#include "core/noise/model/channel_groups.h"
+#include "core/noise/model/spectrum.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

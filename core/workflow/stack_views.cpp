@@ -2,7 +2,7 @@
 
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
-#include "core/noise/hot_pixels.h"
+#include "core/repair/hot_pixels.h"
 #include "core/pipeline/neighbours.h"
 #include "core/support/error.h"
 

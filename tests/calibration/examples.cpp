@@ -1,9 +1,9 @@
 #include "tests/calibration/examples.h"
 
-#include "core/noise/meter/curve_meter.h"
-#include "core/noise/meter/floor_meter.h"
-#include "core/noise/meter/readings.h"
-#include "core/noise/meter/spectrum_meter.h"
+#include "core/noise/evidence/curve_meter.h"
+#include "core/noise/evidence/floor_meter.h"
+#include "core/noise/evidence/readings.h"
+#include "core/noise/evidence/spectrum_meter.h"
 
 #include <numeric>
 

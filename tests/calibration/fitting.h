@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/meter/regression.h"
+#include "core/noise/evidence/regression.h"
 
 #include <functional>
 #include <string>

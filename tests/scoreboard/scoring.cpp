@@ -1,7 +1,7 @@
 #include "tests/scoreboard/scoring.h"
 
 #include "core/image/planes.h"
-#include "core/noise/meter/blocks.h"
+#include "core/noise/evidence/blocks.h"
 #include "core/pipeline/pipeline.h"
 #include "tests/calibration/dice.h"
 

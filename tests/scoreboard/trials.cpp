@@ -2,7 +2,7 @@
 
 #include "core/image/planes.h"
 #include "core/io/image_file.h"
-#include "core/noise/meter/blocks.h"
+#include "core/noise/evidence/blocks.h"
 #include "core/support/random.h"
 #include "tests/scoreboard/damage.h"
 #include "tests/scoreboard/scenes.h"

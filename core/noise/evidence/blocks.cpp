@@ -1,0 +1,160 @@
+#include "core/noise/evidence/blocks.h"
+
+#include "core/support/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <opencv2/core.hpp>
+
+namespace patchlab {
+namespace {
+
+/// A column for each frequency.
+const BlockMatrix& dctWaves() {
+    static const BlockMatrix waves = [] {
+        BlockMatrix found;
+        cv::dct(cv::Mat1f::eye(blockSide, blockSide), found, cv::DCT_ROWS);
+        return found;
+    }();
+    return waves;
+}
+
+/// One column for each frequency but the constant, from the lowest radius to the highest.
+Grid dctByRadius() {
+    std::array<int, blockArea - 1> frequencies{};
+    std::iota(frequencies.begin(), frequencies.end(), 1);
+    std::ranges::stable_sort(frequencies, {}, [](int f) { return std::hypot(f / blockSide, f % blockSide); });
+    Grid basis(blockArea, blockArea - 1);
+    for (int pixel = 0; pixel < blockArea; ++pixel) {
+        std::ranges::transform(frequencies, basis.row(pixel), [&](int f) {
+            return dctWaves()(pixel / blockSide, f / blockSide) * dctWaves()(pixel % blockSide, f % blockSide);
+        });
+    }
+    return basis;
+}
+
+/// Takes each frequency to its share of its ring's mean.
+Grid ringMeans() {
+    Grid means(blockArea - 1, ringCount);
+    for (int ring = 0, frequency = 0; ring < ringCount; ++ring) {
+        for (int i = 0; i < ringSizes[ring]; ++i) {
+            means.row(frequency++)[ring] = 1 / static_cast<float>(ringSizes[ring]);
+        }
+    }
+    return means;
+}
+
+} // namespace
+
+BlockMatrix dctOf(const BlockMatrix& block) {
+    return dctWaves().t() * block * dctWaves();
+}
+
+BlockMatrix inverseDctOf(const BlockMatrix& coefficients) {
+    return dctWaves() * coefficients * dctWaves().t();
+}
+
+float Block::energyIn(Rings rings) const {
+    float sum = 0;
+    int count = 0;
+    for (int ring = rings.first; ring <= rings.last; ++ring) {
+        sum += static_cast<float>(ringSizes[ring]) * energy[ring];
+        count += ringSizes[ring];
+    }
+    return sum / static_cast<float>(count);
+}
+
+std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
+    static const Grid basis = dctByRadius();
+    static const Grid means = ringMeans();
+    constexpr std::size_t chunk = std::size_t{20} * blockSize;
+    std::vector<Block> blocks(patches.size());
+    parallelFor(static_cast<int>(divideRoundingUp(patches.size(), chunk)), {}, [&](int index) {
+        SignalBlock cut(blockArea);
+        Grid spectra(blockSize, basis.columns());
+        Grid energies(blockSize, ringCount);
+        const std::size_t end = std::min(patches.size(), (index + 1) * chunk);
+        for (std::size_t first = index * chunk; first < end; first += blockSize) {
+            codingKernels().cutPatches(patches.subspan(first, std::min<std::size_t>(blockSize, end - first)), blockSide,
+                                       cut);
+            codingKernels().multiply(cut.vectors, cut.count, basis, spectra);
+            std::transform(spectra.row(0), spectra.row(cut.count), spectra.row(0),
+                           [](float value) { return value * value; });
+            codingKernels().multiply(spectra, cut.count, means, energies);
+            for (int n = 0; n < cut.count; ++n) {
+                blocks[first + n].mean = cut.means[n];
+                std::copy_n(energies.row(n), ringCount, blocks[first + n].energy.begin());
+            }
+        }
+    });
+    return blocks;
+}
+
+std::vector<float> energiesIn(std::span<const Block> blocks, Rings rings) {
+    std::vector<float> energies(blocks.size());
+    std::ranges::transform(blocks, energies.begin(), [rings](const Block& block) { return block.energyIn(rings); });
+    return energies;
+}
+
+std::vector<float> quantiles(std::vector<float> values, std::span<const double> shares) {
+    std::vector<float> found(shares.size());
+    auto end = values.end();
+    for (std::size_t i = shares.size(); i-- > 0;) {
+        const auto at = values.begin() + static_cast<std::ptrdiff_t>(shares[i] * static_cast<double>(values.size()));
+        std::nth_element(values.begin(), at, end);
+        found[i] = *at;
+        end = at + 1;
+    }
+    return found;
+}
+
+std::vector<int> smallest(std::span<const float> keys, double share) {
+    constexpr double fewest = 12;
+    const auto count = static_cast<double>(keys.size());
+    const std::array lastShare{(std::min(count, std::max(fewest, share * count)) - 0.5) / count};
+    const float limit = quantiles({keys.begin(), keys.end()}, lastShare).front();
+    std::vector<int> indices;
+    for (int i = 0; i < std::ssize(keys); ++i) {
+        if (keys[i] <= limit) {
+            indices.push_back(i);
+        }
+    }
+    return indices;
+}
+
+float quietEnergy(std::span<const Block> blocks, Rings measured, double share) {
+    std::array<float, ringCount> weights{};
+    for (int ring = 0; ring < ringCount; ++ring) {
+        weights[ring] = ring < measured.first || ring > measured.last ? static_cast<float>(ringSizes[ring]) : 0;
+    }
+    std::vector<float> elsewhere(blocks.size());
+    std::ranges::transform(blocks, elsewhere.begin(), [&](const Block& block) {
+        return std::inner_product(weights.begin(), weights.end(), block.energy.begin(), 0.0F);
+    });
+    const std::vector<int> quiet = smallest(elsewhere, share);
+    double sum = 0;
+    for (const int index : quiet) {
+        sum += blocks[index].energyIn(measured);
+    }
+    return static_cast<float>(sum / static_cast<double>(quiet.size()));
+}
+
+std::vector<int> byBrightness(std::span<const Block> blocks) {
+    std::vector<std::pair<float, int>> ranked(blocks.size());
+    for (int i = 0; i < std::ssize(blocks); ++i) {
+        ranked[i] = {blocks[i].mean, i};
+    }
+    std::ranges::sort(ranked);
+    std::vector<int> order(blocks.size());
+    std::ranges::transform(ranked, order.begin(), &std::pair<float, int>::second);
+    return order;
+}
+
+std::vector<Block> picked(std::span<const Block> blocks, std::span<const int> indices) {
+    std::vector<Block> chosen(indices.size());
+    std::ranges::transform(indices, chosen.begin(), [&](int index) { return blocks[index]; });
+    return chosen;
+}
+
+} // namespace patchlab

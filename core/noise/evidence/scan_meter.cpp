@@ -1,0 +1,130 @@
+#include "core/noise/evidence/scan_meter.h"
+
+#include <numeric>
+
+namespace patchlab {
+namespace {
+
+/// A block's squared DCT, in units of the variance that the curve has at its level.
+struct BlockPower {
+    BlockMatrix power; ///< A row for each frequency across the lines.
+    std::size_t channel = 0;
+    std::size_t point = 0; ///< The nearest of the curve.
+
+    [[nodiscard]] float meanIn(cv::Range across, cv::Range along) const {
+        float sum = 0;
+        for (int row = across.start; row < across.end; ++row) {
+            sum = std::accumulate(&power(row, along.start), &power(row, along.start) + along.size(), sum);
+        }
+        return sum / static_cast<float>(across.size() * along.size());
+    }
+};
+
+std::vector<BlockPower> blockPowers(const Survey& survey, std::span<const ChannelNoise> channels) {
+    constexpr std::size_t enough = 2400;
+    const std::vector<Pieces> planes = survey.cut(survey.image(), survey.origin(), survey.unit());
+    std::vector<BlockPower> blocks;
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        const std::vector<PatchAt> patches = survey.patchesOf(planes[channel]);
+        const std::vector<NoisePoint>& points = channels[channel].curve;
+        for (std::size_t i = 0, count = std::min(enough / channels.size(), patches.size()); i < count; ++i) {
+            const PatchAt& patch = patches[i * patches.size() / count];
+            BlockMatrix block;
+            for (int y = 0; y < blockSide; ++y) {
+                std::copy_n(patch.corner + y * patch.stride, blockSide, &block(y, 0));
+            }
+            block = dctOf(block);
+            const double level = survey.origin() + survey.unit() * block(0, 0) / blockSide;
+            const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
+            block *= survey.unit() / sigmaAt(channels[channel], level);
+            blocks.push_back(
+                {block.mul(block), channel,
+                 static_cast<std::size_t>(std::ranges::min_element(points, {}, distance) - points.begin())});
+        }
+    }
+    return blocks;
+}
+
+/// The median over the blocks, over what it is for noise of power 1 (χ², by Wilson and Hilferty).
+double typicalPower(std::span<const BlockPower> blocks, cv::Range across, cv::Range along) {
+    std::vector<float> means(blocks.size());
+    std::ranges::transform(blocks, means.begin(), [&](const BlockPower& block) { return block.meanIn(across, along); });
+    return quantiles(std::move(means), std::array{0.5}).front() /
+           std::pow(1 - 2.0 / (9 * across.size() * along.size()), 3);
+}
+
+const cv::Range finestAcross(5, 8);
+const cv::Range slowAlong(1, 3); // Without the slowest, where stripes lie.
+
+/// Those with the least at the finest frequencies along the lines, where only the scene would be.
+std::vector<BlockPower> quietOnes(std::span<const BlockPower> blocks) {
+    constexpr double quietShare = 0.25;
+    std::vector<float> scene(blocks.size());
+    std::ranges::transform(blocks, scene.begin(), [](const BlockPower& block) { return block.meanIn({0, 5}, {5, 8}); });
+    std::vector<BlockPower> quiet;
+    std::ranges::transform(smallest(scene, quietShare), std::back_inserter(quiet), [&](int i) { return blocks[i]; });
+    return quiet;
+}
+
+/// `turned` are those that are quiet for the other direction.
+bool isDrawnOut(std::span<const BlockPower> blocks, std::span<const BlockPower> turned) {
+    constexpr double leastFall = 2.5;   // Along the lines. Interpolation and JPEG leave less between two directions.
+    constexpr double largestRise = 1.5; // Across them. A scene's texture rises by more than 2.
+    const double slow = typicalPower(blocks, finestAcross, slowAlong);
+    return slow > leastFall * typicalPower(blocks, finestAcross, {6, 8}) &&
+           slow > leastFall * typicalPower(turned, finestAcross, slowAlong) &&
+           typicalPower(blocks, {3, 5}, slowAlong) < largestRise * typicalPower(blocks, {6, 8}, slowAlong);
+}
+
+void adoptScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<ChannelNoise> channels) {
+    constexpr double weakest = 1e-2;
+    constexpr std::size_t fewestBlocks = 40;
+    std::array<double, blockSide> powers{};
+    for (int along = 0; along < blockSide; ++along) {
+        powers.at(along) = typicalPower(blocks, finestAcross, {along, along + 1});
+    }
+    const double variance = std::reduce(powers.begin(), powers.end()) / blockSide;
+    const double usual = typicalPower(blocks, finestAcross, {0, 3});
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        ChannelNoise& noise = channels[channel];
+        for (int i = 0; i < blockArea; ++i) {
+            const double power = powers.at(alongColumns ? i / blockSide : i % blockSide);
+            noise.spectrum2d.push_back(std::max(weakest, std::sqrt(power / variance)));
+        }
+        noise.spectrum = ringsOf(Spectrum(noise));
+        for (std::size_t point = 0; point < noise.curve.size(); ++point) {
+            std::vector<BlockPower> near;
+            std::ranges::copy_if(blocks, std::back_inserter(near), [&](const BlockPower& block) {
+                return block.channel == channel && block.point == point;
+            });
+            const double here = near.size() < fewestBlocks ? usual : typicalPower(near, finestAcross, {0, 3});
+            noise.curve[point].sigma *= std::sqrt(variance * std::max(weakest, here / usual));
+        }
+    }
+}
+
+} // namespace
+
+bool readAlongScan(const Survey& survey, std::span<ChannelNoise> channels) {
+    constexpr std::size_t fewestBlocks = 300;
+    std::vector<BlockPower> blocks = blockPowers(survey, channels);
+    if (blocks.size() < fewestBlocks) {
+        return false;
+    }
+    std::array<std::vector<BlockPower>, 2> quiet;
+    for (std::vector<BlockPower>& direction : quiet) {
+        direction = quietOnes(blocks);
+        for (BlockPower& block : blocks) {
+            block.power = block.power.t();
+        }
+    }
+    for (const int columns : {0, 1}) {
+        if (isDrawnOut(quiet.at(columns), quiet.at(1 - columns))) {
+            adoptScan(quiet.at(columns), columns == 1, channels);
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace patchlab
