@@ -26,4 +26,4 @@ target_link_libraries(patchlab_numerics PRIVATE $<BUILD_INTERFACE:patchlab_inter
 set_source_files_properties(${core}/kernels/simd/dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                                          COMPILE_OPTIONS -fno-tree-vectorize)
 # A new calibration then costs the compiling of one small file.
-set_source_files_properties(${core}/noise/evidence/regression.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${core}/noise/evidence/perceptron.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -51,7 +51,7 @@ patchlab_test(image/image)
 patchlab_test(sparse/sparse)
 patchlab_test(learning/itkrm)
 patchlab_test(learning/signals)
-foreach(name denoise awkward_pictures blind detail harm instruments local_strength mask methods stack told_noise training)
+foreach(name denoise awkward_pictures blind detail harm instruments local_strength mask meter methods stack told_noise training)
     patchlab_test(denoise/${name})
 endforeach()
 patchlab_test(pipeline/pipeline)
@@ -97,11 +97,13 @@ patchlab_tool(window_benchmark benchmarks/window.cpp patchlab_window_driver)
 patchlab_tool(pictures pictures/pictures.cpp patchlab_window_driver)
 
 # The simulations' own loops take most of the calibration's time, so they are optimised in full.
-add_library(patchlab_simulation STATIC calibration/camera.cpp calibration/scenes.cpp calibration/spoilers.cpp)
+add_library(patchlab_simulation STATIC calibration/camera.cpp calibration/examples.cpp calibration/fingerprint.cpp
+                                       calibration/scenes.cpp calibration/spoilers.cpp)
 target_link_libraries(patchlab_simulation PUBLIC patchlab_core patchlab_internals opencv_imgcodecs)
-add_executable(calibrate calibration/calibrate.cpp calibration/examples.cpp calibration/fitting.cpp)
+add_executable(calibrate calibration/calibrate.cpp calibration/fitting.cpp)
 set_target_properties(calibrate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin UNITY_BUILD ON)
 target_link_libraries(calibrate PRIVATE patchlab_simulation)
+patchlab_test(calibration/calibration patchlab_simulation)
 
 add_library(patchlab_scoreboard STATIC scoreboard/board.cpp scoreboard/damage.cpp scoreboard/scenes.cpp
                                        scoreboard/scoring.cpp scoreboard/trials.cpp)

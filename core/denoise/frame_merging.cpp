@@ -2,6 +2,7 @@
 
 #include "core/denoise/frame_matching.h"
 #include "core/denoise/motion.h"
+#include "core/denoise/pooling.h"
 #include "core/image/planes.h"
 #include "core/support/parallel.h"
 
@@ -9,13 +10,6 @@
 
 namespace patchlab {
 namespace {
-
-/// In frames. A scene changes by more than can be detected in noise, so the weights also fall with the distance.
-constexpr double frameReach = 3.8;
-
-double nearnessAt(int index) {
-    return std::exp(-std::pow((index + 1) / frameReach, 2));
-}
 
 /// Sums of weighted neighbours.
 struct FrameSums {
@@ -63,7 +57,7 @@ FrameSums sumSide(const FrameMatcher& matcher, const MotionFinder& motion, std::
         }
         drift = motion.driftTo(other, drift);
         // The motion has more freedom and would also fit the noise, so it serves only where the drift does not.
-        const double nearness = nearnessAt(index++);
+        const double nearness = nearnessOfFrame(index++);
         const Match drifting = matcher.matchOf(others, drift, noise);
         cv::Mat1f chosen = zeros();
         cv::Mat1f weights = zeros();
@@ -94,7 +88,7 @@ MergedFrame mergeFrames(std::vector<Grid> planes, const FrameSides& sides, int p
     double shared = 0; // What any two of the frames have in common, on average.
     for (const int side : {pair, pair + 1}) {
         for (int index = 0; const NeighbourNoise& noise : sides.noise.at(side)) {
-            const double nearness = nearnessAt(index++);
+            const double nearness = nearnessOfFrame(index++);
             merged.mostOthers += nearness;
             shared = std::lerp(shared, noise.shared, nearness / merged.mostOthers);
         }

@@ -3,6 +3,7 @@
 #include "core/noise/bayer.h"
 #include "core/noise/estimate.h"
 #include "core/noise/evidence/blocks.h"
+#include "core/noise/transform/enlargement.h"
 #include "core/noise/transform/stabiliser.h"
 #include "core/support/error.h"
 
@@ -63,6 +64,7 @@ NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubj
     }
     // A dark frame does not show its mosaic, but its noise is that of every site.
     profile.mosaic = subject.mosaic();
+    profile.enlargement = subject.enlargement();
     profile.channels.resize(subject.levels().size(), ChannelNoise(profile.channels.front()));
     requireSameRange(profile, image, subject.levels());
     for (ChannelNoise& channel : profile.channels) {
@@ -120,6 +122,12 @@ std::vector<ChannelGroup> ImageNoise::groups() const {
 }
 
 Stabiliser ImageNoise::stabiliser(ChannelGroup group) const {
+    if (!weights.empty()) {
+        std::vector<ChannelNoise> even(group.count);
+        std::ranges::transform(group.of(weights), even.begin(),
+                               [](double weight) { return ChannelNoise{{{0, weight}}}; });
+        return {group, even, group.of(subject.levels())};
+    }
     return {group, group.of(model.channels), group.of(subject.levels())};
 }
 
@@ -137,14 +145,19 @@ Grid ImageNoise::fieldIn(ChannelGroup group, const Region& region, const Region&
 }
 
 ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progress) {
-    NoiseSubject subject(image, model.mosaic, progress);
+    NoiseSubject subject(image, model.mosaic, progress, model.enlargement);
     const double sigma = overallSigma(model, image);
     return {std::move(subject), std::move(model), sigma};
 }
 
 ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress) {
     const bool toldMosaic = options.noiseProfile && options.noiseProfile->mosaic && image.channels() == 1;
-    NoiseSubject subject(image, toldMosaic || isMosaic(image), progress);
+    const bool mosaic = toldMosaic || isMosaic(image);
+    const Enlargement enlargement = mosaic                                        ? Enlargement::None
+                                    : options.noiseProfile                        ? options.noiseProfile->enlargement
+                                    : isMeasured(options) && !options.noiseRegion ? enlargementOf(image)
+                                                                                  : Enlargement::None;
+    NoiseSubject subject(image, mosaic, progress, enlargement);
     NoiseModel model = modelOf(image, subject, options, progress);
     const double sigma = options.sigma ? *options.sigma : overallSigma(model, image);
     return {std::move(subject), std::move(model), sigma};

@@ -30,6 +30,11 @@ namespace patchlab {
     return {rect.x, rect.y, rect.width, rect.height};
 }
 
+/// With a margin all around, as far as the bounds allow.
+[[nodiscard]] inline Region widened(const Region& region, int margin, const Region& bounds) {
+    return asRegion((asRect(region) - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) & asRect(bounds));
+}
+
 /// The fewest ranges of about one size, at most `longest`, that make up `length`.
 [[nodiscard]] std::vector<cv::Range> evenParts(int length, int longest);
 

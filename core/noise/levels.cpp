@@ -52,7 +52,13 @@ Levels levelsOfChannel(const Image& image, int channel, const Progress& progress
         step = std::max(step, 1.0); // The noise was rounded, even if mending stripes or gaps has left fractions since.
     }
     const std::size_t unusual = values.size() / 100;
-    return {lowest, highest, values[unusual], values[values.size() - 1 - unusual], values[values.size() / 2], step};
+    return {lowest,
+            highest,
+            values[unusual],
+            values[values.size() - 1 - unusual],
+            values[values.size() / 2],
+            step,
+            cv::mean(values)[0]};
 }
 
 } // namespace

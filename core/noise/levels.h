@@ -12,6 +12,7 @@ struct Levels {
     double usualHigh = 0;
     double median = 0; ///< Taking it away leaves float's digits for the detail.
     double step = 0;   ///< The smallest gap between two values: a grey level, or a photon.
+    double mean = 0;
 
     /// A measure of the contrast that a few extreme pixels do not sway. Zero only for a constant channel.
     [[nodiscard]] double spread() const { return usualHigh > usualLow ? usualHigh - usualLow : highest - lowest; }

@@ -41,9 +41,14 @@ struct ChannelNoise {
     /// The offsets that were found in the rows and in the columns as they are stored, if any. A profile keeps none.
     std::vector<double> rowStripes;
     std::vector<double> columnStripes;
+    double tone =
+        1; ///< The colour's part in the brightness. The three differ in a toned print, which has no other axis.
 
     bool operator==(const ChannelNoise&) const = default;
 };
+
+/// An enlarged image holds no more than its means of 2×2 pixels. The model is then of those, and they are denoised.
+enum class Enlargement { None, Repeated, Smooth };
 
 /// One model for noise that is white or correlated, and depends on brightness and on place.
 struct NoiseModel {
@@ -57,6 +62,7 @@ struct NoiseModel {
     double offset = 0;         ///< That image's `ImageInfo::offset`, which the levels lack as its samples do.
     bool quantised = false;    ///< It includes what a JPEG's quantisation did.
     double staying = 0;        ///< The share of the variance that a series' next frame has too.
+    Enlargement enlargement = Enlargement::None;
 
     bool operator==(const NoiseModel&) const = default;
 };

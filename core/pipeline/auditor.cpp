@@ -2,7 +2,6 @@
 
 #include "core/denoise/auditing.h"
 #include "core/image/gaps.h"
-#include "core/noise/bayer.h"
 
 #include <atomic>
 #include <numeric>
@@ -45,15 +44,15 @@ Auditor::Auditor(const Page& page)
 /// The pictures cover `place`. Each cell that meets its `rows` is judged at its middle, or as near as they come.
 void Auditor::markSuspect(const Image& before, const Image& after, const Region& place, cv::Range rows) {
     const ImageNoise& noise = page_.noise;
-    const int step = noise.subject.mosaic() ? 2 : 1;
+    const int step = noise.subject.cell();
     // A place that starts inside a mosaic's cell leaves that cell out.
     const Region whole{place.x % step, place.y % step, place.width - place.x % step, place.height - place.y % step};
     if (std::min(whole.width, whole.height) < step) {
         return;
     }
-    const std::array sites = step == 1
-                                 ? std::array<Image, 2>()
-                                 : std::array{splitMosaic(before.cropped(whole)), splitMosaic(after.cropped(whole))};
+    const std::array sites =
+        step == 1 ? std::array<Image, 2>()
+                  : std::array{noise.subject.split(before.cropped(whole)), noise.subject.split(after.cropped(whole))};
     const Image& input = step == 1 ? before : sites[0];
     const Region covered{(place.x + whole.x) / step, (place.y + whole.y) / step, input.width(), input.height()};
     cv::Mat1b suspect;
@@ -84,7 +83,7 @@ void Auditor::markSuspect(const Image& before, const Image& after, const Region&
 
 void Auditor::add(const Image& result, const Region& part, const Progress& progress) {
     constexpr int slabHeight = 192;
-    const int margin = (page_.noise.subject.mosaic() ? 2 : 1) * auditReach;
+    const int margin = page_.noise.subject.cell() * auditReach;
     const std::vector<cv::Range> slabs = evenParts(part.height, slabHeight);
     parallelReduce(static_cast<int>(slabs.size()), progress.silent(), [&](int index) -> Merge {
         const int top = std::max(0, slabs[index].start - margin);

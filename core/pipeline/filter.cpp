@@ -9,7 +9,8 @@ void filterStage(Tile& tile) {
                             tile.page.dictionary.patchSize()};
     const cv::Point origin(tile.padded.x, tile.padded.y);
     if (tile.mostlyNoise) {
-        tile.planes = removeAllButPlain(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field);
+        tile.planes = removeAllButPlain(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field,
+                                        tile.ground);
     } else if (!tile.sides.has(timeSides) && !tile.sides.has(depthSides)) {
         tile.planes = removeNoise(std::move(tile.planes), origin, tile.noise, setup, tile.progress, tile.field);
     } else {

@@ -50,9 +50,7 @@ void fluxStage(Tile& tile) {
         return;
     }
     const cv::Mat1f kernel = spreading(tile.page.noise.subject.mosaic() ? 2 : 1);
-    const cv::Point reach(fluxReach(tile), fluxReach(tile));
-    const cv::Rect wider(asRect(tile.region).tl() - reach, asRect(tile.region).br() + reach);
-    passOnWider(tile, asRegion(wider & asRect(tile.input->bounds())),
+    passOnWider(tile, widened(tile.region, fluxReach(tile), tile.input->bounds()),
                 [&](const Region& region, Image& result) { returnFlux(tile.page, region, kernel, result); });
 }
 

@@ -1,7 +1,6 @@
 #include "core/pipeline/stages.h"
 
 #include "core/noise/evidence/frame_differences.h"
-#include "core/noise/transform/rician.h"
 
 namespace patchlab {
 namespace {
@@ -100,12 +99,13 @@ void makeRician(Page& page, const Image& image, bool measured, bool shared) {
     const Image& channels = page.noise.subject.channelsOf(image);
     for (int channel = 0; ChannelNoise & noise : page.noise.model.channels) {
         const bool even = noise.field.empty();
-        const double sigma = shared             ? page.series->ricianSigmas.at(channel)
-                             : measured && even ? ricianSigma(channels, channel, noise)
-                                                : noise.curve.back().sigma;
-        page.ricianSigmas.push_back(sigma);
+        const double bright = noise.curve.back().sigma;
+        const Magnitude& found =
+            page.magnitudes.emplace_back(shared ? page.series->magnitudes.at(channel)
+                                         : even ? magnitudeNoiseOf(channels, channel, bright, !measured)
+                                                : Magnitude{bright});
         noise.black.reset();
-        noise.curve = even ? ricianCurve(sigma, image.info().offset) : noise.curve;
+        noise.curve = even ? MagnitudeMoments(found.coils).curve(found.sigma, image.info().offset) : noise.curve;
         ++channel;
     }
 }

@@ -76,8 +76,9 @@ std::string profileContents(const std::optional<NoiseModel>& model) {
             text += fmt::format(" {} {}", point.level, point.sigma);
         }
         text += fmt::format("{}{}", fmt::join(channel.spectrum2d, " "), mapContents(channel.field));
+        text += channel.tone == 1 ? "" : fmt::format(" {}", channel.tone);
     }
-    return text;
+    return text + std::string(model ? static_cast<int>(model->enlargement) : 0, '+');
 }
 
 std::string dictionaryContents(const std::optional<Dictionary>& atoms) {

@@ -19,6 +19,7 @@ enum class StageName {
     Flux,
     Bound,
     Split,
+    Pool,
     Cut,
     Unbias,
     Stabilise,

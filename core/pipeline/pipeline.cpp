@@ -13,7 +13,7 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 19> stages{{
+constexpr std::array<Stage, 20> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
@@ -24,12 +24,13 @@ constexpr std::array<Stage, 19> stages{{
     {.name = StageName::Flux, .render = fluxStage, .reach = fluxReach},
     {.name = StageName::Bound, .render = boundStage, .reach = boundReach},
     {.name = StageName::Split, .render = splitStage, .reach = splitReach},
+    {.name = StageName::Pool, .render = poolStage, .reach = poolReach},
     {.name = StageName::Cut, .render = cutStage, .reach = cutReach},
     {.name = StageName::Unbias, .render = unbiasStage},
     {.name = StageName::Stabilise, .render = stabiliseStage},
     {.name = StageName::Grain, .render = grainStage},
     {.name = StageName::Temper, .render = temperStage, .reach = temperReach},
-    {.name = StageName::Project, .render = projectStage},
+    {.name = StageName::Project, .render = projectStage, .reach = projectReach},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
     {.name = StageName::Smooth, .render = smoothStage, .reach = smoothReach},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
@@ -78,7 +79,7 @@ DenoiseResult rendered(const Page& page, const DenoiseOptions& options, const Re
 }
 
 SeriesFindings seriesFindingsOf(const Page& sample) {
-    return {findingsOf(sample), sample.steadyVariance, sample.ricianSigmas, sample.subspace, sample.manner};
+    return {findingsOf(sample), sample.steadyVariance, sample.magnitudes, sample.subspace, sample.manner};
 }
 
 } // namespace

@@ -30,7 +30,7 @@ void repairStage(Page& page, const DenoiseOptions& options, const Progress& prog
         page.withPadding = page.mask.any() || options.hotPixels ? std::make_shared<const Image>(image) : page.image;
         image = withGaps(std::move(image), page.padding);
     }
-    page.noise.subject = NoiseSubject(image, page.noise.subject.mosaic(), progress.silent());
+    page.noise.subject = page.noise.subject.of(image, progress.silent());
     page.image = std::make_shared<const Image>(std::move(image));
 }
 

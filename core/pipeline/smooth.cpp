@@ -3,7 +3,7 @@
 namespace patchlab {
 
 void smoothStage(Tile& tile) {
-    const Smoothing& smoothing = tile.page.manner[tile.group.first].smoothing;
+    const Smoothing smoothing = tile.mostlyNoise ? Smoothing() : tile.page.manner[tile.group.first].smoothing;
     const Grid noisy = smoothing.share > 0 ? tile.planes.front() : Grid();
     passOn(tile);
     if (smoothing.share > 0) {

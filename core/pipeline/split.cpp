@@ -2,6 +2,7 @@
 
 #include "core/image/planes.h"
 #include "core/noise/bayer.h"
+#include "core/noise/transform/enlargement.h"
 
 namespace patchlab {
 namespace {
@@ -53,12 +54,12 @@ void passOnEachGroup(Tile& tile) {
 
 cv::Mat1b bytesUnder(const Tile& tile, const std::function<cv::Mat1b(const cv::Rect&)>& ofPage) {
     const cv::Rect padded = asRect(tile.padded);
-    if (!tile.page.noise.subject.mosaic()) {
+    if (tile.page.noise.subject.cell() == 1) {
         return ofPage(padded);
     }
     const cv::Mat1b all = ofPage(cv::Rect(padded.tl() * 2, padded.size() * 2) & asRect(tile.page.image->bounds()));
     cv::Mat1b site(padded.size());
-    const auto [down, across] = std::div(tile.group.first, 2);
+    const auto [down, across] = std::div(tile.group.first % 4, 2);
     for (int y = 0; y < site.rows; ++y) {
         for (int x = 0; x < site.cols; ++x) {
             site(y, x) = all(std::min(2 * y + down, all.rows - 1), std::min(2 * x + across, all.cols - 1));
@@ -67,34 +68,40 @@ cv::Mat1b bytesUnder(const Tile& tile, const std::function<cv::Mat1b(const cv::R
     return site;
 }
 
-/// A mosaic goes on as its four sites, and channels in the groups that are filtered together.
+/// A mosaic goes on as its four sites, an enlarged picture at half its size, and channels in the groups that are
+/// filtered together.
 void splitStage(Tile& tile) {
-    if (!tile.page.noise.subject.mosaic()) {
+    const NoiseSubject& subject = tile.page.noise.subject;
+    if (subject.cell() == 1) {
         passOnEachGroup(tile);
         return;
     }
     Tile sites = tile;
-    sites.input = &tile.page.noise.subject.channelsOf(*tile.input);
-    sites.region = cellsOf(tile.region);
+    sites.input = &subject.channelsOf(*tile.input);
+    sites.region = widened(cellsOf(tile.region), subject.mosaic() ? 0 : enlargingReach, sites.input->bounds());
     Image output = sites.input->cropped(sites.region, tile.progress);
     sites.output = &output;
     for (auto& side : sites.neighbours) {
         for (std::shared_ptr<const Image>& frame : side) {
-            frame = std::make_shared<const Image>(splitMosaic(*frame, tile.progress.silent()));
+            frame = std::make_shared<const Image>(subject.split(*frame, tile.progress.silent()));
         }
     }
     passOnEachGroup(sites);
-    joinMosaic(output, tile.region, *tile.output);
+    if (subject.mosaic()) {
+        joinMosaic(output, tile.region, *tile.output);
+    } else {
+        addEnlargedChange(subject.enlargement(), *sites.input, output, sites.region, tile.region, *tile.output);
+    }
 }
 
 int splitReach(const Tile& tile) {
-    const bool mosaic = tile.page.noise.subject.mosaic();
+    const NoiseSubject& subject = tile.page.noise.subject;
     Tile part = tile;
     part.progress = {};
-    part.region = mosaic ? cellsOf(tile.region) : tile.region;
+    part.region = subject.cell() > 1 ? cellsOf(tile.region) : tile.region;
     int reach = 0;
     forEachGroup(part, [&](const Tile& group) { reach = std::max(reach, reachOf(group)); });
-    return mosaic ? 2 * reach + 1 : reach;
+    return subject.cell() == 1 ? reach : 2 * (reach + (subject.mosaic() ? 0 : enlargingReach)) + 1;
 }
 
 } // namespace patchlab

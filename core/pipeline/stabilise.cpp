@@ -7,10 +7,6 @@
 namespace patchlab {
 namespace {
 
-void scaleField(Tile& tile, const cv::Mat1f& factors) {
-    tile.field = toGrid(tile.field.rows() > 0 ? cv::Mat1f(factors.mul(asMat(tile.field))) : factors);
-}
-
 /// In stabilised units, the tones are spaced about as the eye sees them.
 void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
     constexpr double least = 0.01;
@@ -23,6 +19,12 @@ void weighShadows(Tile& tile, const Stabiliser& stabiliser) {
 }
 
 } // namespace
+
+void scaleField(Tile& tile, const cv::Mat1f& factors) {
+    if (!factors.empty()) {
+        tile.field = toGrid(tile.field.rows() > 0 ? cv::Mat1f(factors.mul(asMat(tile.field))) : factors);
+    }
+}
 
 void stabiliseStage(Tile& tile) {
     const Stabiliser stabiliser = tile.page.noise.stabiliser(tile.group);

@@ -6,6 +6,7 @@
 #include "core/denoise/tails.h"
 #include "core/image/padding.h"
 #include "core/noise/evidence/quantisation.h"
+#include "core/noise/transform/rician.h"
 #include "core/pipeline/neighbours.h"
 #include "core/pipeline/parameters.h"
 
@@ -20,13 +21,14 @@ using StripeOffsets = std::vector<std::array<std::vector<double>, 2>>;
 struct PlaneManner {
     Tails tails{};
     Smoothing smoothing;
+    float pooling = 0; ///< The width over which few counts are pooled, if they are.
 };
 
 /// What was found in the sample of a series.
 struct SeriesFindings : Findings {
     /// The `quietVariance` of its frames, if they all have about the same noise.
     std::optional<double> steadyVariance;
-    std::vector<double> ricianSigmas;
+    std::vector<Magnitude> magnitudes;
     Subspace subspace;
     std::vector<PlaneManner> manner;
 };
@@ -42,7 +44,7 @@ struct Page : PageInput {
     ImageNoise noise;
     std::optional<double> steadyVariance; ///< Of a series' sample.
     PerSide<NeighbourNoise> neighbourNoise;
-    std::vector<double> ricianSigmas; ///< For each channel of a magnitude image.
+    std::vector<Magnitude> magnitudes; ///< For each channel of a magnitude image.
     std::optional<BlockMatrix> jpegBounds;
     Subspace subspace;
     Dictionary dictionary;
@@ -82,7 +84,8 @@ struct Tile {
     std::vector<Grid> planes; ///< Of `padded`, in units of the noise: noisy on the way down, and clean on the way up.
     Grid field;               ///< Of `padded`: the factor on the noise at each pixel, unless it is empty.
     FrameSides sides;
-    bool mostlyNoise = false; ///< The plane is what a band holds outside its spectrum's components.
+    bool mostlyNoise = false;     ///< The plane is what a band holds outside its spectrum's components.
+    std::optional<double> ground; ///< The level of such a plane, if it is known.
 };
 
 /// Any of the functions may be missing.
@@ -95,11 +98,6 @@ struct Stage {
     void (*render)(Tile&) = nullptr;
     int (*reach)(const Tile&) = nullptr; ///< How many pixels around a tile sway it.
 };
-
-/// Whether the noise is left for the meters to find.
-[[nodiscard]] inline bool isMeasured(const DenoiseOptions& options) {
-    return !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
-}
 
 [[nodiscard]] std::optional<double> steadyVarianceOf(const Page& sample);
 
@@ -115,6 +113,8 @@ void passOn(Tile& tile);
 /// The same for a region around the tile's, whose result goes through `finish`.
 void passOnWider(Tile& tile, const Region& wider, const std::function<void(const Region&, Image&)>& finish);
 
+/// Multiplies the tile's field by these, if there are any.
+void scaleField(Tile& tile, const cv::Mat1f& factors);
 /// For each pixel of the tile's planes, the byte of the page's pixel at its place.
 [[nodiscard]] cv::Mat1b bytesUnder(const Tile& tile, const std::function<cv::Mat1b(const cv::Rect&)>& ofPage);
 /// The factor on the strength at which a part of the page is filtered. `spareStage` takes back what exceeds the map's.
@@ -130,6 +130,7 @@ void spareStage(Tile& tile);
 void fluxStage(Tile& tile);
 void boundStage(Tile& tile);
 void splitStage(Tile& tile);
+void poolStage(Tile& tile);
 void cutStage(Tile& tile);
 void unbiasStage(Tile& tile);
 void stabiliseStage(Tile& tile);
@@ -143,8 +144,10 @@ void filterStage(Tile& tile);
 [[nodiscard]] int fluxReach(const Tile& tile);
 [[nodiscard]] int boundReach(const Tile& tile);
 [[nodiscard]] int splitReach(const Tile& tile);
+[[nodiscard]] int poolReach(const Tile& tile);
 [[nodiscard]] int cutReach(const Tile& tile);
 [[nodiscard]] int temperReach(const Tile& tile);
+[[nodiscard]] int projectReach(const Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);
 [[nodiscard]] int smoothReach(const Tile& tile);
 [[nodiscard]] int filterReach(const Tile& tile);

@@ -43,7 +43,7 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
         }
         return strip;
     };
-    const int highest = (usualTileSide - jpegBlocks) * (page.noise.subject.mosaic() ? 2 : 1);
+    const int highest = (usualTileSide - jpegBlocks) * page.noise.subject.cell();
     if (region.height <= highest ||
         std::size_t{1} * region.width * region.height * original.channels() <= manySamples) {
         result = render(region, progress);

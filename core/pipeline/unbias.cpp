@@ -2,29 +2,29 @@
 
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
-#include "core/noise/transform/rician.h"
 
 namespace patchlab {
 
 /// The filters find a pixel's mean, which in a magnitude image lies above the truth.
 void unbiasStage(Tile& tile) {
     passOn(tile);
-    if (tile.page.ricianSigmas.empty()) {
+    if (tile.page.magnitudes.empty()) {
         return;
     }
     const double offset = tile.input->info().offset;
     const double share = std::min(1.0, tile.options.strength) * (1 - tile.options.keepGrain);
     for (int channel = tile.group.first; channel < tile.group.first + tile.group.count; ++channel) {
         const NoiseMap& field = tile.page.noise.model.channels[channel].field;
+        const MagnitudeMoments moments(tile.page.magnitudes[channel].coils);
         const cv::Mat1b gaps = gapsOf(*tile.input, channel, tile.kept);
         cv::Mat1f means = asMat(*tile.output, channel)(asRect(tile.kept) - asRect(tile.region).tl());
         forEachSlab(means.rows, tile.progress, [&](cv::Range slab) {
             for (int y = slab.start; y < slab.end; ++y) {
                 for (int x = 0; x < means.cols; ++x) {
-                    const double sigma = tile.page.ricianSigmas[channel] *
+                    const double sigma = tile.page.magnitudes[channel].sigma *
                                          field.at(tile.kept.x + x, tile.kept.y + y, tile.input->bounds());
                     if (const double mean = means(y, x) + offset; gaps(y, x) == 0 && sigma > 0) {
-                        means(y, x) += static_cast<float>(share * (magnitudeBehind(mean, sigma) - mean));
+                        means(y, x) += static_cast<float>(share * (moments.magnitudeBehind(mean, sigma) - mean));
                     }
                 }
             }

@@ -1,5 +1,6 @@
 #include "core/pipeline/stages.h"
 
+#include "core/denoise/pooling.h"
 #include "core/denoise/windows.h"
 #include "core/sparse/block_coder.h"
 
@@ -28,6 +29,15 @@ void weighGroup(Page& page, ChannelGroup group, const Progress& progress) {
             page.manner[group.first + plane].tails = tailsOf(windows, plane, Spectrum(channel));
         }
     }
+    // In a single picture, the filter and the second opinion do as well as pooling.
+    const auto isFaint = [](const ChannelNoise& channel, const Levels& levels) {
+        return isOfFewCounts(channel, levels.mean);
+    };
+    if (page.subspace.empty() && page.pieces > 1 &&
+        std::ranges::equal(group.of(noise.model.channels), group.of(noise.subject.levels()), isFaint)) {
+        constexpr double pooledFrames = 5; // What the neighbours are worth at the ends of a series.
+        page.manner[group.first].pooling = poolingWidth(windows, std::min<double>(page.pieces, pooledFrames));
+    }
     const Grid& first = windows.front().planes.front();
     // With the help of other frames or bands, the filter has far more to go by than it would be given here.
     // Under uneven noise no one blur suits.
@@ -47,6 +57,19 @@ void weighGroup(Page& page, ChannelGroup group, const Progress& progress) {
         progress);
 }
 
+/// At few counts a spectrum's components are weak signals, for which a blur does as well as the filter, and their mean
+/// better than either. The faintest component sets its width.
+Smoothing smoothingOfComponents(const Page& page) {
+    std::vector<StableRegion> windows =
+        stableWindows(*page.image, page.noise.stabiliser({0, page.image->pictureChannels()}));
+    for (StableRegion& window : windows) {
+        window.planes = {page.subspace.component(0, window.planes)};
+    }
+    constexpr float share = 0.75F;
+    const float width = poolingWidth(windows, 1);
+    return width > 1 ? Smoothing{width, share} : Smoothing();
+}
+
 } // namespace
 
 /// Finds what the noise model does not say, whether that was measured or told.
@@ -54,6 +77,10 @@ void weighStage(Page& page, const DenoiseOptions& options, const Progress& progr
     page.manner = page.series ? page.series->manner : std::vector<PlaneManner>();
     page.manner.resize(page.noise.model.channels.size());
     if (page.series || !page.notice.empty() || options.strength == 0 || page.noise.subject.xTrans()) {
+        return;
+    }
+    if (!page.subspace.weights.empty()) {
+        page.manner.front().smoothing = page.successors ? Smoothing() : smoothingOfComponents(page);
         return;
     }
     const std::vector<ChannelGroup> groups = page.noise.groups();

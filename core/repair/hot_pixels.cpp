@@ -3,8 +3,8 @@
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
 #include "core/noise/levels.h"
-#include "core/repair/outliers.h"
 #include "core/noise/subject.h"
+#include "core/repair/outliers.h"
 #include "core/support/parallel.h"
 
 namespace patchlab {

@@ -12,7 +12,8 @@ namespace {
 using OrderedJson = nlohmann::ordered_json;
 
 constexpr const char* profileFormat = "PatchLab noise profile";
-constexpr int profileVersion = 2; ///< Version 1 lacks the two-dimensional spectrum and the field.
+/// Version 2 lacks the tones and the enlargement, and version 1 also the two-dimensional spectrum and the field.
+constexpr int profileVersion = 3;
 constexpr std::size_t maxProfileBytes = std::size_t{16} << 20U;
 constexpr int deepestNesting = 8;
 
@@ -36,6 +37,7 @@ ChannelNoise channelOf(const OrderedJson& channel) {
     if (const OrderedJson field = channel.value("field", OrderedJson()); !field.is_null()) {
         noise.field = NoiseMap(field.at("columns"), field.at("rows"), field.at("factors"));
     }
+    noise.tone = optionalAt<double>(channel, "tone").value_or(1);
     return noise;
 }
 
@@ -49,7 +51,7 @@ NoiseModel parseProfile(std::string_view text) {
     if (!profile.is_object() || profile.value("format", "") != profileFormat) {
         throw Error("it is not a PatchLab noise profile");
     }
-    if (const OrderedJson& version = profile.at("version"); version != 1 && version != profileVersion) {
+    if (const OrderedJson& version = profile.at("version"); version != 1 && version != 2 && version != profileVersion) {
         throw Error(fmt::format("it is in version {} of the format; this PatchLab reads up to version {}",
                                 version.dump(), profileVersion));
     }
@@ -58,6 +60,11 @@ NoiseModel parseProfile(std::string_view text) {
     }
     NoiseModel model{
         .colour = profile.at("colour"), .mosaic = profile.at("mosaic"), .peak = optionalAt<float>(profile, "peak")};
+    const auto* kind = std::ranges::find(enlargementNames, profile.value("enlargement", "none"));
+    if (kind == enlargementNames.end()) {
+        throw InvalidOption("its enlargement is not none, repeated or smooth");
+    }
+    model.enlargement = static_cast<Enlargement>(kind - enlargementNames.begin());
     std::ranges::transform(profile.at("channels"), std::back_inserter(model.channels), channelOf);
     validate(model);
     return model;

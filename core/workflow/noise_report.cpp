@@ -77,11 +77,13 @@ OrderedJson noiseAsJson(const NoiseModel& model) {
                             {"plane", planeName(model, channels.size())},
                             {"spectrum", noise.spectrum},
                             {"spectrum_2d", noise.spectrum2d.empty() ? OrderedJson() : OrderedJson(noise.spectrum2d)},
-                            {"field", fieldAsJson(noise.field)}});
+                            {"field", fieldAsJson(noise.field)},
+                            {"tone", noise.tone}});
     }
     return {{"peak", orNull(model.peak)},
             {"colour", model.colour},
             {"mosaic", model.mosaic},
+            {"enlargement", enlargementNames.at(static_cast<std::size_t>(model.enlargement))},
             {"frequencies", noiseFrequencies},
             {"channels", channels}};
 }

@@ -6,6 +6,8 @@
 
 namespace patchlab {
 
+inline constexpr std::array<std::string_view, 3> enlargementNames{"none", "repeated", "smooth"};
+
 /// The keys that a profile and the `noise` command share.
 [[nodiscard]] nlohmann::ordered_json noiseAsJson(const NoiseModel& model);
 

@@ -1,5 +1,6 @@
 #include "core/workflow/packed_options.h"
 
+#include "core/image/importing.h"
 #include "core/pipeline/parameters.h"
 #include "core/support/error.h"
 #include "core/workflow/noise_profile_text.h"

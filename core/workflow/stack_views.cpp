@@ -2,8 +2,8 @@
 
 #include "core/image/gaps.h"
 #include "core/image/planes.h"
-#include "core/repair/hot_pixels.h"
 #include "core/pipeline/neighbours.h"
+#include "core/repair/hot_pixels.h"
 #include "core/support/error.h"
 
 namespace patchlab {

@@ -1,18 +1,18 @@
 // Fits the noise meter's regressions on simulated noise, and writes them as C++.
-// Usage: calibrate grey|colour|floor PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs. The floor meter
-// is fitted on the readings of the others, as they are built in.
+// Usage: calibrate grey|colour PICTURES OUTPUT, where PICTURES is a folder of clean colour PNGs.
 
 #include "core/image/planes.h"
 #include "core/io/atomic_file.h"
 #include "core/io/image_file.h"
 #include "core/noise/evidence/curve_meter.h"
-#include "core/noise/evidence/floor_meter.h"
 #include "core/noise/evidence/spectrum_meter.h"
 #include "core/support/parallel.h"
 #include "core/support/random.h"
 #include "tests/calibration/examples.h"
+#include "tests/calibration/fingerprint.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -76,21 +76,12 @@ std::string fitMeters(std::span<const cv::Mat> pictures, int kind) {
         return takeShot(pictures, kinds.at(kind).channels, dice);
     };
     const Fitted curve = reportedFit(examplesOf(shots / 2, [&](int index) { return curveExample(shot(0, index)); }),
-                                     {64, 48, CurveMeter::OutputCount});
+                                     {96, 48, CurveMeter::OutputCount});
     const Fitted spectrum =
         reportedFit(examplesOf(shots, [&](int index) { return spectrumExample(shot(1, index), curve.regression()); }),
-                    {96, 64, channels * static_cast<int>(spectrumRings.size()) + SpectrumMeter::VerdictCount});
-    return curve.source(fmt::format("{}Curve", name)) + spectrum.source(fmt::format("{}Spectrum", name));
-}
-
-std::string fitFloor(std::span<const cv::Mat> pictures) {
-    constexpr int floorShots = 60'000;
-    const auto example = [&](int index) {
-        Dice dice(Random(seed, Stream::Noise, 2, index).bits());
-        const int channels = dice.chance(0.25) ? 3 : 1;
-        return floorExample((dice.chance(0.35) ? takeFineShot : takeShot)(pictures, channels, dice));
-    };
-    return reportedFit(examplesOf(floorShots, example), {64, 48, FloorMeter::OutputCount}).source("whiteFloor");
+                    {128, 64, channels * static_cast<int>(spectrumRings.size()) + SpectrumMeter::VerdictCount});
+    return curve.source(fmt::format("{}Curve", name)) + spectrum.source(fmt::format("{}Spectrum", name)) +
+           fmt::format("{} {:.3f}\n", fingerprintLabel, fmt::join(fingerprintOf(channels, curve.regression()), " "));
 }
 
 } // namespace
@@ -98,12 +89,12 @@ std::string fitFloor(std::span<const cv::Mat> pictures) {
 int main(int argc, char** argv) try {
     const std::string_view table = argc == 4 ? argv[1] : "";
     const auto kind = static_cast<int>(std::ranges::find(kinds, table, &Kind::name) - kinds.begin());
-    if (kind == std::ssize(kinds) && table != "floor") {
-        throw Error("usage: calibrate grey|colour|floor PICTURES OUTPUT");
+    if (kind == std::ssize(kinds)) {
+        throw Error("usage: calibrate grey|colour PICTURES OUTPUT");
     }
     cv::setNumThreads(0); // The shots are spread over the threads.
     const std::vector<cv::Mat> pictures = readPictures(argv[2]);
-    const std::string source = table == "floor" ? fitFloor(pictures) : fitMeters(pictures, kind);
+    const std::string source = fitMeters(pictures, kind);
     writeFile(argv[3], "// Written by scripts/calibrate. Do not edit.\n" + source, true);
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());

@@ -1,8 +1,6 @@
 #include "tests/calibration/examples.h"
 
 #include "core/noise/evidence/curve_meter.h"
-#include "core/noise/evidence/floor_meter.h"
-#include "core/noise/evidence/readings.h"
 #include "core/noise/evidence/spectrum_meter.h"
 
 #include <numeric>
@@ -11,7 +9,10 @@ namespace patchlab::calibration {
 namespace {
 
 /// In grey levels. Fainter noise counts as this, so that a clean picture has a logarithm.
-constexpr double faintestSigma = 0.15;
+double faintestSigma(const Shot& shot) {
+    return shot.white ? 0.02 : 0.15;
+}
+
 /// In grey levels: 48 dB. A smaller error is invisible, and guarding clean pictures against it would leave faint noise.
 constexpr double invisibleError = 1;
 
@@ -123,21 +124,6 @@ struct SpectrumTruth {
     }
 };
 
-struct FloorTruth {
-    std::array<float, FloorMeter::binCount> outputs{};
-    bool hasFloor = false;
-    bool mistaken = false;
-
-    /// Too high a floor takes the picture, and too low a one only leaves noise.
-    float operator()(std::span<const float> guess, std::span<float> slopes) const {
-        float loss = verdictLoss(guess[FloorMeter::Mistaken], mistaken, 1, slopes[FloorMeter::Mistaken]);
-        for (int bin = 0; bin < FloorMeter::binCount && hasFloor; ++bin) {
-            loss += absoluteLoss(guess[bin] - outputs[bin], guess[bin] > outputs[bin] ? 0.6F : 0.4F, slopes[bin]);
-        }
-        return loss;
-    }
-};
-
 /// Energies are multiplied by `gain`. The output is left to the caller.
 RingTruth ringTruth(std::span<const Block> clean, std::span<const Block> noise, std::span<const int> order, int ring,
                     double gain) {
@@ -177,7 +163,7 @@ std::optional<Example> curveExample(const Shot& shot) {
     }
     for (int bin = 0; bin < CurveMeter::binCount; ++bin) {
         const std::vector<float> energies = energiesIn(picked(noise, meter.bin(bin)), {});
-        const double sigma = std::hypot(std::sqrt(cv::mean(energies)[0]), faintestSigma);
+        const double sigma = std::hypot(std::sqrt(cv::mean(energies)[0]), faintestSigma(shot));
         truth.outputs[bin] = outputFor(sigma / meter.unit(), meter.features());
         truth.shares[bin] = static_cast<float>(energies.size()) / static_cast<float>(total);
     }
@@ -233,48 +219,14 @@ std::optional<Example> spectrumExample(const Shot& shot, const Regression& curve
                 power += stratum.noise / gain / static_cast<double>(measured.strata.size());
             }
             measured.share = static_cast<float>(share);
-            measured.output = outputFor(std::hypot(std::sqrt(power), faintestSigma * greyLevel), features);
+            measured.output = outputFor(std::hypot(std::sqrt(power), faintestSigma(shot) * greyLevel), features);
             variance += share * power;
         }
     }
     constexpr double unremovedShare = 0.03;
-    constexpr double harmlessError = 0.07;
     truth.errorFloor += static_cast<float>(unremovedShare * gain * variance);
-    truth.white = shot.white && std::abs(meter.whiteSigma() / std::sqrt(variance) - 1) < harmlessError;
+    truth.white = shot.white;
     return Example{{features.values().begin(), features.values().end()}, truth};
-}
-
-std::optional<Example> floorExample(const Shot& shot) {
-    const Image noisy = imageOf(shot.noisy);
-    std::optional<Survey> survey = surveyOf(noisy);
-    if (!survey) {
-        return {};
-    }
-    const std::vector<ChannelNoise> channels = readMeters(*survey, {}).channels;
-    const int channel = noisy.channels() / 2;
-    ChannelNoise reading = channels[channel];
-    reading.spectrum = channels.front().spectrum;
-    const Pieces plane = survey->cut(noisy, survey->origin(), survey->unit())[channel];
-    const std::vector<PatchAt> patches = survey->patchesOf(plane);
-    if (patches.size() < FloorMeter::fewestPatches) {
-        return {};
-    }
-    const FloorMeter meter(*survey, channel, patches, reading);
-    const Pieces noise =
-        survey->cut(imageOf((shot.uncut.empty() ? shot.noisy : shot.uncut) - shot.reference), 0, 1)[channel];
-    const std::vector<Block> blocks = measureBlocks(survey->patchesOf(noise));
-    FloorTruth truth{.hasFloor = shot.white || shot.fineScene};
-    double error = 0;
-    for (int bin = 0; bin < FloorMeter::binCount; ++bin) {
-        const double sigma =
-            std::hypot(std::sqrt(cv::mean(energiesIn(picked(blocks, meter.bin(bin)), {}))[0]), faintestSigma);
-        truth.outputs[bin] = outputFor(sigma / survey->unit(), meter.features());
-        error += std::abs(std::log(sigmaAt(reading, meter.level(bin)) / sigma)) / FloorMeter::binCount;
-    }
-    constexpr double harmfulError = 0.25; // Well above what the floor meter itself is off by.
-    truth.mistaken =
-        truth.hasFloor && (error > harmfulError || (shot.fineScene && shot.white && isCorrelated(reading.spectrum)));
-    return Example{{meter.features().values().begin(), meter.features().values().end()}, truth};
 }
 
 } // namespace patchlab::calibration

@@ -11,7 +11,4 @@ namespace patchlab::calibration {
 [[nodiscard]] std::optional<Example> curveExample(const Shot& shot);
 [[nodiscard]] std::optional<Example> spectrumExample(const Shot& shot, const Regression& curveRegression);
 
-/// It is judged beside the readings of the regressions that are built in.
-[[nodiscard]] std::optional<Example> floorExample(const Shot& shot);
-
 } // namespace patchlab::calibration

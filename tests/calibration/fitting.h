@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/evidence/regression.h"
+#include "core/noise/evidence/perceptron.h"
 
 #include <functional>
 #include <string>

@@ -248,6 +248,34 @@ cv::Mat drawFineScene(Pictures pictures, cv::Size size, Dice& dice) {
     return recoloured(field.mul(light * (share / 128) + cv::Scalar::all(1 - share)) + ground, dice);
 }
 
+cv::Mat drawCrowd(cv::Size size, Dice& dice) {
+    const cv::Mat field = crowd({}, size, dice) * dice.scaleBetween(10, 60);
+    double lowest = 0;
+    cv::minMaxLoc(field, &lowest);
+    return field - lowest + dice.scaleBetween(1, 60);
+}
+
+cv::Mat drawInstrumentScene(Pictures pictures, cv::Size size, Dice& dice) {
+    cv::Mat scene = drawScene(pictures, size, dice);
+    const double kind = dice.between(0, 1);
+    if (kind < 0.55) { // Next to nothing, or nothing in focus.
+        cv::resize(scene, scene, {2 + dice.below(8), 2 + dice.below(8)}, 0, 0, cv::INTER_AREA);
+        cv::resize(scene, scene, size, 0, 0, cv::INTER_CUBIC);
+        const double contrast = dice.scaleBetween(0.02, 1.5);
+        return clipped(scene * contrast + cv::Scalar::all(dice.between(0, 170) * std::max(0.0, 1 - contrast)));
+    }
+    if (kind < 0.85) { // A spectrum's lines, or a line scan.
+        const cv::Mat line = (dice.chance(0.5) ? scene : drawFineScene(pictures, size, dice)).row(size.height / 2);
+        scene = cv::repeat(line, size.height, 1);
+    } else { // Every other line is displaced.
+        scene = blurred(scene, dice.between(0.3, 1.5));
+        for (int y = 0, shift = 1 + dice.below(5); y < size.height; y += 2) {
+            scene.row(y).colRange(shift, size.width).clone().copyTo(scene.row(y).colRange(0, size.width - shift));
+        }
+    }
+    return clipped(dice.chance(0.5) ? scene : scene.t());
+}
+
 cv::Mat drawStains(Pictures pictures, cv::Size size, Dice& dice) {
     std::vector<cv::Mat> stains(3);
     std::ranges::generate(stains, [&] { return greyOf(drawScene(pictures, size, dice)) * dice.scaleBetween(0.15, 1); });

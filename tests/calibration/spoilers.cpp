@@ -146,6 +146,68 @@ Shot uneven(const cv::Mat& scene, Dice& dice) {
             .white = true};
 }
 
+/// A print's curve flattens the grain in its toe and its shoulder, and steepens it between them.
+Shot film(const cv::Mat& scene, Dice& dice) {
+    const double middle = dice.between(90, 160);
+    const double width = dice.scaleBetween(18, 50);
+    Shot shot{scene + grainField(scene, dice) * dice.scaleBetween(1.5, 9), scene.clone()};
+    const double sharpening = dice.chance(0.5) ? 0 : dice.between(0.3, 1.5);
+    for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
+        const cv::Mat grey = greyOf(*picture);
+        cv::Mat odds;
+        cv::exp(
+            (cv::Scalar::all(middle) - *picture - repeated(grey - blurred(grey, 1), scene.channels()) * sharpening) /
+                width,
+            odds);
+        *picture = 255 / (odds + cv::Scalar::all(1));
+    }
+    return shot;
+}
+
+/// Blotches under a finer grain, as where a camera has smoothed some of its colours.
+Shot mottled(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat blotches = unitVariance(blurred(dice.normal(scene.size(), scene.channels()), dice.between(1.5, 3.5)));
+    return {scene + (grainField(scene, dice) + blotches * dice.between(0.15, 0.6)) * dice.scaleBetween(3, 20), scene};
+}
+
+/// The mean of so many exponential variables.
+cv::Mat looksOf(const cv::Mat& scene, int looks, Dice& dice) {
+    cv::Mat sum = cv::Mat::zeros(scene.size(), scene.type());
+    for (int part = 0; part < 2 * looks; ++part) {
+        const cv::Mat wave = dice.normal(scene.size(), scene.channels());
+        sum += wave.mul(wave) / (2 * looks);
+    }
+    return sum;
+}
+
+/// The intensity of radar, whose fields differ by orders of magnitude.
+Shot radar(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat fields = raised(scene / 255, dice.between(1, 2.5)) * 250 + cv::Scalar::all(dice.scaleBetween(1, 10));
+    return {.noisy = fields.mul(looksOf(scene, dice.oneOf({1, 1, 2, 3}), dice)), .reference = fields, .white = true};
+}
+
+Shot tailed(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat other = dice.chance(0.5)
+                              ? looksOf(scene, 1, dice)
+                              : cv::Mat(dice.normal(scene.size(), scene.channels()) * dice.between(0.2, 1));
+    const cv::Mat noise = unitVariance(looksOf(scene, 1, dice) - other) * dice.oneOf({-1, 1});
+    return {.noisy = scene + noise * dice.scaleBetween(3, 35), .reference = scene, .white = true};
+}
+
+/// A deep well, whose noise is hundreds of times fainter than its range.
+Shot brightlyLit(const cv::Mat& scene, Dice& dice) {
+    const cv::Mat light = raised(blurred(scene, dice.scaleBetween(1, 12)) / 255, dice.between(1, 3)) * 255;
+    const double gain = 255 / dice.scaleBetween(2000, 60'000);
+    return {.noisy = photonCounts(light / gain, dice) * gain, .reference = light, .white = true};
+}
+
+/// Speckle looks like a fine scene, but has nothing finer on it.
+Shot onFineScene(const cv::Mat& scene, Dice& dice) {
+    return dice.chance(0.1)    ? none(scene, dice)
+           : dice.chance(0.25) ? white(scene, dice)
+                               : detected(scene, 255 / dice.scaleBetween(20, 30'000), dice);
+}
+
 Shot camera(const cv::Mat& scene, Dice& dice) {
     const auto [noisy, reference] = photograph(scene, dice);
     return {noisy, reference};
@@ -159,16 +221,23 @@ struct Spoiler {
     double editedShare; ///< How often the picture is then resized or compressed.
     bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
 };
-constexpr std::array<Spoiler, 10> spoilers{{{"none", 12, 12, none, 0.6, false},
-                                            {"white", 22, 28, white, 0.4, true},
-                                            {"grain", 14, 16, grain, 0.3, true},
-                                            {"curved", 5, 9, toneCurved, 0.3, true},
-                                            {"speckle", 1, 4, speckle, 0.1, false},
-                                            {"photons", 5, 24, photons, 0.1, false},
-                                            {"echo", 0, 5, compressedEcho, 0.1, false},
-                                            {"scanned", 0, 3, scanned, 0.1, true},
+constexpr std::array<Spoiler, 17> spoilers{{{"none", 12, 12, none, 0.6, false},
+                                            {"white", 21, 26, white, 0.4, true},
+                                            {"grain", 13, 15, grain, 0.3, true},
+                                            {"curved", 4, 7, toneCurved, 0.3, true},
+                                            {"speckle", 2, 4, speckle, 0.1, false},
+                                            {"photons", 6, 24, photons, 0.1, false},
+                                            {"echo", 0.5, 6, compressedEcho, 0.1, false},
+                                            {"scanned", 1, 4, scanned, 0.1, true},
                                             {"uneven", 0, 2, uneven, 0.1, true},
-                                            {"camera", 41, 14, camera, 0.55, false}}};
+                                            {"film", 6, 4, film, 0.5, false},
+                                            {"mottled", 0, 3, mottled, 0.1, true},
+                                            {"radar", 0, 2, radar, 0, false},
+                                            {"tailed", 1.5, 2, tailed, 0, true},
+                                            {"bright", 0, 2, brightlyLit, 0, false},
+                                            {"coherent", 0, 2.5, coherent, 0, false},
+                                            {"fine", 3, 14, onFineScene, 0, false},
+                                            {"camera", 43, 16, camera, 0.55, false}}};
 
 cv::Mat asBytes(const cv::Mat& picture) {
     cv::Mat bytes;
@@ -226,6 +295,74 @@ bool edit(Shot& shot, Dice& dice) {
     return compressed;
 }
 
+Shot toned(Shot shot, Dice& dice) {
+    const cv::Scalar tone = dice.chance(0.7) ? cv::Scalar(1, dice.between(0.75, 0.95), dice.between(0.45, 0.8))
+                                             : channelGains(1.4, dice) / 1.4;
+    for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
+        cv::multiply(repeated(*picture, 3), tone, *picture);
+    }
+    return {asFloats(asBytes(shot.noisy)), clipped(shot.reference)};
+}
+
+Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
+    const int side = dice.oneOf({40, 64, 96, 96, 128, 128, 128, 160, 160, 192, 256, channels == 1 ? 384 : 256});
+    const cv::Size size(side, side);
+    std::array choices = spoilers;
+    const bool stains = channels == 3 && dice.chance(0.05);
+    for (Spoiler& choice : choices) {
+        // Stains are grey pictures side by side, of the kinds that colour has too.
+        choice.weight = channels == 1 || (stains && choice.weight > 0) ? choice.weightForGrey : choice.weight;
+        choice.weight *= stains && (choice.spoil == camera || choice.spoil == grain || choice.spoil == film) ? 0 : 1;
+    }
+    const Spoiler& spoiler = dice.rowOf(choices);
+    const auto draw = stains                                    ? drawStains
+                      : spoiler.spoil == onFineScene            ? drawFineScene
+                      : dice.chance(channels == 1 ? 0.1 : 0.04) ? drawInstrumentScene
+                                                                : drawScene;
+    const cv::Mat scene = clipped(draw(pictures, size, dice), 0, 1e9);
+    Shot shot = spoiler.spoil(channels == 1 && spoiler.spoil != camera ? greyOf(scene) : scene, dice);
+    shot.stains = stains;
+    if (shot.noisy.channels() > channels) { // A colour camera on a microscope gives one stain in each colour.
+        for (const int colour = dice.below(6); cv::Mat * picture : {&shot.noisy, &shot.reference}) {
+            cv::extractChannel(colour < 3 ? picture->clone() : greyOf(*picture), *picture, colour < 3 ? colour : 0);
+        }
+    } else if (stains && dice.chance(0.6)) {
+        cv::Mat noise;
+        cv::multiply(shot.noisy - shot.reference, channelGains(2.5, dice), noise);
+        shot.noisy = shot.reference + noise;
+    }
+    const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
+    if (!compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
+        shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
+        shot.noisy = asFloats(asBytes(shot.noisy));
+        shot.reference = spoiler.spoil == none ? shot.noisy : clipped(shot.reference);
+    }
+    return shot;
+}
+
+/// The hardest to tell apart: a crowded field under any noise, and grain on a field that is next to empty.
+Shot lookAlikeShot(std::span<const cv::Mat> pictures, Dice& dice) {
+    const int side = dice.oneOf({96, 128, 128, 192, 256});
+    if (dice.chance(0.25)) {
+        const cv::Mat scene = drawInstrumentScene(pictures, {side, side}, dice);
+        Shot shot = dice.chance(0.4) ? camera(scene, dice) : (dice.chance(0.5) ? grain : mottled)(greyOf(scene), dice);
+        for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
+            cv::extractChannel(picture->clone(), *picture, 0);
+        }
+        return shot;
+    }
+    const cv::Mat scene = drawCrowd({side, side}, dice);
+    Shot shot = (dice.chance(0.15) ? grain : onFineScene)(scene, dice);
+    if (dice.chance(0.15)) {
+        for (const double zoom = dice.between(1.2, 2.4); cv::Mat * picture : {&shot.noisy, &shot.reference}) {
+            cv::resize((*picture)(cv::Rect({}, scene.size() * 2 / 3)).clone(), *picture, {}, zoom, zoom,
+                       cv::INTER_CUBIC);
+        }
+        shot.white = false;
+    }
+    return shot;
+}
+
 } // namespace
 
 cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
@@ -252,51 +389,10 @@ Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice) {
 }
 
 Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
-    const int side = dice.oneOf({40, 64, 96, 96, 128, 128, 128, 160, 160, 192, 256, channels == 1 ? 384 : 256});
-    const cv::Size size(side, side);
-    std::array choices = spoilers;
-    const bool stains = channels == 3 && dice.chance(0.05);
-    for (Spoiler& choice : choices) {
-        // Stains are grey pictures side by side, of the kinds that colour has too.
-        choice.weight = channels == 1 || (stains && choice.weight > 0) ? choice.weightForGrey : choice.weight;
-        choice.weight *= stains && (choice.spoil == camera || choice.spoil == grain) ? 0 : 1;
+    if (channels == 3 && dice.chance(0.025)) {
+        return toned(ordinaryShot(pictures, 1, dice), dice);
     }
-    const Spoiler& spoiler = dice.rowOf(choices);
-    const cv::Mat scene = stains ? drawStains(pictures, size, dice) : drawScene(pictures, size, dice);
-    Shot shot = spoiler.spoil(channels == 1 && spoiler.spoil != camera ? greyOf(scene) : scene, dice);
-    shot.kind = spoiler.kind;
-    shot.stains = stains;
-    if (channels == 1) {
-        shot.noisy = greyOf(shot.noisy);
-        shot.reference = greyOf(shot.reference);
-    } else if (stains && dice.chance(0.6)) {
-        cv::Mat noise;
-        cv::multiply(shot.noisy - shot.reference, channelGains(2.5, dice), noise);
-        shot.noisy = shot.reference + noise;
-    }
-    const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
-    if (!compressed && dice.chance(spoiler.spoil == photons || spoiler.spoil == speckle ? 0.35 : 0.65)) {
-        shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
-        shot.noisy = asFloats(asBytes(shot.noisy));
-        shot.reference = spoiler.spoil == none ? shot.noisy : clipped(shot.reference);
-    }
-    return shot;
-}
-
-Shot takeFineShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
-    const int side = dice.oneOf({64, 96, 128, 128, 192, 256});
-    const bool fine = dice.chance(0.8);
-    const cv::Mat colours = (fine ? drawFineScene : drawScene)(pictures, {side, side}, dice);
-    const cv::Mat scene = clipped(channels == 1 ? greyOf(colours) : colours, 0, 1e9);
-    Shot shot = !fine              ? coherent(scene, dice)
-                : dice.chance(0.2) ? white(scene, dice)
-                                   : detected(scene, 255 / dice.scaleBetween(20, 30'000), dice);
-    shot.fineScene = fine;
-    if (dice.chance(0.25)) {
-        shot.noisy = asFloats(asBytes(shot.noisy));
-        shot.reference = clipped(shot.reference);
-    }
-    return shot;
+    return channels == 1 && dice.chance(0.17) ? lookAlikeShot(pictures, dice) : ordinaryShot(pictures, channels, dice);
 }
 
 } // namespace patchlab::calibration

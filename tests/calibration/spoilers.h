@@ -14,8 +14,6 @@ struct Shot {
     cv::Mat uncut;       ///< The noisy picture before its noise was cut off at black and white, if it was.
     bool white = false;  ///< The noise is independent from pixel to pixel and between channels.
     bool stains = false; ///< The channels are unrelated.
-    bool fineScene = false;
-    std::string_view kind;
 };
 
 /// Poisson counts with these means.
@@ -26,8 +24,5 @@ struct Shot {
 
 /// Draws a scene and spoils it in one of the ways that cameras, microscopes, scanners and editors do.
 [[nodiscard]] Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice);
-
-/// A fine-grained scene with finer noise on it, or else its look-alike: an ordinary scene under speckle.
-[[nodiscard]] Shot takeFineShot(std::span<const cv::Mat> pictures, int channels, Dice& dice);
 
 } // namespace patchlab::calibration

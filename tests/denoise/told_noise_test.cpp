@@ -125,6 +125,14 @@ private slots:
         QVERIFY(readNoiseProfile(storeBytes(fromWindows, folder_.filePath("edited.json")).toStdString()) == model);
     }
 
+    void theSecondProfileFormatStillOpens() {
+        const NoiseModel model = readNoiseProfile(PATCHLAB_SOURCE "/tests/denoise/profile-2.json");
+        QCOMPARE(describe(model), "noise drawn out along the rows");
+        VERIFY_NEAR(model.channels.at(0).curve.at(0).sigma, 10.324, 0.001);
+        VERIFY_NEAR(model.channels[0].spectrum2d.at(1), 1.562, 0.001);
+        QVERIFY(model.channels[0].tone == 1 && model.enlargement == Enlargement::None);
+    }
+
     void aDamagedProfileIsRefusedWithTheCause_data() {
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<QString>("cause");
@@ -136,7 +144,7 @@ private slots:
         QTest::newRow("deep") << QByteArray(100'000, '[') << "damaged";
         QTest::newRow("other JSON") << QByteArray("[1, 2]") << "not a PatchLab noise profile";
         QTest::newRow("UTF-16") << QByteArray("\xFF\xFE{") << "UTF-16";
-        QTest::newRow("newer") << with(R"("version": 1)", R"("version": 3)") << "version 3";
+        QTest::newRow("newer") << with(R"("version": 1)", R"("version": 4)") << "version 4";
         QTest::newRow("negative") << with(R"("sigma": 9)", R"("sigma": -9)") << "sigma must be from 0";
         QTest::newRow("text") << with(R"("sigma": 9)", R"("sigma": "9")") << "damaged";
         QTest::newRow("unsorted") << with(R"("level": 200)", R"("level": 10)") << "levels must rise";

@@ -134,7 +134,28 @@ Damaged alongTheScan(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     return asCalibrated("scanned", scene, dice);
 }
 
-constexpr std::array<Damage, 14> damageTable{{
+Damaged printedGrain(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
+    return asCalibrated("film", scene, dice);
+}
+
+Damaged fewLooks(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
+    return asCalibrated("radar", scene, dice);
+}
+
+/// Pixels are doubled, or enlarged four times.
+Damaged screenshot(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
+    const int zoom = dice.oneOf({2, 4});
+    cv::Mat small;
+    cv::resize(scene, small, scene.size() / zoom, 0, 0, cv::INTER_AREA);
+    const double sigma = dice.scaleBetween(4, 30);
+    Damaged damaged{small + dice.normal(small.size(), small.channels()) * sigma, small};
+    for (cv::Mat* picture : {&damaged.noisy, &damaged.reference}) {
+        cv::resize(picture->clone(), *picture, scene.size(), 0, 0, zoom == 2 ? cv::INTER_NEAREST : cv::INTER_CUBIC);
+    }
+    return damaged;
+}
+
+constexpr std::array<Damage, 17> damageTable{{
     {"none", noDamage},
     {"white", whiteNoise},
     {"0.03 to 3 photons", fewPhotons},
@@ -149,6 +170,9 @@ constexpr std::array<Damage, 14> damageTable{{
     {"stripes", striping},
     {"uneven", unevenNoise},
     {"along the scan", alongTheScan},
+    {"a print's grain", printedGrain},
+    {"radar", fewLooks},
+    {"a screenshot", screenshot},
 }};
 
 } // namespace

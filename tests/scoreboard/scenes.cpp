@@ -102,6 +102,17 @@ cv::Mat tonedScene(Dice& dice) {
     return print + cv::Scalar(35, 22, 10);
 }
 
+/// Every other line is displaced, as in a scan that runs both ways.
+cv::Mat combScene(Dice& dice) {
+    const int shift = 1 + dice.below(4);
+    const cv::Mat view = blurred(greyOf(cutOut(pictureSize + cv::Size(shift, 0), dice)), 1);
+    cv::Mat scene;
+    for (int y = 0; y < view.rows; ++y) {
+        scene.push_back(view({y % 2 * shift, y, pictureSize.width, 1}));
+    }
+    return scene;
+}
+
 cv::Mat filmScene(Dice& dice) {
     constexpr int fastest = 3;
     const cv::Mat view = greyOf(cutOut(pageSize + cv::Size(fastest, fastest) * filmFrames, dice));
@@ -127,7 +138,7 @@ cv::Mat spectrumScene(Dice& dice) {
     return bands;
 }
 
-constexpr std::array<Scene, 12> sceneTable{{
+constexpr std::array<Scene, 13> sceneTable{{
     {"photographs", photographScene},
     {"even textures", textureScene},
     {"an empty sky", skyScene},
@@ -138,6 +149,7 @@ constexpr std::array<Scene, 12> sceneTable{{
     {"toned prints", tonedScene},
     {.name = "in a border", .draw = photographScene, .framing = Framing::Border},
     {.name = "scattered gaps", .draw = photographScene, .framing = Framing::Gaps},
+    {"combs", combScene},
     {"films", filmScene, filmFrames, AxisKind::Time},
     {"spectra", spectrumScene, spectrumBands, AxisKind::Channel},
 }};

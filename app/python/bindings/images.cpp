@@ -63,6 +63,7 @@ void bindNoise(py::module_& module) {
     py::class_<ChannelNoise>(module, "ChannelNoise")
         .def(py::init<std::vector<NoisePoint>, NoiseSpectrum, std::optional<double>, std::optional<double>,
                       std::vector<double>, NoiseMap>())
+        .def_readwrite("tone", &ChannelNoise::tone)
         .def_readonly("curve", &ChannelNoise::curve)
         .def_readonly("spectrum", &ChannelNoise::spectrum)
         .def_readonly("black", &ChannelNoise::black)
@@ -77,6 +78,9 @@ void bindNoise(py::module_& module) {
         .def_readonly("colour", &NoiseModel::colour)
         .def_readonly("mosaic", &NoiseModel::mosaic)
         .def_readonly("peak", &NoiseModel::peak)
+        .def_property(
+            "enlargement", [](const NoiseModel& model) { return static_cast<int>(model.enlargement); },
+            [](NoiseModel& model, int kind) { model.enlargement = static_cast<Enlargement>(kind); })
         .def("description", [](const NoiseModel& model) { return describe(model); })
         .def("map", &noiseMapOf, py::call_guard<py::gil_scoped_release>())
         .def("overall_sigma", &overallSigma, py::call_guard<py::gil_scoped_release>());

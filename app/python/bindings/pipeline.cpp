@@ -24,18 +24,25 @@ public:
         NoiseModel& model = all.model;
         std::size_t channels = model.channels.size();
         int dimension = all.dictionary.dimension();
+        std::size_t magnitudes = all.magnitudes.size();
+        auto enlargement = static_cast<int>(model.enlargement);
         std::vector atoms = listOf(all.dictionary.values());
-        fields(all.sigma, all.steadyVariance, all.ricianSigmas, all.subspace.sigmas, all.subspace.axes,
-               all.subspace.unshared, model.colour, model.mosaic, model.peak, model.offset, model.staying, channels,
-               dimension, atoms);
+        fields(all.sigma, all.steadyVariance, magnitudes, enlargement, all.subspace.weights, all.subspace.means,
+               all.subspace.sigmas, all.subspace.axes, all.subspace.unshared, model.colour, model.mosaic, model.peak,
+               model.offset, model.staying, channels, dimension, atoms);
         all.dictionary = Dictionary(dimension, atoms);
         model.channels.resize(channels);
         for (ChannelNoise& channel : model.channels) {
             visit(channel);
         }
+        model.enlargement = static_cast<Enlargement>(enlargement);
+        all.magnitudes.resize(magnitudes);
+        for (auto& [sigma, coils] : all.magnitudes) {
+            fields(sigma, coils);
+        }
         all.manner.resize(channels);
-        for (auto& [tails, smoothing] : all.manner) {
-            fields(tails.dark, tails.bright, smoothing.width, smoothing.share);
+        for (auto& [tails, smoothing, pooling] : all.manner) {
+            fields(tails.dark, tails.bright, smoothing.width, smoothing.share, pooling);
         }
         return items_;
     }
@@ -46,7 +53,7 @@ private:
         int columns = noise.field.columns();
         std::vector factors = listOf(noise.field.values());
         fields(noise.spectrum, noise.black, noise.ceiling, noise.spectrum2d, noise.rowStripes, noise.columnStripes,
-               points, columns, factors);
+               noise.tone, points, columns, factors);
         if (columns > 0) {
             noise.field = {columns, static_cast<int>(factors.size()) / columns, factors};
         }

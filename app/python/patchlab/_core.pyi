@@ -57,6 +57,7 @@ class NoiseMap:
     def values(self) -> list[float]: ...
 
 class ChannelNoise:
+    tone: float
     curve: list[NoisePoint]
     spectrum: list[float]
     black: float | None
@@ -80,6 +81,7 @@ class NoiseModel:
     channels: list[ChannelNoise]
     colour: bool
     mosaic: bool
+    enlargement: int
     peak: float | None
     def __init__(self, channels: list[ChannelNoise], colour: bool, mosaic: bool, peak: float | None, /) -> None: ...
     def description(self) -> str: ...

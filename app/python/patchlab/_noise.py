@@ -1,7 +1,7 @@
 """Measures and describes noise."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, overload
+from typing import Any, ClassVar, Literal, get_args, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from ._options import Region, area_text, to_options
 from ._pages import to_image, to_series
 
 Channels = Literal["auto", "colour", "separate"]
+Enlargement = Literal["none", "repeated", "smooth"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class ChannelNoise:
 
     `spectrum` is the noise's strength at `Noise.frequencies`, where white noise has 1 throughout. The others are
     empty unless they were found: `spectrum_2d`, the same for each frequency of an 8×8 DCT, row by row; `field`, rows of
-    factors on the deviation in cells that cover the picture; and the offsets of striped rows and columns.
+    factors on the deviation in cells that cover the picture; and the offsets of striped rows and columns. `tone` is
+    the colour's part in the brightness, which differs between those of a toned print.
     """
 
     levels: tuple[float, ...]
@@ -43,6 +45,7 @@ class ChannelNoise:
     field: tuple[tuple[float, ...], ...] = ()
     row_stripes: tuple[float, ...] = ()
     column_stripes: tuple[float, ...] = ()
+    tone: float = 1
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Noise:
     """What `estimate_noise` found, in the array's units. `denoise` takes it for other images of the same camera.
 
     `sigma`, which `float()` gives too, is the overall deviation. With `colour`, the first three spectra are those of
-    the brightness and two colour differences. With `mosaic`, the channels are the four sites of a Bayer cell.
+    the brightness and two colour differences. With `mosaic`, the channels are the four sites of a Bayer cell. With an
+    `enlargement`, the noise is that of the means of 2×2 pixels.
     """
 
     frequencies: ClassVar[tuple[float, ...]] = tuple(_core.noise_frequencies)
@@ -61,6 +65,7 @@ class Noise:
     colour: bool = field(repr=False)
     mosaic: bool = field(repr=False)
     peak: float | None = field(repr=False)
+    enlargement: Enlargement = field(default="none", repr=False)
 
     def __float__(self) -> float:
         return self.sigma
@@ -87,10 +92,12 @@ def _from_model(model: _core.NoiseModel, image: _core.Image) -> Noise:
             tuple(zip(*[iter(channel.field.values())] * channel.field.columns())),
             tuple(channel.row_stripes),
             tuple(channel.column_stripes),
+            channel.tone,
         )
         for channel in model.channels
     )
-    return Noise(model.overall_sigma(image), model.description(), channels, model.colour, model.mosaic, model.peak)
+    kind = (model.colour, model.mosaic, model.peak, get_args(Enlargement)[model.enlargement])
+    return Noise(model.overall_sigma(image), model.description(), channels, *kind)
 
 
 def to_model(noise: Noise) -> _core.NoiseModel:
@@ -107,7 +114,11 @@ def to_model(noise: Noise) -> _core.NoiseModel:
         )
         for channel in noise.channels
     ]
-    return _core.NoiseModel(channels, noise.colour, noise.mosaic, noise.peak)
+    for made, channel in zip(channels, noise.channels):
+        made.tone = channel.tone
+    model = _core.NoiseModel(channels, noise.colour, noise.mosaic, noise.peak)
+    model.enlargement = get_args(Enlargement).index(noise.enlargement)
+    return model
 
 
 @overload

@@ -1,5 +1,6 @@
 #include "core/noise/evidence/blocks.h"
 
+#include "core/image/planes.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
@@ -20,32 +21,57 @@ const BlockMatrix& dctWaves() {
     return waves;
 }
 
-/// One column for each frequency but the constant, from the lowest radius to the highest.
-Grid dctByRadius() {
+constexpr int finestPlaces = 4;
+
+/// One column for each frequency but the constant, from the lowest radius to the highest, and then the differences.
+Grid blockFilters() {
     std::array<int, blockArea - 1> frequencies{};
     std::iota(frequencies.begin(), frequencies.end(), 1);
     std::ranges::stable_sort(frequencies, {}, [](int f) { return std::hypot(f / blockSide, f % blockSide); });
-    Grid basis(blockArea, blockArea - 1);
+    cv::Mat1f filters(blockArea, blockArea - 1);
     for (int pixel = 0; pixel < blockArea; ++pixel) {
-        std::ranges::transform(frequencies, basis.row(pixel), [&](int f) {
+        std::ranges::transform(frequencies, filters[pixel], [&](int f) {
             return dctWaves()(pixel / blockSide, f / blockSide) * dctWaves()(pixel % blockSide, f % blockSide);
         });
     }
-    return basis;
+    addDifferences(4, 4, 3, filters);
+    addDifferences(6, 6, 1, filters);
+    return toGrid(filters);
 }
 
-/// Takes each frequency to its share of its ring's mean.
+/// Takes each filter to its share of its energy's mean.
 Grid ringMeans() {
-    Grid means(blockArea - 1, ringCount);
-    for (int ring = 0, frequency = 0; ring < ringCount; ++ring) {
-        for (int i = 0; i < ringSizes[ring]; ++i) {
-            means.row(frequency++)[ring] = 1 / static_cast<float>(ringSizes[ring]);
+    std::vector sizes(ringSizes.begin(), ringSizes.end());
+    sizes.insert(sizes.end(), Block().finest.size(), finestPlaces);
+    Grid means(std::reduce(sizes.begin(), sizes.end()), static_cast<int>(sizes.size()));
+    for (int ring = 0, filter = 0; ring < means.columns(); ++ring) {
+        for (int i = 0; i < sizes[ring]; ++i) {
+            means.row(filter++)[ring] = 1 / static_cast<float>(sizes[ring]);
         }
     }
     return means;
 }
 
 } // namespace
+
+void addDifferences(int acrossOrder, int downOrder, int step, cv::Mat1f& filters) {
+    const auto along = [](int order) {
+        cv::Mat1f rows = cv::Mat1f::eye(blockSide, blockSide);
+        while (rows.rows > blockSide - order) {
+            rows = cv::Mat1f(rows.rowRange(1, rows.rows) - rows.rowRange(0, rows.rows - 1));
+        }
+        return cv::Mat1f(rows / cv::norm(rows.row(0)));
+    };
+    const cv::Mat1f across = along(acrossOrder);
+    const cv::Mat1f down = along(downOrder);
+    cv::Mat1f all = filters.empty() ? cv::Mat1f() : cv::Mat1f(filters.t());
+    for (int y = 0; y < down.rows; y += step) {
+        for (int x = 0; x < across.rows; x += step) {
+            all.push_back(cv::Mat(down.row(y).t() * across.row(x)).reshape(1, 1));
+        }
+    }
+    filters = cv::Mat1f(all.t());
+}
 
 BlockMatrix dctOf(const BlockMatrix& block) {
     return dctWaves().t() * block * dctWaves();
@@ -66,14 +92,14 @@ float Block::energyIn(Rings rings) const {
 }
 
 std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
-    static const Grid basis = dctByRadius();
+    static const Grid basis = blockFilters();
     static const Grid means = ringMeans();
     constexpr std::size_t chunk = std::size_t{20} * blockSize;
     std::vector<Block> blocks(patches.size());
     parallelFor(static_cast<int>(divideRoundingUp(patches.size(), chunk)), {}, [&](int index) {
         SignalBlock cut(blockArea);
         Grid spectra(blockSize, basis.columns());
-        Grid energies(blockSize, ringCount);
+        Grid energies(blockSize, means.columns());
         const std::size_t end = std::min(patches.size(), (index + 1) * chunk);
         for (std::size_t first = index * chunk; first < end; first += blockSize) {
             codingKernels().cutPatches(patches.subspan(first, std::min<std::size_t>(blockSize, end - first)), blockSide,
@@ -85,6 +111,7 @@ std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
             for (int n = 0; n < cut.count; ++n) {
                 blocks[first + n].mean = cut.means[n];
                 std::copy_n(energies.row(n), ringCount, blocks[first + n].energy.begin());
+                std::copy_n(energies.row(n) + ringCount, Block().finest.size(), blocks[first + n].finest.begin());
             }
         }
     });

@@ -25,9 +25,15 @@ using BlockMatrix = cv::Matx<float, blockSide, blockSide>;
 [[nodiscard]] BlockMatrix dctOf(const BlockMatrix& block);
 [[nodiscard]] BlockMatrix inverseDctOf(const BlockMatrix& coefficients);
 
+/// Adds a column of unit norm for each `step`th place in a block. The higher the orders of these differences, the
+/// nearer to the finest frequency lies what they see.
+void addDifferences(int acrossOrder, int downOrder, int step, cv::Mat1f& filters);
+
 struct Block {
     float mean = 0;
     std::array<float, ringCount> energy{}; ///< The mean square of the coefficients in each ring.
+    /// That of its fourth and sixth differences, both across and down. Optics leave next to nothing there.
+    std::array<float, 2> finest{};
 
     [[nodiscard]] float energyIn(Rings rings) const;
 };

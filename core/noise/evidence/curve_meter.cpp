@@ -1,5 +1,7 @@
 #include "core/noise/evidence/curve_meter.h"
 
+#include "core/noise/evidence/shapes.h"
+
 #include <numeric>
 #include <utility>
 
@@ -62,6 +64,30 @@ std::vector<Block> colourDifferences(const Survey& survey, std::vector<Pieces> p
     return blocks;
 }
 
+/// Grey, unless the differences between neighbours, noise and all, lie along one other axis of colour.
+cv::Vec3d toneOf(const Survey& survey, std::span<const Pieces> planes) {
+    const std::array patches{survey.patchesOf(planes[0]), survey.patchesOf(planes[1]), survey.patchesOf(planes[2])};
+    constexpr int apart = 3; // Beyond a grain.
+    cv::Matx33d directions;
+    for (std::size_t i = 0; i < patches.front().size(); ++i) {
+        cv::Vec3d step;
+        for (int colour = 0; colour < 3; ++colour) {
+            const auto [corner, stride] = patches.at(colour)[i];
+            step[colour] = corner[apart * (stride + 1)] - corner[0];
+        }
+        directions += step * cv::normalize(step).t(); // Half way to an equal say, so that edges do not decide.
+    }
+    cv::Vec3d shares;
+    cv::Matx33d axes;
+    cv::eigen(directions, shares, axes);
+    const cv::Vec3d axis = cv::Vec3d(axes.val) * (3 / (axes(0, 0) + axes(0, 1) + axes(0, 2)));
+    constexpr double elsewhere = 0.04; // Rounding to grey levels leaves about half of this.
+    constexpr double tinted = 0.1;
+    const double tilt = cv::norm(axis - cv::Vec3d::all(1), cv::NORM_INF);
+    return shares[1] + shares[2] < elsewhere * shares[0] && tilt > tinted && tilt < 1 - tinted ? axis
+                                                                                               : cv::Vec3d::all(1);
+}
+
 template <typename Value>
 double meanOver(std::span<const int> indices, const Value& valueAt) {
     return std::transform_reduce(indices.begin(), indices.end(), 0.0, std::plus(), valueAt) /
@@ -81,6 +107,8 @@ bool isPiledUp(const Survey& survey, int channel, double value) {
 
 void addQuietEnergies(std::span<const Block> blocks, Features& features) {
     constexpr std::array lowShare{0.2};
+    addFinest(blocks, features);
+    features.addVariance(cv::mean(energiesIn(blocks, curveRings[1]))[0]);
     for (const Rings rings : curveRings) {
         features.addVariance(quietEnergy(blocks, rings, 0.1));
         features.addVariance(quietEnergy(blocks, rings, 0.5));
@@ -104,6 +132,9 @@ CurveMeter::CurveMeter(const Survey& survey)
         piledUp_.push_back(
             {isPiledUp(survey, channel, levels_[i].lowest), isPiledUp(survey, channel, levels_[i].highest)});
     }
+    if (planes.size() == 3) {
+        tone_ = toneOf(survey, planes);
+    }
     const std::vector<Block> differences =
         planes.size() == 3 ? colourDifferences(survey, planes) : std::vector<Block>();
     bins_ = binsOf(blocks_);
@@ -125,6 +156,7 @@ CurveMeter::CurveMeter(const Survey& survey)
             features_.addVariance(quietEnergy(picked(differences, members), rings, 0.3));
         }
     }
+    addShapes(survey.patchesOf(planes[planes.size() / 2]), features_);
     features_.addVariance(1);
     features_.addVariance(std::pow(levels_.front().step / unit_, 2));
 }
@@ -187,6 +219,8 @@ std::vector<ChannelNoise> CurveMeter::read(const Regression& regression) const {
         for (NoisePoint& point : channels[i].curve) {
             point.sigma *= gains[i];
         }
+        constexpr double steps = 100; // Further digits would differ between sample types.
+        channels[i].tone = std::round(steps * tone_[static_cast<int>(i)]) / steps;
         if (outputs[CutOff] > 0) {
             channels[i].black = piledUp_[i][0] ? std::optional(levels_[i].lowest) : std::nullopt;
             channels[i].ceiling = piledUp_[i][1] ? std::optional(levels_[i].highest) : std::nullopt;

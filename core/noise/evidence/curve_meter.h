@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/evidence/regression.h"
+#include "core/noise/evidence/perceptron.h"
 #include "core/noise/evidence/survey.h"
 
 namespace patchlab {
@@ -37,6 +37,7 @@ private:
     std::array<std::vector<int>, binCount> bins_;
     std::array<double, binCount> binLevels_{};
     std::vector<std::array<bool, 2>> piledUp_; ///< For each channel, at its lowest and at its highest value.
+    cv::Vec3d tone_{1, 1, 1};
     Features features_{1};
 };
 

@@ -235,21 +235,24 @@ std::vector<NoisePoint> pointsOf(const Cells& cells, const Knots& curve, const L
 
 } // namespace
 
-void readField(const Image& image, ChannelGroup group, std::span<const Levels> levels,
-               std::span<ChannelNoise> channels) {
+std::optional<Account> unevenNoise(const Survey& survey, const Account& guess) {
+    const Image& image = survey.image();
+    const ChannelGroup group = survey.group();
+    const std::span<const Levels> levels = survey.levels();
     constexpr int mostCells = 64;
     const cv::Size grid(std::min(mostCells, image.width() / blockSide),
                         std::min(mostCells, image.height() / blockSide));
     const auto cellsIn = [&](int i) { return cellsOf(image, group.first + i, levels[i], grid); };
     const std::optional<Cells> leading = grid.empty() ? std::nullopt : cellsIn(group.count / 2);
     if (!leading || !isUneven(*leading)) {
-        return;
+        return std::nullopt;
     }
     const cv::Mat1f field = fitField(*leading);
     constexpr float weakest = 1e-3F;
     std::vector<float> factors(field.total());
     std::ranges::transform(field, factors.begin(), [&](float value) { return std::max(weakest, std::exp(value / 2)); });
     const NoiseMap map(grid.width, grid.height, std::move(factors));
+    Account channels = guess;
     for (int i = 0; i < group.count; ++i) {
         const std::optional<Cells> own = cellsIn(i);
         const Cells& cells = own ? *own : *leading;
@@ -257,6 +260,7 @@ void readField(const Image& image, ChannelGroup group, std::span<const Levels> l
         channels[i].spectrum = whiteSpectrum;
         channels[i].field = map;
     }
+    return channels;
 }
 
 } // namespace patchlab

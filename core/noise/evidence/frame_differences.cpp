@@ -1,7 +1,7 @@
 #include "core/noise/evidence/frame_differences.h"
 
-#include "core/noise/bayer.h"
 #include "core/noise/evidence/blocks.h"
+#include "core/noise/model/photons.h"
 #include "core/noise/model/spectrum.h"
 #include "core/noise/transform/stabiliser.h"
 
@@ -30,9 +30,12 @@ double quietEnergyOf(const Grid& plane, Rings rings) {
 NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, const Image& frames, const Image& next) {
     constexpr int side = 16;
     constexpr double allowance = 1.02; // The median block lies a little below the mean, more so if noise is correlated.
-    const NoiseSubject nextSubject(next, subject.mosaic(), {});
+    const NoiseSubject nextSubject = subject.of(next, {});
     const Image& first = subject.channelsOf(frames);
     for (const ChannelGroup group : noisyGroups(model)) {
+        if (isOfFewCounts(model.channels[group.first], subject.levels()[group.first].mean)) {
+            continue; // Most differences are then nothing at all.
+        }
         const Stabiliser stabiliser(group, group.of(model.channels), group.of(subject.levels()));
         const Grid plane = stabiliser.evenedOut(first, first.bounds()).front();
         const cv::Mat1f difference =
@@ -71,7 +74,7 @@ double quietVariance(const NoiseModel& model, const NoiseSubject& subject, Regio
     const ChannelGroup group = noisyGroups(model).front();
     const Stabiliser stabiliser(group, group.of(model.channels), group.of(subject.levels()));
     const auto planeOf = [&](const Image& whole) {
-        const Image part = subject.mosaic() ? splitMosaic(whole.cropped(region)) : whole.cropped(region);
+        const Image part = subject.split(whole.cropped(region));
         return stabiliser.evenedOut(part, part.bounds()).front();
     };
     const Grid plane = planeOf(frame);

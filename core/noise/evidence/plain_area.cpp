@@ -1,6 +1,5 @@
 #include "core/noise/evidence/plain_area.h"
 
-#include "core/noise/evidence/readings.h"
 #include "core/noise/evidence/spectrum_meter.h"
 
 namespace patchlab {
@@ -49,9 +48,9 @@ NoiseSpectrum spectrumOf(const Survey& survey, Pieces plane) {
 
 } // namespace
 
-std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
+Account noiseOfPlainArea(const Survey& survey) {
     const double unit = survey.unit();
-    std::vector<ChannelNoise> channels;
+    Account channels;
     for (const Pieces& plane : survey.cut(survey.image(), survey.origin(), unit)) {
         const double sigma = unit * std::sqrt(pixelVariance(spectrumOf(survey, plane)));
         channels.push_back({.curve = {{survey.levels()[channels.size()].median, sigma}}});
@@ -60,50 +59,8 @@ std::vector<ChannelNoise> noiseOfPlainArea(const Survey& survey) {
     for (std::size_t i = 0; i < planes.size(); ++i) {
         channels[i].spectrum = spectrumOf(survey, planes[i]);
     }
+    normalise(channels);
     return channels;
-}
-
-void raiseToPlainPicture(const Survey& survey, std::span<ChannelNoise> channels) {
-    constexpr double mostOfIt = 0.7;
-    constexpr double notable = 1.15; // In the variance.
-    // Where the spectrum falls steeply, even a faint scene outweighs the noise in the middle rings.
-    if (const NoiseSpectrum& spectrum = channels.front().spectrum; 2 * spectrum[5] < spectrum[3]) {
-        return;
-    }
-    const Pieces brightness = stablePlanes(survey, survey.image(), channels).front();
-    const std::vector<Block> blocks = measureBlocks(survey.patchesOf(brightness));
-    const NoiseSpectrum read = channels.front().spectrum;
-    constexpr std::size_t firstRing = read.size() - ringCount;
-    const auto excessAmong = [&](int ring, double share) {
-        const int chooser = ring == 0 ? 1 : 0;
-        return typicalEnergy(picked(blocks, smallest(energiesIn(blocks, {chooser, chooser}), share)), ring) /
-               std::pow(read.at(firstRing + ring), 2);
-    };
-    const auto excessIn = [&](int ring) { return excessAmong(ring, mostOfIt); };
-    constexpr double furthest = 2;
-    // A scene makes a block's lowest rings strong together, and noise does not. Without one, each ring reads itself.
-    constexpr double quietest = 0.2;
-    constexpr double together = 1.15;
-    constexpr double slight = 1.3; // More may be an even texture.
-    constexpr std::size_t enoughToTell = 2000;
-    // An even texture under white noise passes that test too, but is neither steep nor skewed.
-    if (channels.size() == 1 && blocks.size() > enoughToTell &&
-        (2 * read.back() < read.front() || isSkewed(survey, brightness)) &&
-        excessIn(1) < std::min(slight, together * excessAmong(1, quietest))) {
-        for (std::size_t ring = 0; ring < read.size(); ++ring) {
-            constexpr double margin = 1.15; // With next to no scene, too high a level costs nothing.
-            const double excess = margin * excessIn(static_cast<int>(std::max(ring, firstRing) - firstRing));
-            channels.front().spectrum.at(ring) *= std::sqrt(std::clamp(excess, 1.0, furthest));
-        }
-        normalise(channels);
-    } else if (const double middle = (excessIn(2) + excessIn(3)) / 2;
-               isCorrelated(read) && middle > notable && middle < furthest && excessIn(1) < middle) {
-        for (ChannelNoise& channel : channels) {
-            for (NoisePoint& point : channel.curve) {
-                point.sigma *= std::sqrt(middle);
-            }
-        }
-    }
 }
 
 } // namespace patchlab

@@ -1,9 +1,9 @@
 #include "core/noise/evidence/quantisation.h"
 
 #include "core/image/planes.h"
-#include "core/noise/model/channel_groups.h"
 #include "core/noise/evidence/blocks.h"
-#include "core/noise/evidence/readings.h"
+#include "core/noise/model/channel_groups.h"
+#include "core/noise/model/spectrum.h"
 #include "core/support/parallel.h"
 
 namespace patchlab {

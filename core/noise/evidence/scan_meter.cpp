@@ -68,15 +68,17 @@ std::vector<BlockPower> quietOnes(std::span<const BlockPower> blocks) {
 
 /// `turned` are those that are quiet for the other direction.
 bool isDrawnOut(std::span<const BlockPower> blocks, std::span<const BlockPower> turned) {
-    constexpr double leastFall = 2.5;   // Along the lines. Interpolation and JPEG leave less between two directions.
-    constexpr double largestRise = 1.5; // Across them. A scene's texture rises by more than 2.
+    constexpr double leastFall = 2.5; // Along the lines. Interpolation and JPEG leave less between two directions.
+    // Across them it is level. A scene's texture falls by more than 2, and displaced lines rise to the finest.
+    constexpr double largestSlope = 1.5;
     const double slow = typicalPower(blocks, finestAcross, slowAlong);
+    const double slope = typicalPower(blocks, {3, 5}, slowAlong) / typicalPower(blocks, {6, 8}, slowAlong);
     return slow > leastFall * typicalPower(blocks, finestAcross, {6, 8}) &&
            slow > leastFall * typicalPower(turned, finestAcross, slowAlong) &&
-           typicalPower(blocks, {3, 5}, slowAlong) < largestRise * typicalPower(blocks, {6, 8}, slowAlong);
+           std::max(slope, 1 / slope) < largestSlope;
 }
 
-void adoptScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<ChannelNoise> channels) {
+Account accountOfScan(std::span<const BlockPower> blocks, bool alongColumns, Account channels) {
     constexpr double weakest = 1e-2;
     constexpr std::size_t fewestBlocks = 40;
     std::array<double, blockSide> powers{};
@@ -101,15 +103,16 @@ void adoptScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<
             noise.curve[point].sigma *= std::sqrt(variance * std::max(weakest, here / usual));
         }
     }
+    return channels;
 }
 
 } // namespace
 
-bool readAlongScan(const Survey& survey, std::span<ChannelNoise> channels) {
+std::optional<Account> noiseAlongScan(const Survey& survey, const Account& guess) {
     constexpr std::size_t fewestBlocks = 300;
-    std::vector<BlockPower> blocks = blockPowers(survey, channels);
+    std::vector<BlockPower> blocks = blockPowers(survey, guess);
     if (blocks.size() < fewestBlocks) {
-        return false;
+        return std::nullopt;
     }
     std::array<std::vector<BlockPower>, 2> quiet;
     for (std::vector<BlockPower>& direction : quiet) {
@@ -120,11 +123,10 @@ bool readAlongScan(const Survey& survey, std::span<ChannelNoise> channels) {
     }
     for (const int columns : {0, 1}) {
         if (isDrawnOut(quiet.at(columns), quiet.at(1 - columns))) {
-            adoptScan(quiet.at(columns), columns == 1, channels);
-            return true;
+            return accountOfScan(quiet.at(columns), columns == 1, guess);
         }
     }
-    return false;
+    return std::nullopt;
 }
 
 } // namespace patchlab

@@ -1,6 +1,7 @@
 #include "core/noise/evidence/spectrum_meter.h"
 
 #include "core/kernels/grid_eigen.h"
+#include "core/noise/evidence/shapes.h"
 #include "core/noise/transform/stabiliser.h"
 #include "core/support/parallel.h"
 
@@ -74,6 +75,7 @@ void addBrightnessQuarters(std::span<const Block> blocks, Features& features) {
         for (const Rings rings : {Rings{0, 1}, {2, 3}, fineRings}) {
             features.addVariance(quietEnergy(part, rings, 0.2));
         }
+        addFinest(part, features);
     }
 }
 
@@ -121,7 +123,8 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
         const double share = std::max(quietShare, leastBlocks / static_cast<double>(brightness.size()));
         white = std::min<double>(white, quietEnergy(plane[0], fineRings, share));
     }
-    whiteSigma_ = std::sqrt(white);
+    constexpr double levelByChance = 2.1; // The middle axis over the weakest, in a thousand patches of white noise.
+    plainSigma_ = axes[blockArea / 2] < levelByChance * axes[2] ? std::sqrt(white) : 0;
 
     constexpr double negligibleVariance = 1e-8;
     features_ = Features(quietEnergy(brightness, {2, 3}, 0.3) + negligibleVariance);
@@ -129,6 +132,7 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
         addScales(plane, features_);
     }
     addBrightnessQuarters(brightness, features_);
+    addShapes(survey.patchesOf(planes[0]), features_);
     for (const int rank : {2, 8, 16, 32, 44, 52, 58, 61, 63}) {
         features_.addVariance(axes[rank]);
     }
@@ -148,11 +152,13 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
 SpectrumMeter::Reading SpectrumMeter::read(const Regression& regression) const {
     const std::vector<float> outputs = regression(features_.values());
     const std::span verdicts = std::span(outputs).last(VerdictCount);
-    const bool white = verdicts[White] > 0 && whiteSigma_ > 0;
     Reading reading{std::vector<NoiseSpectrum>(planes_), planes_ > 1 && verdicts[Unrelated] > 0};
     auto output = outputs.begin();
     for (NoiseSpectrum& spectrum : reading.spectra) {
-        std::ranges::generate(spectrum, [&] { return white ? whiteSigma_ : features_.sigmaOf(*output++); });
+        std::ranges::generate(spectrum, [&] { return features_.sigmaOf(*output++); });
+        if (verdicts[White] > 0) {
+            spectrum.fill(std::max(plainSigma_, std::sqrt(pixelVariance(spectrum))));
+        }
     }
     return reading;
 }

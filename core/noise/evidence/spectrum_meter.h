@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/noise/evidence/regression.h"
+#include "core/noise/evidence/perceptron.h"
 #include "core/noise/evidence/survey.h"
 
 namespace patchlab {
@@ -18,7 +18,7 @@ inline constexpr std::array<SpectrumRing, noiseFrequencies.size()> spectrumRings
                                                std::span<const ChannelNoise> noise);
 
 /// Finds the spectrum of each stabilised plane. Correlated noise and fine texture look alike, so a regression that was
-/// fitted on simulations draws the line. Where it finds the noise white, a classical estimate gives the level.
+/// fitted on simulations draws the line.
 class SpectrumMeter {
 public:
     /// After the logarithm of each plane's deviation at each frequency, the regression gives these log-odds.
@@ -33,13 +33,12 @@ public:
     SpectrumMeter(const Survey& survey, std::span<const ChannelNoise> curves);
 
     [[nodiscard]] const Features& features() const { return features_; }
-    [[nodiscard]] double whiteSigma() const { return whiteSigma_; }
 
     [[nodiscard]] Reading read(const Regression& regression) const;
 
 private:
     std::size_t planes_;
-    double whiteSigma_ = 0;
+    double plainSigma_ = 0; ///< Of white noise, if that alone fills the weaker half of the patches' principal axes.
     Features features_{1};
 };
 

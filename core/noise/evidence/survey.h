@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/image/planes.h"
-#include "core/noise/model/channel_groups.h"
-#include "core/noise/levels.h"
 #include "core/noise/evidence/blocks.h"
+#include "core/noise/levels.h"
+#include "core/noise/model/channel_groups.h"
 #include "core/noise/model/spectrum.h"
 
 namespace patchlab {

@@ -2,8 +2,8 @@
 
 #include "core/image/planes.h"
 #include "core/image/sampling.h"
-#include "core/noise/model/channel_groups.h"
 #include "core/noise/levels.h"
+#include "core/noise/model/channel_groups.h"
 #include "core/noise/model/spectrum.h"
 #include "core/support/validation.h"
 
@@ -37,6 +37,7 @@ void validateChannel(const ChannelNoise& noise) {
             requireInRange("a noise spectrum's value", amplitude, 1e-4, 1e4);
         }
     }
+    requireInRange("a colour's tone", noise.tone, 0.01, 100);
     for (const float factor : noise.field.values()) {
         requireInRange("a noise field's value", factor, 1e-4F, 1e4F);
     }
@@ -154,10 +155,11 @@ std::string describe(const NoiseModel& model) {
         return std::ranges::max(model.channels[group.first].curve, {}, &NoisePoint::sigma).sigma;
     };
     const std::span noisiest = std::ranges::max(groups, {}, strength).of(model.channels);
-    const std::array<std::pair<bool, std::string_view>, 4> traits{
+    const std::array<std::pair<bool, std::string_view>, 5> traits{
         {{!noisiest.front().field.empty(), ", stronger in some places"},
          {model.staying > 0, ", partly the same from frame to frame"},
          {model.quantised, ", with JPEG's artefacts"},
+         {model.enlargement != Enlargement::None, ", enlarged"},
          {model.mosaic, ", on a colour mosaic"}}};
     std::string words = fmt::format("{}{}{}", kindOf(noisiest), trendOf(noisiest.front().curve), stripesOf(model));
     for (const auto& [holds, trait] : traits) {
@@ -174,6 +176,9 @@ void validate(const NoiseModel& model) {
                                         : model.colour ? "colour"
                                                        : "a noise model",
                                         count));
+    }
+    if (model.mosaic && model.enlargement != Enlargement::None) {
+        throw InvalidOption("a mosaic cannot be enlarged");
     }
     requireInRange("a noise model's offset", model.offset, -largestValue, largestValue);
     requireInRange("the share of the noise that stays", model.staying, 0, 1);

@@ -108,6 +108,23 @@ NoiseSpectrum ringsOf(const Spectrum& spectrum) {
     return rings;
 }
 
+void normalise(std::span<ChannelNoise> channels) {
+    double variance = 0;
+    for (const ChannelNoise& channel : channels) {
+        variance += pixelVariance(channel.spectrum) / static_cast<double>(channels.size());
+    }
+    // Digits beyond what was measured would make one picture's model differ between sample types.
+    constexpr double steps = 1e3;
+    for (ChannelNoise& channel : channels) {
+        for (double& amplitude : channel.spectrum) {
+            amplitude = std::max(1.0, std::round(amplitude / std::sqrt(variance) * steps)) / steps;
+        }
+        for (NoisePoint& point : channel.curve) {
+            point.sigma *= std::sqrt(variance);
+        }
+    }
+}
+
 bool isCorrelated(const Spectrum& spectrum) {
     constexpr double measuringError = 1.4;
     const auto [weakest, strongest] = std::ranges::minmax(spectrum.rings);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 namespace patchlab {
 
@@ -41,6 +42,9 @@ struct Spectrum {
 
 /// The root of the mean power on each ring.
 [[nodiscard]] NoiseSpectrum ringsOf(const Spectrum& spectrum);
+
+/// Moves the spectra's common factor into the curves, which then give a pixel's deviation.
+void normalise(std::span<ChannelNoise> channels);
 
 /// Whether the spectrum is further from flat than the error of measuring it.
 [[nodiscard]] bool isCorrelated(const Spectrum& spectrum);

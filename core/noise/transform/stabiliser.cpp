@@ -21,7 +21,7 @@ constexpr double noiseReach = 12;
 /// In deviations beyond the usual levels. Noise is invisible there, and float's digits would go to such a pixel.
 constexpr double extremeDistance = 300;
 
-/// The first axis is the direction that grey takes once each colour is divided by its noise.
+/// The first axis is the direction that grey, or the picture's tone, takes once each colour is divided by its noise.
 cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
     if (noise.size() == 4) {
         // The sum, and the differences along the cell's diagonals and between them: one of those is green less green.
@@ -31,7 +31,7 @@ cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
     cv::Vec3d grey;
     for (int i = 0; i < 3; ++i) {
         const StabilisingCurve curve(noise[i], level);
-        grey[i] = 1 / curve.restore(0).sigma;
+        grey[i] = noise[i].tone / curve.restore(0).sigma;
     }
     cv::Matx44f rotation;
     cv::Mat(opponentRotation(grey)).copyTo(cv::Mat(rotation, false)({0, 0, 3, 3}));
@@ -107,12 +107,34 @@ void restoreLevels(Grid& plane, Grid& before, const cv::Mat1f& noisy, const cv::
         return;
     }
     const Grid straight = cellMeans(noisy.size(), progress, [&](int y, auto sum) { sum += rowOf(changes, y); });
-    constexpr int wideCells = 11; // A wider mean would carry the correction out of a small dim thing.
-    cv::blur(asMat(straight), asMat(straight), {wideCells, wideCells});
-    asMat(straight) += asMat(curved);
-    cv::Mat1f darkening;
-    cv::resize(asMat(convolved(straight, gaussianFilter(1, 2))), darkening, {}, sumCell, sumCell);
-    asMat(plane) += darkening(cv::Rect({}, noisy.size()));
+    const auto near = [](const Grid& cells) { return convolved(cells, gaussianFilter(1, 2)); };
+    const auto wide = [](Grid cells) {
+        constexpr int wideCells = 11; // A wider mean would carry the correction out of a small dim thing.
+        cv::blur(asMat(cells), asMat(cells), {wideCells, wideCells});
+        return cells;
+    };
+    const auto atPixels = [&](const cv::Mat1f& cells) {
+        cv::Mat1f pixels;
+        cv::resize(cells, pixels, {}, sumCell, sumCell);
+        return pixels(cv::Rect({}, noisy.size()));
+    };
+    if (!curve.proportional()) {
+        Grid both = wide(straight);
+        asMat(both) += asMat(curved);
+        asMat(plane) += atPixels(asMat(near(both)));
+        return;
+    }
+    // Here the darkening is a share of the deviation, and a bright field must not lift its dark neighbour.
+    const cv::Mat1f sigmas = changes;
+    std::ranges::transform(asMat(plane), cv::Mat1f(sigmas).begin(), [&](float level) {
+        return std::isfinite(level) ? static_cast<float>(curve.restore(curve.stabilise(level)).sigma) : 0;
+    });
+    cv::Mat1f(sigmas).setTo(0, setAside);
+    const Grid usual = cellMeans(noisy.size(), progress, [&](int y, auto sum) { sum += rowOf(sigmas, y); });
+    cv::Mat1f shares =
+        asMat(near(curved)) / asMat(near(usual)) + asMat(near(wide(straight))) / asMat(near(wide(usual)));
+    cv::patchNaNs(shares);
+    asMat(plane) += atPixels(shares).mul(sigmas);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/image/planes.h"
-#include "core/noise/model/channel_groups.h"
 #include "core/noise/levels.h"
+#include "core/noise/model/channel_groups.h"
 #include "core/noise/transform/stabilising_curve.h"
 
 namespace patchlab {

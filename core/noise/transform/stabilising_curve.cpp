@@ -14,6 +14,14 @@ double varianceSlope(const NoisePoint& lower, const NoisePoint& upper) {
     return (upper.sigma * upper.sigma - lower.sigma * lower.sigma) / (upper.level - lower.level);
 }
 
+/// The variance's slope then grows as the deviation does, over a wide range.
+bool isProportional(const std::vector<NoisePoint>& curve) {
+    const NoisePoint& middle = curve[curve.size() / 2];
+    const double range = curve.back().sigma / curve.front().sigma;
+    return curve.size() > 2 && range > 3 &&
+           varianceSlope(middle, curve.back()) > std::pow(range, 0.25) * varianceSlope(curve.front(), middle);
+}
+
 /// Adds Anscombe's 3/8 of a photon to the variance, which keeps single photons from being stretched apart.
 std::vector<NoisePoint> withAnscombeTerm(const std::vector<NoisePoint>& curve) {
     const double floor = smallestRelativeSigma * std::ranges::max(curve, {}, &NoisePoint::sigma).sigma;
@@ -26,10 +34,27 @@ std::vector<NoisePoint> withAnscombeTerm(const std::vector<NoisePoint>& curve) {
     return points;
 }
 
+/// Speckle has no photons to allow for. Its darkest field has pixels far below its mean, so the curve goes on down.
+std::vector<NoisePoint> continuedDownwards(std::vector<NoisePoint> curve) {
+    const NoisePoint middle = curve[curve.size() / 2];
+    const double run = (middle.level - curve.front().level) / (middle.sigma - curve.front().sigma);
+    for (int halving = 0; halving < 2 && run > 0 && std::isfinite(run); ++halving) {
+        const NoisePoint first = curve.front();
+        curve.insert(curve.begin(), {first.level - run * first.sigma / 2, first.sigma / 2});
+    }
+    constexpr double ofOneLook =
+        std::numbers::pi * std::numbers::pi / 6; // The variance of its logarithm, where the relative variance is 1.
+    const double excess = std::sqrt(1 + (ofOneLook - 1) * std::min(1.0, 1 / (run * run)));
+    std::ranges::for_each(curve, [&](NoisePoint& point) { point.sigma *= excess; });
+    return curve;
+}
+
 } // namespace
 
-StabilisingCurve::StabilisingCurve(const ChannelNoise& noise, double centre) {
-    const std::vector<NoisePoint> points = withAnscombeTerm(noise.curve);
+StabilisingCurve::StabilisingCurve(const ChannelNoise& noise, double centre)
+    : proportional_(isProportional(noise.curve)) {
+    const std::vector<NoisePoint> points =
+        proportional_ ? continuedDownwards(noise.curve) : withAnscombeTerm(noise.curve);
     pieces_.push_back({points.size() == 1 ? centre : points.front().level, 0, points.front().sigma, 0});
     for (std::size_t i = 0; i < points.size() && points.size() > 1; ++i) {
         const double slope =

@@ -23,6 +23,8 @@ public:
     }
 
     [[nodiscard]] bool straight() const { return pieces_.size() == 1; }
+    /// Whether the deviation is nearer to being in proportion to the level than to its root.
+    [[nodiscard]] bool proportional() const { return proportional_; }
 
 private:
     /// From `level` on, the variance is sigma² + slope·(value − level). The first piece is flat and has no lower end.
@@ -63,6 +65,7 @@ private:
     }
 
     std::vector<Piece> pieces_;
+    bool proportional_ = false;
     Index byLevel_;
     Index byStable_;
 };

@@ -1,4 +1,4 @@
-#include "core/noise/evidence/photon_line.h"
+#include "core/noise/evidence/photon_cells.h"
 
 #include "core/image/gaps.h"
 #include "core/noise/evidence/blocks.h"
@@ -70,7 +70,7 @@ std::vector<CellReading> readCells(const Eigen::MatrixXd& cells) {
 
 } // namespace
 
-PhotonLine photonLineOf(const Image& image, const Levels& levels) {
+std::vector<Reading> readPhotonCells(const Image& image, const Levels& levels) {
     constexpr int binCount = 6;
     constexpr Eigen::Index fewestCells = 300;
     const Eigen::MatrixXd cells = wholeCells(image, levels);
@@ -79,9 +79,7 @@ PhotonLine photonLineOf(const Image& image, const Levels& levels) {
     }
     std::vector<CellReading> readings = readCells(cells);
     std::ranges::stable_sort(readings, {}, &CellReading::level);
-    Eigen::Array<double, binCount, 1> at;
-    Eigen::Array<double, binCount, 1> variances;
-    bool white = true;
+    std::vector<Reading> found;
     for (int bin = 0; bin < binCount; ++bin) {
         const std::size_t size = readings.size() / binCount;
         const std::span members = std::span(readings).subspan(bin * size, size);
@@ -92,30 +90,15 @@ PhotonLine photonLineOf(const Image& image, const Levels& levels) {
         constexpr double largestLeak = 0.5;
         const double leak =
             std::clamp((rough.variance - quiet.variance) / (rough.texture - quiet.texture), 0.0, largestLeak);
-        at[bin] = quiet.level;
-        variances[bin] = std::max(quiet.variance / 2,
-                                  quiet.variance - leak * std::max(0.0, quiet.texture - quiet.variance) / (1 - leak));
-        constexpr double whiteRatio = 1.5;
-        white = white && rough.texture < whiteRatio * rough.variance;
+        const double variance = std::max(
+            quiet.variance / 2, quiet.variance - leak * std::max(0.0, quiet.texture - quiet.variance) / (1 - leak));
+        if (std::isnormal(variance)) {
+            found.push_back({levels.median + levels.spread() * quiet.level, levels.spread() * std::sqrt(variance),
+                             std::hypot(plainCellDoubt, std::log(quiet.variance / variance) / 2,
+                                        plainCellDoubt * std::log(rough.texture / rough.variance))});
+        }
     }
-    // Least squares in the relative error, which also favours the bins with the least texture.
-    const Eigen::Array<double, binCount, 1> weights = variances.pow(-2) / variances.pow(-2).sum();
-    const double middle = (weights * at).sum();
-    const double mean = (weights * variances).sum();
-    const double slope = (weights * (at - middle) * variances).sum() / (weights * (at - middle).square()).sum();
-    const auto pointAt = [&](double level) {
-        const double line = mean + slope * ((level - levels.median) / levels.spread() - middle);
-        return NoisePoint{level, levels.spread() * std::sqrt(std::max(variances.minCoeff() / 8, line))};
-    };
-    constexpr double byTexture = 0.5; // The rise over the bins that texture alone can cause.
-    if (!std::isnormal(mean)) {
-        return {};
-    }
-    constexpr double onLine = 0.25;
-    return {slope * (at.maxCoeff() - at.minCoeff()) > byTexture * mean && levels.usualHigh > levels.usualLow
-                ? std::vector{pointAt(levels.usualLow), pointAt(levels.usualHigh)}
-                : std::vector{NoisePoint{levels.median, levels.spread() * std::sqrt(mean)}},
-            white && ((mean + slope * (at - middle)) / variances - 1).abs().maxCoeff() < onLine};
+    return found;
 }
 
 } // namespace patchlab

@@ -1,4 +1,4 @@
-#include "core/noise/evidence/regression.h"
+#include "core/noise/evidence/perceptron.h"
 
 #include "core/support/error.h"
 
@@ -7,9 +7,8 @@
 namespace patchlab {
 namespace {
 
-// These define colourCurve and colourSpectrum, whiteFloor, and greyCurve and greySpectrum.
+// These define colourCurve and colourSpectrum, and greyCurve and greySpectrum.
 #include "core/noise/evidence/colour_calibration.inc"
-#include "core/noise/evidence/floor_calibration.inc"
 #include "core/noise/evidence/grey_calibration.inc"
 
 } // namespace
@@ -36,10 +35,6 @@ const Calibration& calibrationFor(int channels) {
     static constexpr Calibration grey{greyCurve, greySpectrum};
     static constexpr Calibration colour{colourCurve, colourSpectrum};
     return channels == 3 ? colour : grey;
-}
-
-const Regression& floorRegression() {
-    return whiteFloor;
 }
 
 } // namespace patchlab

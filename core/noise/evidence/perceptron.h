@@ -26,9 +26,6 @@ struct Calibration {
 /// Those that are built in, for a group of one or of three channels.
 [[nodiscard]] const Calibration& calibrationFor(int channels);
 
-/// The one of `FloorMeter`, which was fitted on the readings of those.
-[[nodiscard]] const Regression& floorRegression();
-
 /// Collects a regression's input.
 class Features {
 public:
