@@ -125,11 +125,11 @@ void restoreLevels(Grid& plane, Grid& before, const cv::Mat1f& noisy, const cv::
         return;
     }
     // Here the darkening is a share of the deviation, and a bright field must not lift its dark neighbour.
-    const cv::Mat1f sigmas = changes;
-    std::ranges::transform(asMat(plane), cv::Mat1f(sigmas).begin(), [&](float level) {
+    cv::Mat1f sigmas = asMat(before);
+    std::ranges::transform(asMat(plane), sigmas.begin(), [&](float level) {
         return std::isfinite(level) ? static_cast<float>(curve.restore(curve.stabilise(level)).sigma) : 0;
     });
-    cv::Mat1f(sigmas).setTo(0, setAside);
+    sigmas.setTo(0, setAside);
     const Grid usual = cellMeans(noisy.size(), progress, [&](int y, auto sum) { sum += rowOf(sigmas, y); });
     cv::Mat1f shares =
         asMat(near(curved)) / asMat(near(usual)) + asMat(near(wide(straight))) / asMat(near(wide(usual)));
