@@ -2,7 +2,7 @@
 
 #include "core/kernels/coding.h"
 
-#include <opencv2/core/matx.hpp>
+#include <opencv2/core.hpp>
 
 namespace patchlab {
 
