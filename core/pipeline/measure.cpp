@@ -5,22 +5,6 @@
 namespace patchlab {
 namespace {
 
-/// Two readings of one variance differ by less, by chance and through the scene.
-constexpr double sameVariance = 1.4;
-
-bool differPlainly(double one, double other) {
-    return one > sameVariance * other || other > sameVariance * one;
-}
-
-/// Its corners keep a mosaic's cells in step.
-Region middleOf(const Image& image, int piece = 0, int pieces = 1) {
-    constexpr int enough = 256;
-    const int height = image.height() / pieces;
-    const cv::Size size(std::min(enough, image.width()), std::min(enough, height));
-    return {(image.width() - size.width) / 4 * 2, piece * height + (height - size.height) / 4 * 2, size.width,
-            size.height};
-}
-
 /// A frame has the noise of its series, so that the result does not flicker, unless its own is plainly another.
 /// Returns whether it has.
 bool takeNoiseInSeries(const Image& image, const SeriesFindings& series, const DenoiseOptions& options,
@@ -42,34 +26,6 @@ bool takeNoiseInSeries(const Image& image, const SeriesFindings& series, const D
     }
     noise = std::move(own);
     return false;
-}
-
-/// The `quietVariance` of each frame in a series' sample, in rising order.
-std::vector<double> variancesOfPieces(const Page& sample) {
-    const NoiseModel& model = sample.noise.model;
-    std::vector<double> variances;
-    for (int piece = 0; piece < sample.pieces && !noisyGroups(model).empty(); ++piece) {
-        variances.push_back(
-            quietVariance(model, sample.noise.subject, middleOf(*sample.image, piece, sample.pieces), *sample.image));
-    }
-    std::erase_if(variances, [](double variance) { return std::isnan(variance); });
-    std::ranges::sort(variances);
-    return variances;
-}
-
-/// Where the scene changes too much for differences to tell, the plainest frame bounds the noise that texture raised.
-void boundByPlainestFrame(Page& sample) {
-    constexpr double textured = 1.03; // More than chance adds.
-    constexpr double least = 0.9;     // Beyond this, the frame may really have less noise.
-    const std::vector<double> variances = variancesOfPieces(sample);
-    if (variances.empty() || variances[variances.size() / 2] < textured) {
-        return;
-    }
-    for (ChannelNoise& channel : noisyGroups(sample.noise.model).front().of(sample.noise.model.channels)) {
-        for (NoisePoint& point : channel.curve) {
-            point.sigma *= std::sqrt(std::clamp(variances.front(), least, 1.0));
-        }
-    }
 }
 
 void weighNeighbours(Page& page, const Image& image, bool measured) {
@@ -112,58 +68,32 @@ void makeRician(Page& page, const Image& image, bool measured, bool shared) {
 
 } // namespace
 
-/// A field over a series' sample, or pieces that differ, show that one model does not suit all its frames.
-std::optional<double> steadyVarianceOf(const Page& sample) {
-    const NoiseModel& model = sample.noise.model;
-    if (std::ranges::any_of(model.channels, [](const ChannelNoise& noise) { return !noise.field.empty(); })) {
-        return std::nullopt;
-    }
-    const std::vector<double> variances = variancesOfPieces(sample);
-    if (variances.empty()) {
-        return NAN;
-    }
-    const double usual = variances[variances.size() / 2];
-    // Texture only adds, so a few frames that read higher prove nothing. Each gets a second look in
-    // `takeNoiseInSeries`.
-    const double high = variances[variances.size() * 3 / 4];
-    return differPlainly(variances.front(), usual) || differPlainly(high, usual) ? std::nullopt : std::optional(usual);
-}
-
-void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
-    const std::shared_ptr<const Image> holed = page.imageWithGaps();
-    const Image& image = *holed;
-    const bool measured = isMeasured(options);
-    if (page.successors && !options.noiseMap.empty()) {
-        // The sample is cut from other places than the map's, and serves only to learn the dictionary.
-        const double strongest = std::ranges::max(options.noiseMap.values());
-        page.noise = noiseOf(image, {.sigma = strongest, .channels = options.channels}, progress);
-        return;
-    }
-    bool shared = false;
-    if ((measured || options.noiseProfile) && page.series) {
-        shared = takeNoiseInSeries(image, *page.series, options, page.noise, progress) && page.series->steadyVariance;
-    } else {
-        page.noise = noiseOf(image, options, progress);
-    }
+void completeNoise(Page& page, const Image& image, const DenoiseOptions& options, bool shared) {
     NoiseModel& model = page.noise.model;
-    if (measured && page.successors) {
-        if (!options.noiseRegion) {
-            model = boundedByDifferences(model, page.noise.subject, image, *page.successors);
-            boundByPlainestFrame(page);
-        }
-        page.steadyVariance = options.noiseRegion ? NAN : steadyVarianceOf(page);
-    } else if (measured && !options.noiseRegion) {
-        page.jpegBounds = addQuantisation(*page.image, model);
-    }
-    weighNeighbours(page, image, measured);
     if (options.rician) {
-        makeRician(page, image, measured, shared);
+        makeRician(page, image, isMeasured(options), shared);
     }
     for (std::size_t i = 0; i < std::min(page.stripes.size(), model.channels.size()); ++i) {
         model.channels[i].rowStripes = page.stripes[i][0];
         model.channels[i].columnStripes = page.stripes[i][1];
     }
     page.noise.sigma = options.sigma ? *options.sigma : overallSigma(model, image);
+}
+
+void measureStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+    const std::shared_ptr<const Image> image = page.imageWithGaps();
+    const bool measured = isMeasured(options);
+    bool shared = false;
+    if ((measured || options.noiseProfile) && page.series) {
+        shared = takeNoiseInSeries(*image, *page.series, options, page.noise, progress) && page.series->steadyVariance;
+    } else {
+        page.noise = noiseOf(*image, options, progress);
+    }
+    if (measured && !options.noiseRegion) {
+        page.jpegBounds = addQuantisation(*page.image, page.noise.model);
+    }
+    weighNeighbours(page, *image, measured);
+    completeNoise(page, *image, options, shared);
 }
 
 } // namespace patchlab

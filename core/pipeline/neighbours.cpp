@@ -123,42 +123,6 @@ PageInput inputOf(const Pictures& pictures, const StackAxes& axes, int page, con
     return input;
 }
 
-PageInput sampleOf(const Pictures& pictures, const StackAxes& axes, std::span<const int> series,
-                   const DenoiseOptions& options, const Progress& progress) {
-    constexpr int pixels = 1'200'000;
-    constexpr int mostFrames = 16;
-    constexpr int alignment = 8; // Keeps a mosaic's cells and a JPEG's blocks in step.
-    constexpr int leastPiece = 128;
-    const SharedImage first = pictures.frames.page(series.front(), progress);
-    const Image& like = *first;
-    const int count = std::min(mostFrames, static_cast<int>(series.size()));
-    const int usable = like.height() >= alignment ? like.height() / alignment * alignment : like.height();
-    const int piece =
-        options.noiseRegion
-            ? like.height()
-            : std::min(usable, std::max(leastPiece, pixels / count / like.width() / alignment * alignment));
-    const int pieces = options.noiseRegion ? 1 : count;
-    const std::array collages{std::make_shared<Image>(like.width(), piece * pieces, like.channels(), like.info()),
-                              std::make_shared<Image>(like.width(), piece * pieces, like.channels(), like.info())};
-    std::map<int, SharedImage> latest; // In a short series the pairs overlap.
-    for (int index = 0; index < pieces; ++index) {
-        const std::vector<int> pair = pagesAround(axes, series[(2 * index + 1) * series.size() / (2 * pieces)], 2);
-        const int top = (like.height() - piece) * index / std::max(1, pieces - 1) / alignment * alignment;
-        std::erase_if(latest, [&](const auto& entry) { return std::ranges::count(pair, entry.first) == 0; });
-        for (std::size_t side = 0; side < 2; ++side) {
-            progress.throwIfStopped();
-            SharedImage& read = latest[pair.at(side)];
-            read = read ? read : pictures.frames.peek(pair.at(side), progress);
-            const SharedImage frame = likened(read, like, pictures.maskOf(pair.at(side), options.mask));
-            for (int channel = 0; channel < like.channels(); ++channel) {
-                cv::Mat1f target = asMat(*collages.at(side), channel).rowRange(index * piece, (index + 1) * piece);
-                asMat(frame ? *frame : like, channel).rowRange(top, top + piece).copyTo(target);
-            }
-        }
-    }
-    return {.image = collages[0], .successors = collages[1], .pieces = pieces};
-}
-
 Image spaceTimeVolume(const Frames& frames, int page, const Progress& progress) {
     const std::vector<int> pages = pagesAround(axesFor(frames, Across::Pages), page, PatchShape::frames);
     const SharedImage middle = frames.page(page, progress);

@@ -12,9 +12,7 @@ using Neighbours = PerSide<std::shared_ptr<const Image>>;
 struct PageInput {
     std::shared_ptr<const Image> image;
     Mask mask;
-    Neighbours neighbours;                   ///< In the image's units, with gaps where their masks say so.
-    std::shared_ptr<const Image> successors; ///< Of a series' sample: the same parts of the next frames.
-    int pieces = 1;                          ///< Of a series' sample: how many frames it is made of.
+    Neighbours neighbours; ///< In the image's units, with gaps where their masks say so.
     double sliceStep = 1;
 };
 
@@ -38,11 +36,6 @@ inline constexpr int framesEachSide = 5;
 
 [[nodiscard]] PageInput inputOf(const Pictures& pictures, const StackAxes& axes, int page,
                                 const DenoiseOptions& options, const Progress& progress);
-
-/// Pieces from frames throughout a series, one below the other. Large frames each give another piece, so that together
-/// they cover the field.
-[[nodiscard]] PageInput sampleOf(const Pictures& pictures, const StackAxes& axes, std::span<const int> series,
-                                 const DenoiseOptions& options, const Progress& progress);
 
 /// Five frames around `page` as the channels of one image, each reduced to its brightness: what space-time atoms are
 /// learned from.

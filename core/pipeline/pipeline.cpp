@@ -1,7 +1,7 @@
 #include "core/pipeline/pipeline.h"
 
 #include "core/image/mask_editing.h"
-#include "core/pipeline/stages.h"
+#include "core/pipeline/sample.h"
 #include "core/support/validation.h"
 
 #include <fmt/format.h>
@@ -55,14 +55,6 @@ Page analyse(Page page, Analysis& analysis, const DenoiseOptions& options, const
     return page;
 }
 
-Findings findingsOf(const Page& page) {
-    const auto components = static_cast<int>(page.subspace.axes.size());
-    const std::string shared = fmt::format("; the bands share {} component{}", components, components == 1 ? "" : "s");
-    return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
-            page.notice,     page.noise.model, page.hotPixels,
-            components};
-}
-
 /// Of the time that a region takes, for the progress.
 double shareOfAnalysing(const Region& region) {
     constexpr double pixelsInThatTime = 2e5; // Filtering so many takes about as long as analysing a page.
@@ -78,11 +70,15 @@ DenoiseResult rendered(const Page& page, const DenoiseOptions& options, const Re
     return result;
 }
 
-SeriesFindings seriesFindingsOf(const Page& sample) {
-    return {findingsOf(sample), sample.steadyVariance, sample.magnitudes, sample.subspace, sample.manner};
-}
-
 } // namespace
+
+Findings findingsOf(const Page& page) {
+    const auto components = static_cast<int>(page.subspace.axes.size());
+    const std::string shared = fmt::format("; the bands share {} component{}", components, components == 1 ? "" : "s");
+    return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
+            page.notice,     page.noise.model, page.hotPixels,
+            components};
+}
 
 struct Pipeline::State {
     Frames frames;
@@ -166,11 +162,11 @@ struct Pipeline::State {
         const StackAxes axes = options.strength == 0 ? StackAxes() : axesFor(all.frames, options.across);
         const std::vector<int> members = axes.pagesAlong(index, {AxisKind::Time, AxisKind::Depth});
         const bool sampling = members.size() > 1 && !given && !series.contains(members.front());
-        if (Analysis unkept; sampling) {
+        if (sampling) {
             const FrameTraits traits = traitsOf(*all.frames.page(members.front(), progress));
-            const Page sample = analyse({sampleOf(all, axes, members, options, progress)}, unkept, options, progress);
+            const SeriesFindings shared = findingsOfSeries(all, axes, members, options, progress);
             const std::scoped_lock brief(storing);
-            series[members.front()] = {traits, seriesFindingsOf(sample)};
+            series[members.front()] = {traits, shared};
         }
         constexpr int mostChannels = 8;
         const std::vector<int> channels = all.frames.axes().pagesAlong(index, {AxisKind::Channel});
@@ -221,9 +217,11 @@ Pipeline::Pipeline(Frames frames, DenoiseOptions options, std::shared_ptr<const 
 }
 
 std::shared_ptr<const SeriesFindings> Pipeline::seriesFindings(const Progress& progress) const {
-    Page page = state_->analysed(0, progress);
-    page.steadyVariance = page.series ? std::nullopt : steadyVarianceOf(page);
-    return std::make_shared<const SeriesFindings>(page.series.value_or(seriesFindingsOf(page)));
+    const Page page = state_->analysed(0, progress);
+    return std::make_shared<const SeriesFindings>(
+        page.series
+            ? *page.series
+            : SeriesFindings{findingsOf(page), steadyVarianceOf(page, 1), page.magnitudes, page.subspace, page.manner});
 }
 
 const Frames& Pipeline::frames() const {

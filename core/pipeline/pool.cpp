@@ -32,7 +32,7 @@ void poolStage(Tile& tile) {
             }
         }
         takePooled(planes, weights, tile.page.noise.model.channels[channel], tile.page.manner[tile.group.first].pooling,
-                   std::min(1.0, tile.options.strength) * (1 - tile.options.keepGrain), asMat(result, channel));
+                   removedShare(tile.options), asMat(result, channel));
         const cv::Mat1f kept = asMat(result, channel)(asRect(tile.region) - asRect(whole.region).tl());
         cv::Mat(cv::max(kept, tile.page.noise.subject.levels()[channel].lowest))
             .copyTo(asMat(*tile.output, channel), ~gapsOf(*tile.input, channel, tile.region));

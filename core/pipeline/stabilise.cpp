@@ -45,8 +45,7 @@ void stabiliseStage(Tile& tile) {
     passOn(tile);
     tile.sides = {};
     stable.planes = std::move(tile.planes);
-    const double removedShare = std::min(1.0, tile.options.strength) * (1 - tile.options.keepGrain);
-    stabiliser.restore(std::move(stable), removedShare, *tile.input, tile.kept, *tile.output, tile.region,
+    stabiliser.restore(std::move(stable), removedShare(tile.options), *tile.input, tile.kept, *tile.output, tile.region,
                        tile.progress);
 }
 

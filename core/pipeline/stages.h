@@ -42,7 +42,6 @@ struct Page : PageInput {
     std::shared_ptr<const Image> stripePart; ///< What unstriping took from `image`, if it ran.
     bool stripesArePlain = false;
     ImageNoise noise;
-    std::optional<double> steadyVariance; ///< Of a series' sample.
     PerSide<NeighbourNoise> neighbourNoise;
     std::vector<Magnitude> magnitudes; ///< For each channel of a magnitude image.
     std::optional<BlockMatrix> jpegBounds;
@@ -99,12 +98,22 @@ struct Stage {
     int (*reach)(const Tile&) = nullptr; ///< How many pixels around a tile sway it.
 };
 
-[[nodiscard]] std::optional<double> steadyVarianceOf(const Page& sample);
+[[nodiscard]] Findings findingsOf(const Page& page);
+
+/// Adds the stripes and the floor of a magnitude to the model of `image`. That floor may be `shared` with its series.
+void completeNoise(Page& page, const Image& image, const DenoiseOptions& options, bool shared);
+/// Finds the `manner`, for a picture that is one of so many frames.
+void weigh(Page& page, const DenoiseOptions& options, int frames, const Progress& progress);
 
 /// Replaces `result` by the denoised region, which goes through the stages in strips if it is large. If the region is
 /// all of the page, `result` may be its `original`, and then no second picture is held.
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
                    Image& result, const Progress& progress);
+
+/// How much of the noise is meant to go.
+[[nodiscard]] inline double removedShare(const DenoiseOptions& options) {
+    return std::min(1.0, options.strength) * (1 - options.keepGrain);
+}
 
 /// That of the stages that are left.
 [[nodiscard]] int reachOf(Tile tile);

@@ -12,7 +12,7 @@ void unbiasStage(Tile& tile) {
         return;
     }
     const double offset = tile.input->info().offset;
-    const double share = std::min(1.0, tile.options.strength) * (1 - tile.options.keepGrain);
+    const double share = removedShare(tile.options);
     for (int channel = tile.group.first; channel < tile.group.first + tile.group.count; ++channel) {
         const NoiseMap& field = tile.page.noise.model.channels[channel].field;
         const MagnitudeMoments moments(tile.page.magnitudes[channel].coils);

@@ -33,11 +33,11 @@ Directions directionsFor(const Page& page, const DenoiseOptions& options) {
     return {found(&ChannelNoise::rowStripes), found(&ChannelNoise::columnStripes)};
 }
 
-Lines linesOf(const Image& image, const NoiseSubject& subject, int channel, cv::Range rows, bool columns) {
+Lines linesOf(const Image& image, const NoiseSubject& subject, int channel, bool columns) {
     const Levels& levels = subject.levels()[channel];
     // A hot pixel would leave the other values no digits.
     const double margin = 10 * levels.spread();
-    return {asMat(image, channel).rowRange(rows), columns, std::max(levels.lowest, levels.usualLow - margin),
+    return {asMat(image, channel), columns, std::max(levels.lowest, levels.usualLow - margin),
             std::min(levels.highest, levels.usualHigh + margin)};
 }
 
@@ -50,39 +50,30 @@ Image withAllGaps(const Image& image, const Mask& mask, const Mask& padding) {
     return copy;
 }
 
-cv::Range pieceOf(const Image& image, int piece, int pieces) {
-    return {piece * image.height() / pieces, (piece + 1) * image.height() / pieces};
-}
-
-/// A few pieces and channels speak for all.
-bool showsStripes(const Image& image, const NoiseSubject& subject, int pieces, bool columns) {
+/// A few channels speak for all.
+bool showsStripes(const Image& image, const NoiseSubject& subject, bool columns) {
     constexpr int mostVotes = 3;
     const Image& channels = subject.channelsOf(image);
-    const int count = image.info().rgb ? 1 : channels.pictureChannels();
-    const int votes = std::min(mostVotes, pieces * count);
+    const int votes = image.info().rgb ? 1 : std::min(mostVotes, channels.pictureChannels());
     int striped = 0;
     for (int vote = 0; vote < votes; ++vote) {
-        const int index = vote * pieces * count / votes;
-        const int channel = image.info().rgb ? 1 : index % count;
-        striped +=
-            areStriped(linesOf(channels, subject, channel, pieceOf(channels, index / count, pieces), columns)) ? 1 : 0;
+        const int channel = image.info().rgb ? 1 : vote * channels.pictureChannels() / votes;
+        striped += areStriped(linesOf(channels, subject, channel, columns)) ? 1 : 0;
     }
     return 2 * striped > votes;
 }
 
 /// Replaces the picture. `holed` is the same with its gaps.
 StripeOffsets unstripe(std::shared_ptr<const Image>& picture, Image holed, bool mosaic, const Directions& directions,
-                       int pieces, const Progress& progress) {
+                       const Progress& progress) {
     const NoiseSubject subject(holed, mosaic, progress);
     std::optional<Image> sites = mosaic ? std::optional(subject.channelsOf(holed)) : std::nullopt;
     const Image& channels = sites ? *sites : holed;
     StripeOffsets offsets(channels.pictureChannels());
-    for (int index = 0; index < 2 * pieces * channels.pictureChannels(); ++index) {
+    for (int index = 0; index < 2 * channels.pictureChannels(); ++index) {
         progress.throwIfStopped();
-        if (const int columns = 1 - index % 2, channel = index / 2 / pieces; directions.at(columns) == true) {
-            const cv::Range rows = pieceOf(channels, index / 2 % pieces, pieces);
-            offsets[channel].at(columns) =
-                removeStripes(linesOf(channels, subject, channel, rows, columns == 1)).offsets;
+        if (const int columns = 1 - index % 2, channel = index / 2; directions.at(columns) == true) {
+            offsets[channel].at(columns) = removeStripes(linesOf(channels, subject, channel, columns == 1)).offsets;
         }
     }
     if (sites) {
@@ -114,8 +105,7 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
     page.stripesArePlain = options.stripes == Stripes::Auto;
     if (!directions[0].has_value() || !page.stripesArePlain) {
         const NoiseSubject subject(*holed, mosaic, progress.silent());
-        const Directions shown{showsStripes(*holed, subject, page.pieces, false),
-                               showsStripes(*holed, subject, page.pieces, true)};
+        const Directions shown{showsStripes(*holed, subject, false), showsStripes(*holed, subject, true)};
         directions = directions[0].has_value() ? directions : subject.xTrans() ? Directions{false, false} : shown;
         page.stripesArePlain =
             directions != Directions{false, false} && (shown[0] >= directions[0] && shown[1] >= directions[1]);
@@ -124,8 +114,7 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
         }
     }
     const auto mend = [&](std::shared_ptr<const Image>& frame, const Mask& mask) {
-        return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, page.pieces,
-                        progress.silent());
+        return unstripe(frame, withAllGaps(*frame, mask, page.padding), mosaic, directions, progress.silent());
     };
     Image taken = *page.image;
     page.stripes = mend(page.image, page.mask);
@@ -134,9 +123,6 @@ void unstripeStage(Page& page, const DenoiseOptions& options, const Progress& pr
     page.stripePart = std::make_shared<const Image>(std::move(taken));
     for (auto& side : page.neighbours) {
         std::ranges::for_each(side, [&](std::shared_ptr<const Image>& frame) { mend(frame, {}); });
-    }
-    if (page.successors) {
-        mend(page.successors, {});
     }
 }
 

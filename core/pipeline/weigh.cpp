@@ -12,7 +12,7 @@ bool isResolved(const ChannelNoise& noise, const Levels& levels) {
     return sigmaAt(noise, levels.usualHigh) > levels.step;
 }
 
-void weighGroup(Page& page, ChannelGroup group, const Progress& progress) {
+void weighGroup(Page& page, ChannelGroup group, int frames, const Progress& progress) {
     const ImageNoise& noise = page.noise;
     const Image& image = noise.subject.channelsOf(*page.image);
     std::vector<StableRegion> windows = stableWindows(image, noise.stabiliser(group));
@@ -33,15 +33,15 @@ void weighGroup(Page& page, ChannelGroup group, const Progress& progress) {
     const auto isFaint = [](const ChannelNoise& channel, const Levels& levels) {
         return isOfFewCounts(channel, levels.mean);
     };
-    if (page.subspace.empty() && page.pieces > 1 &&
+    if (page.subspace.empty() && frames > 1 &&
         std::ranges::equal(group.of(noise.model.channels), group.of(noise.subject.levels()), isFaint)) {
         constexpr double pooledFrames = 5; // What the neighbours are worth at the ends of a series.
-        page.manner[group.first].pooling = poolingWidth(windows, std::min<double>(page.pieces, pooledFrames));
+        page.manner[group.first].pooling = poolingWidth(windows, std::min<double>(frames, pooledFrames));
     }
     const Grid& first = windows.front().planes.front();
     // With the help of other frames or bands, the filter has far more to go by than it would be given here.
     // Under uneven noise no one blur suits.
-    if (page.successors || !even || !page.subspace.empty() ||
+    if (frames > 1 || !even || !page.subspace.empty() ||
         std::min(first.rows(), first.columns()) < 2 * page.dictionary.patchSize()) {
         return;
     }
@@ -72,19 +72,28 @@ Smoothing smoothingOfComponents(const Page& page) {
 
 } // namespace
 
-/// Finds what the noise model does not say, whether that was measured or told.
-void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
-    page.manner = page.series ? page.series->manner : std::vector<PlaneManner>();
+void weigh(Page& page, const DenoiseOptions& options, int frames, const Progress& progress) {
     page.manner.resize(page.noise.model.channels.size());
-    if (page.series || !page.notice.empty() || options.strength == 0 || page.noise.subject.xTrans()) {
+    if (!page.notice.empty() || options.strength == 0 || page.noise.subject.xTrans()) {
         return;
     }
     if (!page.subspace.weights.empty()) {
-        page.manner.front().smoothing = page.successors ? Smoothing() : smoothingOfComponents(page);
+        page.manner.front().smoothing = frames > 1 ? Smoothing() : smoothingOfComponents(page);
         return;
     }
     const std::vector<ChannelGroup> groups = page.noise.groups();
-    parallelFor(static_cast<int>(groups.size()), progress, [&](int i) { weighGroup(page, groups[i], progress); });
+    parallelFor(static_cast<int>(groups.size()), progress,
+                [&](int i) { weighGroup(page, groups[i], frames, progress); });
+}
+
+/// Finds what the noise model does not say, whether that was measured or told.
+void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+    if (page.series) {
+        page.manner = page.series->manner;
+        page.manner.resize(page.noise.model.channels.size());
+    } else {
+        weigh(page, options, 1, progress);
+    }
 }
 
 } // namespace patchlab

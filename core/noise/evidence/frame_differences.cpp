@@ -84,4 +84,17 @@ double quietVariance(const NoiseModel& model, const NoiseSubject& subject, Regio
     return quietEnergyOf(plane, {3, 5});
 }
 
+Region middleOf(const Image& image, int block, int blocks) {
+    constexpr int enough = 256;
+    const int height = image.height() / blocks;
+    const cv::Size size(std::min(enough, image.width()), std::min(enough, height));
+    return {(image.width() - size.width) / 4 * 2, block * height + (height - size.height) / 4 * 2, size.width,
+            size.height};
+}
+
+bool differPlainly(double one, double other) {
+    constexpr double sameVariance = 1.4;
+    return one > sameVariance * other || other > sameVariance * one;
+}
+
 } // namespace patchlab

@@ -16,4 +16,10 @@ namespace patchlab {
 [[nodiscard]] double quietVariance(const NoiseModel& model, const NoiseSubject& subject, Region region,
                                    const Image& frame, const Image* other = nullptr);
 
+/// Where that is read, in one of so many blocks below each other. Its corners keep a mosaic's cells in step.
+[[nodiscard]] Region middleOf(const Image& image, int block = 0, int blocks = 1);
+
+/// By more than chance and the scene make two readings of one variance differ.
+[[nodiscard]] bool differPlainly(double one, double other);
+
 } // namespace patchlab
