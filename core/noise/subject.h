@@ -25,7 +25,7 @@ public:
     [[nodiscard]] int cell() const { return sites_ ? 2 : 1; }
     [[nodiscard]] bool mosaic() const { return sites_ && enlargement_ == Enlargement::None; }
     [[nodiscard]] Enlargement enlargement() const { return enlargement_; }
-    /// Such a mosaic stays whole: the filters find its patches in step by themselves.
+    /// Such a mosaic stays whole, and all its sites have one curve.
     [[nodiscard]] bool xTrans() const { return xTrans_; }
     [[nodiscard]] const std::vector<Levels>& levels() const { return levels_; }
     /// Whether the image is a grey picture that is stored as colour.

@@ -20,7 +20,8 @@ void filterStage(Tile& tile) {
 }
 
 int filterReach(const Tile& tile) {
-    return 16 * scalesFor(tile.noise, settingsOf(tile.options.method)) + 8;
+    const int scales = developReach(tile) > 0 ? scaleCount : scalesFor(tile.noise, settingsOf(tile.options.method));
+    return 16 * scales + 8;
 }
 
 } // namespace patchlab

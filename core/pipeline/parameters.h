@@ -28,6 +28,7 @@ enum class StageName {
     Project,
     Keep,
     Smooth,
+    Develop,
     Filter,
     Encode
 };

@@ -13,7 +13,7 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 20> stages{{
+constexpr std::array<Stage, 21> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
@@ -33,6 +33,7 @@ constexpr std::array<Stage, 20> stages{{
     {.name = StageName::Project, .render = projectStage, .reach = projectReach},
     {.name = StageName::Keep, .render = keepStage, .reach = keepReach},
     {.name = StageName::Smooth, .render = smoothStage, .reach = smoothReach},
+    {.name = StageName::Develop, .render = developStage, .reach = developReach},
     {.name = StageName::Filter, .render = filterStage, .reach = filterReach},
 }};
 
@@ -78,6 +79,10 @@ Findings findingsOf(const Page& page) {
     return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
             page.notice,     page.noise.model, page.hotPixels,
             components};
+}
+
+SeriesFindings seriesFindingsOf(const Page& page, std::optional<double> steadyVariance) {
+    return {findingsOf(page), steadyVariance, page.magnitudes, page.subspace, page.manner, page.filters};
 }
 
 struct Pipeline::State {
@@ -218,10 +223,8 @@ Pipeline::Pipeline(Frames frames, DenoiseOptions options, std::shared_ptr<const 
 
 std::shared_ptr<const SeriesFindings> Pipeline::seriesFindings(const Progress& progress) const {
     const Page page = state_->analysed(0, progress);
-    return std::make_shared<const SeriesFindings>(
-        page.series
-            ? *page.series
-            : SeriesFindings{findingsOf(page), steadyVarianceOf(page, 1), page.magnitudes, page.subspace, page.manner});
+    return std::make_shared<const SeriesFindings>(page.series ? *page.series
+                                                              : seriesFindingsOf(page, steadyVarianceOf(page, 1)));
 }
 
 const Frames& Pipeline::frames() const {

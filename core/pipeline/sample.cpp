@@ -141,7 +141,7 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     learnStage(page, chosen, progress.part(0.4, 1));
     weigh(page, chosen, static_cast<int>(series.size()), progress.silent());
     progress.throwIfStopped();
-    return {findingsOf(page), steady, page.magnitudes, page.subspace, page.manner};
+    return seriesFindingsOf(page, steady);
 }
 
 } // namespace patchlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/denoise/across_frames.h"
+#include "core/denoise/development.h"
 #include "core/denoise/second_opinion.h"
 #include "core/denoise/subspace.h"
 #include "core/denoise/tails.h"
@@ -31,6 +32,7 @@ struct SeriesFindings : Findings {
     std::vector<Magnitude> magnitudes;
     Subspace subspace;
     std::vector<PlaneManner> manner;
+    ColourFilters filters;
 };
 
 /// What the stages have found in a page. Each sees what those before it left.
@@ -48,6 +50,7 @@ struct Page : PageInput {
     Subspace subspace;
     Dictionary dictionary;
     std::vector<PlaneManner> manner; ///< For each channel of the noise model.
+    ColourFilters filters;
     Mask hotPixels;
     std::string notice;
     std::shared_ptr<const Image> withPadding; ///< If `image` has gaps in its place.
@@ -99,6 +102,7 @@ struct Stage {
 };
 
 [[nodiscard]] Findings findingsOf(const Page& page);
+[[nodiscard]] SeriesFindings seriesFindingsOf(const Page& page, std::optional<double> steadyVariance);
 
 /// Adds the stripes and the floor of a magnitude to the model of `image`. That floor may be `shared` with its series.
 void completeNoise(Page& page, const Image& image, const DenoiseOptions& options, bool shared);
@@ -148,6 +152,7 @@ void temperStage(Tile& tile);
 void projectStage(Tile& tile);
 void keepStage(Tile& tile);
 void smoothStage(Tile& tile);
+void developStage(Tile& tile);
 void filterStage(Tile& tile);
 [[nodiscard]] int spareReach(const Tile& tile);
 [[nodiscard]] int fluxReach(const Tile& tile);
@@ -159,6 +164,7 @@ void filterStage(Tile& tile);
 [[nodiscard]] int projectReach(const Tile& tile);
 [[nodiscard]] int keepReach(const Tile& tile);
 [[nodiscard]] int smoothReach(const Tile& tile);
+[[nodiscard]] int developReach(const Tile& tile);
 [[nodiscard]] int filterReach(const Tile& tile);
 
 } // namespace patchlab

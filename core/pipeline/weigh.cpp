@@ -74,14 +74,22 @@ Smoothing smoothingOfComponents(const Page& page) {
 
 void weigh(Page& page, const DenoiseOptions& options, int frames, const Progress& progress) {
     page.manner.resize(page.noise.model.channels.size());
-    if (!page.notice.empty() || options.strength == 0 || page.noise.subject.xTrans()) {
+    const NoiseSubject& subject = page.noise.subject;
+    const std::vector<ChannelGroup> groups = page.noise.groups();
+    if (options.strength > 0 && (subject.mosaic() || subject.xTrans())) {
+        page.filters = colourFiltersOf(*page.image, subject.mosaic() ? 2 : 6);
+        if (groups.size() == 1 && groups.front().count == std::ssize(page.manner)) {
+            page.filters = balanced(
+                page.filters, stableWindows(subject.channelsOf(*page.image), page.noise.stabiliser(groups.front())));
+        }
+    }
+    if (!page.notice.empty() || options.strength == 0 || subject.xTrans()) {
         return;
     }
     if (!page.subspace.weights.empty()) {
         page.manner.front().smoothing = frames > 1 ? Smoothing() : smoothingOfComponents(page);
         return;
     }
-    const std::vector<ChannelGroup> groups = page.noise.groups();
     parallelFor(static_cast<int>(groups.size()), progress,
                 [&](int i) { weighGroup(page, groups[i], frames, progress); });
 }
@@ -89,6 +97,7 @@ void weigh(Page& page, const DenoiseOptions& options, int frames, const Progress
 /// Finds what the noise model does not say, whether that was measured or told.
 void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
     if (page.series) {
+        page.filters = page.series->filters;
         page.manner = page.series->manner;
         page.manner.resize(page.noise.model.channels.size());
     } else {

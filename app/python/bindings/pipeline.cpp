@@ -44,6 +44,7 @@ public:
         for (auto& [tails, smoothing, pooling] : all.manner) {
             fields(tails.dark, tails.bright, smoothing.width, smoothing.share, pooling);
         }
+        fields(all.filters.side, all.filters.colours, all.filters.gains, all.filters.offsets);
         return items_;
     }
 

@@ -7,8 +7,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include <numbers>
-
 namespace patchlab {
 namespace {
 
@@ -24,9 +22,7 @@ constexpr double extremeDistance = 300;
 /// The first axis is the direction that grey, or the picture's tone, takes once each colour is divided by its noise.
 cv::Matx44f rotationFor(std::span<const ChannelNoise> noise, double level) {
     if (noise.size() == 4) {
-        // The sum, and the differences along the cell's diagonals and between them: one of those is green less green.
-        constexpr float root = std::numbers::sqrt2_v<float>;
-        return cv::Matx44f(1, 1, 1, 1, root, 0, 0, -root, 0, root, -root, 0, 1, -1, -1, 1) * 0.5F;
+        return siteRotation();
     }
     cv::Vec3d grey;
     for (int i = 0; i < 3; ++i) {
