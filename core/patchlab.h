@@ -2,6 +2,7 @@
 
 // All that PatchLab offers to other programs.
 
+#include "core/blur/psf.h"
 #include "core/denoise/audit.h"
 #include "core/denoise/denoise.h"
 #include "core/denoise/inpaint.h"
@@ -28,3 +29,4 @@
 #include "core/support/error.h"
 #include "core/support/progress.h"
 #include "core/workflow/noise_profile.h"
+#include "core/workflow/psf_file.h"

@@ -4,6 +4,7 @@
 #include "core/learning/adaptivity.h"
 #include "core/noise/sigma.h"
 #include "core/pipeline/neighbours.h"
+#include "core/support/parsing.h"
 #include "core/support/validation.h"
 #include "core/workflow/denoise_file.h"
 
@@ -24,6 +25,10 @@ CLI::Validator decimal() {
     return {normalise, ""};
 }
 
+bool namesFile(const std::string& blur) {
+    return blur != "auto" && blur != "none" && !parseWhole<double>(blur);
+}
+
 CLI::Option* declareParameter(CLI::App& app, std::string_view name, Settings& settings) {
     const Parameter& parameter = parameterNamed(name);
     const Parameter::Field& field = parameter.field;
@@ -32,11 +37,14 @@ CLI::Option* declareParameter(CLI::App& app, std::string_view name, Settings& se
     if (field.kind == Parameter::Kind::Switch) {
         return app.add_flag_callback(flag, [&] { parameter.set(settings, "true"); }, help);
     }
-    const std::array<std::string, 6> forms{"",        "X",   "N", fmt::to_string(fmt::join(field.choices, "|")),
-                                           "X,Y,W,H", "FILE"};
-    return app
-        .add_option_function<std::string>(
-            flag, [&](const std::string& text) { parameter.set(settings, text); }, help)
+    const std::array<std::string, 8> forms{"",        "X",    "N",     fmt::to_string(fmt::join(field.choices, "|")),
+                                           "X,Y,W,H", "FILE", "X,Y,…", "FILE|WIDTH|auto"};
+    const auto set = [&](const std::string& text) {
+        if (field.kind != Parameter::Kind::Blur || !namesFile(text)) {
+            parameter.set(settings, text);
+        }
+    };
+    return app.add_option_function<std::string>(flag, set, help)
         ->type_name(forms.at(static_cast<std::size_t>(field.kind)))
         ->default_str(field.get(settings));
 }

@@ -59,6 +59,8 @@ void declareChoice(CLI::App& app, const std::string& name, Choice& choice, const
         ->default_str(nameOf(choice, words));
 }
 
+/// Whether what follows --psf is a path, which the command is left to read.
+[[nodiscard]] bool namesFile(const std::string& blur);
 /// The flag for a row of the parameter table.
 CLI::Option* declareParameter(CLI::App& app, std::string_view name, Settings& settings);
 

@@ -5,6 +5,7 @@
 #include "core/io/image_pages.h"
 #include "core/workflow/batch.h"
 #include "core/workflow/noise_profile.h"
+#include "core/workflow/psf_file.h"
 #include "core/workflow/record.h"
 
 #include <fmt/format.h>
@@ -31,6 +32,7 @@ Json toJson(const FileReport& file) {
         {"error", file.status == FileStatus::Failed ? Json(file.reason) : Json()},
         {"warnings", outcome.warnings},
         {"hot_pixels", outcome.hotPixels ? Json(*outcome.hotPixels) : Json()},
+        {"blur", outcome.psf.empty() ? Json() : Json(outcome.psf.deviation())},
         {"audit", file.status == FileStatus::Done ? audit : Json()}};
 }
 
@@ -77,6 +79,7 @@ public:
         app.add_option("--removed", removed_,
                        "Also save the input minus the result, as floats: a file, or a folder if the output is one");
         app.add_option("--save-dictionary", savedDictionary_, "Save the dictionary; implies --one-dictionary");
+        app.add_option("--save-psf", savedPsf_, "Save the blur that was undone in the last picture, as a TIFF");
         app.add_option("--format", layout_.format, "The format of files written to a folder: " + writableExtensions())
             ->type_name("EXTENSION");
         app.add_option("--suffix", layout_.suffix, "Added to the names of files written to a folder");
@@ -105,6 +108,13 @@ public:
         } else if (!savedDictionary_.empty()) {
             console.warn("nothing was denoised, so there is no dictionary to save");
         }
+        const auto sharpened = std::find_if(result.files.rbegin(), result.files.rend(),
+                                            [](const FileReport& file) { return !file.outcome.psf.empty(); });
+        if (!savedPsf_.empty() && sharpened != result.files.rend()) {
+            writePsf(sharpened->outcome.psf, savedPsf_, settings_.save.overwrite);
+        } else if (!savedPsf_.empty()) {
+            console.warn("nothing was sharpened, so there is no blur to save");
+        }
         const bool failed = std::ranges::count(result.files, FileStatus::Failed, &FileReport::status) > 0;
         return failed ? ExitStatus::Failure : ExitStatus::Success;
     }
@@ -120,6 +130,12 @@ private:
         }
         if (const std::optional<std::string> map = fileAfter("noise-map")) {
             settings_.denoise.noiseMap = NoiseMap(readImage(*map));
+        }
+        if (const std::optional<std::string> psf = fileAfter("psf"); psf && namesFile(*psf)) {
+            settings_.denoise.psf = readPsf(*psf);
+        }
+        if (!savedPsf_.empty()) {
+            requireWritable(savedPsf_, settings_.save.overwrite);
         }
         validate(settings_.denoise);
         if (const std::optional<std::string> atoms = fileAfter("dictionary")) {
@@ -152,6 +168,7 @@ private:
     std::string removed_;
     std::map<std::string_view, CLI::Option*> flags_;
     std::string savedDictionary_;
+    std::string savedPsf_;
     std::optional<Dictionary> earlierDictionary_; ///< What an earlier run of this batch has saved there.
     BatchLayout layout_;
     Settings settings_;

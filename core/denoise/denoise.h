@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/blur/psf.h"
 #include "core/denoise/audit.h"
+#include "core/image/stack_axes.h"
 #include "core/image/strength_map.h"
 #include "core/noise/noise_model.h"
 #include "core/sparse/dictionary.h"
@@ -65,6 +67,9 @@ struct DenoiseOptions {
     double shadowStrength = 1; ///< Scales the noise at the picture's darkest level, on top of `strength`.
     double fineStrength = 1;   ///< The same for the finest noise, against the coarsest.
     StrengthMap strengthMap;   ///< Scales `strength` at each pixel.
+    PsfChoice psf;             ///< A blur that is undone. One with depth needs a volume.
+    std::optional<Optics> optics; ///< Another way to tell that blur.
+    std::optional<Voxel> voxel;   ///< For the optics, in place of the file's.
 
     bool operator==(const DenoiseOptions&) const = default;
 };
@@ -78,6 +83,7 @@ struct Findings {
     NoiseModel model;      ///< The noise in full, given or estimated.
     Mask hotPixels;        ///< Those that are mended.
     int components = 0;    ///< How many the bands share, if they are a spectrum.
+    Psf psf;               ///< The blur that is undone, if any.
 };
 
 struct DenoiseResult : Findings {

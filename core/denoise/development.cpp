@@ -133,7 +133,7 @@ ColourFilters balanced(ColourFilters filters, std::span<const StableRegion> wind
     for (const StableRegion& window : windows) {
         const bool sites = window.planes.size() == 4;
         const cv::Mat1f mosaic = woven(window.planes);
-        const auto colours = developed(mosaic, filters, asRect(window.region).tl() * (sites ? 2 : 1));
+        const auto colours = siteColours(mosaic, filters, asRect(window.region).tl() * (sites ? 2 : 1));
         for (std::size_t colour = 0; colour < colours.size(); ++colour) {
             cv::Mat1f smooth;
             cv::GaussianBlur(colours.at(colour), smooth, {}, beyondNoise);
@@ -147,16 +147,16 @@ ColourFilters balanced(ColourFilters filters, std::span<const StableRegion> wind
             }
         }
     }
-    std::ranges::transform(contrasts, filters.gains.begin(), [most = std::ranges::max(contrasts)](double contrast) {
+    std::ranges::transform(contrasts, filters.gains.begin(), [&, most = std::ranges::max(contrasts)](double contrast) {
         constexpr double steps = 64; // Further digits would differ between sample types.
         return most > 0 ? std::max(leastGain, std::round(steps * std::sqrt(contrast / most)) / steps) : 1;
     });
     return filters;
 }
 
-std::array<cv::Mat1f, 3> developed(const cv::Mat1f& mosaic, const ColourFilters& filters, cv::Point origin) {
+std::array<cv::Mat1f, 3> siteColours(const cv::Mat1f& mosaic, const ColourFilters& filters, cv::Point origin) {
     // The narrowest means that reach each colour's next sites, which did best on simulations.
-    const cv::Mat taps = cv::getGaussianKernel(2 * developingReach + 1, filters.side == 2 ? 0.8 : 1.3, CV_32F);
+    const cv::Mat taps = cv::getGaussianKernel(2 * siteColourReach + 1, filters.side == 2 ? 0.8 : 1.3, CV_32F);
     std::array<cv::Mat1f, 3> colours;
     parallelFor(3, {}, [&](int colour) {
         const cv::Mat1f own(filters.sitesOf(colour, {origin, mosaic.size()}) & 1);
@@ -185,7 +185,7 @@ Development::Development(ColourFilters filters, cv::Point origin)
 }
 
 std::vector<Grid> Development::planesOf(const cv::Mat1f& scaled, cv::Point origin) const {
-    const std::array<cv::Mat1f, 3> colours = developed(scaled, filters_, origin);
+    const std::array<cv::Mat1f, 3> colours = siteColours(scaled, filters_, origin);
     std::vector planes(3, Grid(scaled.rows, scaled.cols));
     forEachRow(scaled.rows, {}, [&](int y) {
         for (int plane = 0; plane < 3; ++plane) {

@@ -19,7 +19,7 @@ struct ColourFilters {
 };
 
 /// How many pixels around a place sway its colours.
-inline constexpr int developingReach = 4;
+inline constexpr int siteColourReach = 4;
 
 /// Finds how Bayer's cell of 2, or X-Trans's of 6, lies on a picture.
 [[nodiscard]] ColourFilters colourFiltersOf(const Image& mosaic, int side);
@@ -28,8 +28,8 @@ inline constexpr int developingReach = 4;
 
 /// Red, green and blue, each exact at its own sites. All three have the detail that a site has over its colour's local
 /// mean (after Alleysson et al. 2005).
-[[nodiscard]] std::array<cv::Mat1f, 3> developed(const cv::Mat1f& mosaic, const ColourFilters& filters,
-                                                 cv::Point origin);
+[[nodiscard]] std::array<cv::Mat1f, 3> siteColours(const cv::Mat1f& mosaic, const ColourFilters& filters,
+                                                   cv::Point origin);
 
 /// Takes a stabilised mosaic to brightness and two colour planes, and back. The mosaic is one plane, or the four
 /// rotated planes of Bayer's sites.

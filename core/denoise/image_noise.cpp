@@ -52,9 +52,14 @@ void requireSameRange(const NoiseModel& profile, const Image& image, std::span<c
     }
 }
 
-NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubject& subject, Channels channels) {
+NoiseModel suitedProfile(NoiseModel profile, const Image& image, const NoiseSubject& subject,
+                         const DenoiseOptions& options) {
+    const Channels channels = options.channels;
+    const Psf* psf = std::get_if<Psf>(&options.psf);
+    // Under a blur with depth the channels are the slices of a volume, and one profile serves all.
+    const bool slices = !image.info().rgb && (options.optics || (psf != nullptr && psf->depth() > 1));
     const int count = profile.mosaic ? 1 : static_cast<int>(profile.channels.size());
-    if (count != image.pictureChannels()) {
+    if (count != image.pictureChannels() && !(count == 1 && slices)) {
         throw Error(fmt::format("the noise profile was made for {} channel{}, and the image has {}", count,
                                 count == 1 ? "" : "s", image.pictureChannels()));
     }
@@ -93,7 +98,7 @@ ChannelNoise noiseOfMap(const NoiseMap& map, const Image& image) {
 NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const DenoiseOptions& options,
                    const Progress& progress) {
     if (options.noiseProfile) {
-        return suitedProfile(withOffset(*options.noiseProfile, image.info().offset), image, subject, options.channels);
+        return suitedProfile(withOffset(*options.noiseProfile, image.info().offset), image, subject, options);
     }
     if (!options.noiseMap.empty()) {
         NoiseModel model = blankModel(image, subject, options.channels);

@@ -50,6 +50,8 @@ struct MethodSettings {
     /// noise.
     bool coarseAsColour = false;
     bool halvesColour = true; ///< Colour noise that is mostly coarse is removed from the smaller copies alone.
+    int blurLevels = 8;       ///< How often the filter runs to undo a blur.
+    int blurRounds = 5;       ///< Of the step towards the data, at each of those levels.
 };
 
 /// From the lowest quality to the highest.

@@ -16,6 +16,14 @@ struct StackAxis {
     bool operator==(const StackAxis&) const = default;
 };
 
+/// In nanometres. Zero where it is unknown.
+struct Voxel {
+    double across = 0;
+    double depth = 0;
+
+    bool operator==(const Voxel&) const = default;
+};
+
 /// A page's index on each kind of axis, in the order of `AxisKind`.
 using StackPlace = std::array<int, 4>;
 
@@ -42,6 +50,7 @@ public:
     bool operator==(const StackAxes&) const = default;
 
     double sliceStep = 1; ///< From one slice in depth to the next, in pixels.
+    Voxel voxel;
     bool doubted = false; ///< The file's description did not fit, and the pages must not mix.
 
 private:

@@ -55,6 +55,8 @@ void Auditor::markSuspect(const Image& before, const Image& after, const Region&
                   : std::array{noise.subject.split(before.cropped(whole)), noise.subject.split(after.cropped(whole))};
     const Image& input = step == 1 ? before : sites[0];
     const Region covered{(place.x + whole.x) / step, (place.y + whole.y) / step, input.width(), input.height()};
+    // Even the right blur leaves a fifth more than the noise at strong edges. A wrong one leaves several times as much.
+    const double allowance = page_.psf.empty() ? 1 : 1.5 * (noise.sigma > 0 ? page_.exposure.unit / noise.sigma : 1);
     cv::Mat1b suspect;
     for (const ChannelGroup group : noise.groups()) {
         const std::vector<Grid> removed = noise.stabiliser(group).removedBetween(input, step == 1 ? after : sites[1]);
@@ -67,7 +69,8 @@ void Auditor::markSuspect(const Image& before, const Image& after, const Region&
             // The bands of a spectrum have shown each other's noise better than the meter could.
             const double level = std::max(page_.manner[channel].tails.margin(),
                                           page_.subspace.empty() ? 1 : page_.subspace.unshared[channel]);
-            const cv::Mat1b marked = unlikeNoise(removed[plane], Spectrum(noise.model.channels[channel]), level);
+            const cv::Mat1b marked =
+                unlikeNoise(removed[plane], Spectrum(noise.model.channels[channel]), allowance * level);
             suspect = suspect.empty() ? marked : cv::Mat1b(suspect | marked);
         }
     }

@@ -17,25 +17,38 @@ int marginOfNarrow(const Region& region) {
     return std::max(0, narrow - std::min(region.width, region.height));
 }
 
+} // namespace
+
 /// Margins cost time and large tiles memory, which matters only beside a large image.
-std::vector<Region> tilesOf(const Region& region) {
-    constexpr int largestWhole = 1536;
-    const int side = std::max(region.width, region.height) <= largestWhole ? largestWhole : usualTileSide;
-    std::vector<Region> tiles;
+void forEachTile(const Tile& tile, int side, const Progress& progress,
+                 const std::function<void(const Region&, const Progress&)>& work) {
+    const Region& region = tile.region;
+    if (std::max(region.width, region.height) <= side * 3 / 2 && side == usualTileSide) {
+        work(region, progress);
+        return;
+    }
+    std::vector<Region> parts;
     for (const cv::Range rows : evenParts(region.height, side)) {
         for (const cv::Range columns : evenParts(region.width, side)) {
-            tiles.push_back({region.x + columns.start, region.y + rows.start, columns.size(), rows.size()});
+            parts.push_back({region.x + columns.start, region.y + rows.start, columns.size(), rows.size()});
         }
     }
-    return tiles;
+    // While one tile is in a step that only one thread can take, the others keep the rest busy. Each costs memory,
+    // which is dear beside a large image or for a deep tile, so there threads share a tile.
+    const int threads = tbb::this_task_arena::max_concurrency();
+    const int mostAtOnce =
+        side < usualTileSide ? 1 : std::clamp(tile.input->samples().size() > manySamples ? threads / 2 : threads, 1, 4);
+    parallelFor(
+        static_cast<int>(parts.size()), progress,
+        [&](int index) {
+            tbb::this_task_arena::isolate([&] { work(parts[index], parts.size() > 1 ? progress.silent() : progress); });
+        },
+        mostAtOnce);
 }
-
-} // namespace
 
 void cutStage(Tile& tile) {
     const int reach = marginOfNarrow(tile.region) + reachOf(tile);
-    const std::vector<Region> parts = tilesOf(tile.region);
-    const auto work = [&](const Region& kept, const Progress& progress) {
+    forEachTile(tile, usualTileSide, tile.progress, [&](const Region& kept, const Progress& progress) {
         Tile part = tile;
         part.kept = kept;
         const cv::Point first((kept.x - reach) / tileAlignment * tileAlignment,
@@ -44,19 +57,7 @@ void cutStage(Tile& tile) {
             asRegion(cv::Rect(first, asRect(kept).br() + cv::Point(reach, reach)) & asRect(tile.input->bounds()));
         part.progress = progress;
         passOn(part);
-    };
-    if (parts.size() == 1) {
-        work(parts.front(), tile.progress);
-        return;
-    }
-    // While one tile is in a step that only one thread can take, the others keep the rest busy. Each costs memory,
-    // which is dear beside a large image, so there two threads share a tile.
-    const int threads = tbb::this_task_arena::max_concurrency();
-    const int mostAtOnce = std::clamp(tile.input->samples().size() > manySamples ? threads / 2 : threads, 1, 4);
-    parallelFor(
-        static_cast<int>(parts.size()), tile.progress,
-        [&](int index) { tbb::this_task_arena::isolate([&] { work(parts[index], tile.progress.silent()); }); },
-        mostAtOnce);
+    });
 }
 
 int cutReach(const Tile& tile) {

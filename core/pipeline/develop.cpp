@@ -37,7 +37,7 @@ void developStage(Tile& tile) {
 
 int developReach(const Tile& tile) {
     const NoiseSubject& subject = tile.page.noise.subject;
-    return tile.page.filters.side > 0 && (subject.xTrans() || tile.group.count == 4) ? developingReach : 0;
+    return tile.page.filters.side > 0 && (subject.xTrans() || tile.group.count == 4) ? siteColourReach : 0;
 }
 
 } // namespace patchlab

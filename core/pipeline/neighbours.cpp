@@ -120,6 +120,11 @@ PageInput inputOf(const Pictures& pictures, const StackAxes& axes, int page, con
         }
     }
     input.sliceStep = frames.axes().sliceStep;
+    input.voxel = frames.axes().voxel;
+    input.volume = pictures.volumes;
+    const std::vector<int> channels = frames.axes().pagesAlong(page, {AxisKind::Channel});
+    input.channelPage = static_cast<int>(std::ranges::find(channels, page) - channels.begin());
+    input.channelPages = static_cast<int>(channels.size());
     return input;
 }
 

@@ -14,6 +14,10 @@ struct PageInput {
     Mask mask;
     Neighbours neighbours; ///< In the image's units, with gaps where their masks say so.
     double sliceStep = 1;
+    Voxel voxel;
+    bool volume = false; ///< The image's channels are its slices.
+    int channelPage = 0; ///< Which of the pages that are a stack's channels it is.
+    int channelPages = 1;
 };
 
 /// Frames help each other only if these are equal.

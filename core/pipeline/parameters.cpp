@@ -2,6 +2,7 @@
 
 #include "core/denoise/method_table.h"
 #include "core/noise/sigma.h"
+#include "core/pipeline/blur_fields.h"
 #include "core/pipeline/parameter_fields.h"
 #include "core/sparse/block_coder.h"
 
@@ -138,6 +139,14 @@ std::vector<Parameter> makeParameterTable() {
          "The share of the brightness noise that is put back, 0 to 1.", true},
         {"keep-flux", switchField(&Options::keepFlux), Flux,
          "Keeps the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.", true},
+        {"psf", psfField(), Focus,
+         "Undoes a blur: a file with the picture of one point, a Gaussian's deviation in pixels, or auto for a mild "
+         "one "
+         "that is read from stars or edges."},
+        {"optics", opticsField(), Focus,
+         "Undoes a widefield microscope's blur: its NA, the emitted wavelength in nanometres and the immersion's "
+         "index."},
+        {"voxel", voxelField(), Focus, "For the optics: a voxel's width and depth in nanometres, if not the file's."},
         {"seed", numberField(&Options::seed, 0, UINT64_MAX), Repair, "The same seed gives the same result."},
         {"type", typeField(), Encode,
          "The sample type of saved files. Auto is the input's, or floats where whole numbers would lose the signal.",
@@ -160,6 +169,10 @@ std::vector<Parameter> makeParameterTable() {
 }
 
 } // namespace
+
+bool Parameter::holdsFile(const Settings& settings) const {
+    return field.kind == Kind::File || (field.kind == Kind::Blur && std::holds_alternative<Psf>(settings.denoise.psf));
+}
 
 void Parameter::set(Settings& settings, std::string_view text) const {
     std::string title(name);
@@ -203,6 +216,9 @@ void validate(const DenoiseOptions& options) {
     if (std::ranges::count(told, true) > 1) {
         throw InvalidOption(
             "sigma, a noise map, a noise profile, a noise region and the camera's constants exclude each other");
+    }
+    if (options.optics && !std::holds_alternative<std::monostate>(options.psf)) {
+        throw InvalidOption("psf and optics exclude each other");
     }
     if (options.noiseProfile) {
         validate(*options.noiseProfile);

@@ -15,9 +15,11 @@ enum class StageName {
     Relate,
     Learn,
     Weigh,
+    Focus,
     Spare,
     Flux,
     Bound,
+    Deblur,
     Split,
     Pool,
     Cut,
@@ -45,7 +47,7 @@ struct Settings {
 
 /// One option. Flags, validation, the record, the copied command, Looks, tooltips and Python's keywords come from it.
 struct Parameter {
-    enum class Kind { Switch, Number, Whole, Choice, Area, File };
+    enum class Kind { Switch, Number, Whole, Choice, Area, File, Numbers, Blur };
 
     /// The field, as text. That of a file is its contents, and cannot be set.
     struct Field {
@@ -64,12 +66,19 @@ struct Parameter {
     bool inLook = false;      ///< It depends on no camera or picture.
     std::string_view keyword; ///< Python's, where it is not the name.
 
+    /// Whether the command line would need a file for this value.
+    [[nodiscard]] bool holdsFile(const Settings& settings) const;
+
     /// @throws InvalidOption naming the option and what it takes.
     void set(Settings& settings, std::string_view text) const;
 };
 
 [[nodiscard]] std::span<const Parameter> parameterTable();
 [[nodiscard]] const Parameter& parameterNamed(std::string_view name);
+
+[[nodiscard]] inline bool asksToSharpen(const DenoiseOptions& options) {
+    return options.optics || !std::holds_alternative<std::monostate>(options.psf);
+}
 
 /// The first stage whose work differs between the two.
 [[nodiscard]] StageName firstAffected(const DenoiseOptions& before, const DenoiseOptions& after);

@@ -13,16 +13,18 @@
 namespace patchlab {
 namespace {
 
-constexpr std::array<Stage, 21> stages{{
+constexpr std::array<Stage, 23> stages{{
     {StageName::Unstripe, unstripeStage, 0.05},
     {StageName::Measure, measureStage, 0.25},
     {StageName::Repair, repairStage, 0.1},
     {StageName::Relate, relateStage, 0.02},
     {StageName::Learn, learnStage, 0.55},
     {StageName::Weigh, weighStage, 0.03},
+    {StageName::Focus, focusStage},
     {.name = StageName::Spare, .render = spareStage, .reach = spareReach},
     {.name = StageName::Flux, .render = fluxStage, .reach = fluxReach},
     {.name = StageName::Bound, .render = boundStage, .reach = boundReach},
+    {.name = StageName::Deblur, .render = deblurStage, .reach = deblurReach},
     {.name = StageName::Split, .render = splitStage, .reach = splitReach},
     {.name = StageName::Pool, .render = poolStage, .reach = poolReach},
     {.name = StageName::Cut, .render = cutStage, .reach = cutReach},
@@ -78,7 +80,7 @@ Findings findingsOf(const Page& page) {
     const std::string shared = fmt::format("; the bands share {} component{}", components, components == 1 ? "" : "s");
     return {page.dictionary, page.noise.sigma, describe(page.noise.model) + (components > 0 ? shared : ""),
             page.notice,     page.noise.model, page.hotPixels,
-            components};
+            components,      page.psf};
 }
 
 SeriesFindings seriesFindingsOf(const Page& page, std::optional<double> steadyVariance) {
@@ -118,11 +120,12 @@ struct Pipeline::State {
         if (pictures) {
             return;
         }
-        std::optional<Pictures> bands = bandsTogether(frames, options, progress);
+        const std::optional<Pictures> volumes = slicesTogether(frames, options, progress);
+        std::optional<Pictures> bands = volumes ? volumes : bandsTogether(frames, options, progress);
         if (bands) {
             forget(); // It may be of pages apart.
         }
-        if (bands && (given ? given->subspace : analysePicture(*bands, 0, progress).subspace).empty()) {
+        if (bands && !volumes && (given ? given->subspace : analysePicture(*bands, 0, progress).subspace).empty()) {
             bands.reset();
             forget();
         }
@@ -203,7 +206,7 @@ Pipeline Pipeline::with(DenoiseOptions options) const {
     const StageName affected = firstAffected(state_->options, options);
     Pipeline changed(state_->frames, std::move(options));
     const std::scoped_lock brief(state_->storing);
-    if (affected > StageName::Weigh) {
+    if (affected > StageName::Focus) {
         changed.state_->series = state_->series;
         changed.state_->given = state_->given;
         changed.state_->pictures = state_->pictures;
@@ -242,8 +245,10 @@ Findings Pipeline::findings(int page, const Progress& progress) const {
 }
 
 std::vector<int> Pipeline::pagesWith(int page, const Progress& progress) const {
-    return state_->grouped(progress).bands == 1 ? std::vector{page}
-                                                : frames().axes().pagesAlong(page, {AxisKind::Channel});
+    const Pictures& pictures = state_->grouped(progress);
+    std::vector<int> pages(pictures.bands);
+    std::ranges::generate(pages, [&, band = 0]() mutable { return pictures.pageOf(pictures.pictureOf(page), band++); });
+    return pages;
 }
 
 int Pipeline::reach(int page, const Region& region, const Progress& progress) const {

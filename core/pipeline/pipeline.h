@@ -27,7 +27,8 @@ public:
     [[nodiscard]] Findings findings(int page = 0, const Progress& progress = {}) const;
     /// What the first page shares with its series, or would with the other parts of a large picture.
     [[nodiscard]] std::shared_ptr<const SeriesFindings> seriesFindings(const Progress& progress = {}) const;
-    /// The pages that are rendered together with this one, in order: the bands of its spectrum, or itself alone.
+    /// The pages that are rendered together with this one, in order: the bands of its spectrum, the slices of a volume
+    /// whose blur is undone, or itself alone.
     [[nodiscard]] std::vector<int> pagesWith(int page, const Progress& progress = {}) const;
     /// Given the findings, no pixel further than this from a region sways its result.
     [[nodiscard]] int reach(int page, const Region& region, const Progress& progress = {}) const;

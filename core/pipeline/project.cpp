@@ -3,7 +3,7 @@
 namespace patchlab {
 
 void relateStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
-    if (options.channels != Channels::Auto || options.strength == 0) {
+    if (options.channels != Channels::Auto || options.strength == 0 || page.volume) {
         return;
     }
     page.subspace = page.series ? page.series->subspace : subspaceOf(*page.image, page.noise, progress);

@@ -126,6 +126,7 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
         chosen.noiseMap = {};
     }
     Page page = pageOf(sample, 0, chosen, progress);
+    page.volume = pictures.volumes;
     page.noise = noiseOf(*page.image, chosen, progress.part(0, 0.3));
     const bool measured = isMeasured(options) && !options.noiseRegion;
     if (NoiseModel& model = page.noise.model; measured) {
@@ -140,6 +141,9 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     relateStage(page, chosen, progress.silent());
     learnStage(page, chosen, progress.part(0.4, 1));
     weigh(page, chosen, static_cast<int>(series.size()), progress.silent());
+    if (std::holds_alternative<AutoPsf>(options.psf)) {
+        focusStage(page, chosen, progress.silent());
+    }
     progress.throwIfStopped();
     return seriesFindingsOf(page, steady);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/blur/exposure.h"
 #include "core/denoise/across_frames.h"
 #include "core/denoise/development.h"
 #include "core/denoise/second_opinion.h"
@@ -51,6 +52,8 @@ struct Page : PageInput {
     Dictionary dictionary;
     std::vector<PlaneManner> manner; ///< For each channel of the noise model.
     ColourFilters filters;
+    Psf psf;
+    Exposure exposure; ///< If there is a blur.
     Mask hotPixels;
     std::string notice;
     std::shared_ptr<const Image> withPadding; ///< If `image` has gaps in its place.
@@ -69,6 +72,12 @@ inline constexpr std::size_t manySamples = 20'000'000;
 
 struct Stage;
 
+/// What turns a result into a sharper one.
+struct Sharpening {
+    Region region;
+    Image change;
+};
+
 /// What goes down the list of stages, and comes back. A stage may pass it on several times, with a part in each.
 struct Tile {
     const Page& page;
@@ -79,6 +88,7 @@ struct Tile {
     Neighbours neighbours;
     Image* output = nullptr; ///< It covers `region` of the input.
     Region region;
+    Sharpening* sharpening = nullptr;
     ChannelGroup group;
     std::vector<PlaneNoise> noise;
     Region kept;              ///< The part of `region` that is being made.
@@ -126,6 +136,10 @@ void passOn(Tile& tile);
 /// The same for a region around the tile's, whose result goes through `finish`.
 void passOnWider(Tile& tile, const Region& wider, const std::function<void(const Region&, Image&)>& finish);
 
+/// Cuts the tile's region into parts of up to about this side, and works on a few at a time.
+void forEachTile(const Tile& tile, int side, const Progress& progress,
+                 const std::function<void(const Region&, const Progress&)>& work);
+
 /// Multiplies the tile's field by these, if there are any.
 void scaleField(Tile& tile, const cv::Mat1f& factors);
 /// For each pixel of the tile's planes, the byte of the page's pixel at its place.
@@ -139,9 +153,11 @@ void repairStage(Page& page, const DenoiseOptions& options, const Progress& prog
 void relateStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void learnStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void weighStage(Page& page, const DenoiseOptions& options, const Progress& progress);
+void focusStage(Page& page, const DenoiseOptions& options, const Progress& progress);
 void spareStage(Tile& tile);
 void fluxStage(Tile& tile);
 void boundStage(Tile& tile);
+void deblurStage(Tile& tile);
 void splitStage(Tile& tile);
 void poolStage(Tile& tile);
 void cutStage(Tile& tile);
@@ -157,6 +173,7 @@ void filterStage(Tile& tile);
 [[nodiscard]] int spareReach(const Tile& tile);
 [[nodiscard]] int fluxReach(const Tile& tile);
 [[nodiscard]] int boundReach(const Tile& tile);
+[[nodiscard]] int deblurReach(const Tile& tile);
 [[nodiscard]] int splitReach(const Tile& tile);
 [[nodiscard]] int poolReach(const Tile& tile);
 [[nodiscard]] int cutReach(const Tile& tile);

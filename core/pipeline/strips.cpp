@@ -24,6 +24,21 @@ void returnEdgeAreas(const Page& page, const Region& part, Image& result) {
     }
 }
 
+/// Sharpening makes no light negative, and takes nothing beyond a picture's white. Padding stays as it is.
+void sharpen(const Page& page, const Sharpening& sharpening, Image& result) {
+    const ImageInfo& info = result.info();
+    const bool shown = info.peak && (info.rgb || info.sampleType == SampleType::UInt8 || page.filters.side > 0);
+    const auto black = static_cast<float>(-info.offset);
+    const float white = shown ? *info.peak + black : INFINITY;
+    for (int channel = 0; channel < sharpening.change.channels(); ++channel) {
+        std::ranges::transform(
+            result.plane(channel), sharpening.change.plane(channel), result.plane(channel).begin(),
+            [&](float value, float change) {
+                return change == 0 ? value : std::clamp(value + change, std::min(value, black), std::max(value, white));
+            });
+    }
+}
+
 } // namespace
 
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
@@ -36,10 +51,13 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
     const auto render = [&](const Region& part, const Progress& share) {
         Image strip = original.cropped(part, share);
         if (filtered) {
-            Tile tile{page, options, steps, share, page.image.get(), page.neighbours, &strip, part};
+            Sharpening sharpening{part,
+                                  page.psf.empty() ? Image() : Image(part.width, part.height, strip.pictureChannels())};
+            Tile tile{page, options, steps, share, page.image.get(), page.neighbours, &strip, part, &sharpening};
             passOn(tile);
             returnEdgeAreas(page, part, strip);
             auditor.add(strip, part, share);
+            sharpen(page, sharpening, strip);
         }
         return strip;
     };

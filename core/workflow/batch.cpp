@@ -193,7 +193,8 @@ private:
         }
         if (own.pageCount() > 2 && own.axes().regular() &&
             own.axes().pagesAlong(0, {AxisKind::Time, AxisKind::Depth, AxisKind::Channel}).size() == 1 &&
-            settings_.denoise.across == Across::Auto && settings_.denoise.strength > 0) {
+            settings_.denoise.across == Across::Auto && settings_.denoise.strength > 0 &&
+            job.pipeline.pagesWith(0, progress).size() == 1) {
             notes.emplace_back("Its pages were denoised apart. If they are frames of one scene, --across pages lets "
                                "them help each other.");
         }
@@ -207,6 +208,9 @@ private:
         }
         FileOutcome outcome = denoiseToFile(job, progress);
         outcome.warnings.insert(outcome.warnings.end(), notes.begin(), notes.end());
+        if (asksToSharpen(settings.denoise) && outcome.psf.empty() && settings.denoise.strength > 0) {
+            outcome.warnings.emplace_back("No blur was found in it, so it was not sharpened.");
+        }
         lastDictionary = std::exchange(outcome.dictionary, {}); // The reports of a long run stay small.
         return outcome;
     }
@@ -261,8 +265,10 @@ std::string outcomeOf(const FileReport& file, std::string_view howToMark) {
     const std::string mended = done.hotPixels ? fmt::format("; {} hot pixels mended", *done.hotPixels) : "";
     const std::string offer =
         done.audit.littleNoise ? fmt::format(" (if you see noise, mark a plain area {})", howToMark) : "";
-    return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}; {}{}; {:.2f} s", done.sigma, done.noise,
-                                                         mended, describe(done.audit), offer, done.seconds)
+    const std::string blur =
+        done.psf.empty() ? "" : fmt::format("; a blur of {:.2g} pixels undone", done.psf.deviation());
+    return file.status == FileStatus::Done ? fmt::format("σ = {:.4g}, {}{}{}; {}{}; {:.2f} s", done.sigma, done.noise,
+                                                         mended, blur, describe(done.audit), offer, done.seconds)
                                            : file.reason;
 }
 

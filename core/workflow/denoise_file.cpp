@@ -32,12 +32,19 @@ bool needsFloats(const FileJob& job, int first, const Progress& progress) {
     });
 }
 
+/// A sharpened star or bead rises far beyond the range of a camera's numbers.
+bool mayOutgrow(const Image& image, const DenoiseOptions& options) {
+    const ImageInfo& info = image.info();
+    return asksToSharpen(options) && !info.rgb && !isRaw(image) && !isFloatingPoint(info.sampleType) &&
+           info.sampleType != SampleType::UInt8;
+}
+
 StackScale scaleOf(const FileJob& job, int first, int count, const ImageFormat& format, const Progress& progress) {
     const Frames& frames = job.pipeline.frames();
     const std::shared_ptr<const Image> like = frames.peek(first, progress);
     const std::optional<SampleType> asked = job.settings.save.sampleType;
     if (!asked && !job.settings.sameType && job.pipeline.options().strength > 0 && format.bits > 32 &&
-        needsFloats(job, first, progress)) {
+        (mayOutgrow(*like, job.pipeline.options()) || needsFloats(job, first, progress))) {
         return {SampleType::Float};
     }
     const std::optional<SampleType> fitted =
@@ -75,7 +82,9 @@ void chooseEncoding(const FileJob& job, ImageWriter& writer, Warnings& warnings,
     }
     if (scale.type == SampleType::Float) {
         warnings.emplace_back(
-            "The noise spans so few steps that whole numbers would lose the signal, so it was saved as floats.");
+            mayOutgrow(*first, job.pipeline.options())
+                ? "Sharpened points may pass the range of its whole numbers, so it was saved as floats."
+                : "The noise spans so few steps that whole numbers would lose the signal, so it was saved as floats.");
     }
 }
 
@@ -123,6 +132,7 @@ void addPage(const DenoiseResult& result, int index, bool mended, FileOutcome& o
     outcome.audit.littleNoise = result.audit.littleNoise && (index == 0 || outcome.audit.littleNoise);
     outcome.noise = result.noise;
     outcome.dictionary = result.dictionary;
+    outcome.psf = result.psf;
     if (mended) {
         outcome.hotPixels = outcome.hotPixels.value_or(0) + result.hotPixels.missingCount();
     }

@@ -15,6 +15,7 @@ struct FileOutcome {
     SampleType type = SampleType::Float;  ///< Of the file.
     Audit audit;                          ///< The means over the pages, without a map.
     std::optional<Dictionary> dictionary; ///< Of the last page.
+    Psf psf;                              ///< Likewise.
 };
 
 /// The pages of a file, which must have the `stamp` if one is given.

@@ -16,7 +16,7 @@ std::string settingsFlags(const Settings& settings, const std::function<std::str
         if (const Parameter::Field& field = parameter.field; flags.empty() || !field.same(settings, {})) {
             flags += fmt::format("{}--{}", flags.empty() ? "" : " ", parameter.name);
             if (field.kind != Parameter::Kind::Switch) {
-                flags += " " + (field.kind == Parameter::Kind::File ? fileWord(parameter) : field.get(settings));
+                flags += " " + (parameter.holdsFile(settings) ? fileWord(parameter) : field.get(settings));
             }
         }
     }

@@ -62,10 +62,14 @@ private slots:
             if (field.kind == Parameter::Kind::File) {
                 settings.denoise = withFile.at(parameter.name);
             } else {
-                const std::array<std::string, 5> values{"", "0.5", "7", "", "4,6,30,32"};
+                const std::array<std::string, 8> values{
+                    "", "0.5", "7", "", "4,6,30,32", "", parameter.name == "optics" ? "1.4,520,1.5" : "65,200", "1.5"};
                 parameter.set(settings,
                               field.choices.empty() ? values.at(static_cast<int>(field.kind)) : field.choices.back());
                 VERIFY_CONTAINS(failureOf([&] { parameter.set(settings, "1e99"); }), "must be");
+            }
+            if (settings.denoise.optics) {
+                settings.denoise.voxel = Voxel{65};
             }
             QVERIFY2(!field.same(settings, {}), flag.c_str());
             VERIFY_CONTAINS(help, flag.c_str());

@@ -4,6 +4,7 @@
 
 #include <pugixml.hpp>
 
+#include <map>
 #include <numeric>
 #include <set>
 #include <sstream>
@@ -110,15 +111,22 @@ std::vector<std::optional<StackPlace>> omePlaces(const std::string& description,
     return places;
 }
 
-double omeSliceStep(const std::string& description) {
+double nanometresIn(std::string_view unit) {
+    static const std::map<std::string_view, double> units{
+        {"nm", 1},      {"µm", 1e3},     {"μm", 1e3},      {"um", 1e3},         {"\\u00B5m", 1e3},
+        {"\xB5m", 1e3}, {"micron", 1e3}, {"microns", 1e3}, {"micrometer", 1e3}, {"mm", 1e6}};
+    return units.contains(unit) ? units.at(unit) : 0;
+}
+
+std::pair<double, Voxel> omeVoxel(const std::string& description) {
     pugi::xml_document document;
     document.load_string(description.c_str());
     const pugi::xml_node pixels = document.select_node(omePixels).node();
     const auto unit = [&](const char* name) { return std::string_view(pixels.attribute(name).as_string("µm")); };
     const double width = pixels.attribute("PhysicalSizeX").as_double();
-    return width > 0 && unit("PhysicalSizeXUnit") == unit("PhysicalSizeZUnit")
-               ? pixels.attribute("PhysicalSizeZ").as_double() / width
-               : 0;
+    const double depth = pixels.attribute("PhysicalSizeZ").as_double();
+    return {width > 0 && unit("PhysicalSizeXUnit") == unit("PhysicalSizeZUnit") ? depth / width : 0,
+            {width * nanometresIn(unit("PhysicalSizeXUnit")), depth * nanometresIn(unit("PhysicalSizeZUnit"))}};
 }
 
 std::string renewedOme(const std::string& description, const TiffLayout& read, const TiffLayout& written,

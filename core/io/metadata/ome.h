@@ -11,8 +11,11 @@ namespace patchlab {
 [[nodiscard]] std::vector<std::optional<StackPlace>>
 omePlaces(const std::string& description, const std::string& fileName, int directories, int samplesPerPixel);
 
-/// The first image's voxel's depth over its width, or 0 if that is not given in one unit.
-[[nodiscard]] double omeSliceStep(const std::string& description);
+/// A length's unit in nanometres, by the names that ImageJ and OME use. Zero for any other.
+[[nodiscard]] double nanometresIn(std::string_view unit);
+
+/// The first image's voxel's depth over its width, or 0 if that is not given in one unit, and its size.
+[[nodiscard]] std::pair<double, Voxel> omeVoxel(const std::string& description);
 
 /// With the size, type and name of the file that is written. OME finds its planes by file name, and would show those of
 /// the old file.

@@ -51,6 +51,15 @@ double imageJSliceStep(const TiffDirectory& tags) {
                : 0;
 }
 
+Voxel imageJVoxel(const TiffDirectory& tags) {
+    const std::string unit = imageJValue(tags, "unit");
+    const std::string depthUnit = imageJValue(tags, "zunit");
+    const double resolution = tagNumber(tags, TIFFTAG_XRESOLUTION, 0);
+    return {resolution > 0 ? nanometresIn(unit) / resolution : 0,
+            parseWhole<double>(imageJValue(tags, "spacing")).value_or(0) *
+                nanometresIn(depthUnit.empty() ? unit : depthUnit)};
+}
+
 } // namespace
 
 std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std::string& fileName,
@@ -69,20 +78,21 @@ std::optional<StackAxes> describedAxes(const TiffDirectory& firstPage, const std
             places.push_back(*all[directory]);
         }
         axes = StackAxes::ofPlaces(places);
-        step = omeSliceStep(description);
+        std::tie(step, axes.voxel) = omeVoxel(description);
     } else {
         const std::vector<StackAxis> claimed = isImageJ(firstPage)
                                                    ? imageJAxes(firstPage, samples)
                                                    : tifffileAxes(tifffileDescription(firstPage), samples);
+        axes = claimed.empty() ? axes : StackAxes(claimed, static_cast<int>(directories.size()));
+        axes.voxel = imageJVoxel(firstPage);
         if (claimed.empty()) {
             return axes;
         }
-        axes = StackAxes(claimed, static_cast<int>(directories.size()));
         step = imageJSliceStep(firstPage);
     }
     constexpr double likeliest = 100; // Beyond it, one of the two sizes is a placeholder.
     axes.sliceStep = step >= 1 / likeliest && step <= likeliest ? step : 1;
-    return axes.list().empty() ? std::nullopt : std::optional(axes);
+    return axes.list().empty() && directories.size() > 1 ? std::nullopt : std::optional(axes);
 }
 
 std::vector<std::uint32_t> describedColours(const TiffDirectory& firstPage) {
