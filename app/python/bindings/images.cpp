@@ -89,7 +89,7 @@ void bindNoise(py::module_& module) {
 
 /// For each row of the table, its name, keyword and kind, and the words that it takes.
 py::list parameterRows() {
-    constexpr std::array kinds{"switch", "number", "whole", "choice", "area", "file"};
+    constexpr std::array kinds{"switch", "number", "whole", "choice", "area", "file", "numbers", "blur"};
     py::list rows;
     for (const Parameter& row : parameterTable()) {
         rows.append(py::make_tuple(row.name, row.keyword, kinds.at(static_cast<std::size_t>(row.field.kind)),
@@ -112,6 +112,7 @@ void bindRestoration(py::module_& module) {
         .def_readwrite("noise_map", &DenoiseOptions::noiseMap)
         .def("set_strength_map", [](DenoiseOptions& options,
                                     const Image& picture) { options.strengthMap = strengthMapFrom(picture, picture); })
+        .def("set_psf", [](DenoiseOptions& options, const std::vector<Image>& slices) { options.psf = Psf(slices); })
         .def_readwrite("dictionary", &DenoiseOptions::dictionary)
         .def_readwrite("mask", &DenoiseOptions::mask);
     module.def("estimate_noise", [](Job& job, const Series& series, const DenoiseOptions& options) {

@@ -45,6 +45,10 @@ public:
             fields(tails.dark, tails.bright, smoothing.width, smoothing.share, pooling);
         }
         fields(all.filters.side, all.filters.colours, all.filters.gains, all.filters.offsets);
+        std::array sides{all.psf.width(), all.psf.height(), all.psf.depth(), all.psf.channels()};
+        std::vector blur = listOf(all.psf.values());
+        fields(sides, blur);
+        all.psf = blur.empty() ? Psf() : Psf(sides[0], sides[1], sides[2], sides[3], blur);
         return items_;
     }
 

@@ -1,5 +1,6 @@
 """Finds the pictures in an array, by `channel_axis` and `axes`."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -111,6 +112,25 @@ class Layout:
         if array.shape != shape:
             raise ValueError(f"{name} has shape {array.shape}, and must have one picture's, {shape}")
         return array if self.letters.index("Y") < self.letters.index("X") else array.T
+
+    def blurs(self, psf: Any) -> list[Any]:
+        """For each series. Arrays get the axes of slices, channels, rows and columns."""
+        count = math.prod(size for size, letter in zip(self.shape, self.letters) if letter not in ORDER)
+        if psf is None or np.isscalar(psf):
+            return [psf] * count
+        each = isinstance(psf, list | tuple) and all(np.ndim(one) > 1 for one in psf)
+        blur = number_array("psf", psf if each else [psf])
+        own = [letter for letter in self.letters if letter in "YX" or (letter == "Z" and blur.ndim == 4)]
+        if blur.ndim != 1 + len(own) or blur.size == 0:
+            raise ValueError(f"psf has shape {np.shape(psf)}, and must have rows and columns, or slices too for a volume")
+        blur = blur.transpose(0, *(1 + own.index(letter) for letter in "ZYX" if letter in own))
+        blur = blur[None] if blur.ndim == 3 else blur.swapaxes(0, 1)
+        if not each or "C" not in self.letters:
+            return [blur] * count
+        if blur.shape[1] != self.size("C"):
+            raise ValueError(f"psf lists {blur.shape[1]} channels, and the image has {self.size('C')}")
+        apart = [letter for letter in self.letters if letter not in ORDER]
+        return [blur[:, [one.place[apart.index("C")]]] for one in self.stacks(np.broadcast_to(0, self.shape))]
 
     def spread(self, mask: NDArray[Any]) -> NDArray[np.bool_]:
         """The image's shape, for a mask of one picture or of all."""

@@ -27,7 +27,7 @@ def _pieces(size: int, step: int, least: int) -> tuple[int, ...]:
     return (*[step] * (count - 1), size - step * (count - 1))
 
 
-def _blocks_for(array: Any, letters: str) -> tuple[tuple[int, ...], ...]:
+def _blocks_for(array: Any, letters: str, divided: str) -> tuple[tuple[int, ...], ...]:
     """Frames stay whole if they can, since their stripes, their field and their hot pixels are then found as ever."""
     sizes = dict(zip(letters, array.shape))
     blocks: dict[str, tuple[int, ...]] = {letter: (size,) for letter, size in sizes.items()}
@@ -35,7 +35,7 @@ def _blocks_for(array: Any, letters: str) -> tuple[tuple[int, ...], ...]:
         blocks |= {letter: _pieces(sizes[letter], PART_SIDE, _core.frame_period) for letter in "YX"}
     reach = _core.frames_each_side
     room = LARGEST_BLOCK // (array.dtype.itemsize * math.prod(blocks.get(letter, (1,))[0] for letter in "bSYX"))
-    for letter in (letter for letter in "ZT" if letter in letters):
+    for letter in (letter for letter in divided if letter in letters):
         given = array.chunksize[letters.index(letter)]
         step = max(reach, min(given * math.ceil(reach / given), room))
         blocks[letter] = _pieces(sizes[letter], step, reach)
@@ -77,7 +77,7 @@ def _render_block(
 def _lazy_series(source: Stack, recipe: Recipe, missing: NDArray[np.bool_] | None, workers: int | None) -> Any:
     letters = "".join(letter for letter in source.letters if letter in ORDER)
     array = source.store[source.index()]
-    blocks = _blocks_for(array, letters)
+    blocks = _blocks_for(array, letters, "T" if recipe.joins_slices else "ZT")
     reach = 0
     if any(len(sizes) > 1 for sizes in blocks):
         informed, spectrum, reach = run(partial(recipe.with_findings, source=source, missing=missing), None, workers)

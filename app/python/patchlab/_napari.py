@@ -20,6 +20,10 @@ from ._stores import ORDER, Stack, Store, to_store
 
 USUAL_AXES = {2: "YX", 3: "ZYX", 4: "TZYX", 5: "TCZYX"}
 POLL_MILLISECONDS = 50
+BLUR_HELP = (
+    "A blur to undo: auto, a Gaussian's deviation in pixels, the name of a layer that shows one point, "
+    "or NA, wavelength, index, voxel width and depth of a widefield microscope, with lengths in nanometres"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,18 @@ def _data_of(layer: Any) -> Store:
     return to_store("the layer", layer.data[0] if layer.multiscale else layer.data)
 
 
+def _blur_keywords(text: str, layer: Any) -> dict[str, Any]:
+    if layer is not None:
+        return {"psf": np.asarray(_data_of(layer))}
+    if text in ("", "none", "auto"):
+        return {"psf": "auto"} if text == "auto" else {}
+    try:
+        numbers = [float(part) for part in text.split(",")]
+    except ValueError:
+        raise ValueError(f"{text!r} is neither a layer nor numbers. {BLUR_HELP}.") from None
+    return {"psf": numbers[0]} if len(numbers) == 1 else {"optics": numbers[:3], "voxel": numbers[3:] or None}
+
+
 def _denoise_all(data: Store, axes: str, step: float, keywords: dict[str, Any], progress: Progress) -> Outcome:
     removed = np.empty(data.shape, np.float32)
     return Outcome(denoise(data, axes=axes, slice_step=step, removed=removed, progress=progress, **keywords), removed)
@@ -43,7 +59,9 @@ def _denoise_view(
     data: Store, axes: str, step: float, keywords: dict[str, Any], view: list[range], progress: Progress
 ) -> Outcome:
     """The values that a whole run gives there, but for rounding."""
-    layout, keywords = Layout.of(data, None, axes).with_bands(), dict(keywords)
+    layout = Layout.of(data, None, axes)
+    layout = layout if keywords.keys() & {"psf", "optics"} else layout.with_bands()
+    keywords = {**keywords, "psf": layout.blurs(keywords.get("psf"))[0]}
     alpha = keywords.pop("alpha")
     layout.require_within_limits()
     view = [*view, *map(range, layout.shape[len(view) :])]
@@ -76,6 +94,7 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
         self.method.addItems(get_args(Method))
         self.method.setCurrentText("balanced")
         self.strength = QtWidgets.QDoubleSpinBox(maximum=10, value=1, singleStep=0.1)
+        self.blur = QtWidgets.QLineEdit(placeholderText="none", toolTip=BLUR_HELP)
         self.preview_button = QtWidgets.QPushButton("Preview the view", clicked=lambda: self._start(preview=True))
         self.run_button = QtWidgets.QPushButton("Denoise", clicked=lambda: self._start(preview=False))
         self.cancel_button = QtWidgets.QPushButton("Cancel", clicked=self._cancel)
@@ -87,6 +106,7 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
         for title, field in {"Layer": self.layers, "Axes": self.axes, "Method": self.method}.items():
             form.addRow(title, field)
         form.addRow("Strength", self.strength)
+        form.addRow("Sharpen", self.blur)
         for row in (self.preview_button, self.run_button, self.bar, self.cancel_button, self.message):
             form.addRow(row)
 
@@ -150,7 +170,8 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
         step = float(sizes["Z"] / sizes["X"]) if {"Z", "X"} <= sizes.keys() else 1
         keywords = {"method": self.method.currentText(), "strength": self.strength.value()}
         keywords["alpha"] = bool(layer.rgb) and _data_of(layer).shape[-1] == 4
-        view = self._view_of(layer)
+        view, blur = self._view_of(layer), self.blur.text().strip()
+        point = next((one for one in self._choices if one.name == blur), None)
 
         def report(done: float) -> None:
             state["done"] = done
@@ -159,6 +180,7 @@ class DenoiseWidget(QtWidgets.QWidget):  # type: ignore[misc]
 
         def work() -> Outcome:
             data = _data_of(layer)
+            keywords.update(_blur_keywords(blur, point))
             if preview:
                 return _denoise_view(data, axes, step, keywords, view, report)
             return _denoise_all(data, axes, step, keywords, report)

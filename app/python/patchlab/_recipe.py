@@ -81,6 +81,12 @@ class Recipe:
     found: list[object] | None = None
     """In the whole series, if this is for a part of it."""
 
+    @property
+    def joins_slices(self) -> bool:
+        """A blur with depth is undone in all slices at once."""
+        psf = self.keywords.get("psf")
+        return self.keywords.get("optics") is not None or (isinstance(psf, np.ndarray) and len(psf) > 1)
+
     def within(self, blocks: Blocks, frame: Sequence[int]) -> "Recipe":
         """For pictures that are put together from these parts of the frame."""
         keywords, noise = dict(self.keywords), self.noise

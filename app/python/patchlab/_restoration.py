@@ -103,6 +103,9 @@ def denoise(
     strength_map: ArrayLike | None = None,
     keep_grain: float = 0,
     keep_flux: bool = False,
+    psf: ArrayLike | float | Literal["auto"] | None = None,
+    optics: tuple[float, float, float] | None = None,
+    voxel: float | tuple[float, float] | None = None,
     channels: Channels = "auto",
     across: Literal["auto", "none", "pages"] = "auto",
     alpha: bool = False,
@@ -154,6 +157,13 @@ def denoise(
         The share of the brightness noise that is put back.
     keep_flux : bool
         Keep the sum over any small aperture, even of what is too faint to detect. Leaves some smooth noise.
+    psf : array, float or "auto", optional
+        A blur to undo: the picture of one point, with the image's axes of space; a list of those, one for each
+        channel; a Gaussian's deviation in pixels; or a mild blur that is read from stars or edges.
+    optics : (NA, wavelength in nanometres, index of refraction), optional
+        Undoes a widefield microscope's blur. It needs `voxel`.
+    voxel : (width, depth), optional
+        In nanometres.
     channels : "auto", "colour" or "separate"
         Whether the first three channels are colours and eight or more a spectrum, or all unrelated like stains.
     across : "auto", "none" or "pages"
@@ -198,7 +208,7 @@ def denoise(
     flags = None if mask is None else number_array("mask", mask, booleans=True)
     missing = None if flags is None else layout.spread(flags)
     layout = layout.with_frames() if across == "pages" else layout
-    if channels == "auto" and not flag("alpha", alpha) and isinstance(noise, Camera | None):
+    if channels == "auto" and not flag("alpha", alpha) and isinstance(noise, Camera | None) and psf is optics is None:
         layout = layout.with_bands()
     out = None if out is None else require_target("out", out, layout.shape, array)
     if removed is not None and require_target("removed", removed, layout.shape, array, out).dtype.kind != "f":
@@ -209,22 +219,22 @@ def denoise(
     result_type = _result_type(array, dtype, out)
     recipes = [
         Recipe(
-            keywords,
+            {**keywords, "psf": blur},
             result_type,
             told,
             flag("alpha", alpha),
             step,
             None if labelled is None else fill_value_of(labelled),
         )
-        for told in _noise_of_each(noise, len(layout.stacks(array)))
+        for told, blur in zip(_noise_of_each(noise, len(layout.stacks(array))), layout.blurs(psf))
     ]
-    options_of(keywords, recipes[0].noise)  # A wrong option is refused before any work.
+    options_of(recipes[0].keywords, recipes[0].noise)  # A wrong option is refused before any work.
     # These need all pictures to pass through this process.
     watched = removed is not None or audit is not None or progress is not None
     if is_instance(array, "dask.array", "Array") and not watched and (flags is None or flags.ndim == 2):
         from ._lazy import denoise_lazily
 
-        if across == "none" and not isinstance(noise, list | tuple):
+        if across == "none" and not isinstance(noise, list | tuple) and psf is optics is None:
             layout = layout.apart()
             recipes = recipes[:1] * len(layout.stacks(array))
         result = denoise_lazily(
