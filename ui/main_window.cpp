@@ -180,7 +180,7 @@ void MainWindow::resume() {
     } else if (!samples.isEmpty()) {
         const auto camera = std::ranges::find(samples, QString("camera"), &QFileInfo::baseName);
         const QFileInfo sample = last.isFile() ? last : camera != samples.end() ? *camera : samples.front();
-        document_.open(sample.filePath(), firstSigma, 0, [this, first = !chosen] {
+        document_.open(sample.filePath(), {firstSigma}, 0, [this, first = !chosen] {
             explore_->demonstrate();
             if (first) { // Starting a run clears the messages.
                 connect(&explore_->runs(), &RunList::started, this, &MainWindow::offerFirstSteps,

@@ -38,7 +38,7 @@ void SamplesMenu::refill() {
 void SamplesMenu::openSample(const QString& path) {
     Document& document = shell_.document;
     const bool sameUnits = document.hasImage() && document.source().picture->image().info().peak == 255;
-    document.open(path, sameUnits ? document.input().addedSigma : 0);
+    document.open(path, sameUnits ? document.input().added : AddedDamage());
 }
 
 void SamplesMenu::offer(const RemoteSample& sample) {

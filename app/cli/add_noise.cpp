@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 
+#include "core/blur/add_blur.h"
 #include "core/io/image_pages.h"
 #include "core/noise/add_noise.h"
 #include "core/noise/sigma.h"
@@ -21,6 +22,7 @@ public:
         app.add_option("-o,--output", output_, "A TIFF gets unclipped floats; others are rounded and clipped")
             ->required();
         app.add_option("--sigma", sigma_, "The deviation, in the file's units")->required();
+        app.add_option("--blur", blur_, "First blur by a Gaussian with this deviation in pixels");
         declareSeed(app, seed_);
         declarePage(app, page_);
         declareOverwrite(app, save_.overwrite);
@@ -35,7 +37,7 @@ public:
         ImageWriter writer(output_, count, save_);
         for (int index = 0; index < count; ++index) {
             Image page = reader.read(page_.value_or(index + 1) - 1, progress.silent());
-            writer.write(addNoise(std::move(page), sigma_, seed_ + index, progress.step(index, count)),
+            writer.write(addNoise(addBlur(std::move(page), blur_), sigma_, seed_ + index, progress.step(index, count)),
                          progress.silent());
         }
         const Warnings warnings = writer.commit(progress);
@@ -51,6 +53,7 @@ private:
     std::string input_;
     std::string output_;
     double sigma_ = 0;
+    double blur_ = 0;
     std::uint64_t seed_ = 0;
     SaveOptions save_;
     std::optional<int> page_;

@@ -47,11 +47,14 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
     const std::string clean = input + pageFlag;
     const std::string sigmaFlag = settings.addedSigma > 0 ? fmt::format(" --sigma {}", settings.addedSigma) : "";
-    if (settings.addedSigma > 0 && settings.recipe.spaceTime) {
+    const bool added = settings.addedSigma > 0 || settings.addedBlur > 0;
+    if (added && settings.recipe.spaceTime) {
         return "# No command adds the noise that these space-time atoms were learned from. Run again without noise.\n";
     }
-    if (settings.addedSigma > 0) {
-        lines += fmt::format("patchlab-cli add-noise {}{} -o {}{}\n", input, pageFlag, file("-noisy.tif"), sigmaFlag);
+    if (added) {
+        lines += fmt::format("patchlab-cli add-noise {}{} -o {} --sigma {}{}\n", input, pageFlag, file("-noisy.tif"),
+                             settings.addedSigma,
+                             settings.addedBlur > 0 ? fmt::format(" --blur {}", settings.addedBlur) : "");
         input = file("-noisy.tif");
         noisy = "./" + stem + "-noisy.tif";
         pageFlag.clear();

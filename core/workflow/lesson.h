@@ -17,6 +17,7 @@ struct ScenePicture {
     double addedSigma = 0;
     Mask mask;
     std::optional<std::array<double, 3>> view; ///< The zoom and the pixel in the middle, unless all is in view.
+    double addedBlur = 0;
 
     bool operator==(const ScenePicture&) const = default;
 };

@@ -1,7 +1,9 @@
 #include "core/workflow/run.h"
 
+#include "core/blur/add_blur.h"
 #include "core/image/display.h"
 #include "core/image/quality.h"
+#include "core/noise/add_noise.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/inspection.h"
 
@@ -25,6 +27,10 @@ RunPicture completeRun(CleanAndNoisy patches, CleanAndNoisy picture, const RunRe
         observer.measured(measureRun(patches.clean, record.settings, dictionary, observer.begin(Measuring)));
     }
     return pictureForRun(picture.clean, picture.noisy, record.settings, dictionary, observer.begin(Denoising));
+}
+
+Image withAddedDamage(const Image& clean, double sigma, double blur, const Progress& progress) {
+    return addNoise(addBlur(clean, blur), sigma, 0, progress);
 }
 
 Recipe recipeOf(const RunSettings& settings) {
@@ -58,7 +64,7 @@ Measurements measureRun(const Image& clean, const RunSettings& settings, const D
 RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
                          const Dictionary& dictionary, const Progress& progress) {
     RunPicture picture{denoise(input, denoisingOf(settings, dictionary), progress).image};
-    if (settings.addedSigma > 0 || settings.mask.any()) {
+    if (settings.damaged()) {
         picture.quality = qualityOf(clean, picture.denoised, progress.silent());
     }
     picture.removedDeviation = typicalDifference(input, picture.denoised);
@@ -66,7 +72,11 @@ RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettin
 }
 
 DenoiseOptions denoisingOf(const RunSettings& settings, const Dictionary& dictionary) {
-    return {.method = settings.method, .sigma = knownSigma(settings), .dictionary = dictionary, .mask = settings.mask};
+    return {.method = settings.method,
+            .sigma = knownSigma(settings),
+            .dictionary = dictionary,
+            .mask = settings.mask,
+            .psf = settings.addedBlur > 0 ? PsfChoice(settings.addedBlur) : PsfChoice()};
 }
 
 Quality qualityOf(const Image& reference, const Image& image, const Progress& progress) {

@@ -14,6 +14,10 @@ struct RunSettings {
     int depth = DecayOptions().depth;
     Method method = Method::Sparse; ///< The group filter would hide what the dictionary is worth.
     Mask mask;                      ///< The pixels that the run does not see, and fills.
+    double addedBlur = 0; ///< The deviation of a Gaussian blur that comes before the noise, and that the run undoes.
+
+    /// There is then a clean picture to measure the result against.
+    [[nodiscard]] bool damaged() const { return addedSigma > 0 || addedBlur > 0 || mask.any(); }
 
     bool operator==(const RunSettings&) const = default;
 };
@@ -87,6 +91,9 @@ struct CleanAndNoisy {
 /// @throws Cancelled
 [[nodiscard]] RunPicture completeRun(CleanAndNoisy patches, CleanAndNoisy picture, const RunRecord& record,
                                      const RunObserver& observer);
+
+/// What the run sees of a clean image, but for the gaps of its mask.
+[[nodiscard]] Image withAddedDamage(const Image& clean, double sigma, double blur, const Progress& progress);
 
 /// The steps of that.
 [[nodiscard]] Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings,

@@ -36,6 +36,7 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
             number("atoms", "K = {}", options.atoms),
             word("atom kind", run.recipe.spaceTime ? "space-time" : (options.colour ? "colour" : "grey")),
             number("sigma", "σ = {}", run.addedSigma),
+            number("blur", "blur {}", run.addedBlur),
             number("missing pixels", "{} missing", run.mask.missingCount()),
             number("patch", "{0}×{0}", options.patchSize),
             word("start", from, " start"),

@@ -99,6 +99,7 @@ void keysOf(Is<RunSettings> auto& settings, const auto& key) {
     key("depth", settings.depth);
     key("method", settings.method, methodNames());
     key("mask", settings.mask, 2);
+    key("addedBlur", settings.addedBlur, 4);
 }
 
 void keysOf(Is<Decay> auto& decay, const auto& key) {
@@ -167,6 +168,7 @@ void keysOf(Is<ScenePicture> auto& picture, const auto& key) {
     key("addedSigma", picture.addedSigma);
     key("mask", picture.mask);
     key("view", picture.view);
+    key("addedBlur", picture.addedBlur, 4);
 }
 
 void keysOf(Is<ExploreScene> auto& scene, const auto& key) {

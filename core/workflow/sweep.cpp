@@ -2,7 +2,6 @@
 
 #include "core/image/mask_editing.h"
 #include "core/io/csv.h"
-#include "core/noise/add_noise.h"
 #include "core/noise/sigma.h"
 #include "core/sparse/inspection.h"
 #include "core/support/parsing.h"
@@ -50,9 +49,11 @@ const SweepParameter& sweepParameter(std::string_view name) {
 
 SweepPoint measurePoint(const Image& clean, const RunSettings& settings, int depth, const Progress& progress) {
     SweepPoint point{.seed = settings.recipe.learning.seed};
-    const bool spoilt = settings.addedSigma > 0 || settings.mask.any();
+    const bool spoilt = settings.damaged();
     const Image noisy =
-        spoilt ? withGaps(addNoise(clean, settings.addedSigma, 0, progress.silent()), settings.mask) : Image();
+        spoilt ? withGaps(withAddedDamage(clean, settings.addedSigma, settings.addedBlur, progress.silent()),
+                          settings.mask)
+               : Image();
     const Image& input = spoilt ? noisy : clean;
     const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) { point.seconds = latest.seconds; };
     const Dictionary atoms = learnForRun(clean, input, settings, note, progress).dictionary;

@@ -90,7 +90,7 @@ private slots:
             user.waitUntilIdle();
             QCOMPARE(user.message(), "");
             if (ScenePicture* picture = scenePicture(step.scene)) {
-                QCOMPARE(user.window->shell().document.input().addedSigma, 12);
+                QCOMPARE(user.window->shell().document.input().added.sigma, 12);
                 *picture = {};
             }
             QVERIFY2(user.window->workspace().scene() == step.scene, step.title.c_str());

@@ -29,6 +29,37 @@ private slots:
     void init() { openShot(); }
     void cleanup() { user_.reset(); }
 
+    void eachWayToSharpenShowsItsBlur() {
+        Image sky =
+            addNoise(drawn(96, 96,
+                           [](int x, int y) {
+                               return 20 + 200 * std::exp(-(std::pow(x % 32 - 16, 2) + std::pow(y % 32 - 16, 2)) / 8);
+                           }),
+                     1);
+        user_->open(sky, "sky.tif");
+        const auto widthFound = [&] {
+            user_->waitUntilIdle();
+            return denoiser().findings()->psf.deviation();
+        };
+        user_->choose("sharpen", "Auto");
+        VERIFY_NEAR(widthFound(), 1.57, 0.1);
+        VERIFY_CONTAINS(user_->find<QLabel>("blurFound").text(), "1.6 pixels");
+        QVERIFY(user_->find<QLabel>("blurPicture").isVisible());
+        user_->choose("sharpen", "Given width");
+        user_->type("blurWidth", "1.2");
+        VERIFY_NEAR(widthFound(), 1.2, 0.01);
+        user_->choose("sharpen", "From a star or bead…");
+        user_->clickPixel("splitView", {78, 50});
+        VERIFY_NEAR(widthFound(), 1.57, 0.1);
+        user_->save("exportBlur", "point.tif");
+        user_->choose("sharpen", "From a file…");
+        answer("point.tif");
+        VERIFY_NEAR(widthFound(), 1.57, 0.1);
+        verifyTheCommandRepeatsSaving("sharp.tif");
+        user_->choose("sharpen", "Off");
+        QCOMPARE(widthFound(), 0);
+    }
+
     void theCommandRepeatsEverySetting() {
         user_->find<QSlider>("strengthSlider").setValue(17);
         user_->type("colour-strength", "2");

@@ -56,6 +56,21 @@ class ExploreTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void addedBlurIsUndoneWithTheAtoms() {
+        const WindowDriver user;
+        user.open(greyPhoto(128));
+        user.click("blur");
+        user.type("addedBlur", "1.5");
+        user.type("addedSigma", "2");
+        user.click("run");
+        user.waitUntilIdle();
+        const RunRecord& run = user.runs().at(0).record;
+        QCOMPARE(run.settings.addedBlur, 1.5);
+        QCOMPARE_GT(run.quality->psnr, user.window->shell().document.input().quality->psnr + 1.5);
+        writeStudy({.runs = {run}}, user.path("blur.patchlab").toStdString());
+        QVERIFY(readStudy(user.path("blur.patchlab").toStdString()).runs.at(0).settings == run.settings);
+    }
+
     void theLecture() {
         const WindowDriver user;
         user.open(greyPhoto(192));
@@ -293,7 +308,7 @@ private slots:
         user.type("addedSigma", "9");
         user.waitUntilIdle();
         QVERIFY(recordsOf(user) == records);
-        QCOMPARE(user.window->shell().document.input().addedSigma, 9);
+        QCOMPARE(user.window->shell().document.input().added.sigma, 9);
         QVERIFY(user.window->close());
     }
 

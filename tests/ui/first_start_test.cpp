@@ -62,7 +62,7 @@ private slots:
         user.answerDialog(store(greyPhoto(48), user.path("mine.png")));
         for (const int workspace : {1, 2, 0}) {
             user.waitUntilIdle();
-            QCOMPARE(user.window->shell().document.input().addedSigma, 0);
+            QCOMPARE(user.window->shell().document.input().added.sigma, 0);
             QVERIFY(workspace != 1 || user.window->workspaceIndex() == 1);
             user.window->showWorkspace(workspace);
             user.restart();

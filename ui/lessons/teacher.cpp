@@ -161,9 +161,10 @@ std::optional<Scene> Teacher::shownScene() const {
         *picture = {toPath(sample ? source.name : source.path),
                     sample,
                     source.page,
-                    shell.document.input().addedSigma,
+                    shell.document.input().added.sigma,
                     shell.document.input().mask,
-                    shell.viewport.view()};
+                    shell.viewport.view(),
+                    shell.document.input().added.blur};
     }
     return scene;
 }

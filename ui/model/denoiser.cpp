@@ -91,11 +91,11 @@ void Denoiser::follow() {
     if (!document_.hasImage() || (!newInput && wanted == options())) {
         return;
     }
-    const Picture& picture = input.addedSigma > 0 ? input.picture : source.picture;
-    const bool stacked = source.stack && input.addedSigma == 0;
+    const Picture& picture = input.added.any() ? input.picture : source.picture;
+    const bool stacked = source.stack && !input.added.any();
     const auto origin = stacked ? std::shared_ptr<const void>(source.stack) : picture;
     const auto samples =
-        source.raw && input.addedSigma == 0 ? source.raw : std::shared_ptr<const Image>(picture, &picture->image());
+        source.raw && !input.added.any() ? source.raw : std::shared_ptr<const Image>(picture, &picture->image());
     const bool sameFrames = std::exchange(origin_, origin) == origin;
     if (newInput) {
         // The frame before stays in view until this one is ready, so that a film does not flash.
@@ -105,7 +105,7 @@ void Denoiser::follow() {
         preview_ = {};
         whole_ = playing ? whole_ : Result();
     }
-    if (newInput || firstAffected(options(), wanted) <= StageName::Learn) {
+    if (newInput || firstAffected(options(), wanted) <= StageName::Focus) {
         findings_.reset();
         hotPixels_.reset();
     }
@@ -168,7 +168,7 @@ void Denoiser::startWhole() {
         return;
     }
     wholeJobs_.start([this, source = document_.source().picture, input = input_, pipeline = pipeline_, pages = pages_,
-                      searched = hotPixels_.has_value(), measured = document_.input().addedSigma > 0](const Job& job) {
+                      searched = hotPixels_.has_value(), measured = document_.input().added.any()](const Job& job) {
         const Progress progress = job.progress(tr("Denoising"));
         Result result = denoisePart(input, boundsOf(input), pipeline, pages, pipeline.options().method, progress);
         if (measured) {

@@ -1,7 +1,7 @@
 #include "ui/model/document.h"
 
 #include "core/image/mask_editing.h"
-#include "core/noise/add_noise.h"
+#include "core/workflow/run.h"
 #include "ui/model/paths.h"
 
 #include <QFileInfo>
@@ -11,10 +11,12 @@
 namespace patchlab::ui {
 namespace {
 
-/// The look goes on to the next picture, and a told noise only to one of the same kind.
+/// The look goes on to the next picture, and a told noise or blur only to one of the same kind.
 DenoiseOptions handedOn(const PackedOptions& options, const std::function<bool()>& sameKind) {
     DenoiseOptions look = options.withoutPlaces().unpacked();
-    if ((look.sigma || look.camera || look.noiseProfile) && !sameKind()) {
+    const bool toldBlur = std::holds_alternative<double>(look.psf) || std::holds_alternative<Psf>(look.psf);
+    if ((look.sigma || look.camera || look.noiseProfile || toldBlur) && !sameKind()) {
+        look.psf = toldBlur ? PsfChoice() : look.psf;
         look.sigma.reset();
         look.camera.reset();
         look.noiseProfile.reset();
@@ -36,7 +38,7 @@ Document::Document(QObject* parent) : QObject(parent) {
         if (!jobs_.busy()) {
             pendingEdits_.clear();
             maskInMaking_ = false;
-            wantedSigma_ = input_.addedSigma;
+            wanted_ = input_.added;
             Settings settings = edits_.settings();
             settings.denoise.mask = input_.mask; // Undoing may have been cancelled.
             edits_.change(settings);
@@ -67,25 +69,25 @@ void Document::remember(const EditHistory& history) {
     }
 }
 
-Document::Input Document::makeInput(const Picture& source, double addedSigma, const Mask& mask,
+Document::Input Document::makeInput(const Picture& source, AddedDamage added, const Mask& mask,
                                     const Progress& progress) {
-    if (addedSigma == 0 && !mask.any()) {
+    if (!added.any() && !mask.any()) {
         return {.picture = source};
     }
-    Image noisy = addNoise(source->image(), addedSigma, 0, progress.part(0, 0.5));
+    Image noisy = withAddedDamage(source->image(), added.sigma, added.blur, progress.part(0, 0.5));
     const std::optional<Quality> quality =
-        addedSigma > 0 ? std::optional(qualityOf(source->image(), noisy, progress.part(0.5, 1))) : std::nullopt;
-    return {addedSigma, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
+        added.any() ? std::optional(qualityOf(source->image(), noisy, progress.part(0.5, 1))) : std::nullopt;
+    return {added, makePicture(withGaps(std::move(noisy), mask), progress), quality, mask};
 }
 
-void Document::open(const QString& path, double addedSigma, int page, const std::function<void()>& then) {
+void Document::open(const QString& path, AddedDamage added, int page, const std::function<void()>& then) {
     openWith([=, this](const Job& job) {
         const Source source = readSource(path, page, job.progress(tr("Opening")));
         PictureRecord record = shoot_.recordOf(source.path);
         record.follow(source.stamp);
         const PackedOptions packed = record.options().value_or(PackedOptions());
         const DenoiseOptions options = packed.unpacked();
-        const Input input = makeInput(source.picture, addedSigma, ifItFits(options.mask, source.picture->image()),
+        const Input input = makeInput(source.picture, added, ifItFits(options.mask, source.picture->image()),
                                       job.progress(tr("Adding noise")));
         job.post([=, this] {
             adopt(source, input, {options, packed});
@@ -133,10 +135,11 @@ void Document::open(const ScenePicture& picture, const std::function<void()>& th
     openWith([this, picture, then](const Job& job) {
         const Progress progress = job.progress(tr("Opening"));
         const Source source = readSource(toQString(picture.path), picture.page, progress);
-        job.post([this, source, then, input = makeInput(source.picture, picture.addedSigma, picture.mask, progress)] {
-            adopt(source, input);
-            then();
-        });
+        job.post(
+            [this, source, then, input = makeInput(source.picture, AddedDamage::of(picture), picture.mask, progress)] {
+                adopt(source, input);
+                then();
+            });
     });
 }
 
@@ -146,7 +149,7 @@ void Document::turnTo(int page, bool composite) {
             const Progress progress = job.progress(tr("Opening"));
             const Source source = turnedTo(before, page, composite, progress);
             // Dust lies on the sensor, so the mask stays.
-            job.post([this, source, turned = makeInput(source.picture, input.addedSigma, input.mask, progress)] {
+            job.post([this, source, turned = makeInput(source.picture, input.added, input.mask, progress)] {
                 adopt(source, turned);
             });
         },
@@ -172,7 +175,7 @@ void Document::whenAllowed(Loss loss, const std::function<void()>& proceed, std:
 void Document::openWith(std::function<void(const Job&)> work, Loss loss) {
     whenAllowed(loss, [this, work = std::move(work), loss] {
         emit opening();
-        sigmaAfterOpening_.reset();
+        addedAfterOpening_.reset();
         if (loss > Loss::Page && (retouching() || maskInMaking_)) {
             openingAfterEdits_ = work;
         } else {
@@ -218,21 +221,21 @@ void Document::adopt(Source source, Input input, const std::pair<DenoiseOptions,
     opening_ = maskInMaking_ = false;
     const PictureKind before = std::exchange(source_, std::move(source)).kind;
     input_ = std::move(input);
-    wantedSigma_ = input_.addedSigma;
+    wanted_ = input_.added;
     pendingEdits_.clear();
     resumeEdits(before, stored);
     emit sourceChanged();
     emit inputChanged();
-    if (sigmaAfterOpening_) {
-        setAddedSigma(*std::exchange(sigmaAfterOpening_, {}));
+    if (addedAfterOpening_) {
+        setAdded(*std::exchange(addedAfterOpening_, {}));
     }
 }
 
-void Document::setAddedSigma(double sigma) {
+void Document::setAdded(AddedDamage added) {
     if (opening_ || openingAfterEdits_) {
-        sigmaAfterOpening_ = sigma;
-    } else if (hasImage() && (sigma != input_.addedSigma || jobs_.busy())) {
-        wantedSigma_ = sigma;
+        addedAfterOpening_ = added;
+    } else if (hasImage() && (added != input_.added || jobs_.busy())) {
+        wanted_ = added;
         remakeInput();
     }
 }
@@ -246,15 +249,15 @@ void Document::retouch(const Retouch& edit) {
 
 void Document::remakeInput() {
     maskInMaking_ = edits_.settings().denoise.mask != input_.mask;
-    jobs_.start([this, source = source_.picture, sigma = wantedSigma_, before = edits_.settings().denoise,
-                 input = input_, edits = pendingEdits_](const Job& job) {
+    jobs_.start([this, source = source_.picture, added = wanted_, before = edits_.settings().denoise, input = input_,
+                 edits = pendingEdits_](const Job& job) {
         const Progress progress = job.progress(edits.empty() ? tr("Adding noise") : tr("Painting"));
         DenoiseOptions after = before;
         for (const Retouch& edit : edits) {
             edit(after, source->image());
         }
-        const bool same = sigma == input.addedSigma && after.mask == input.mask;
-        job.post([this, same, after, made = same ? input : makeInput(source, sigma, after.mask, progress)] {
+        const bool same = added == input.added && after.mask == input.mask;
+        job.post([this, same, after, made = same ? input : makeInput(source, added, after.mask, progress)] {
             input_ = made;
             maskInMaking_ = false;
             if (!std::exchange(pendingEdits_, {}).empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/workflow/lesson.h"
+#include "ui/model/added_damage.h"
 #include "ui/model/edit_state.h"
 #include "ui/model/job_runner.h"
 #include "ui/model/shoot.h"
@@ -8,16 +9,16 @@
 
 namespace patchlab::ui {
 
-/// The image that the workspaces share, and the noise and the mask added to it.
+/// The image that the workspaces share, and the noise, the blur and the mask added to it.
 class Document : public QObject {
     Q_OBJECT
 
 public:
     /// What the algorithms see.
     struct Input {
-        double addedSigma = 0;
+        AddedDamage added;
         Picture picture;
-        std::optional<Quality> quality; ///< Against the source, if noise was added.
+        std::optional<Quality> quality; ///< Against the source, if noise or blur was added.
         Mask mask;                      ///< Where the picture has been given gaps.
     };
 
@@ -33,7 +34,7 @@ public:
 
     /// Opening runs in the background. If it fails, the document keeps what it had. A file that was open before gets
     /// its settings and its strokes back.
-    void open(const QString& path, double addedSigma = 0, int page = 0, const std::function<void()>& then = {});
+    void open(const QString& path, AddedDamage added = {}, int page = 0, const std::function<void()>& then = {});
     /// `then` is called once the picture is there, with its noise and its mask.
     void open(const ScenePicture& picture, const std::function<void()>& then);
     /// Another page of the same file, which must not have changed.
@@ -52,7 +53,7 @@ public:
     [[nodiscard]] OptionsByFile optionsByFile();
     /// Gives other files the present settings. They keep their own strokes and plain area.
     void copySettingsTo(const QStringList& paths);
-    void setAddedSigma(double sigma);
+    void setAdded(AddedDamage added);
     /// Runs in the background, in order. One that would leave no pixel fails.
     void retouch(const Retouch& edit);
     [[nodiscard]] bool retouching() const { return !pendingEdits_.empty(); }
@@ -74,7 +75,7 @@ public:
     [[nodiscard]] JobRunner& jobs() { return jobs_; }
 
     /// Runs in a worker thread.
-    [[nodiscard]] static Input makeInput(const Picture& source, double addedSigma, const Mask& mask,
+    [[nodiscard]] static Input makeInput(const Picture& source, AddedDamage added, const Mask& mask,
                                          const Progress& progress);
     /// Replaces the contents. `stored` may hold the picture's own options, unpacked ahead of time.
     void adopt(Source source, Input input, const std::pair<DenoiseOptions, PackedOptions>& stored = {});
@@ -94,7 +95,7 @@ private:
 
     Source source_;
     Input input_;
-    double wantedSigma_ = 0;
+    AddedDamage wanted_;
     std::vector<Retouch> pendingEdits_;
     std::function<void(const Job&)> openingAfterEdits_;
     EditState edits_;
@@ -103,7 +104,7 @@ private:
     bool kept_ = false;
     bool opening_ = false;
     bool maskInMaking_ = false;
-    std::optional<double> sigmaAfterOpening_;
+    std::optional<AddedDamage> addedAfterOpening_;
     bool stretched_ = false;
     DisplayRanges ownRanges_;
     JobRunner jobs_;

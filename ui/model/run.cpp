@@ -8,7 +8,8 @@ namespace patchlab::ui {
 void computeRun(Run run, const Source& source, const Job& job, const RunUpdate& update) {
     const RunSettings& settings = run.record.settings;
     const auto noisy = [&](const Picture& clean) {
-        return Document::makeInput(clean, settings.addedSigma, settings.mask, job.progress(QObject::tr("Adding noise")))
+        return Document::makeInput(clean, AddedDamage::of(settings), settings.mask,
+                                   job.progress(QObject::tr("Adding noise")))
             .picture;
     };
     run.input = run.input ? run.input : noisy(source.picture);

@@ -137,7 +137,8 @@ void RunList::start(std::vector<RunSettings> settings, const QString& file) {
     std::erase_if(runs_, [](const Run& run) { return !run.pinned; });
     selectedId_ = nextId_;
     for (RunSettings& one : settings) {
-        one.addedSigma = document_.input().addedSigma;
+        one.addedSigma = document_.input().added.sigma;
+        one.addedBlur = document_.input().added.blur;
         one.mask = document_.input().mask;
         append({.name = file.toStdString(), .settings = one, .ownName = !file.isEmpty()});
         runs_.back().pinned = runs_.back().stored = !file.isEmpty();
@@ -186,7 +187,7 @@ void RunList::startWithDictionary(const QString& path, const RunSettings& settin
 
 void RunList::append(RunRecord record) {
     const Document::Input& input = document_.input();
-    const bool sameInput = record.settings.addedSigma == input.addedSigma && record.settings.mask == input.mask;
+    const bool sameInput = AddedDamage::of(record.settings) == input.added && record.settings.mask == input.mask;
     int colour = 0;
     while (std::ranges::count(runs_, colour, &Run::colour) > 0) {
         ++colour;

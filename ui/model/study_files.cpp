@@ -45,7 +45,8 @@ void StudyFiles::open(const QString& study, const QString& image) {
                 }
             }
             const RunSettings first = contents.runs.empty() ? RunSettings() : contents.runs.front().settings;
-            job.post([this, source, input = Document::makeInput(source.picture, first.addedSigma, first.mask, progress),
+            job.post([this, source,
+                      input = Document::makeInput(source.picture, AddedDamage::of(first), first.mask, progress),
                       records = contents.runs, steps = contents.steps] {
                 document_.adopt(source, input);
                 runs_.restore(records);

@@ -3,6 +3,7 @@
 #include "core/io/image_format.h"
 #include "core/workflow/command_lines.h"
 #include "core/workflow/denoise_file.h"
+#include "core/workflow/psf_file.h"
 #include "core/workflow/record.h"
 #include "ui/model/paths.h"
 #include "ui/views/layer.h"
@@ -52,7 +53,7 @@ void DenoiseOutput::save() {
         row->addWidget(part);
     }
     row->addStretch();
-    const bool raw = shell_.document.source().raw && shell_.document.input().addedSigma == 0;
+    const bool raw = shell_.document.source().raw && !shell_.document.input().added.any();
     askToSave(
         &workspace_, tr("Save the denoised image"), suggestedPath({}, raw), writableImageFilters(raw),
         [this](const QString& path) { saveTo(path); }, choices);
@@ -68,7 +69,7 @@ void DenoiseOutput::saveTo(const QString& path) {
         denoiser_.wholeJobs().cancel();
     }
     if (pageCount < shell_.document.source().pageCount) {
-        shell_.messages.showWarning(tr("Noise was added to this page alone, so only this page is saved."));
+        shell_.messages.showWarning(tr("Noise or blur was added to this page alone, so only this page is saved."));
     }
     FileJob job{pipeline, options};
     if (const Picture result = denoiser_.whole().denoised; ready) {
@@ -78,7 +79,7 @@ void DenoiseOutput::saveTo(const QString& path) {
     const Source& source = shell_.document.source();
     shell_.saver.save(
         path,
-        [job, input = shell_.document.input().addedSigma > 0 ? QString() : source.path,
+        [job, input = shell_.document.input().added.any() ? QString() : source.path,
          stamp = source.stamp](const std::filesystem::path& file, const Progress& progress) mutable {
             const bool unchanged = QFileInfo(input).isFile() && stampOf(toPath(input)) == stamp;
             job.output = file;
@@ -121,6 +122,19 @@ void DenoiseOutput::exportRemoved() {
                            });
 }
 
+void DenoiseOutput::exportBlur() {
+    const Psf psf = denoiser_.findings().value_or(Findings()).psf;
+    if (psf.empty()) {
+        emit workspace_.told(tr("No blur is being undone. Choose one under Sharpen."));
+        return;
+    }
+    workspace_.offerToSave(tr("Export the blur"), QDir(folder()).filePath(workspace_.suggestedName("blur", "tif")),
+                           {"TIFF (*.tif)"}, [psf](const std::filesystem::path& file, const Progress& /*progress*/) {
+                               writePsf(psf, file, true);
+                               return Warnings();
+                           });
+}
+
 void DenoiseOutput::copyPicture() const {
     const Layer layer{denoiser_.whole().denoised, shell_.document.displayRanges()};
     const QTransform upright = uprightTransform(layer.bounds().size(), layer.picture->image().info().orientation);
@@ -130,17 +144,20 @@ void DenoiseOutput::copyPicture() const {
 
 void DenoiseOutput::copyCommand() {
     const Source& source = shell_.document.source();
-    if (source.path.isEmpty() || shell_.document.input().addedSigma > 0) {
-        shell_.messages.showError(tr("A command needs a file, and this picture was pasted or given noise."));
+    if (source.path.isEmpty() || shell_.document.input().added.any()) {
+        shell_.messages.showError(tr("A command needs a file, and this picture was pasted, or given noise or blur."));
         return;
     }
     const Settings options = settings();
     const QString mask = workspace_.suggestedName("mask", "png");
     const QString map = workspace_.suggestedName("strength", "png");
+    const QString loaded = settings_.sharpen().path();
+    const QString blur = loaded.isEmpty() ? workspace_.suggestedName("blur", "tif") : loaded;
     QApplication::clipboard()->setText(
         QString::fromStdString(commandLine(toPath(source.path), toPath(suggestedPath({}, true)), options,
                                            {{"noise-profile", toPath(settings_.noise().profilePath())},
                                             {"mask", toPath(mask)},
+                                            {"psf", toPath(blur)},
                                             {"strength-map", toPath(map)}})));
     QStringList sentences{tr("Copied the command.")};
     if (options.denoise.mask.any()) {
@@ -148,6 +165,9 @@ void DenoiseOutput::copyCommand() {
     }
     if (!options.denoise.strengthMap.empty()) {
         sentences << tr("Save the strength map as %1 for it.").arg(map);
+    }
+    if (std::holds_alternative<Psf>(options.denoise.psf) && loaded.isEmpty()) {
+        sentences << tr("Export the blur as %1 for it.").arg(blur);
     }
     emit workspace_.told(sentences.join(' '));
 }
@@ -169,6 +189,7 @@ QMenu* DenoiseOutput::makeMenu() {
                                [this](const QLine& drag) { exportPart("-crop", QRect::span(drag.p1(), drag.p2())); });
     });
     add("exportRemoved", tr("What was removed…"), [this] { exportRemoved(); });
+    add("exportBlur", tr("The blur…"), [this] { exportBlur(); });
     menu->addSeparator();
     add("copyPicture", tr("Copy the picture"), [this] { copyPicture(); });
     menu->addAction(tr("Copy as command line"), this, &DenoiseOutput::copyCommand);

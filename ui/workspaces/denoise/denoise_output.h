@@ -28,6 +28,7 @@ private:
     void saveTo(const QString& path);
     void exportPart(const QString& tag, const QRect& part);
     void exportRemoved();
+    void exportBlur();
     void copyPicture() const;
 
     Workspace& workspace_;

@@ -15,7 +15,7 @@ namespace patchlab::ui {
 
 DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     : state_(shell.document.edits()), messages_(shell.messages), noise_(new NoiseSource(shell)),
-      brush_(new StrengthBrush(shell)),
+      sharpen_(new SharpenSection(shell)), brush_(new StrengthBrush(shell)),
       suffix_(named(new QLineEdit, "suffix", tr("Added to the names of saved files."))) {
     addImageSection(*this, shell.document, [&activity = shell.activity] { return activity.busy(); });
     QComboBox* across = choiceFor("across", {tr("As the file says"), tr("Stay apart"), tr("Help each other")}, state_);
@@ -36,6 +36,8 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     form().addRow(tr("Grain"), sliderFor("keep-grain", 1, state_));
     form().addRow(switchFor("keep-flux", tr("Keep flux"), state_));
     form().addRow(makeHistoryRow());
+    addHeading(tr("Sharpen"));
+    form().addRow(sharpen_);
     addHeading(tr("Local strength"));
     form().addRow(brush_);
     addHeading(tr("Repair"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/workspaces/denoise/noise_source.h"
+#include "ui/workspaces/denoise/sharpen_section.h"
 #include "ui/workspaces/denoise/strength_brush.h"
 
 #include <QLineEdit>
@@ -19,6 +20,7 @@ public:
     [[nodiscard]] QString suffix() const { return suffix_->text(); }
     [[nodiscard]] const StrengthBrush& brush() const { return *brush_; }
     [[nodiscard]] NoiseSource& noise() const { return *noise_; }
+    [[nodiscard]] SharpenSection& sharpen() const { return *sharpen_; }
 
 private:
     [[nodiscard]] QLayout* makeHistoryRow();
@@ -28,6 +30,7 @@ private:
     EditState& state_;
     MessageBar& messages_;
     NoiseSource* noise_;
+    SharpenSection* sharpen_;
     StrengthBrush* brush_;
     QLineEdit* suffix_;
 };

@@ -22,7 +22,7 @@ QString withDifferences(const QString& name, const DenoiseOptions& own, const De
     for (const Parameter& parameter : parameterTable()) {
         if (const Parameter::Field& field = parameter.field; !field.same(both[0], both[1])) {
             const QString text = QString::fromStdString(field.get(both[0]));
-            const bool described = field.kind == Parameter::Kind::File || field.kind == Parameter::Kind::Switch;
+            const bool described = parameter.holdsFile(both[0]) || field.kind == Parameter::Kind::Switch;
             const QString value = field.same(both[0], {}) && (described || text.isEmpty()) ? QObject::tr("off")
                                   : described                                              ? QObject::tr("on")
                                                                                            : text;
@@ -95,6 +95,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(audit, &AuditBar::told, this, &Workspace::told);
     connect(view_, &ImageView::hovered, trace, &TracePanel::follow);
     connect(&settings_->noise(), &NoiseSource::told, this, &Workspace::told);
+    connect(&settings_->sharpen(), &SharpenSection::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::told, this, &Workspace::told);
     connect(readouts_, &ReadoutsPanel::lineChanged, view_, &ImageView::setLine);
     connect(batch_, &BatchPanel::fileChosen, this, [this](const QString& path) { shell_.document.open(path); });
@@ -112,7 +113,7 @@ DenoiseWorkspace::DenoiseWorkspace(const Shell& shell)
     connect(&shell.saver, &Saver::saved, this, [&document = shell.document](const QString& path) {
         // A stack's other pages are read from its file, so the page in view must follow if that is replaced.
         if (document.source().pageCount > 1 && QFileInfo(path) == QFileInfo(document.source().path)) {
-            document.open(path, 0, document.source().page);
+            document.open(path, {}, document.source().page);
         }
     });
     refresh();
@@ -247,7 +248,7 @@ void DenoiseWorkspace::refresh() {
                                              : Layer{result.denoised, document.displayRanges()};
     after.origin = result.origin;
     // Added noise is kept only with its gaps, so there the strokes cannot be seen through.
-    const bool seeThrough = document.input().mask.any() && document.input().addedSigma == 0 && !held_;
+    const bool seeThrough = document.input().mask.any() && !document.input().added.any() && !held_;
     Layer before{held_        ? held_
                  : seeThrough ? document.source().picture
                  : whole      ? result.noisy
@@ -283,6 +284,7 @@ void DenoiseWorkspace::refresh() {
     showHot_->setVisible(!hot.isEmpty());
     view_->setSpots(showHot_->isChecked() ? hot : QPolygon());
     settings_->noise().showFound(denoiser_.findings(), denoiser_.previewJobs().busy());
+    settings_->sharpen().showFound(denoiser_.findings());
 }
 
 Numbers DenoiseWorkspace::numbers() const {

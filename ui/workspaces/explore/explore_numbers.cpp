@@ -32,7 +32,7 @@ Numbers numbersOfRun(const Run& run, const Timeline& timeline, const Moment& mom
 Numbers runNumbers(const Document& document, const RunList& runs, const Timeline& timeline, const Moment& moment) {
     const Document::Input& input = document.input();
     Numbers all{{"iteration", QString::number(timeline.position())},
-                {"sigma", QString::number(input.addedSigma)},
+                {"sigma", QString::number(input.added.sigma)},
                 {"noisy PSNR", decibelsText(input.quality)},
                 {"missing",
                  percentText(1.0 * input.mask.missingCount() / std::max<std::size_t>(1, input.mask.flags().size()))}};

@@ -34,6 +34,9 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
       sigma_(named(new NumberBox, "addedSigma",
                    tr("Adds white Gaussian noise with this standard deviation, in the image's own units: 25 is a tenth "
                       "of an 8-bit image's range. Learning then sees only the noisy image."))),
+      blur_(named(new NumberBox, "addedBlur",
+                  tr("Blurs the image by a Gaussian with this deviation in pixels, before the noise is added. The run "
+                     "then undoes that, with its atoms as all that it knows of pictures. Try 1.5, with σ = 2."))),
       preset_(choiceBox("preset", {tr("Denoising"), tr("Paper, S = 3"), tr("Paper, S = 5"), tr("Paper, S = 3 and 5")},
                         tr("Denoising learns many atoms from the patches that stand out from the noise. The paper's "
                            "presets learn a basis from all patches, starting at random."))),
@@ -93,6 +96,10 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     form().setRowVisible(spaceTime_, false);
     QFormLayout& holes = addFolded("missingPixels", tr("Missing pixels"), tr("Erases pixels, for the atoms to fill."));
     holes.addRow(maskControls);
+    blur_->setMaximum(widestGaussian);
+    blur_->setStepType(QAbstractSpinBox::DefaultStepType);
+    blur_->setSingleStep(0.5);
+    addFolded("blur", tr("Blur"), tr("Blurs the image, for the atoms to undo.")).addRow(tr("Width"), blur_);
     QFormLayout& advanced = addAdvanced();
     advanced.addRow(tr("Iterations"), iterations_);
     advanced.addRow(tr("Start"), start_);
@@ -114,14 +121,19 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
 
     connect(run, &QPushButton::clicked, this, &ExploreSettings::runRequested);
     connect(preset_, &QComboBox::currentIndexChanged, this, &ExploreSettings::applyPreset);
-    connect(sigma_, &QDoubleSpinBox::valueChanged, &document, &Document::setAddedSigma);
-    const auto showAddedSigma = [this] {
-        const QSignalBlocker quiet(sigma_);
-        sigma_->setValue(document_.input().addedSigma);
+    for (NumberBox* box : {sigma_, blur_}) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this] {
+            document_.setAdded({sigma_->value(), blur_->value() < narrowestGaussian ? 0 : blur_->value()});
+        });
+    }
+    const auto showAdded = [this] {
+        const std::array quiet{QSignalBlocker(sigma_), QSignalBlocker(blur_)};
+        sigma_->setValue(document_.input().added.sigma);
+        blur_->setValue(document_.input().added.blur);
         emit changed();
     };
-    connect(&document, &Document::inputChanged, this, showAddedSigma);
-    connect(&document.jobs(), &JobRunner::ended, this, showAddedSigma);
+    connect(&document, &Document::inputChanged, this, showAdded);
+    connect(&document.jobs(), &JobRunner::ended, this, showAdded);
     connect(&document, &Document::sourceChanged, this, [this] {
         sigmaBeforePaper_ = 0;
         form().setRowVisible(spaceTime_, document_.source().stack != nullptr);
@@ -211,7 +223,8 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                              spaceTime_->isChecked(),
                                              choice == ForDenoising && prefilter_->isChecked()},
                                   .depth = depth_->value(),
-                                  .method = chosenMethod(*method_)}};
+                                  .method = chosenMethod(*method_),
+                                  .addedBlur = blur_->value()}};
     if (choice == PaperBoth) {
         all.push_back(all.front());
         all.back().recipe.learning.sparsity = 5;

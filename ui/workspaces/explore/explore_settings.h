@@ -30,6 +30,7 @@ private:
     bool paperChosen_ = false;
     double sigmaBeforePaper_ = 0;
     NumberBox* sigma_;
+    NumberBox* blur_;
     QComboBox* preset_;
     QSpinBox* atoms_;
     QSpinBox* sparsity_;

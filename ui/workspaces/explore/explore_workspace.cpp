@@ -110,7 +110,7 @@ std::vector<Figure> ExploreWorkspace::figures() const {
         return Workspace::figures();
     }
     std::vector<Figure> all = panes_->figures();
-    if (run->record.settings.addedSigma == 0 && !run->record.settings.mask.any()) {
+    if (!run->record.settings.damaged()) {
         const Layer image{shell_.document.source().picture, shell_.document.displayRanges()};
         const bool luma = image.picture->image().info().rgb &&
                           std::ranges::all_of(atoms_->mosaics(),
@@ -181,7 +181,7 @@ bool ExploreWorkspace::differs(Setting setting) const {
 }
 
 bool ExploreWorkspace::learningDiffers() const {
-    return differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma) ||
+    return differs(&RunSettings::recipe) || differs(&RunSettings::addedSigma) || differs(&RunSettings::addedBlur) ||
            (!runs_.runs().empty() && runs_.runs().back().record.settings.mask != shell_.document.input().mask);
 }
 

@@ -137,21 +137,24 @@ void ImagePanes::refresh() {
     views_[Original]->setLayers({{document_.source().picture, ranges}});
     views_[Original]->setCaption(tr("Original"));
     views_[Noisy]->setLayers({{document_.input().picture, ranges}});
-    views_[Noisy]->setCaption(document_.input().mask.any() ? tr("Damaged")
-                                                           : withQuality(tr("Noisy"), document_.input().quality));
+    views_[Noisy]->setCaption(
+        document_.input().mask.any()
+            ? tr("Damaged")
+            : withQuality(document_.input().added.blur > 0 ? tr("Blurred") : tr("Noisy"), document_.input().quality));
 
     const Run* run = runs_.selected();
     const RunResult* result = run != nullptr ? moment_.resultOf(*run) : nullptr;
     const bool done = result != nullptr;
     const bool holes = run != nullptr ? run->record.settings.mask.any() : document_.input().mask.any();
-    const bool noise = (run != nullptr ? run->record.settings.addedSigma : document_.input().addedSigma) > 0;
-    QString title = !holes ? tr("Denoised") : noise ? tr("Filled and denoised") : tr("Filled");
-    toggles_[Denoised]->setText(holes ? tr("Filled") : tr("Denoised"));
+    const AddedDamage added = run != nullptr ? AddedDamage::of(run->record.settings) : document_.input().added;
+    const QString undone = holes ? tr("Filled") : added.blur > 0 ? tr("Sharpened") : tr("Denoised");
+    QString title = added.sigma > 0 && (holes || added.blur > 0) ? tr("%1 and denoised").arg(undone) : undone;
+    toggles_[Denoised]->setText(undone);
     if (done && runs_.runs().size() > 1) {
         title += ", " + run->name();
     }
-    if (done && run->record.settings.addedSigma != document_.input().addedSigma) {
-        title += tr(", from σ = %1").arg(run->record.settings.addedSigma);
+    if (done && added.sigma != document_.input().added.sigma) {
+        title += tr(", from σ = %1").arg(added.sigma);
     }
     if (done && result->iteration != run->record.history.latest().iteration) {
         title += tr(", iteration %1").arg(result->iteration);
@@ -163,7 +166,7 @@ void ImagePanes::refresh() {
     views_[Removed]->setCaption(done ? removedCaption(result->removedDeviation) : tr("Removed"));
     for (const Kind kind : {Denoised, Removed, Rebuilt}) {
         views_[kind]->setPlaceholder(runs_.jobs().busy() || (run != nullptr && run->result) ? tr("Working…")
-                                     : noise || holes
+                                     : added.any() || holes
                                          ? tr("Press Run to learn atoms and mend the picture.")
                                          : tr("Press Run to learn atoms. Add noise first to see them denoise."));
     }

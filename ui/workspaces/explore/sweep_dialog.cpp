@@ -63,7 +63,7 @@ void SweepDialog::start() {
     sweep_.base.mask = document_.input().mask;
     points_.clear();
     showPoints();
-    const bool noisy = sweep_.base.mask.any() || sweep_.base.addedSigma > 0 || sweep_.parameter == "sigma";
+    const bool noisy = sweep_.base.damaged() || sweep_.parameter == "sigma";
     note_->setText(tr("%1. The error is that of %2 atoms a patch on the clean image, and the PSNR that of %3.")
                        .arg(document_.source().name, QString::number(sweep_.base.recipe.learning.sparsity),
                             noisy ? tr("the denoised image") : tr("the image rebuilt from so many")));
