@@ -88,7 +88,7 @@ void DataStep::approach(const cv::Mat1f& prior, float weight, int rounds, const 
 
 Deconvolved DataStep::finish(const cv::Mat1f& scene) const {
     const int depth = plane_.data.depth;
-    Deconvolved result{{scene.clone(), depth}, {blur_.blurred(scene), depth}};
+    Deconvolved result{{scene.clone(), depth}, {blur_.blurred(scene), depth}, {floor_, depth}};
     const cv::Mat1f say = plane_.seen.values.mul(1 - plane_.clipped.values);
     result.reblurred.values = plane_.pilot.values + say.mul(result.reblurred.values - plane_.pilot.values);
     if (!lamps_.empty()) {

@@ -202,18 +202,13 @@ std::vector<Deconvolved> deconvolve(std::vector<BlurredPlane> planes, const Stac
     }
     std::vector<Deconvolved> results;
     std::vector<Stack> misfits;
-    std::vector<Stack> floors;
     for (std::size_t i = 0; i < count; ++i) {
         const Deconvolved whole = steps[i].finish(scenes[i].values);
-        results.push_back({domain.cropped(whole.scene), domain.cropped(whole.reblurred)});
-        floors.push_back(domain.cropped({steps[i].floor(), field.depth}));
+        results.push_back({domain.cropped(whole.scene), domain.cropped(whole.reblurred), domain.cropped(whole.floor)});
         misfits.push_back(keepFlux(results.back(), planes[i]));
     }
     steps.clear();
     keepFaintSpots(results, misfits, sigmas, progress.silent());
-    for (std::size_t i = 0; i < count; ++i) {
-        results[i].scene.values = cv::max(results[i].scene.values, floors[i].values);
-    }
     return results;
 }
 

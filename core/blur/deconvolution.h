@@ -20,6 +20,7 @@ struct BlurredPlane {
 struct Deconvolved {
     Stack scene;     ///< x
     Stack reblurred; ///< Ax, or the pilot where a lamp or a gap leaves nothing to compare it with.
+    Stack floor; ///< The scene is not darker. What was given back to it may still be, and is for the caller to raise.
 };
 
 /// Alternates a step towards the data with the denoiser at a falling level (half-quadratic splitting; Zhang et al.

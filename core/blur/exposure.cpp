@@ -162,8 +162,8 @@ Exposure exposureOf(const Image& image, const ImageNoise& noise, const Psf& upri
     return exposure;
 }
 
-Deconvolved deblur(const BlurredPart& part, const Exposure& exposure, const MethodSetup& setup,
-                   const Progress& progress) {
+Deblurred deblur(const BlurredPart& part, const Exposure& exposure, const MethodSetup& setup,
+                 const Progress& progress) {
     const ChannelGroup group = part.group;
     const cv::Rect place = asRect(part.region);
     const Light light(exposure, part.noise.subject.levels()[group.first].median);
@@ -223,7 +223,9 @@ Deconvolved deblur(const BlurredPart& part, const Exposure& exposure, const Meth
     // What went only because the blur is in doubt was plainly there. It comes back as soft as it was.
     for (int index = 0; index < std::ssize(pilots); ++index) {
         const auto [plane, z] = std::div(index, depth);
-        found[plane].scene.slice(z) += doubted[index].mul(light.of(pilots[index]) - found[plane].reblurred.slice(z));
+        const auto& [scene, reblurred, floor] = found[plane];
+        const cv::Mat1f whole = scene.slice(z) + doubted[index].mul(light.of(pilots[index]) - reblurred.slice(z));
+        cv::Mat1f(cv::max(whole, floor.slice(z))).copyTo(scene.slice(z));
     }
     const auto inValues = [&](Stack Deconvolved::* which) {
         Stack all{cv::Mat1f(group.count * place.height, place.width), group.count};

@@ -32,7 +32,12 @@ struct BlurredPart {
 };
 
 /// In the picture's own units, with the group's channels as the slices.
-[[nodiscard]] Deconvolved deblur(const BlurredPart& part, const Exposure& exposure, const MethodSetup& setup,
-                                 const Progress& progress);
+struct Deblurred {
+    Stack scene;
+    Stack reblurred;
+};
+
+[[nodiscard]] Deblurred deblur(const BlurredPart& part, const Exposure& exposure, const MethodSetup& setup,
+                               const Progress& progress);
 
 } // namespace patchlab

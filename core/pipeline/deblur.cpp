@@ -19,7 +19,7 @@ int tileSideFor(const Page& page) {
 
 /// The tile's output gets the scene blurred again, with the share of the noise that is meant to stay. So the stages
 /// above, and the audit, compare like with like. What sharpens it is added after them.
-void deliver(const Tile& tile, const BlurredPart& part, const Region& kept, const Deconvolved& found) {
+void deliver(const Tile& tile, const BlurredPart& part, const Region& kept, const Deblurred& found) {
     const StrengthMap& map = tile.options.strengthMap;
     const cv::Rect own = asRect(kept) - asRect(part.region).tl();
     const cv::Rect wanted = asRect(kept) & asRect(tile.sharpening->region);
