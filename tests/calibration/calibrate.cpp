@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::uint64_t seed = 1;
 constexpr int shots = 160'000;
+constexpr int perceptrons = 3;
 
 struct Kind {
     std::string_view name;
@@ -63,10 +64,15 @@ std::vector<Example> examplesOf(int count, const std::function<std::optional<Exa
 }
 
 Fitted reportedFit(std::span<const Example> examples, std::array<int, 3> sizes) {
-    Fitted fitted = fit(examples, sizes, seed);
-    fmt::print(stderr, "{} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), fitted.trainingLoss,
-               fitted.heldOutLoss);
-    return fitted;
+    std::array<Fitted, perceptrons> members;
+    parallelFor(perceptrons, {}, [&](int index) { members.at(index) = fit(examples, sizes, seed + index); });
+    Fitted all{members.front().sizes};
+    for (const Fitted& member : members) {
+        fmt::print(stderr, "{} examples, loss {:.4f}, held out {:.4f}\n", examples.size(), member.trainingLoss,
+                   member.heldOutLoss);
+        all.weights.insert(all.weights.end(), member.weights.begin(), member.weights.end());
+    }
+    return all;
 }
 
 std::string fitMeters(std::span<const cv::Mat> pictures, int kind) {

@@ -249,7 +249,7 @@ cv::Mat drawFineScene(Pictures pictures, cv::Size size, Dice& dice) {
 }
 
 cv::Mat drawCrowd(cv::Size size, Dice& dice) {
-    const cv::Mat field = crowd({}, size, dice) * dice.scaleBetween(10, 60);
+    const cv::Mat field = (dice.chance(0.75) ? crowd : fineBlobs)({}, size, dice) * dice.scaleBetween(10, 60);
     double lowest = 0;
     cv::minMaxLoc(field, &lowest);
     return field - lowest + dice.scaleBetween(1, 60);

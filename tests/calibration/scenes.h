@@ -16,7 +16,7 @@ namespace patchlab::calibration {
 /// A pattern that fills the frame and is only a few pixels fine. Its peaks may pass 255.
 [[nodiscard]] cv::Mat drawFineScene(std::span<const cv::Mat> pictures, cv::Size size, Dice& dice);
 
-/// A grey field of stars or molecules, on a level ground.
+/// A grey field of stars, molecules or pebbles, on a level ground.
 [[nodiscard]] cv::Mat drawCrowd(cv::Size size, Dice& dice);
 
 /// What instruments see and photographs seldom show: an empty field, lines from edge to edge, or a comb. It is square.

@@ -147,10 +147,10 @@ Shot uneven(const cv::Mat& scene, Dice& dice) {
 }
 
 /// A print's curve flattens the grain in its toe and its shoulder, and steepens it between them.
-Shot film(const cv::Mat& scene, Dice& dice) {
+Shot printed(const cv::Mat& scene, double grain, Dice& dice) {
     const double middle = dice.between(90, 160);
     const double width = dice.scaleBetween(18, 50);
-    Shot shot{scene + grainField(scene, dice) * dice.scaleBetween(1.5, 9), scene.clone()};
+    Shot shot{scene + grainField(scene, dice) * dice.scaleBetween(1.5, 9) * grain, scene.clone()};
     const double sharpening = dice.chance(0.5) ? 0 : dice.between(0.3, 1.5);
     for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
         const cv::Mat grey = greyOf(*picture);
@@ -162,6 +162,15 @@ Shot film(const cv::Mat& scene, Dice& dice) {
         *picture = 255 / (odds + cv::Scalar::all(1));
     }
     return shot;
+}
+
+Shot film(const cv::Mat& scene, Dice& dice) {
+    return printed(scene, 1, dice);
+}
+
+/// Without these, a print's contrast alone would pass for a sign of grain.
+Shot cleanPrint(const cv::Mat& scene, Dice& dice) {
+    return printed(scene, 0, dice);
 }
 
 /// Blotches under a finer grain, as where a camera has smoothed some of its colours.
@@ -221,7 +230,7 @@ struct Spoiler {
     double editedShare; ///< How often the picture is then resized or compressed.
     bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
 };
-constexpr std::array<Spoiler, 17> spoilers{{{"none", 12, 12, none, 0.6, false},
+constexpr std::array<Spoiler, 18> spoilers{{{"none", 12, 12, none, 0.6, false},
                                             {"white", 21, 26, white, 0.4, true},
                                             {"grain", 13, 15, grain, 0.3, true},
                                             {"curved", 4, 7, toneCurved, 0.3, true},
@@ -231,6 +240,7 @@ constexpr std::array<Spoiler, 17> spoilers{{{"none", 12, 12, none, 0.6, false},
                                             {"scanned", 1, 4, scanned, 0.1, true},
                                             {"uneven", 0, 2, uneven, 0.1, true},
                                             {"film", 6, 4, film, 0.5, false},
+                                            {"print", 7, 3, cleanPrint, 0.6, false},
                                             {"mottled", 0, 3, mottled, 0.1, true},
                                             {"radar", 0, 2, radar, 0, false},
                                             {"tailed", 1.5, 2, tailed, 0, true},
@@ -335,7 +345,7 @@ Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
     if (!compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
         shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
         shot.noisy = asFloats(asBytes(shot.noisy));
-        shot.reference = spoiler.spoil == none ? shot.noisy : clipped(shot.reference);
+        shot.reference = spoiler.spoil == none || spoiler.spoil == cleanPrint ? shot.noisy : clipped(shot.reference);
     }
     return shot;
 }

@@ -17,18 +17,25 @@ std::vector<float> Regression::operator()(std::span<const float> features) const
     if (std::ssize(features) != sizes.front()) {
         throw Error("the noise meter's calibration was made for other statistics; run scripts/calibrate");
     }
-    std::vector<float> input(features.begin(), features.end());
-    auto weight = weights.begin();
-    for (std::size_t layer = 1; layer < sizes.size(); ++layer) {
-        std::vector<float> output(sizes[layer]);
-        for (float& unit : output) {
-            const double sum = std::inner_product(input.begin(), input.end(), weight, double{weight[sizes[layer - 1]]});
-            unit = static_cast<float>(layer + 1 < sizes.size() ? std::max(0.0, sum) : sum);
-            weight += sizes[layer - 1] + 1;
+    std::vector<float> mean(sizes.back());
+    float count = 0;
+    for (auto weight = weights.begin(); weight != weights.end();) {
+        std::vector<float> input(features.begin(), features.end());
+        for (std::size_t layer = 1; layer < sizes.size(); ++layer) {
+            std::vector<float> output(sizes[layer]);
+            for (float& unit : output) {
+                const double sum =
+                    std::inner_product(input.begin(), input.end(), weight, double{weight[sizes[layer - 1]]});
+                unit = static_cast<float>(layer + 1 < sizes.size() ? std::max(0.0, sum) : sum);
+                weight += sizes[layer - 1] + 1;
+            }
+            input = std::move(output);
         }
-        input = std::move(output);
+        std::ranges::transform(mean, input, mean.begin(), [share = 1 / ++count](float before, float output) {
+            return std::lerp(before, output, share);
+        });
     }
-    return input;
+    return mean;
 }
 
 const Calibration& calibrationFor(int channels) {

@@ -8,10 +8,11 @@
 
 namespace patchlab {
 
-/// A perceptron with two hidden layers of rectified units. It sees only statistics, and gives only numbers.
+/// The mean of a few perceptrons with two hidden layers of rectified units. Where the simulations leave the answer
+/// open, each errs in its own way. They see only statistics, and give only numbers.
 struct Regression {
     std::array<int, 4> sizes{}; ///< Of the input, the hidden layers and the output.
-    /// For each unit of each layer in turn, its weights and then its bias.
+    /// For each unit of each layer of each perceptron in turn, its weights and then its bias.
     std::span<const float> weights;
 
     [[nodiscard]] std::vector<float> operator()(std::span<const float> features) const;
