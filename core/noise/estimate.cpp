@@ -59,12 +59,11 @@ NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const N
     }
     model = fitNoise(heard->image, NoiseSubject(heard->image, subject.mosaic(), progress.silent()), std::move(model),
                      options.channels, area, progress);
-    for (std::size_t i = 0; i < heard->bridged.size(); ++i) {
-        for (NoisePoint& point : model.channels[i].curve) {
-            point.sigma /= std::sqrt(1 - heard->bridged[i]); // The bridges have no noise.
-        }
+    std::vector<Scaling> scalings;
+    for (int channel = 0; const double share : heard->bridged) {
+        scalings.push_back({{channel++, 1}, 1 / (1 - share)}); // The bridges have no noise.
     }
-    return model;
+    return fitWith(std::move(model), scalings);
 }
 
 } // namespace patchlab

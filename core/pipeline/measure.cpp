@@ -1,6 +1,7 @@
 #include "core/pipeline/stages.h"
 
 #include "core/noise/evidence/frame_differences.h"
+#include "core/noise/fit.h"
 
 namespace patchlab {
 namespace {
@@ -89,8 +90,11 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
     } else {
         page.noise = noiseOf(*image, options, progress);
     }
-    if (measured && !options.noiseRegion) {
-        page.jpegBounds = addQuantisation(*page.image, page.noise.model);
+    NoiseModel& model = page.noise.model;
+    if (const auto floor =
+            measured && !options.noiseRegion && !model.mosaic ? readQuantisation(*page.image) : std::nullopt) {
+        page.jpegBounds = quantisationBounds(*page.image, model);
+        model = fitAbove(model, *floor, *page.image);
     }
     weighNeighbours(page, *image, measured);
     completeNoise(page, *image, options, shared);

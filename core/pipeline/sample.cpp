@@ -2,6 +2,7 @@
 
 #include "core/image/orientation.h"
 #include "core/noise/evidence/frame_differences.h"
+#include "core/noise/fit.h"
 
 #include <map>
 
@@ -87,20 +88,6 @@ std::vector<double> variancesOfBlocks(const Page& page, int blocks) {
     return variances;
 }
 
-/// Where the scene changes too much for differences to tell, the plainest frame bounds the noise that texture raised.
-void boundByPlainestFrame(NoiseModel& model, std::span<const double> variances) {
-    constexpr double textured = 1.03; // More than chance adds.
-    constexpr double least = 0.9;     // Beyond this, the frame may really have less noise.
-    if (variances.empty() || variances[variances.size() / 2] < textured) {
-        return;
-    }
-    for (ChannelNoise& channel : noisyGroups(model).front().of(model.channels)) {
-        for (NoisePoint& point : channel.curve) {
-            point.sigma *= std::sqrt(std::clamp(variances.front(), least, 1.0));
-        }
-    }
-}
-
 } // namespace
 
 std::optional<double> steadyVarianceOf(const Page& page, int blocks) {
@@ -130,9 +117,9 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     page.noise = noiseOf(*page.image, chosen, progress.part(0, 0.3));
     const bool measured = isMeasured(options) && !options.noiseRegion;
     if (NoiseModel& model = page.noise.model; measured) {
-        model =
-            boundedByDifferences(model, page.noise.subject, *page.image, *pageOf(sample, 1, chosen, progress).image);
-        boundByPlainestFrame(model, variancesOfBlocks(page, blocks));
+        const Page next = pageOf(sample, 1, chosen, progress);
+        model = fitWith(model, readDifferences(model, page.noise.subject, *page.image, *next.image));
+        model = fitWith(model, readPlainestFrame(model, variancesOfBlocks(page, blocks)));
     }
     std::optional<double> steady = isMeasured(options) ? std::optional<double>(NAN) : std::nullopt;
     steady = measured ? steadyVarianceOf(page, blocks) : steady;

@@ -27,9 +27,11 @@ double quietEnergyOf(const Grid& plane, Rings rings) {
 
 } // namespace
 
-NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, const Image& frames, const Image& next) {
+std::vector<Scaling> readDifferences(const NoiseModel& model, const NoiseSubject& subject, const Image& frames,
+                                     const Image& next) {
     constexpr int side = 16;
     constexpr double allowance = 1.02; // The median block lies a little below the mean, more so if noise is correlated.
+    std::vector<Scaling> bounds;
     const NoiseSubject nextSubject = subject.of(next, {});
     const Image& first = subject.channelsOf(frames);
     for (const ChannelGroup group : noisyGroups(model)) {
@@ -59,14 +61,18 @@ NoiseModel boundedByDifferences(NoiseModel model, const NoiseSubject& subject, c
         constexpr double plainSurplus = 0.75;
         const bool stays = found < plainSurplus * std::min(1.0, finest) && std::isfinite(finest) &&
                            !isCorrelated(Spectrum(model.channels[group.first]));
-        model.staying = std::max(model.staying, stays ? 1 - found / std::min(1.0, finest) : 0);
-        for (ChannelNoise& channel : group.of(model.channels)) {
-            for (NoisePoint& point : channel.curve) {
-                point.sigma *= std::sqrt(std::min(1.0, stays ? finest : found));
-            }
-        }
+        bounds.push_back({group, std::min(1.0, stays ? finest : found), stays ? 1 - found / std::min(1.0, finest) : 0});
     }
-    return model;
+    return bounds;
+}
+
+std::vector<Scaling> readPlainestFrame(const NoiseModel& model, std::span<const double> variances) {
+    constexpr double textured = 1.03; // More than chance adds.
+    constexpr double least = 0.9;     // Beyond this, the frame may really have less noise.
+    if (variances.empty() || variances[variances.size() / 2] < textured) {
+        return {};
+    }
+    return {{noisyGroups(model).front(), std::clamp(variances.front(), least, 1.0)}};
 }
 
 double quietVariance(const NoiseModel& model, const NoiseSubject& subject, Region region, const Image& frame,

@@ -2,7 +2,6 @@
 
 #include "core/image/planes.h"
 #include "core/noise/evidence/blocks.h"
-#include "core/noise/model/channel_groups.h"
 #include "core/noise/model/spectrum.h"
 #include "core/support/parallel.h"
 
@@ -56,17 +55,21 @@ double deviationOfTable(std::span<const std::uint16_t> steps) {
 
 } // namespace
 
-std::optional<BlockMatrix> addQuantisation(const Image& image, NoiseModel& model) {
+std::optional<NoiseFloor> readQuantisation(const Image& image) {
     constexpr double leastDeviation = 1.6; // Quality 90. Above it, the errors are those of whole grey levels.
     const std::span<const std::uint16_t> steps = image.info().quantisation;
-    if (model.mosaic || (image.channels() != 1 && image.channels() != 3) ||
+    if ((image.channels() != 1 && image.channels() != 3) ||
         steps.size() != std::size_t{blockArea} * std::min(2, image.channels()) ||
         deviationOfTable(steps) < leastDeviation || !isAsStored(image)) {
         return std::nullopt;
     }
-    // The brightness plane is the sum of three colours over √3, and the others are about 1.6 times Cb or Cr.
+    constexpr double colourGain = 1.6; // Of the colour planes over Cb or Cr.
+    return NoiseFloor{deviationOfTable(steps), colourGain * deviationOfTable(steps.last(blockArea))};
+}
+
+BlockMatrix quantisationBounds(const Image& image, const NoiseModel& model) {
+    const std::span<const std::uint16_t> steps = image.info().quantisation;
     const double brightnessGain = model.colour ? std::numbers::sqrt3 : 1;
-    constexpr double colourGain = 1.6;
     const double sensor = overallSigma(model, image);
     BlockMatrix bounds;
     for (int i = 0; i < blockArea; ++i) {
@@ -78,23 +81,6 @@ std::optional<BlockMatrix> addQuantisation(const Image& image, NoiseModel& model
         bounds.val[i] =
             static_cast<float>(stepShare * steps[i] + noiseReach * sensor * std::sqrt(power) / brightnessGain);
     }
-    for (const ChannelGroup group : channelGroups(image.channels(), model.colour)) {
-        const std::span planes = group.of(model.channels);
-        const bool sensorLeads = sensor > deviationOfTable(steps) && std::ranges::all_of(planes, isNoisy);
-        const double unit = sensorLeads ? sensor : deviationOfTable(steps);
-        for (int plane = 0; ChannelNoise & noise : planes) {
-            const double least = plane++ == 0 ? brightnessGain * deviationOfTable(steps)
-                                              : colourGain * deviationOfTable(steps.subspan(blockArea));
-            for (double& amplitude : noise.spectrum) {
-                amplitude = std::max(sensor * amplitude, least) / unit;
-            }
-            if (!sensorLeads) {
-                noise = {.curve = {{0, unit}}, .spectrum = noise.spectrum};
-            }
-        }
-        normalise(planes);
-    }
-    model.quantised = true;
     return bounds;
 }
 

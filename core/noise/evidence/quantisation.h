@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/noise/evidence/blocks.h"
-#include "core/noise/noise_model.h"
+#include "core/noise/evidence/evidence.h"
 
 #include <opencv2/core.hpp>
 
@@ -9,10 +9,12 @@
 
 namespace patchlab {
 
-/// Raises a measured model to the errors of the quantisation, and gives for each frequency of a block's brightness
-/// how far the truth may lie from what was stored. Does nothing if the steps are fine, or the samples are no longer
-/// those that the file held.
-[[nodiscard]] std::optional<BlockMatrix> addQuantisation(const Image& image, NoiseModel& model);
+/// The errors of the quantisation. Empty if the steps are fine, or the samples are no longer those that the file held.
+[[nodiscard]] std::optional<NoiseFloor> readQuantisation(const Image& image);
+
+/// For each frequency of a block's brightness, how far the truth may lie from what such a file stored, given the noise
+/// that survived.
+[[nodiscard]] BlockMatrix quantisationBounds(const Image& image, const NoiseModel& model);
 
 /// The file's blocks that a region touches, as far as they are in the image.
 [[nodiscard]] Region blocksAround(const Region& region, const Image& image);
