@@ -23,7 +23,7 @@ double middleWeight(float width) {
 
 float poolingWidth(std::span<const StableRegion> windows, double frames) {
     std::pair<double, float> best(INFINITY, 0);
-    for (const float width : {1.0F, 1.4F, 2.0F, 2.8F, 4.0F, 5.6F, 8.0F, 11.0F}) {
+    for (const float width : {1.0F, 1.2F, 1.4F, 1.7F, 2.0F, 2.4F, 2.8F, 4.0F, 5.6F, 8.0F, 11.0F}) {
         double error = 0;
         for (const StableRegion& window : windows) {
             const cv::Mat1f known(~unusableIn(window) / 255);
@@ -32,8 +32,11 @@ float poolingWidth(std::span<const StableRegion> windows, double frames) {
                                      cv::max(pooledOver(known, width) - middleWeight(width), middleWeight(width));
             error += cv::norm(plane, others.mul(known), cv::NORM_L2SQR);
         }
-        // The error is nearly all the pixel's own noise. Other frames take most of the blur's share of that away.
-        best = std::min(best, {error * (1 - middleWeight(width) / 2 * (1 - 1 / frames)), width});
+        // The error is nearly all noise: the pixel's own, and the share that the others bring. That share gives way to
+        // what the whole blur leaves of so many frames.
+        const double middle = middleWeight(width);
+        const double ofOthers = (middle / 2 - middle * middle) / std::pow(1 - middle, 2);
+        best = std::min(best, {error * (1 + middle / 2 / frames) / (1 + ofOthers), width});
     }
     return best.second;
 }

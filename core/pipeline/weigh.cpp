@@ -2,6 +2,7 @@
 
 #include "core/denoise/pooling.h"
 #include "core/denoise/windows.h"
+#include "core/image/sampling.h"
 #include "core/sparse/block_coder.h"
 
 namespace patchlab {
@@ -36,7 +37,11 @@ void weighGroup(Page& page, ChannelGroup group, int frames, const Progress& prog
     if (page.subspace.empty() && frames > 1 &&
         std::ranges::equal(group.of(noise.model.channels), group.of(noise.subject.levels()), isFaint)) {
         constexpr double pooledFrames = 5; // What the neighbours are worth at the ends of a series.
-        page.manner[group.first].pooling = poolingWidth(windows, std::min<double>(frames, pooledFrames));
+        std::vector<StableRegion> all;     // So few counts say little in a few windows.
+        for (const Region& region : sampleRegions(image)) {
+            all.push_back(noise.stabiliser(group).stabilise(image, region, progress.silent()));
+        }
+        page.manner[group.first].pooling = poolingWidth(all, std::min<double>(frames, pooledFrames));
     }
     const Grid& first = windows.front().planes.front();
     // With the help of other frames or bands, the filter has far more to go by than it would be given here.
