@@ -178,6 +178,47 @@ double widthOfEdges(std::vector<Feature> edges) {
     return found[0] > mostlySharp && found[1] < widest * widest ? std::sqrt(found[1]) : 0;
 }
 
+/// A scene's power falls with the frequency. So detail that is plain at a high one shows that the blur cannot be wide,
+/// however soft the strongest edges are.
+double widestAllowedBy(std::span<const cv::Mat1f> planes, const ChannelNoise& noise) {
+    constexpr int side = 40;
+    constexpr int rings = side / 4; // Each is two steps of frequency wide.
+    cv::Mat1f window;
+    cv::createHanningWindow(window, {side, side}, CV_32F);
+    std::array<cv::Vec2d, rings + 1> powers; // Their sums, and counts.
+    double variance = 0;
+    double blocks = 0;
+    for (const cv::Mat1f& plane : planes) {
+        for (int index = 0, across = plane.cols / side; index < across * (plane.rows / side); ++index) {
+            const cv::Mat1f block = plane({index % across * side, index / across * side, side, side});
+            const double mean = cv::mean(block)[0];
+            cv::Mat2f waves;
+            cv::dft(window.mul(block - mean), waves, cv::DFT_COMPLEX_OUTPUT);
+            for (int wave = 0; wave < side * side / 2; ++wave) {
+                const auto [down, along] = std::div(wave, side);
+                const int ring = std::min(rings, cvRound(std::hypot(down, std::min(along, side - along)) / 2));
+                powers.at(ring) += cv::Vec2d(waves(wave).dot(waves(wave)), 1);
+            }
+            variance += (std::pow(sigmaAt(noise, mean), 2) - variance) / ++blocks;
+        }
+    }
+    const auto frequencyOf = [](int ring) { return 2.0 * ring / side; };
+    const auto powerOf = [&](int ring) { return powers.at(ring)[0] / powers.at(ring)[1] / window.dot(window); };
+    constexpr int coarse = 2;
+    constexpr double leastFall = 1.3;       // As a power of the frequency. That of photographs is about 2.
+    constexpr double leftByRounding = 1e-3; // Of the coarse power, which the window's leaks and a file's errors reach.
+    double least = INFINITY;
+    for (int ring = 2 * coarse + 1; ring < rings && blocks > 0; ++ring) {
+        const double ofNoise = variance * powerAt(Spectrum(noise), 0, frequencyOf(ring), 0);
+        if (const double detail = powerOf(ring) - ofNoise; detail > ofNoise / 2 + leftByRounding * powerOf(coarse)) {
+            const double loss = std::log(powerOf(coarse) / detail) - leastFall * std::log(1.0 * ring / coarse);
+            least = std::min(least, loss / (4 * CV_PI * CV_PI *
+                                            (std::pow(frequencyOf(ring), 2) - std::pow(frequencyOf(coarse), 2))));
+        }
+    }
+    return std::sqrt(std::max(0.0, least));
+}
+
 } // namespace
 
 Psf measuredPsf(const Image& image, const ChannelNoise& noise) {
@@ -212,7 +253,7 @@ Psf measuredPsf(const Image& image, const ChannelNoise& noise) {
     if (const std::optional<cv::Matx22d> star = usualStar(std::move(spots))) {
         return psfOf(*star, image);
     }
-    const double width = widthOfEdges(std::move(edges));
+    const double width = std::min(widthOfEdges(std::move(edges)), widestAllowedBy(planes, noise));
     return width > sharpWidth ? gaussianPsf(cv::Matx22d::eye() * width * width) : Psf();
 }
 

@@ -161,7 +161,10 @@ private slots:
             const Image noisy = addNoise(addBlur(greyPhoto(256), width), 2);
             VERIFY_NEAR(measuredPsf(noisy, {.curve = {{0, 2}}}).deviation() / width, 1, 0.2);
         }
-        for (const Image& sharp : {greyPhoto(256), starsOfWidth(0.7), drawn(96, 96, [](int x, int) { return x; })}) {
+        for (const Image& sharp :
+             {greyPhoto(256), starsOfWidth(0.7),
+              drawn(120, 120, [](int x, int y) { return 128 + 90 * std::tanh(3 * std::sin(x / 9.0)) + (y % 3) * 9; }),
+              drawn(96, 96, [](int x, int) { return x; })}) {
             const Image noisy = addNoise(sharp, 3);
             QVERIFY(sameBytes(denoise(noisy, {.method = Method::Fast, .psf = AutoPsf()}).image,
                               denoise(noisy, {.method = Method::Fast}).image));
