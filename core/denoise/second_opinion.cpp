@@ -188,11 +188,11 @@ Smoothing smoothingFor(std::span<const StableRegion> windows, const Spectrum& sp
     Contest total;
     const auto count = static_cast<int>(windows.size());
     std::vector<std::optional<Alternative>> unhidden(count);
-    // Most photographs show in two windows that there is nothing to gain. The middle one is the first.
-    constexpr int firstLook = 2;
+    // Most photographs show in two or four windows that there is nothing to gain. The middle one is the first.
+    constexpr int atFirst = 2;
     for (int done = 0; done < rounds * count && !(total.share() + 2 * total.doubt() < worthwhile);) {
         const int round = done / count;
-        const int end = done == 0 ? std::min(firstLook, count) : (round + 1) * count;
+        const int end = round == 0 ? std::min(done + atFirst, count) : (round + 1) * count;
         parallelReduce(end - done, progress.silent(), [&](int index) -> Merge {
             const auto window = (count / 2 + afterLeaps(done + index, spreadingLeap(count), count)) % count;
             if (const Grid& noisy = windows[window].planes.front(); round == 0 && tails.any()) {
