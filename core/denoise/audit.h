@@ -15,6 +15,7 @@ struct Audit {
     double suspect = 0;       ///< The share of the picture where more was removed than that noise explains.
     Mask suspectCells;        ///< Where that is: a flag for each square of `cellSide` pixels of the whole page.
     bool littleNoise = false; ///< The meter found almost none. If there is more, a plain area will show it.
+    bool ofBlur = false;      ///< A blur was undone, and all this is of the result blurred again.
 };
 
 /// In one line.

@@ -39,7 +39,9 @@ cv::Mat1b unlikeNoise(const Grid& removed, const Spectrum& spectrum, double leve
 std::string describe(const Audit& audit) {
     constexpr double byChance = 0.01;
     if (audit.suspect >= byChance) {
-        return fmt::format("more than noise was removed in {:.0f}% of the picture", 100 * audit.suspect);
+        return fmt::format("{} {:.0f}% of the picture",
+                           audit.ofBlur ? "the blur does not fit" : "more than noise was removed in",
+                           100 * audit.suspect);
     }
     return audit.littleNoise    ? "almost no noise was found"
            : audit.removed == 0 ? "nothing was removed"

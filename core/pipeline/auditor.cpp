@@ -118,7 +118,8 @@ Audit Auditor::auditOf(const Region& region, const DenoiseOptions& options) cons
             .removed = sigma > 0 ? deviation / sigma : 0,
             .suspect = cells.empty() ? 0 : cv::mean(suspectCells_(cells))[0] / 255,
             .suspectCells = toMask(suspectCells_),
-            .littleNoise = isMeasured(options) && !options.noiseRegion && sigma <= barelyVisible * contrast};
+            .littleNoise = isMeasured(options) && !options.noiseRegion && sigma <= barelyVisible * contrast,
+            .ofBlur = !page_.psf.empty()};
 }
 
 } // namespace patchlab

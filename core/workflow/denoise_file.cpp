@@ -130,6 +130,7 @@ void addPage(const DenoiseResult& result, int index, bool mended, FileOutcome& o
         outcome.audit.*figure = std::lerp(outcome.audit.*figure, result.audit.*figure, 1.0 / (index + 1));
     }
     outcome.audit.littleNoise = result.audit.littleNoise && (index == 0 || outcome.audit.littleNoise);
+    outcome.audit.ofBlur = result.audit.ofBlur;
     outcome.noise = result.noise;
     outcome.dictionary = result.dictionary;
     outcome.psf = result.psf;

@@ -48,7 +48,7 @@ private slots:
         user_->choose("sharpen", "Given width");
         user_->type("blurWidth", "1.2");
         VERIFY_NEAR(widthFound(), 1.2, 0.01);
-        user_->choose("sharpen", "From a star or bead…");
+        user_->choose("sharpen", "From a star…");
         user_->clickPixel("splitView", {78, 50});
         VERIFY_NEAR(widthFound(), 1.57, 0.1);
         user_->save("exportBlur", "point.tif");

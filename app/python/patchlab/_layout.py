@@ -122,7 +122,9 @@ class Layout:
         blur = number_array("psf", psf if each else [psf])
         own = [letter for letter in self.letters if letter in "YX" or (letter == "Z" and blur.ndim == 4)]
         if blur.ndim != 1 + len(own) or blur.size == 0:
-            raise ValueError(f"psf has shape {np.shape(psf)}, and must have rows and columns, or slices too for a volume")
+            raise ValueError(
+                f"psf has shape {np.shape(psf)}, and must have rows and columns, or slices too for a volume"
+            )
         blur = blur.transpose(0, *(1 + own.index(letter) for letter in "ZYX" if letter in own))
         blur = blur[None] if blur.ndim == 3 else blur.swapaxes(0, 1)
         if not each or "C" not in self.letters:

@@ -46,7 +46,11 @@ def to_options(keywords: Mapping[str, object]) -> _core.DenoiseOptions:
                 options.set_psf([to_image(one, False) for one in value])
                 continue
             case "blur":
-                text = choice(keyword, value, {"auto": "auto"}) if isinstance(value, str) else repr(real_number(keyword, value))
+                text = (
+                    choice(keyword, value, {"auto": "auto"})
+                    if isinstance(value, str)
+                    else repr(real_number(keyword, value))
+                )
             case _:
                 text = area_text(keyword, value)
         options.set(name, text)

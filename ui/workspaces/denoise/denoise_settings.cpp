@@ -27,8 +27,7 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     form().setRowVisible(unnamed, false);
     addHeading(tr("Noise"));
     form().addRow(noise_);
-    addHeading(tr("Look"));
-    form().addRow(tr("Method"), choiceFor("method", methodTitles(), state_));
+    form().addRow(headingLabel(tr("Look")), choiceFor("method", methodTitles(), state_));
     form().addRow(tr("Strength"), sliderFor("strength", 2, state_));
     form().addRow(tr("Colour"), sliderFor("colour-strength", 3, state_));
     form().addRow(tr("Shadows"), sliderFor("shadow-strength", 2, state_));
@@ -36,12 +35,10 @@ DenoiseSettings::DenoiseSettings(const Shell& shell, QWidget* findings)
     form().addRow(tr("Grain"), sliderFor("keep-grain", 1, state_));
     form().addRow(switchFor("keep-flux", tr("Keep flux"), state_));
     form().addRow(makeHistoryRow());
-    addHeading(tr("Sharpen"));
     form().addRow(sharpen_);
     addHeading(tr("Local strength"));
     form().addRow(brush_);
-    addHeading(tr("Repair"));
-    form().addRow(switchFor("hot-pixels", tr("Mend hot pixels"), state_));
+    form().addRow(headingLabel(tr("Repair")), switchFor("hot-pixels", tr("Mend hot pixels"), state_));
     form().addRow(findings);
     form().addRow(new MaskControls(shell, "denoise", false));
     addAdvancedRows();

@@ -264,10 +264,12 @@ void DenoiseWorkspace::refresh() {
     view_->setDivided(modes_->checkedId() == SplitMode);
     view_->setMarker(settings_->noise().storedArea());
 
+    const bool sharpened = denoiser_.findings() && !denoiser_.findings()->psf.empty();
+    const QString done = sharpened ? tr("Denoised and sharpened") : tr("Denoised");
     const QString title =
-        removed ? removedCaption(result.removedDeviation)
-                : withQuality(held_ ? withDifferences(tr("B"), denoiser_.options(), heldOptions_) : tr("Denoised"),
-                              result.quality);
+        removed
+            ? removedCaption(result.removedDeviation)
+            : withQuality(held_ ? withDifferences(tr("B"), denoiser_.options(), heldOptions_) : done, result.quality);
     const bool standIn = result.method != denoiser_.options().method && !denoiser_.outdated();
     beside_->setCaption(held_ ? withDifferences(tr("A"), heldOptions_, denoiser_.options())
                               : withQuality(tr("Before"), document.input().quality));

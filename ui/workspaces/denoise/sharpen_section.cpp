@@ -22,16 +22,15 @@ QPixmap pictureOfPsf(const Psf& psf) {
 
 SharpenSection::SharpenSection(const Shell& shell)
     : shell_(shell), form_(new QFormLayout(this)),
-      choice_(choiceBox("sharpen",
-                        {tr("Off"), tr("Auto"), tr("Given width"), tr("From a file…"), tr("From a star or bead…")},
+      choice_(choiceBox("sharpen", {tr("Off"), tr("Auto"), tr("Given width"), tr("From a file…"), tr("From a star…")},
                         tr("Undoes a blur. Auto reads a mild one from stars or edges. A file is the picture of one "
                            "point, such as a bead or a shake's trail."))),
       width_(
           named(new NumberBox, "blurWidth", tr("The deviation of a Gaussian blur, in pixels. Too much makes halos."))),
       found_(new QWidget), picture_(named(new QLabel, "blurPicture", tr("What the blur makes of one point."))),
       caption_(noteLabel("blurFound")) {
-    form_->setContentsMargins(0, 0, 0, 0);
-    form_->addRow(choice_);
+    form_->setContentsMargins(0, 10, 0, 0);
+    form_->addRow(headingLabel(tr("Sharpen")), choice_);
     width_->setRange(narrowestGaussian, widestGaussian);
     width_->setStepType(QAbstractSpinBox::DefaultStepType);
     width_->setSingleStep(0.1);
