@@ -23,7 +23,8 @@ void savePictures(const scoreboard::Trial& trial, const std::filesystem::path& f
     const scoreboard::Specimen specimen = trial.make();
     const std::size_t page = specimen.noisy.size() / 2;
     writeImage(specimen.noisy[page], folder / (titleOf(trial) + " input.tif"));
-    writeImage(scoreboard::denoised(specimen)[page].image, folder / (titleOf(trial) + " result.tif"));
+    writeImage(scoreboard::denoised(specimen, {.psf = specimen.told.psf})[page].image,
+               folder / (titleOf(trial) + " result.tif"));
     writeImage(specimen.reference[page], folder / (titleOf(trial) + " truth.tif"));
 }
 

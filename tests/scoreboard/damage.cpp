@@ -155,7 +155,45 @@ Damaged screenshot(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     return damaged;
 }
 
-constexpr std::array<Damage, 17> damageTable{{
+/// The light from beyond each page's rim is that of the rim, which the solver is not told.
+Damaged blurredBy(const cv::Mat1f& kernel, const PsfChoice& asked, const cv::Mat& scene, int pageHeight, Dice& dice) {
+    cv::Mat1f turned;
+    cv::flip(kernel / cv::sum(kernel)[0], turned, -1);
+    cv::Mat picture(scene.size(), scene.type());
+    for (int top = 0; top < scene.rows; top += pageHeight) {
+        cv::filter2D(scene.rowRange(top, top + pageHeight), picture.rowRange(top, top + pageHeight), -1, turned,
+                     {-1, -1}, 0, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+    }
+    const double sigma = dice.scaleBetween(1.5, 8);
+    return {picture + dice.normal(scene.size(), scene.channels()) * sigma, scene, DenoiseOptions{.sigma = sigma}, 0,
+            asked};
+}
+
+/// A hand's trail keeps its direction for a while.
+Damaged shaken(const cv::Mat& scene, int pageHeight, Dice& dice) {
+    constexpr int side = 17;
+    cv::Mat1f trail = cv::Mat1f::zeros(side, side);
+    cv::Point2d at(side / 2.0, side / 2.0);
+    double direction = dice.between(0, 2 * CV_PI);
+    for (int step = 0; step < 60 && cv::Rect(1, 1, side - 2, side - 2).contains(at); ++step) {
+        ++trail(cv::Point(at));
+        direction += dice.between(-0.5, 0.5);
+        at += cv::Point2d(std::cos(direction), std::sin(direction)) / 4;
+    }
+    trail = blurred(trail, 0.5);
+    return blurredBy(trail, Psf(side, side, 1, 1, {trail.begin(), trail.end()}), scene, pageHeight, dice);
+}
+
+Damaged softLens(const cv::Mat& scene, int pageHeight, Dice& dice) {
+    const cv::Mat taps = cv::getGaussianKernel(17, dice.between(1, 2.2), CV_32F);
+    return blurredBy(taps * taps.t(), AutoPsf(), scene, pageHeight, dice);
+}
+
+Damaged sharpLens(const cv::Mat& scene, int pageHeight, Dice& dice) {
+    return blurredBy(cv::Mat1f::ones(1, 1), AutoPsf(), scene, pageHeight, dice);
+}
+
+constexpr std::array<Damage, 20> damageTable{{
     {"none", noDamage},
     {"white", whiteNoise},
     {"0.03 to 3 photons", fewPhotons},
@@ -173,6 +211,9 @@ constexpr std::array<Damage, 17> damageTable{{
     {"a print's grain", printedGrain},
     {"radar", fewLooks},
     {"a screenshot", screenshot},
+    {"a told shake", shaken, true, 2},
+    {"soft with auto", softLens, true, 2},
+    {"sharp with auto", sharpLens, true, 2},
 }};
 
 } // namespace

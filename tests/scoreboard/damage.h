@@ -16,6 +16,7 @@ struct Damaged {
     /// How to tell the true noise. Without it, a profile is made of the difference between the two.
     std::optional<DenoiseOptions> told;
     int jpegQuality = 0; ///< Unless it is zero, each page is still to be saved as a JPEG.
+    PsfChoice psf;       ///< The one thing that is asked for, since nothing is sharpened otherwise.
 };
 
 /// One column of the scoreboard.
@@ -24,6 +25,7 @@ struct Damage {
     /// The scene's pages, one below the other, are `pageHeight` high.
     Damaged (*spoil)(const cv::Mat& scene, int pageHeight, Dice&);
     bool ofCamera = false; ///< A spectrum never comes from one.
+    int trials = 4;        ///< For each scene.
 };
 
 /// The first is none.

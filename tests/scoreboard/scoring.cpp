@@ -110,7 +110,7 @@ std::vector<DenoiseResult> denoised(const Specimen& specimen, const DenoiseOptio
 }
 
 Figures score(const Specimen& specimen) {
-    const std::vector<DenoiseResult> results = denoised(specimen);
+    const std::vector<DenoiseResult> results = denoised(specimen, {.psf = specimen.told.psf});
     DenoiseOptions told = specimen.told;
     told.dictionary = results.front().dictionary; // Learning takes most of the time, and hardly depends on the noise.
     const std::vector<Planes> blind = planesOf(specimen, results);

@@ -14,7 +14,7 @@ struct Figures {
     double shift = 0;      ///< Of the mean, in deviations of the noise.
 };
 
-[[nodiscard]] std::vector<DenoiseResult> denoised(const Specimen& specimen, const DenoiseOptions& options = {});
+[[nodiscard]] std::vector<DenoiseResult> denoised(const Specimen& specimen, const DenoiseOptions& options);
 
 [[nodiscard]] Figures score(const Specimen& specimen);
 

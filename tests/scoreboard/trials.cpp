@@ -14,8 +14,6 @@
 namespace patchlab::scoreboard {
 namespace {
 
-constexpr int trialsPerCell = 4;
-
 Dice diceFor(std::string_view names, int number) {
     std::uint64_t seed = number;
     for (const char letter : names) {
@@ -110,12 +108,13 @@ Specimen simulate(const Scene& scene, const Damage& damage, Dice dice) {
     Specimen specimen{.noisy = pagesOf(damaged.noisy, scene.pages),
                       .reference = pagesOf(damaged.reference, scene.pages),
                       .axis = scene.axis,
-                      .spots = scene.spots && damage.name != "camera RAW"};
+                      .spots = scene.spots && damage.name != "camera RAW" && damaged.psf.index() == 0};
     for (Image& page : damaged.jpegQuality > 0 ? std::span(specimen.noisy) : std::span<Image>()) {
         page.info().peak = 255;
         page = fixtures::throughJpeg(page, damaged.jpegQuality);
     }
     specimen.told = damaged.told ? *damaged.told : toldByTruth(specimen);
+    specimen.told.psf = damaged.psf;
     applyFraming(specimen, scene.framing, dice);
     return specimen;
 }
@@ -164,7 +163,7 @@ std::vector<Trial> simulatedTrials() {
     std::vector<Trial> trials;
     for (const Scene& scene : allScenes()) {
         for (const Damage& damage : allDamage()) {
-            for (int number = 0; number < trialsPerCell && !(damage.ofCamera && scene.axis == AxisKind::Channel);
+            for (int number = 0; number < damage.trials && !(damage.ofCamera && scene.axis == AxisKind::Channel);
                  ++number) {
                 const Dice dice = diceFor(std::string(scene.name).append(damage.name), number);
                 trials.push_back({std::string(scene.name), std::string(damage.name), number,

@@ -12,7 +12,7 @@ struct Specimen {
     std::vector<Image> noisy;
     std::vector<Image> reference; ///< NaN where the result is not judged.
     AxisKind axis = AxisKind::Other;
-    DenoiseOptions told; ///< With the true noise.
+    DenoiseOptions told; ///< With the true noise, and any blur that is asked to be undone.
     bool spots = false;  ///< It is nothing but spots on a flat ground.
 };
 
