@@ -1,5 +1,6 @@
 #include "core/pipeline/sample.h"
 
+#include "core/blur/blur_meter.h"
 #include "core/image/orientation.h"
 #include "core/noise/evidence/frame_differences.h"
 #include "core/noise/fit.h"
@@ -129,7 +130,9 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     learnStage(page, chosen, progress.part(0.4, 1));
     weigh(page, chosen, static_cast<int>(series.size()), progress.silent());
     if (std::holds_alternative<AutoPsf>(options.psf)) {
-        focusStage(page, chosen, progress.silent());
+        // The seams between the blocks would pass for sharp edges.
+        page.psf =
+            measuredPsf(*pictures.frames.peek(series[series.size() / 2], progress), page.noise.model.channels.front());
     }
     progress.throwIfStopped();
     return seriesFindingsOf(page, steady);
