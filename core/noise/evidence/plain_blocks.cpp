@@ -43,6 +43,9 @@ std::vector<Reading> readPlainBlocks(const Survey& survey, const Account& guess)
             const auto gain = static_cast<float>(std::pow(unit / sigmaAt(guess[i], level), 2));
             std::ranges::transform(block.energy, powers, block.energy.begin(),
                                    [&](float energy, float power) { return energy * gain / power; });
+            // A steep, even slope is no texture, but this share of its energy shows in the second ring.
+            constexpr float leak = 0.0109F * ringSizes[0] / ringSizes[1];
+            block.energy[1] -= std::clamp(leak * (block.energy[0] - 1), 0.0F, block.energy[1]);
             const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
             const auto nearest = std::ranges::min_element(points, {}, distance);
             block.mean = static_cast<float>((level - nearest->level) / nearest->sigma);
