@@ -102,7 +102,8 @@ int radiusAround(const cv::Mat1f& sums, int middle) {
     const auto at = [&](int place) { return place >= 0 && place < size ? sums(place) : 0; };
     int radius = std::max(middle, size - 1 - middle);
     for (double spare = negligible * cv::sum(sums)[0]; radius > 0; --radius) {
-        if ((spare -= at(middle - radius) + at(middle + radius)) < 0) {
+        spare -= at(middle - radius) + at(middle + radius);
+        if (spare < 0) {
             break;
         }
     }

@@ -31,7 +31,7 @@ Psf hookPsf() {
 
 /// What lies outside the result's frame is part of the scene.
 std::array<Image, 2> shakenAndSharp(const Image& scene, const Psf& psf) {
-    Image picture = scene;
+    const Image picture(scene.width(), scene.height(), scene.channels(), scene.info());
     cv::Mat1f turned;
     cv::flip(asMat(psf), turned, -1);
     for (int channel = 0; channel < scene.channels(); ++channel) {
@@ -233,8 +233,8 @@ private slots:
         const Psf found(std::array{bead});
         VERIFY_NEAR(found.deviation(), 2, 0.03);
         const cv::Moments moments = cv::moments(asMat(found));
-        VERIFY_NEAR(moments.m10, found.width() / 2, 0.03);
-        VERIFY_NEAR(moments.m01, found.height() / 2, 0.03);
+        VERIFY_NEAR(moments.m10, (found.width() - 1) / 2.0, 0.03);
+        VERIFY_NEAR(moments.m01, (found.height() - 1) / 2.0, 0.03);
         const Psf hook = hookPsf();
         VERIFY_NEAR(asMat(hook)(hook.height() / 2 - 1, hook.width() / 2 + 3), 17 / cv::sum(asMat(hookPicture(), 0))[0],
                     1e-6);
