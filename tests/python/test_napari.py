@@ -108,3 +108,18 @@ def test_a_sheared_preview_lies_on_its_source_and_keeps_alpha(viewer):
     height, width, _ = preview.data.shape
     assert y > 0
     assert_array_equal(preview.data[..., 3], source.data[y : y + height, x : x + width, 3])
+
+
+def test_a_blur_is_a_width_or_a_layer(viewer):
+    widget = widget_of(viewer)
+    point = np.outer(*[[1.0, 4, 6, 4, 1]] * 2)
+    viewer.add_image(VOLUME[0], name="cells")
+    viewer.add_image(point, name="bead")
+    for text, psf in (("1.2", 1.2), ("bead", point)):
+        widget.blur.setText(text)
+        press(widget.run_button)
+        assert "Done" in finish(widget)
+        assert_array_equal(viewer.layers[-1].data, patchlab.denoise(VOLUME[0], psf=psf))
+    widget.blur.setText("beed")
+    press(widget.preview_button)
+    assert "neither a layer nor numbers" in finish(widget)
