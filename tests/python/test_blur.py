@@ -52,6 +52,12 @@ def test_the_optics_take_the_voxel_from_the_file_and_chunks_keep_the_depth_whole
     assert again.max() == pytest.approx(result.max(), rel=0.1)
 
 
+def test_a_spectrum_keeps_its_bands_together(cli):
+    bands = noisy(np.linspace(0.5, 1, 8)[:, None, None] * gaussian_filter(GREY[:48, :48], 1.2), 5).astype("f")
+    saved = cli(bands, "denoise", "--psf", 1.2, "--method", "fast", imagej=True, metadata={"axes": "CYX"})
+    assert np.array_equal(patchlab.denoise(bands, axes="CYX", psf=1.2, **FAST), saved)
+
+
 def test_the_chunks_of_a_film_share_a_measured_blur():
     film = noisy(np.stack([gaussian_filter(GREY, 1.5)] * 12), 3).astype("f")
     result = patchlab.denoise(film, axes="TYX", psf="auto", **FAST)

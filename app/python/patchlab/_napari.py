@@ -59,8 +59,7 @@ def _denoise_view(
     data: Store, axes: str, step: float, keywords: dict[str, Any], view: list[range], progress: Progress
 ) -> Outcome:
     """The values that a whole run gives there, but for rounding."""
-    layout = Layout.of(data, None, axes)
-    layout = layout if keywords.keys() & {"psf", "optics"} else layout.with_bands()
+    layout = Layout.of(data, None, axes).with_bands()
     keywords = {**keywords, "psf": layout.blurs(keywords.get("psf"))[0]}
     alpha = keywords.pop("alpha")
     layout.require_within_limits()

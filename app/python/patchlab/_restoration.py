@@ -208,7 +208,8 @@ def denoise(
     flags = None if mask is None else number_array("mask", mask, booleans=True)
     missing = None if flags is None else layout.spread(flags)
     layout = layout.with_frames() if across == "pages" else layout
-    if channels == "auto" and not flag("alpha", alpha) and isinstance(noise, Camera | None) and psf is optics is None:
+    listed = isinstance(noise, list | tuple) or isinstance(psf, list | tuple)
+    if channels == "auto" and not flag("alpha", alpha) and isinstance(noise, Camera | None) and not listed:
         layout = layout.with_bands()
     out = None if out is None else require_target("out", out, layout.shape, array)
     if removed is not None and require_target("removed", removed, layout.shape, array, out).dtype.kind != "f":
@@ -234,7 +235,7 @@ def denoise(
     if is_instance(array, "dask.array", "Array") and not watched and (flags is None or flags.ndim == 2):
         from ._lazy import denoise_lazily
 
-        if across == "none" and not isinstance(noise, list | tuple) and psf is optics is None:
+        if across == "none" and not listed and not recipes[0].joins_slices:
             layout = layout.apart()
             recipes = recipes[:1] * len(layout.stacks(array))
         result = denoise_lazily(
