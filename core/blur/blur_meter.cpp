@@ -173,7 +173,9 @@ double widthOfEdges(std::vector<Feature> edges) {
                            [](const Feature& edge) { return static_cast<float>(edge.reading); });
     // Texture reads too narrow, so on blurred CC0 pictures the upper quartile is the right one. Sharp pictures have
     // soft edges too, but not mostly.
-    const std::vector<float> found = quantiles(squares, std::array{0.55, 0.75});
+    constexpr double plenty = 40; // Of fewer, the upper quartile is a few soft things, and the middle is safer.
+    const double upper = std::lerp(0.55, 0.75, std::min(1.0, static_cast<double>(squares.size() - fewest) / plenty));
+    const std::vector<float> found = quantiles(squares, std::array{0.55, upper});
     constexpr double mostlySharp = 0.2;
     return found[0] > mostlySharp && found[1] < widest * widest ? std::sqrt(found[1]) : 0;
 }
