@@ -24,7 +24,7 @@ void returnEdgeAreas(const Page& page, const Region& part, Image& result) {
     }
 }
 
-/// Sharpening makes no light negative, and takes nothing beyond a picture's white. Padding stays as it is.
+/// Sharpening makes no light negative, and takes nothing beyond a picture's white.
 void sharpen(const Page& page, const Sharpening& sharpening, Image& result) {
     const ImageInfo& info = result.info();
     const bool shown = info.peak && (info.rgb || info.sampleType == SampleType::UInt8 || page.filters.side > 0);
@@ -57,7 +57,10 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
             passOn(tile);
             returnEdgeAreas(page, part, strip);
             auditor.add(strip, part, share);
-            sharpen(page, sharpening, strip);
+            if (!page.psf.empty()) {
+                sharpen(page, sharpening, strip);
+                returnEdgeAreas(page, part, strip);
+            }
         }
         return strip;
     };

@@ -292,6 +292,15 @@ private slots:
         QCOMPARE_LT(cv::norm(grid) / grid.rows, 1.35 * rootMeanSquare(result, clean)); // Sites apart give 1.5.
     }
 
+    void aBlownSkyStaysUnderABlur() {
+        Image noisy = addNoise(addBlur(greyPhoto(128), 1.5), 2);
+        cv::Mat1b sky(128, 128, std::uint8_t{0});
+        cv::circle(sky, {64, 0}, 30, 255, cv::FILLED);
+        asMat(noisy, 0).setTo(300, sky);
+        const Image result = denoise(noisy, {.method = Method::Fast, .psf = 1.5}).image;
+        QCOMPARE(cv::countNonZero((asMat(result, 0) == 300) & sky), cv::countNonZero(sky));
+    }
+
     void aBlurredMosaicIsSharpened() {
         const Image sharp = asMosaic(addBlur(colourPhoto(128), 0.5));
         Image noisy = addNoise(asMosaic(addBlur(addBlur(colourPhoto(128), 0.5), 1.5)), 2);
