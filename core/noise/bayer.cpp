@@ -50,21 +50,25 @@ double significanceOf(const Carrier& carrier, const Image& image, int left, int 
 bool isPatterned(const Image& image, std::span<const Carrier> carriers, double significant) {
     constexpr int fewestBlocks = 4;
     const int side = carriers.front().side * cellsPerSide;
-    int blocks = 0;
-    int patterned = 0;
+    std::vector<cv::Point> corners;
     for (const Region& region : sampleRegions(image)) {
         for (int y = region.y; y + side <= region.y + region.height; y += side) {
             for (int x = region.x; x + side <= region.x + region.width; x += side) {
-                double significance = 0;
-                for (const Carrier& carrier : carriers) {
-                    significance += significanceOf(carrier, image, x, y);
-                }
-                blocks += std::isnan(significance) ? 0 : 1;
-                patterned += significance > significant ? 1 : 0;
+                corners.emplace_back(x, y);
             }
         }
     }
-    return patterned >= fewestBlocks && 2 * patterned > blocks;
+    int plain = 0;
+    int patterned = 0;
+    for (auto corner = corners.begin(); corner != corners.end() && 2 * plain < std::ssize(corners); ++corner) {
+        double significance = 0; // NaN where there is nothing to judge.
+        for (const Carrier& carrier : carriers) {
+            significance += significanceOf(carrier, image, corner->x, corner->y);
+        }
+        plain += significance <= significant ? 1 : 0;
+        patterned += significance > significant ? 1 : 0;
+    }
+    return patterned >= fewestBlocks && patterned > plain;
 }
 
 } // namespace

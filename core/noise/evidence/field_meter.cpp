@@ -35,7 +35,9 @@ struct Cells {
 /// Each cell has four blocks. Its channels are their means and their coarse, middle and fine energies, in units of
 /// the levels' spread, and the share of the blocks that are spoilt by gaps, clipping, spikes or constancy.
 cv::Mat_<cv::Vec<float, 5>> measureCells(const Image& image, int channel, const Levels& levels, cv::Size grid) {
-    const DataTest hasData(image, channel);
+    using Samples = Eigen::Array<float, blockSide, blockSide, Eigen::RowMajor>;
+    const auto [lowest, highest, median] = std::array{
+        static_cast<float>(levels.lowest), static_cast<float>(levels.highest), static_cast<float>(levels.median)};
     const auto cornerAt = [](int index, int count, int size) {
         return std::clamp(cvRound((index + 0.5) * size / count) - blockSide / 2, 0, size - blockSide);
     };
@@ -43,23 +45,25 @@ cv::Mat_<cv::Vec<float, 5>> measureCells(const Image& image, int channel, const 
     Grid cut(blocks.cols, blockArea);
     std::vector<PatchAt> patches(blocks.cols);
     for (int row = 0; row < blocks.rows; ++row) {
-        const std::size_t top = cornerAt(row, blocks.rows, image.height());
+        const Region rows{0, cornerAt(row, blocks.rows, image.height()), image.width(), blockSide};
+        cv::Mat1f strip = asMat(image, channel)(asRect(rows));
+        cv::Mat1b gaps;
+        if (mayHaveGaps(image, channel, rows)) {
+            gaps = gapsOf(image, channel, rows);
+            strip = strip.clone().setTo(median, gaps);
+        }
         for (int column = 0; column < blocks.cols; ++column) {
-            const std::size_t corner = top * image.width() + cornerAt(column, blocks.cols, image.width());
+            const int left = cornerAt(column, blocks.cols, image.width());
+            const Samples values = Samples::Map(&strip(0, left), Eigen::OuterStride<>(strip.cols));
             constexpr int mostClipped = 3;
-            int spoilt = 0;
-            for (int pixel = 0; pixel < blockArea; ++pixel) {
-                const std::size_t at =
-                    corner + std::size_t{1} * (pixel / blockSide) * image.width() + pixel % blockSide;
-                const double value = hasData(at) ? image.plane(channel)[at] : levels.median;
-                spoilt +=
-                    !hasData(at) ? blockArea : static_cast<int>(value == levels.lowest || value == levels.highest);
-                constexpr double furthest = 1e6; // Keeps the squares finite.
-                cut.row(column)[pixel] =
-                    static_cast<float>(std::clamp((value - levels.median) / levels.spread(), -furthest, furthest));
-            }
+            const bool clipped = (values.minCoeff() == lowest || values.maxCoeff() == highest) &&
+                                 (values == lowest || values == highest).count() > mostClipped;
+            const bool holed = !gaps.empty() && cv::countNonZero(gaps.colRange(left, left + blockSide)) > 0;
+            constexpr float furthest = 1e6F; // Keeps the squares finite.
+            Samples::Map(cut.row(column)) =
+                ((values - median) / static_cast<float>(levels.spread())).min(furthest).max(-furthest);
             patches[column] = {cut.row(column), blockSide};
-            blocks(row, column)[4] = spoilt > mostClipped ? 1 : 0;
+            blocks(row, column)[4] = clipped || holed ? 1 : 0;
         }
         for (int column = 0; const Block& block : measureBlocks(patches)) {
             cv::Vec<float, 5>& one = blocks(row, column++);
@@ -67,8 +71,7 @@ cv::Mat_<cv::Vec<float, 5>> measureCells(const Image& image, int channel, const 
             const bool constant = block.energyIn({4, 5}) <= roundingNoise * std::pow(levels.step / levels.spread(), 2);
             // A star or a hot pixel is as white as noise, but noise never lifts one pixel so far.
             constexpr float spikeSquared = 20;
-            const auto [least, most] = std::ranges::minmax(std::span(cut.row(column - 1), blockArea));
-            const float peak = std::max(most - block.mean, block.mean - least);
+            const float peak = (Samples::Map(cut.row(column - 1)) - block.mean).abs().maxCoeff();
             one = {block.mean, block.energyIn({0, 1}), block.energyIn({2, 3}), block.energyIn({4, 5}),
                    constant || peak * peak > spikeSquared * block.energyIn({}) ? 1 : one[4]};
         }
