@@ -32,6 +32,7 @@ dependencies:
   - zlib
   - pugixml
   - libmd
+  - libsndfile
   # For the Python package and the tests.
   - python
   - pybind11

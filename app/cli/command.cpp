@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 
+#include "core/io/file_error.h"
 #include "core/io/image_pages.h"
-#include "core/learning/adaptivity.h"
 #include "core/noise/sigma.h"
 #include "core/pipeline/neighbours.h"
 #include "core/support/parsing.h"
@@ -81,14 +81,6 @@ void declarePage(CLI::App& app, std::optional<int>& page) {
     app.add_option("--page", page, "The page of a stack, counted from 1")->transform(decimal());
 }
 
-void warnOfFewSignals(int dimension, std::int64_t count, Console& console) {
-    if (const double each = observationsPerAtom(dimension); static_cast<double>(count) < each * dimension) {
-        console.warn(fmt::format(
-            "--adaptive keeps only atoms that {:.0f} signals need, so {} signals support few atoms; use {:.0f} or more",
-            each, count, std::ceil(each * dimension)));
-    }
-}
-
 Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console) {
     ImageReader reader(path);
     requireInRange("page", page.value_or(1), 1, reader.pageCount(), "for " + path.string());
@@ -109,7 +101,10 @@ Image readPatchImage(const std::filesystem::path& path, std::optional<int> page,
     return spaceTimeVolume(frames, page.value_or(1) - 1, console.progress("Reading"));
 }
 
-void declareSkips(CLI::App& app) {
+void declareForSignals(CLI::App& app, int& window) {
+    app.add_option("--window", window, "Takes each row for a recording, and its stretches of this length for signals")
+        ->transform(decimal())
+        ->check(CLI::Range(2, maxSignalDimension));
     for (const std::string what : {"rows", "columns"}) {
         app.add_option("--skip-" + what)
             ->description(fmt::format("The {} of a table that hold no signals, counted from 1; 0 for none", what))
@@ -126,10 +121,14 @@ std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, 
     const auto listed = [&](const char* option) {
         return app.count(option) > 0 ? std::optional(app[option]->as<std::vector<int>>()) : std::nullopt;
     };
+    const bool windowed = app.count("--window") > 0;
     const TableSkips skips{listed("--skip-rows"), listed("--skip-columns")};
     if (std::ranges::none_of(paths, isSignalFile)) {
         if (skips.rows || skips.columns) {
             throw InvalidOption("--skip-rows and --skip-columns are for tables of signals");
+        }
+        if (windowed) {
+            throw InvalidOption("--window is for recordings; the atoms of an image have the side --patch");
         }
         return std::nullopt;
     }
@@ -141,19 +140,19 @@ std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, 
             throw InvalidOption(fmt::format("{} is for images, and {} holds signals", option, paths.front()));
         }
     }
-    SignalMatrix all;
+    std::optional<SignalMatrix> all;
     for (const std::string& path : paths) {
         Warnings warnings;
-        const SignalMatrix more = readSignals(path, warnings, skips);
+        SignalMatrix more = readSignals(path, warnings, skips, windowed);
         for (const std::string& warning : warnings) {
             console.warn(fmt::format("{}: {}", path, warning));
         }
-        if (!all.values.empty() && more.dimension != all.dimension) {
-            throw Error(fmt::format("the signals of {} have {} values, and those before {}", path, more.dimension,
-                                    all.dimension));
+        if (!windowed && needsWindow(more, path)) {
+            throw InvalidOption(
+                fmt::format("{} holds recordings of {} values; --window cuts them into signals", path, more.dimension));
         }
-        all.dimension = more.dimension;
-        all.values.insert(all.values.end(), more.values.begin(), more.values.end());
+        all = all ? namingFile("add", path, [&] { return joined(std::move(*all), std::move(more), windowed); })
+                  : std::move(more);
     }
     return all;
 }

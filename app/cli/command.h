@@ -80,9 +80,6 @@ CLI::Option* declareCountOrAll(CLI::App& app, const std::string& name, Integer& 
     return app.add_option(name, count, description)->transform(decimal())->transform(expandAll)->type_name("N|all");
 }
 
-/// Says why adaptive learning will find few atoms, if it has too few signals for even d of them.
-void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
-
 /// Reads the page, counted from 1, or the first with a warning if the file has more.
 [[nodiscard]] Image readPage(const std::filesystem::path& path, std::optional<int> page, Console& console);
 
@@ -90,7 +87,8 @@ void warnOfFewSignals(int dimension, std::int64_t count, Console& console);
 [[nodiscard]] Image readPatchImage(const std::filesystem::path& path, std::optional<int> page, bool spaceTime,
                                    Console& console);
 
-void declareSkips(CLI::App& app);
+/// The options that only signals take.
+void declareForSignals(CLI::App& app, int& window);
 /// The rows of all the files, or nothing if those are images. `forImages` are the options that signals do not take.
 [[nodiscard]] std::optional<SignalMatrix> readSignalFiles(std::span<const std::string> paths, const CLI::App& app,
                                                           std::initializer_list<const char*> forImages,

@@ -28,13 +28,15 @@ public:
         declareCountOrAll(app, "--patches", options_.patches, "Patches to code (default: all, up to a million)");
         app.add_option("-o,--output", output_, "Save the curves as CSV");
         declarePage(app, page_);
-        declareSkips(app);
+        declareForSignals(app, window_);
         declareOverwrite(app, overwrite_);
     }
 
     ExitStatus run(Console& console) override {
         const std::optional<SignalMatrix> rows = readSignalFiles({&input_, 1}, *app_, {"--page"}, console);
-        const Dictionary dictionary = rows                   ? atomsFor(rows->dimension)
+        const bool cosines = rows && dictionary_ == "dct";
+        const Dictionary dictionary = cosines ? Dictionary()
+                                      : rows  ? readSignalAtoms(dictionary_, rows->view(window_).dimension)
                                       : dictionary_ == "dct" ? dctBasis(8)
                                                              : readDictionary(dictionary_);
         const Image image =
@@ -43,15 +45,16 @@ public:
                                   console);
         const Progress progress = console.progress("Coding");
         const Stopwatch stopwatch;
-        const Decay decay = rows ? measureDecay(rows->view(), dictionary, options_, progress)
-                                 : measureDecay(image, dictionary, options_, progress);
+        const Decay decay = cosines ? measureCosineDecay(rows->view(window_), options_, progress)
+                            : rows  ? measureDecay(rows->view(window_), dictionary, options_, progress)
+                                    : measureDecay(image, dictionary, options_, progress);
         const double seconds = stopwatch.seconds();
         if (!output_.empty()) {
             writeFile(output_, decayCsv({{"", decay}}), overwrite_);
         }
 
         const std::size_t depth = decay.coefficients.size();
-        const double condition = conditionNumber(dictionary);
+        const double condition = cosines ? 1 : conditionNumber(dictionary);
         console.answer("rank  coefficient  residual");
         for (std::size_t step = 0; step < depth; ++step) {
             console.answer(
@@ -73,16 +76,13 @@ public:
     }
 
 private:
-    [[nodiscard]] Dictionary atomsFor(int dimension) const {
-        return dictionary_ == "dct" ? cosineBasis(dimension) : readSignalAtoms(dictionary_, dimension);
-    }
-
     const CLI::App* app_ = nullptr;
     std::string input_;
     std::string dictionary_;
     std::string output_;
     DecayOptions options_;
     std::optional<int> page_;
+    int window_ = 0;
     bool overwrite_ = false;
 };
 

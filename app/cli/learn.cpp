@@ -3,6 +3,7 @@
 #include "core/image/mask_editing.h"
 #include "core/io/dictionary_file.h"
 #include "core/io/image_pages.h"
+#include "core/learning/advice.h"
 #include "core/sparse/mosaic.h"
 #include "core/workflow/learning_curve.h"
 
@@ -20,7 +21,7 @@ public:
 
     void declare(CLI::App& app) override {
         app_ = &app;
-        app.add_option("INPUT", inputs_, "Images, or matrices (.npy, .mat, .csv) with a signal in each row")
+        app.add_option("INPUT", inputs_, "Images, matrices (.npy, .mat, .csv) with a signal in each row, or recordings")
             ->required();
         app.add_option("-o,--output", output_, "The dictionary file, .npy or .mat")->required();
         learning_.declare(app, "The noise's deviation, for the denoising preset");
@@ -29,7 +30,7 @@ public:
         app.add_option("--mosaic", mosaic_, "Also save a picture of the atoms");
         declareMask(app, mask_);
         declarePage(app, page_);
-        declareSkips(app);
+        declareForSignals(app, window_);
         declareOverwrite(app, overwrite_);
     }
 
@@ -37,7 +38,11 @@ public:
         const std::optional<SignalMatrix> rows = readSignalFiles(
             inputs_, *app_,
             {"--preset", "--prefilter", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"}, console);
-        const Recipe recipe = rows ? Recipe{.learning = learning_.forSignals(rows->dimension)} : learning_.recipe();
+        if (rows && window_ == 0 && rows->view().count() == 1) {
+            throw InvalidOption(fmt::format("{} holds one recording of {} values; --window cuts it into signals",
+                                            inputs_.front(), rows->dimension));
+        }
+        const Recipe recipe = rows ? Recipe{.learning = learning_.forSignals(rows->view(window_))} : learning_.recipe();
         if (recipe.sigma && recipe.preset == Preset::Paper) {
             console.warn("--sigma matters only with --preset denoising");
         }
@@ -69,12 +74,12 @@ public:
             }
         });
         const Progress& ending = stopAfter_ ? stoppable : progress;
-        const Iterate learned = rows ? learnWithCurve(rows->view(), recipe.learning, note, ending)
+        const Iterate learned = rows ? learnWithCurve(rows->view(window_), recipe.learning, note, ending)
                                      : learnWithCurve(images, images, recipe, note, ending);
         progress.throwIfStopped();
 
-        if (recipe.learning.adaptive) {
-            warnOfFewSignals(learned.dictionary.dimension(), learned.patches, console);
+        for (const std::string& warning : warningsOf(learned, recipe.learning, rows.has_value())) {
+            console.warn(warning);
         }
         writeDictionary(learned.dictionary, output_, overwrite_);
         if (!mosaic_.empty()) {
@@ -86,13 +91,18 @@ public:
                                 "Error {:.3f}, coherence {:.3f}. Saved as {}.",
                                 learned.dictionary.atomCount(), learned.sparsity, learned.iteration, learned.patches,
                                 rows ? "signals" : "patches", seconds, errors.back(), mu, output_));
-        console.result({{"atoms", learned.dictionary.atomCount()},
-                        {"sparsity", learned.sparsity},
-                        {"iterations", learned.iteration},
-                        {"patches", learned.patches},
-                        {"coherence", mu},
-                        {"seconds", seconds},
-                        {"errors", errors}});
+        Json result{{"atoms", learned.dictionary.atomCount()},
+                    {"sparsity", learned.sparsity},
+                    {"iterations", learned.iteration},
+                    {"patches", learned.patches},
+                    {"coherence", mu},
+                    {"seconds", seconds},
+                    {"errors", errors},
+                    {"unused", learned.unused}};
+        if (recipe.learning.learner == Learner::Online) {
+            result["lambda"] = learned.penalty;
+        }
+        console.result(result);
         return ExitStatus::Success;
     }
 
@@ -116,6 +126,7 @@ private:
     LearningArguments learning_;
     std::optional<int> stopAfter_;
     std::optional<int> page_;
+    int window_ = 0;
     bool overwrite_ = false;
 };
 

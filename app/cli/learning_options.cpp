@@ -1,11 +1,12 @@
 #include "app/cli/learning_options.h"
 
 #include "core/io/dictionary_file.h"
-#include "core/support/validation.h"
+#include "core/learning/advice.h"
 
 namespace patchlab::cli {
 
 void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescription) {
+    app_ = &app;
     LearningOptions& options = recipe_.learning;
     // Options take effect in the order of their declaration, so those after the preset override it.
     const auto applyPreset = [this](const std::string& name) {
@@ -19,7 +20,7 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
                  "With --preset denoising: learn on a first result, so that the atoms hold no noise");
     declareSigma(app, recipe_.sigma, sigmaDescription);
     atoms_ = declareCount(app, "--atoms", options.atoms,
-                          "Atoms, with the constant one; for signals, their length unless given");
+                          "Atoms, with the constant one; for signals, their length up to 1024 unless given");
     sparsity_ =
         declareCount(app, "--sparsity", options.sparsity, "Atoms selected per patch (S); --adaptive starts from 1");
     declareCount(app, "--iterations", options.iterations, "Iterations");
@@ -29,6 +30,11 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
     declareSeed(app, options.seed);
     declareVariants(app, options.replace, options.adaptive);
     declareChoice(app, "--learner", options.learner, learnerNames(), "How the atoms are updated");
+    declareCount(app, "--refine", options.refine,
+                 "Iterations of MOD at the end; 20 for signals unless a learner is named or --adaptive given");
+    app.add_flag("--positive", options.positive, "For online: no coefficient is negative, nor any atom for signals");
+    app.add_option("--lambda", options.penalty,
+                   "For online: the weight of the l1 cost (default: what gives --sparsity)");
     CLI::Option* colour = app.add_flag("--colour", options.colour, "Learn colour atoms, not those of the brightness");
     app.add_flag("--space-time", recipe_.spaceTime, "Learn atoms that span the five frames around the page")
         ->excludes(colour);
@@ -51,20 +57,28 @@ Recipe LearningArguments::recipe() const {
     return recipe;
 }
 
-LearningOptions LearningArguments::forSignals(int dimension) const {
+LearningOptions LearningArguments::forSignals(const Signals& data) const {
     LearningOptions options = recipe_.learning;
-    options.atoms = atoms_->empty() ? std::min(dimension, maxAtoms) : options.atoms;
-    if (sparsity_->empty()) {
-        options.sparsity =
-            options.adaptive ? 1 : std::clamp(std::min(dimension, options.atoms) - 1, 1, options.sparsity);
+    const LearningOptions usual = signalOptions(data.dimension);
+    const bool shifts = options.learner == Learner::Convolutional;
+    if (shifts && data.recording == 0) {
+        throw InvalidOption("convolutional atoms for signals need --window, which is their length");
     }
-    if (start_ == "dct") {
-        const Dictionary basis = cosineBasis(dimension);
-        requireInRange("atoms", options.atoms, 1, basis.atomCount(), "to start from the DCT");
-        const std::span<const float> lowest = basis.values().first(std::size_t{1} * options.atoms * dimension);
-        options.start = Dictionary(dimension, {lowest.begin(), lowest.end()});
-    } else if (!start_.empty() && start_ != "random") {
-        options.start = readSignalAtoms(start_, dimension);
+    if (startNames().contains(start_)) {
+        options.start = startNames().at(start_);
+    } else if (!start_.empty()) {
+        options.start = readSignalAtoms(start_, data.dimension);
+    }
+    if (const auto* given = std::get_if<Dictionary>(&options.start)) {
+        options.atoms = given->atomCount();
+    } else if (atoms_->empty()) {
+        options.atoms = shifts ? std::min(usual.atoms, usualShapes) : usual.atoms;
+    }
+    if (sparsity_->empty()) {
+        options.sparsity = options.adaptive ? 1 : std::clamp(options.atoms - 1, 1, usual.sparsity);
+    }
+    if (app_->count("--refine") == 0 && app_->count("--learner") == 0 && !options.adaptive && options.iterations > 0) {
+        options.refine = usual.refine;
     }
     return options;
 }

@@ -11,13 +11,14 @@ public:
     /// After parsing.
     /// @throws InvalidOption, or Error if a starting dictionary cannot be read.
     [[nodiscard]] Recipe recipe() const;
-    [[nodiscard]] LearningOptions forSignals(int dimension) const;
+    [[nodiscard]] LearningOptions forSignals(const Signals& data) const;
 
 private:
     Recipe recipe_;
     std::string start_;
     const CLI::Option* atoms_ = nullptr;
     const CLI::Option* sparsity_ = nullptr;
+    const CLI::App* app_ = nullptr;
 };
 
 } // namespace patchlab::cli

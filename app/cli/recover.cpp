@@ -2,6 +2,7 @@
 
 #include "core/io/atomic_file.h"
 #include "core/io/csv.h"
+#include "core/learning/adaptivity.h"
 #include "core/workflow/phase_diagram.h"
 
 #include <fmt/format.h>
@@ -102,8 +103,8 @@ private:
     /// Both fill `result`, and return the table.
     std::string runOnce(Console& console, Json& result) const {
         validate(options_);
-        if (options_.adaptive) {
-            warnOfFewSignals(options_.dimension, options_.signalCount, console);
+        if (const auto few = tooFewToAdapt(options_.dimension, options_.signalCount); few && options_.adaptive) {
+            console.warn(*few);
         }
         const Progress progress = console.progress("Learning");
         const double floor = distanceFloor(options_, progress.silent());

@@ -65,7 +65,7 @@ PatchSource noisyPatches(std::span<const Image> images, std::span<const ImageNoi
         }
         appendStabilised(noise[i].subject.channelsOf(images[i]), noise[i], planes);
     }
-    PatchSource patches(std::move(planes), {patchSize}, options.patches, options.seed);
+    PatchSource patches(std::move(planes), {patchSize}, signalsPerIteration(options), options.seed);
     constexpr float beyondNoise = 1.15F; // Elad and Aharon's C: few patches of noise alone have a larger deviation.
     const auto dimension = static_cast<float>(patches.dimension());
     patches.keepAbove(dimension * beyondNoise * beyondNoise - (removed ? dimension : 0));

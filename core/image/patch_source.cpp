@@ -1,5 +1,6 @@
 #include "core/image/patch_source.h"
 
+#include "core/image/canvas.h"
 #include "core/image/planes.h"
 #include "core/support/error.h"
 #include "core/support/parallel.h"
@@ -86,6 +87,18 @@ void PatchSource::keepAbove(float energy) {
 
 void PatchSource::shuffle() {
     leap_ = spreadingLeap(total());
+}
+
+std::shared_ptr<const Canvas> PatchSource::canvas() const {
+    const int depth = shape_.depth;
+    Canvas canvas{{}, {shape_.side, shape_.side}, depth, true, [this, depth](int plane, const cv::Rect& at) {
+                      return cv::Mat1f(
+                          asMat(planes_[plane])({at.x * depth, at.y, at.width * depth, at.height}).clone());
+                  }};
+    for (const Grid& plane : planes_) {
+        canvas.planes.emplace_back(plane.columns() / depth, plane.rows());
+    }
+    return std::make_shared<const Canvas>(std::move(canvas));
 }
 
 PatchSource::Position PatchSource::locate(std::int64_t index) const {

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] bool masked() const override { return !known_.empty(); }
     [[nodiscard]] std::int64_t count() const override { return count_; }
     void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const override;
+    [[nodiscard]] float scale() const override { return scale_; }
+    [[nodiscard]] std::shared_ptr<const Canvas> canvas() const override;
 
 private:
     struct Position {

@@ -4,8 +4,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 namespace patchlab {
+
+struct Canvas;
 
 /// Training signals, made a block at a time and never stored whole.
 class SignalSource {
@@ -21,6 +24,10 @@ public:
     [[nodiscard]] virtual std::int64_t count() const = 0;
     /// Makes `count` signals from number `first` on. Equal arguments give equal signals, on any thread.
     virtual void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const = 0;
+    /// What the signals were multiplied by, to keep their squares within float's range.
+    [[nodiscard]] virtual float scale() const { return 1; }
+    /// Null unless the signals are windows of something. The source outlives it.
+    [[nodiscard]] virtual std::shared_ptr<const Canvas> canvas() const { return nullptr; }
 
     /// A chunk is one thread's piece of work.
     static constexpr std::int64_t chunkSize = std::int64_t{40} * blockSize;

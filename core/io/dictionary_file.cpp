@@ -14,7 +14,7 @@ namespace patchlab {
 
 namespace {
 
-constexpr std::size_t maxDictionaryFileBytes = 64 << 20;
+constexpr std::size_t maxDictionaryFileBytes = std::size_t{1} << 30U;
 
 std::span<const float> column(const StoredMatrix& matrix, std::size_t index) {
     return std::span(matrix.values).subspan(index * matrix.rows, matrix.rows);

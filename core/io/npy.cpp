@@ -2,6 +2,7 @@
 
 #include "core/io/bytes.h"
 
+#include <Eigen/Core>
 #include <fmt/format.h>
 
 #include <regex>
@@ -12,7 +13,6 @@ namespace patchlab {
 namespace {
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
-constexpr std::size_t maxNpyHeaderBytes = 4096;
 
 /// Matches the value of `key` in the header, which is a Python dictionary.
 std::smatch npyField(const std::string& header, std::string_view key, std::string_view pattern, const char* failure) {
@@ -25,35 +25,54 @@ std::smatch npyField(const std::string& header, std::string_view key, std::strin
 
 } // namespace
 
-StoredMatrix decodeNpy(std::string_view bytes) {
-    if (!bytes.starts_with(npyMagic)) {
-        throw Error(bytes.empty() ? "the file is empty" : "it is not a NumPy .npy file");
+NpyLayout::NpyLayout(std::string_view start) {
+    if (!start.starts_with(npyMagic)) {
+        throw Error(start.empty() ? "the file is empty" : "it is not a NumPy .npy file");
     }
-    const int lengthSize = numberAt(bytes, 6, 1) == 1 ? 2 : 4;
-    const std::string header(slice(bytes, 8 + lengthSize, numberAt(bytes, 8, lengthSize)));
-    if (header.size() > maxNpyHeaderBytes) {
+    const int lengthSize = numberAt(start, 6, 1) == 1 ? 2 : 4;
+    offset = 8 + lengthSize + numberAt(start, 8, lengthSize);
+    const std::string header(slice(start, 8 + lengthSize, std::min(offset, longestHeader) - 8 - lengthSize));
+    if (offset > longestHeader) {
         throw Error("its header is damaged");
     }
-    const bool fortran = npyField(header, "fortran_order", "(True|False)", "its header is damaged")[1] == "True";
-    const auto type = npyField(header, "descr", R"(['"]([<>=|]?)(f[48]|[iu][1248])['"])",
-                               "it must hold float32, float64 or integers");
-    const auto shape = npyField(header, "shape", R"(\(\s*(\d{1,9})L?\s*,\s*(\d{1,9})L?\s*,?\s*\))",
+    fortran = npyField(header, "fortran_order", "(True|False)", "its header is damaged")[1] == "True";
+    const auto type = npyField(header, "descr", R"(['"]([<>=|]?)(f[248]|[iu][1248]|b1)['"])",
+                               "it must hold floats of up to 64 bits, or integers");
+    const auto shape = npyField(header, "shape", R"(\(\s*(?:(\d{1,12})L?\s*,\s*)?(\d{1,12})L?\s*,?\s*\))",
                                 "it must hold a matrix, with two dimensions");
-    const std::endian order = type[1] == ">" ? std::endian::big : std::endian::little;
-    const char kind = *type[2].first;
-    const int size = std::stoi(type[2].str().substr(1));
-    const auto spare = static_cast<unsigned>(64 - 8 * size);
-
-    StoredMatrix matrix{std::stoul(shape[1]), std::stoul(shape[2])};
-    const std::string_view data = slice(bytes, 8 + lengthSize + header.size(), matrix.rows * matrix.columns * size);
-    for (std::size_t offset = 0; offset < data.size(); offset += size) {
-        const std::uint64_t bits = numberAt(data, offset, size, order);
-        matrix.values.push_back(kind == 'u'   ? static_cast<float>(bits)
-                                : kind == 'i' ? static_cast<float>(static_cast<std::int64_t>(bits << spare) >> spare)
-                                : size == 4   ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
-                                              : static_cast<float>(std::bit_cast<double>(bits)));
+    order = type[1] == ">" ? std::endian::big : std::endian::little;
+    kind = *type[2].first;
+    valueSize = std::stoul(type[2].str().substr(1));
+    rows = shape[1].matched ? std::stoul(shape[1]) : 1;
+    columns = std::stoul(shape[2]);
+    if (static_cast<double>(rows) * static_cast<double>(columns) > 0x1p56) {
+        throw Error("the file is truncated");
     }
-    if (fortran) {
+}
+
+void NpyLayout::decode(std::string_view bytes, std::span<float> values) const {
+    if (kind == 'f' && valueSize == sizeof(float) && order == std::endian::little) {
+        std::ranges::copy(bytes, reinterpret_cast<char*>(values.data()));
+        return;
+    }
+    const auto spare = static_cast<unsigned>(64 - 8 * valueSize);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::uint64_t bits = numberAt(bytes, i * valueSize, static_cast<int>(valueSize), order);
+        values[i] = kind == 'i'   ? static_cast<float>(static_cast<std::int64_t>(bits << spare) >> spare)
+                    : kind != 'f' ? static_cast<float>(bits)
+                    : valueSize == 2
+                        ? static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(bits)))
+                    : valueSize == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                                     : static_cast<float>(std::bit_cast<double>(bits));
+    }
+}
+
+StoredMatrix decodeNpy(std::string_view bytes) {
+    const NpyLayout layout(bytes);
+    const std::string_view data = slice(bytes, layout.offset, layout.rows * layout.columns * layout.valueSize);
+    StoredMatrix matrix{layout.rows, layout.columns, std::vector<float>(layout.rows * layout.columns)};
+    layout.decode(data, matrix.values);
+    if (layout.fortran) {
         return matrix;
     }
     std::swap(matrix.rows, matrix.columns);

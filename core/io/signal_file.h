@@ -5,12 +5,16 @@
 
 namespace patchlab {
 
-/// Signals of one length, one after the other.
+/// Signals of one length, one after the other, or recordings.
 struct SignalMatrix {
     int dimension = 1;
     std::vector<float> values;
+    std::shared_ptr<const ValueStream> stream; ///< In place of `values`, where those are too many.
 
-    [[nodiscard]] Signals view() const { return {values, dimension}; }
+    /// Its rows or, with a `window`, their windows of that length.
+    [[nodiscard]] Signals view(int window = 0) const {
+        return {values, window > 0 ? window : dimension, window > 0 ? dimension : 0, stream.get()};
+    }
 };
 
 /// Those of the files that hold a matrix, each with its dot.
@@ -24,9 +28,17 @@ struct TableSkips {
     std::optional<std::vector<int>> columns;
 };
 
-/// The rows of the matrix in a NumPy, MATLAB or CSV file.
+/// The rows of the matrix in a NumPy, MATLAB or CSV file. A vector or a single column is one row, as is each channel of
+/// a WAV file. A large NumPy file stays on the disk.
 /// @throws Error naming the file and the cause.
 [[nodiscard]] SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings,
-                                       const TableSkips& skips = {});
+                                       const TableSkips& skips = {}, bool recordings = false);
+
+/// Whether the rows are sound, or too long to be signals.
+[[nodiscard]] bool needsWindow(const SignalMatrix& rows, const std::filesystem::path& path);
+
+/// The rows of both. `recordings` of different lengths become one.
+/// @throws Error if signals differ in length.
+[[nodiscard]] SignalMatrix joined(SignalMatrix first, SignalMatrix second, bool recordings);
 
 } // namespace patchlab

@@ -37,7 +37,7 @@ struct SignalBlock {
 struct PackedDictionary {
     Grid atoms;   ///< Ψᵀ, one atom per row.
     Grid columns; ///< Ψ.
-    Grid gram;    ///< ΨᵀΨ.
+    Grid gram;    ///< ΨᵀΨ. Empty where there are too many atoms for it.
 };
 
 /// The sparse codes of a block. The tables have one row per step and one column per signal.
@@ -65,8 +65,10 @@ struct CodingKernels {
     /// product = left · right, for the first `rows` rows.
     void (*multiply)(const Grid& left, int rows, const Grid& right, Grid& product);
 
-    /// Chooses the `codes.maxSteps()` atoms with the largest |correlation|, the first of equals, and fits them by least
-    /// squares. A dependent atom gets the coefficient zero.
+    /// Chooses the `codes.maxSteps()` atoms with the largest |correlation|, the first of equals, and fits none.
+    void (*choose)(const Grid& correlations, int count, SparseCodes& codes);
+
+    /// Chooses so, and fits them by least squares. A dependent atom gets the coefficient zero.
     void (*threshold)(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes);
 
     /// Orthogonal matching pursuit. Stops at `codes.maxSteps()` atoms, at a residual energy of `targetEnergy`, or

@@ -35,22 +35,29 @@ void multiply(const Grid& left, int rows, const Grid& right, Grid& product) {
     asMatrix(product).topRows(rows).noalias() = asMatrix(left).topRows(rows) * asMatrix(right);
 }
 
-void threshold(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes) {
-    const int sparsity = codes.maxSteps();
-    std::vector<int> order(gram.rows());
+void choose(const Grid& correlations, int count, SparseCodes& codes) {
+    std::vector<int> order(correlations.columns());
     for (int n = 0; n < count; ++n) {
-        const Eigen::VectorXf c = asMatrix(correlations).row(n);
+        const float* c = correlations.row(n);
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::partial_sort(order, order.begin() + sparsity, {},
+        std::ranges::partial_sort(order, order.begin() + codes.maxSteps(), {},
                                   [&](int k) { return std::pair(-std::abs(c[k]), k); });
-
-        GrowingFit<float> fit(c, 0, sparsity);
-        std::vector<int> independent;
-        for (int step = 0; step < sparsity; ++step) {
+        for (int step = 0; step < codes.maxSteps(); ++step) {
             codes.atom(step, n) = order[step];
             codes.correlations.row(step)[n] = c[order[step]];
+        }
+        codes.steps[n] = codes.maxSteps();
+    }
+}
+
+void threshold(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes) {
+    choose(correlations, count, codes);
+    for (int n = 0; n < count; ++n) {
+        GrowingFit<float> fit(asMatrix(correlations).row(n), 0, codes.maxSteps());
+        std::vector<int> independent;
+        for (int step = 0; step < codes.maxSteps(); ++step) {
             codes.coefficients.row(step)[n] = 0;
-            if (fit.add(order[step], asMatrix(gram), dependenceThreshold)) {
+            if (fit.add(codes.atom(step, n), asMatrix(gram), dependenceThreshold)) {
                 independent.push_back(step);
             }
         }
@@ -58,7 +65,6 @@ void threshold(const Grid& correlations, int count, const Grid& gram, SparseCode
         for (int i = 0; i < x.size(); ++i) {
             codes.coefficients.row(independent[i])[n] = x[i];
         }
-        codes.steps[n] = sparsity;
     }
 }
 
@@ -109,8 +115,9 @@ void addPatches(const Grid& patches, int patchSize, std::span<const std::ptrdiff
 } // namespace plain
 
 const CodingKernels& plainCodingKernels() {
-    static constexpr CodingKernels kernels{plain::cutPatches,   plain::multiply,   plain::threshold, plain::pursue,
-                                           plain::sumResiduals, plain::synthesise, plain::addPatches};
+    static constexpr CodingKernels kernels{plain::cutPatches, plain::multiply,  plain::choose,
+                                           plain::threshold,  plain::pursue,    plain::sumResiduals,
+                                           plain::synthesise, plain::addPatches};
     return kernels;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/learning/adaptivity.h"
 #include "core/learning/learners.h"
+#include "core/sparse/block_coder.h"
 #include "core/sparse/eigen_views.h"
 
 #include <algorithm>
@@ -27,6 +28,10 @@ AtomPool::AtomPool(const Dictionary& start, bool meanFree, const LearningOptions
 Iterate AtomPool::advance(const Iterate& current, const Evidence& evidence) {
     const int iteration = current.iteration + 1;
     int sparsity = current.sparsity;
+    for (std::size_t k = 0; !current.changes.empty() && k < atoms_.size(); ++k) { // Some have started again.
+        atoms_[k].values =
+            asMatrix(current.dictionary).col(static_cast<Eigen::Index>(k) + (constant_ ? 1 : 0)).cast<double>();
+    }
     update(evidence, current.iteration);
     if (options_.adaptive && iteration >= memory_) {
         adaptSize(iteration);
@@ -51,7 +56,8 @@ void AtomPool::update(const Evidence& evidence, int iteration) {
         if (constant_) {
             sum.array() -= sum.mean(); // Rounding would let the constant component creep back.
         }
-        if (sum.norm() != 0) {
+        atom.unused = sum.norm() == 0;
+        if (!atom.unused) {
             atom.values = sum.normalized();
         } else if (options_.redraw) {
             atom.values =
@@ -72,15 +78,21 @@ void AtomPool::update(const Evidence& evidence, int iteration) {
 
 /// The most coherent first, and no atom in two of them. The more used of each pair is the one kept.
 std::vector<AtomPool::Pair> AtomPool::coherentPairs() const {
-    std::vector<Pair> pairs;
-    for (std::size_t i = 0; i < atoms_.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            if (const double coherence = std::abs(atoms_[i].values.dot(atoms_[j].values));
-                coherence > largestCoherence) {
+    const std::size_t fixed = constant_ ? 1 : 0;
+    std::vector<std::vector<Pair>> byAtom(fixed + atoms_.size());
+    forEachOverlapRow(snapshot().dictionary, [&](std::size_t atom, std::span<const float> overlaps) {
+        for (std::size_t other = fixed; other < atom; ++other) {
+            if (const double coherence = std::abs(overlaps[other]); coherence > largestCoherence) {
+                const std::size_t i = atom - fixed;
+                const std::size_t j = other - fixed;
                 const bool moreUsed = atoms_[i].scores.front() > atoms_[j].scores.front();
-                pairs.push_back({coherence, moreUsed ? i : j, moreUsed ? j : i});
+                byAtom[atom].push_back({coherence, moreUsed ? i : j, moreUsed ? j : i});
             }
         }
+    });
+    std::vector<Pair> pairs;
+    for (const std::vector<Pair>& some : byAtom) {
+        pairs.insert(pairs.end(), some.begin(), some.end());
     }
     std::ranges::stable_sort(pairs, std::greater{}, &Pair::coherence);
     std::vector<bool> taken(atoms_.size());
@@ -122,6 +134,7 @@ void AtomPool::replaceWasted() {
     const auto replace = [&](Atom& atom, const Candidate& candidate) {
         atom.values = candidate.values;
         atom.scores.front() = 1;
+        atom.unused = false;
         changes_.push_back({AtomChange::Kind::Added, atom.place});
     };
     for (const Pair& pair : coherentPairs()) {
@@ -185,16 +198,19 @@ Iterate AtomPool::snapshot() const {
     const int fixed = constant_ ? 1 : 0;
     Eigen::MatrixXd matrix(dimension_, fixed + std::ssize(atoms_));
     std::vector<int> places(matrix.cols());
+    std::vector<int> unused;
     if (constant_) {
         matrix.col(0) = *constant_;
     }
     for (int k = 0; k < std::ssize(atoms_); ++k) {
         matrix.col(fixed + k) = atoms_[k].values;
         places[fixed + k] = atoms_[k].place;
+        unused.insert(unused.end(), atoms_[k].unused ? 1 : 0, fixed + k);
     }
     return {.dictionary = toDictionary(matrix),
             .places = options_.adaptive ? places : std::vector<int>(),
-            .changes = changes_};
+            .changes = changes_,
+            .unused = unused};
 }
 
 } // namespace patchlab

@@ -21,6 +21,7 @@ private:
         int place = 0;
         int age = 0;               ///< In iterations.
         std::deque<double> scores; ///< Of the last few iterations, the latest first.
+        bool unused = false;
     };
     struct Candidate {
         Eigen::VectorXd values;

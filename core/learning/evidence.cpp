@@ -58,7 +58,10 @@ public:
         for (int batch = 0; batch < batches; ++batch) {
             const std::int64_t begin = source_.count() * batch / batches;
             const std::int64_t size = source_.count() * (batch + 1) / batches - begin;
-            const auto chunks = static_cast<int>(divideRoundingUp(size, SignalSource::chunkSize));
+            // Each chunk's sums are as large as the dictionary, so many atoms need long chunks to pay for them.
+            const auto chunks = static_cast<int>(
+                divideRoundingUp(size, std::max(SignalSource::chunkSize,
+                                                std::min<std::int64_t>(2 * dictionary_.atoms.rows(), size / 8))));
             total.candidateSums.setZero();
             total.candidateScores.setZero();
             parallelReduce(chunks, progress.step(batch, batches), [&](int chunk) -> Merge {

@@ -16,6 +16,7 @@ public:
         constexpr std::int64_t maxValues = 1 << 26; // More signals are taken in rounds.
         const std::int64_t rounds = divideRoundingUp(source_.count() * source_.dimension(), maxValues);
         Iterate next = current;
+        Eigen::ArrayXd use = Eigen::ArrayXd::Zero(current.dictionary.atomCount());
         for (std::int64_t round = 0; round < rounds; ++round) {
             const PackedDictionary packed = pack(next.dictionary, source_.meanFree() ? 1 : 0);
             code(current, packed, source_.count() * round / rounds, source_.count() * (round + 1) / rounds,
@@ -23,10 +24,11 @@ public:
             Eigen::MatrixXd atoms(source_.dimension(), packed.atoms.rows());
             for (int k = 0; k < atoms.cols(); ++k) {
                 atoms.col(k) = update(asMatrix(packed.atoms).row(k), uses_[k], progress.silent()).cast<double>();
+                use[k] += static_cast<double>(uses_[k].size());
             }
-            next.dictionary = withLearnedAtoms(next, atoms).dictionary;
+            next = withLearnedAtoms(next, atoms, use);
         }
-        ++next.iteration;
+        next.iteration = current.iteration + 1;
         return next;
     }
 

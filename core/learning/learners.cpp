@@ -1,5 +1,6 @@
 #include "core/learning/learners.h"
 
+#include "core/learning/course.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/eigen_views.h"
 #include "core/support/error.h"
@@ -8,11 +9,14 @@ namespace patchlab {
 
 namespace {
 
-constexpr std::array<LearnerEntry, 4> allLearners{{
+constexpr std::array<LearnerEntry, 7> allLearners{{
     {Learner::Itkrm, "itkrm", "ITKrM", itkrmStep},
     {Learner::Ksvd, "ksvd", "K-SVD", ksvdStep},
     {Learner::Mod, "mod", "MOD", modStep},
-    {Learner::Pca, "pca", "PCA", pcaStep, true},
+    {Learner::Pca, "pca", "PCA", pcaStep, LearnerKind::Basis},
+    {Learner::Online, "online", "Online", onlineStep, LearnerKind::Batches, mostAtomsWithGram},
+    {Learner::TopK, "topk", "TopK", topKStep, LearnerKind::Batches},
+    {Learner::Convolutional, "convolutional", "Convolutional", convolutionalStep, LearnerKind::Shifts},
 }};
 
 } // namespace
@@ -27,20 +31,44 @@ const LearnerEntry& learnerOf(Learner learner) {
 }
 
 int plannedIterations(const LearningOptions& options) {
-    return learnerOf(options.learner).orthonormal ? std::min(1, options.iterations) : options.iterations;
+    const bool once = learnerOf(options.learner).kind == LearnerKind::Basis;
+    return (once ? std::min(1, options.iterations) : options.iterations) + options.refine;
+}
+
+bool isSturdy(const LearningOptions& options) {
+    return options.refine > 0 || learnerOf(options.learner).kind >= LearnerKind::Batches;
+}
+
+int batchSizeFor(int atoms) {
+    constexpr int fewestBlocks = 6;
+    return blockSize * std::max(fewestBlocks, atoms / 2 / blockSize);
+}
+
+std::int64_t signalsPerIteration(const LearningOptions& options) {
+    // A hundred iterations then make some 3,000 updates, after which little is left to gain.
+    constexpr std::int64_t batches = 32;
+    const auto* given = std::get_if<Dictionary>(&options.start);
+    return learnerOf(options.learner).kind == LearnerKind::Batches
+               ? std::min(options.patches, batches * batchSizeFor(given ? given->atomCount() : options.atoms))
+               : options.patches;
 }
 
 bool learnsAroundGaps(const LearningOptions& options) {
-    return options.learner == Learner::Itkrm && !options.replace && !options.adaptive;
+    return options.learner == Learner::Itkrm && !options.replace && !options.adaptive && options.refine == 0;
 }
 
-Iterate withLearnedAtoms(Iterate current, const Eigen::MatrixXd& atoms) {
+Iterate withLearnedAtoms(Iterate current, const Eigen::MatrixXd& atoms, const Eigen::ArrayXd& use) {
     Eigen::MatrixXd all = asMatrix(current.dictionary).cast<double>();
-    const Eigen::Index fixed = all.cols() - atoms.cols();
-    for (Eigen::Index k = 0; k < atoms.cols(); ++k) {
+    const auto fixed = static_cast<int>(all.cols() - atoms.cols());
+    current.changes.clear();
+    current.unused.clear();
+    for (int k = 0; k < atoms.cols(); ++k) {
         const Eigen::VectorXd atom = atoms.col(k).array() - (fixed > 0 ? atoms.col(k).mean() : 0);
         if (std::isnormal(atom.norm())) {
             all.col(fixed + k) = atom.normalized();
+        }
+        if (k < use.size() && use[k] == 0) {
+            current.unused.push_back(fixed + k);
         }
     }
     current.dictionary = toDictionary(all);
@@ -59,21 +87,19 @@ Eigen::VectorXd randomAtom(int dimension, bool meanFree, Random random) {
 
 Iterate runLearner(const SignalSource& source, const Dictionary& start, const LearningOptions& options,
                    const IterationObserver& observer, const Progress& progress) {
-    Iterate current{start, 0, options.sparsity, source.count()};
-    const LearningStep step =
-        (source.masked() ? itkrmmStep : learnerOf(options.learner).makeStep)(source, start, options);
+    Course course(source, start, options);
     const int iterations = plannedIterations(options);
     while (true) {
         if (observer) {
-            observer(current);
+            observer(course.current());
         }
-        if (current.iteration == iterations) {
-            return current;
+        if (course.current().iteration == iterations) {
+            return course.current();
         }
         try {
-            current = step(current, progress.step(current.iteration, iterations));
+            course.advance(progress.step(course.current().iteration, iterations));
         } catch (const Cancelled&) {
-            return current;
+            return course.current();
         }
     }
 }

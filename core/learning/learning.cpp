@@ -5,7 +5,7 @@
 #include "core/image/planes.h"
 #include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
-#include "core/sparse/stored_signals.h"
+#include "core/sparse/eigen_views.h"
 #include "core/support/validation.h"
 
 #include <algorithm>
@@ -29,13 +29,24 @@ bool hasGaps(const Image& image, const Progress& progress) {
 }
 
 void requireValidLearner(const LearningOptions& options, int atoms, int dimension) {
-    if (learnerOf(options.learner).orthonormal) {
-        requireInRange("atoms", atoms, 2, dimension,
-                       fmt::format("for {}, which finds a basis", learnerOf(options.learner).title));
+    const LearnerEntry& entry = learnerOf(options.learner);
+    if (entry.kind == LearnerKind::Basis) {
+        requireInRange("atoms", atoms, 2, dimension, fmt::format("for {}, which finds a basis", entry.title));
     }
+    requireInRange("atoms", atoms, 1, entry.mostAtoms, fmt::format("for {}", entry.title));
     if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {
         throw InvalidOption("only ITKrM can replace atoms or adapt");
     }
+    if ((options.positive || options.penalty) && options.learner != Learner::Online) {
+        throw InvalidOption("only the online learner takes a λ, or keeps the codes positive");
+    }
+    if (options.penalty && !(std::isfinite(*options.penalty) && *options.penalty > 0)) {
+        throw InvalidOption(fmt::format("λ must be a number above 0, not {}", *options.penalty));
+    }
+    if (options.refine > 0 && (options.positive || entry.kind == LearnerKind::Shifts)) {
+        throw InvalidOption("MOD cannot refine positive or convolutional atoms");
+    }
+    requireInRange("refine", options.refine, 0, 1'000'000);
     requireInRange("iterations", options.iterations, 0, 1'000'000);
     if (options.patches < 1) {
         throw InvalidOption(fmt::format("patches must be at least 1, not {}", options.patches));
@@ -59,9 +70,9 @@ PatchSource patchesOf(std::span<const Image> images, PatchShape shape, const Lea
             known.resize(planes.size(), toGrid(values.reshape(1)));
         }
     }
-    PatchSource patches(std::move(planes), shape, options.patches, options.seed, progress);
+    PatchSource patches(std::move(planes), shape, signalsPerIteration(options), options.seed, progress);
     patches.mask(std::move(known));
-    if (options.replace || options.adaptive) {
+    if (options.replace || options.adaptive || learnerOf(options.learner).kind == LearnerKind::Batches) {
         patches.shuffle();
     }
     return patches;
@@ -97,26 +108,48 @@ Iterate learnDictionary(std::span<const Image> images, const LearningOptions& op
     }
 }
 
-Iterate learnFromSignals(const Signals& data, const LearningOptions& options, const IterationObserver& observer,
-                         const Progress& progress) {
-    StoredSignals source(data);
+LearningOptions signalOptions(int dimension) {
+    constexpr int mostValues = 1 << 20; // Or the cost would grow with the square of a long signal's length.
+    constexpr int refinements = 20;
+    const int atoms = std::min(dimension, std::max(LearningOptions().atoms, mostValues / std::max(1, dimension)));
+    return {.atoms = atoms, .sparsity = std::clamp(atoms - 1, 1, LearningOptions().sparsity), .refine = refinements};
+}
+
+Dictionary prepareSignals(StoredSignals& source, const LearningOptions& options, bool whole) {
     if (source.count() == 0) {
         throw Error("there are no signals to learn from");
     }
     const auto* given = std::get_if<Dictionary>(&options.start);
-    if (!given && std::get<Start>(options.start) != Start::Random) {
-        throw InvalidOption("only patches can start from the DCT");
-    }
+    const bool cosines = !given && std::get<Start>(options.start) == Start::Dct;
     const int atoms = given ? given->atomCount() : options.atoms;
-    requireInRange("the number of atoms", atoms, 1, maxAtoms);
-    requireValidLearner(options, atoms, data.dimension);
+    requireInRange("the number of atoms", atoms, 1, cosines ? std::min(source.dimension(), maxAtoms) : maxAtoms,
+                   cosines ? "to start from the DCT" : "");
+    requireValidLearner(options, atoms, source.dimension());
     if (options.replace || options.adaptive) {
-        requireInRange("the length of a signal", data.dimension, 2, maxSignalDimension, "to replace atoms or adapt");
+        requireInRange("the length of a signal", source.dimension(), 2, maxSignalDimension,
+                       "to replace atoms or adapt");
+    }
+    if (options.replace || options.adaptive || learnerOf(options.learner).kind == LearnerKind::Batches) {
         source.shuffle();
     }
-    const Dictionary start = given ? *given : randomDictionary(data.dimension, atoms, false, options.seed);
+    Dictionary start = given     ? *given
+                       : cosines ? cosineBasis(source.dimension(), atoms)
+                                 : randomDictionary(source.dimension(), atoms, false, options.seed);
     source.requireSuitable(start, options.sparsity);
-    source.sample(options.patches, options.seed);
+    if (isSturdy(options)) {
+        source.bound();
+    }
+    source.sample(whole ? options.patches : allPatches, options.seed);
+    if (whole && learnerOf(options.learner).kind == LearnerKind::Batches) {
+        source.draw(signalsPerIteration(options)); // Few signals need as many updates as many do.
+    }
+    return options.positive ? toDictionary(asMatrix(start).cwiseAbs().cast<double>()) : start;
+}
+
+Iterate learnFromSignals(const Signals& data, const LearningOptions& options, const IterationObserver& observer,
+                         const Progress& progress) {
+    StoredSignals source(data);
+    const Dictionary start = prepareSignals(source, options);
     return runLearner(source, start, options, observer, progress);
 }
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <variant>
 
 namespace patchlab {
@@ -15,10 +16,13 @@ namespace patchlab {
 enum class Start { Random, Dct };
 
 enum class Learner {
-    Itkrm, ///< Pali, Schnass and Steinicke, Table I.
-    Ksvd,  ///< Approximate K-SVD (Rubinstein, Zibulevsky and Elad 2008).
-    Mod,   ///< The method of optimal directions (Engan et al. 1999).
-    Pca,   ///< The principal axes, in one step. There are at most as many as a patch has values.
+    Itkrm,         ///< Pali, Schnass and Steinicke, Table I.
+    Ksvd,          ///< Approximate K-SVD (Rubinstein, Zibulevsky and Elad 2008).
+    Mod,           ///< The method of optimal directions (Engan et al. 1999).
+    Pca,           ///< The principal axes, in one step. There are at most as many as a patch has values.
+    Online,        ///< Lowers the ℓ₁ cost in small batches (Mairal et al. 2010).
+    TopK,          ///< A sparse autoencoder (Gao et al. 2024). The atoms are its decoder.
+    Convolutional, ///< Each atom matches at every shift, and `sparsity` counts for each atom's length or area.
 };
 
 inline constexpr std::int64_t allPatches = std::numeric_limits<std::int64_t>::max();
@@ -41,11 +45,16 @@ struct LearningOptions {
     Learner learner = Learner::Itkrm; ///< Only ITKrM can replace or adapt.
     bool colour = false;              ///< Atoms have 3p² values: red, green and blue for each pixel in turn.
     bool redraw = true;               ///< ITKrM draws an atom anew that no signal chose. Otherwise that stays as it is.
+    /// Iterations of MOD after the others. With any, a wild signal is shortened and an unused atom starts again, as
+    /// they always are for `Online`, `TopK` and `Convolutional`.
+    int refine = 0;
+    bool positive = false;         ///< For `Online`: no coefficient is negative, nor any atom for signals.
+    std::optional<double> penalty; ///< For `Online`: λ. Without it, λ gives a signal `sparsity` atoms on average.
 
     bool operator==(const LearningOptions&) const = default;
 };
 
-/// What replacement or adaptivity did to the atom at one place.
+/// What replacement, adaptivity or a new start did to the atom at one place.
 struct AtomChange {
     enum class Kind { Added, Merged, Removed };
 
@@ -64,6 +73,8 @@ struct Iterate {
     /// For each atom, a number that it keeps while others come and go. Empty if those are the atoms' indices.
     std::vector<int> places;
     std::vector<AtomChange> changes; ///< In this iteration.
+    std::vector<int> unused;         ///< The atoms that no signal chose in it.
+    double penalty = 0;              ///< The λ that `Online` has come to.
 
     bool operator==(const Iterate&) const = default;
 };
@@ -84,8 +95,13 @@ void validate(const LearningOptions& options);
     return learnDictionary(std::span(&image, 1), options, observer, progress);
 }
 
+/// What suits most signals of this length: ITKrM and then MOD, with as many atoms as values up to 1,024, and
+/// fewer beyond.
+[[nodiscard]] LearningOptions signalOptions(int dimension);
+
 /// Learns a dictionary for any signals, as they are: no mean is removed and no atom is fixed. `patches` counts signals,
-/// `patchSize` and `colour` are ignored, and the start is random or given. Otherwise like `learnDictionary`.
+/// and `patchSize` and `colour` are ignored. `Convolutional` atoms are as long as the windows of `data`. Otherwise like
+/// `learnDictionary`.
 /// @throws Error if there are none, or if a signal's energy is no finite float.
 [[nodiscard]] Iterate learnFromSignals(const Signals& data, const LearningOptions& options = {},
                                        const IterationObserver& observer = {}, const Progress& progress = {});

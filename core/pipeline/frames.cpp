@@ -7,6 +7,8 @@
 #include <list>
 #include <mutex>
 
+#include <algorithm>
+
 namespace patchlab {
 
 struct Frames::Cache {

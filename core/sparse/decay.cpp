@@ -5,6 +5,7 @@
 #include "core/kernels/grid_eigen.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/coders.h"
+#include "core/sparse/cosine_transform.h"
 #include "core/sparse/eigen_views.h"
 #include "core/sparse/stored_signals.h"
 #include "core/support/parallel.h"
@@ -75,17 +76,43 @@ DecaySums sumsInFloat(const SignalSource& patches, int chunk, const PackedDictio
     return sums;
 }
 
-DecaySums sumsInDouble(const SignalSource& patches, int chunk, const Eigen::MatrixXd& atoms,
-                       const Eigen::MatrixXd& gram, int depth, Coder coder) {
+template <typename Gram>
+DecaySums sumsInDouble(const SignalSource& patches, int chunk, const Eigen::MatrixXd& atoms, const Gram& gram,
+                       int depth, Coder coder) {
     constexpr double negligible = 1e-12;
     DecaySums sums(depth);
     patches.forEachBlock(0, chunk, [&](const SignalBlock& block) {
         for (int n = 0; n < block.count; ++n) {
             const Eigen::VectorXd patch = asMatrix(block.vectors).row(n).cast<double>();
             const double energy = patch.squaredNorm();
-            SparseFit fit =
-                sparseFit(coder, atoms.transpose().lazyProduct(patch), energy, gram.transpose(), depth, negligible);
+            SparseFit fit = sparseFit(coder, atoms.transpose().lazyProduct(patch), energy, gram, depth, negligible);
             sums.addPatch(energy, std::span(fit.coefficients.data(), fit.coefficients.size()), fit.energies);
+        }
+    });
+    return sums;
+}
+
+/// In an orthonormal basis the greedy coders take the largest coefficients, and the LASSO shrinks them by the next.
+DecaySums sumsOfCosines(const SignalSource& source, int chunk, int depth, Coder coder) {
+    DecaySums sums(depth);
+    CosineTransform transform(source.dimension());
+    source.forEachBlock(0, chunk, [&](const SignalBlock& block) {
+        for (int n = 0; n < block.count; ++n) {
+            std::vector<double> sizes = transform(std::span(block.vectors.row(n), source.dimension()));
+            sizes.push_back(0);
+            std::ranges::transform(sizes, sizes.begin(), [](double x) { return std::abs(x); });
+            std::ranges::partial_sort(sizes, sizes.begin() + depth + 1, std::greater{});
+            const double energy = std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), 0.0);
+            std::vector<double> energies(depth);
+            double left = energy;
+            double shrinkage = 0;
+            for (int step = 0; step < depth; ++step) {
+                left = std::max(0.0, left - sizes[step] * sizes[step]);
+                shrinkage = coder == Coder::Lasso ? sizes[step + 1] : 0;
+                energies[step] = left + (step + 1) * shrinkage * shrinkage;
+            }
+            Eigen::ArrayXd::Map(sizes.data(), depth) -= shrinkage;
+            sums.addPatch(energy, std::span(sizes).first(depth), energies);
         }
     });
     return sums;
@@ -100,29 +127,34 @@ void requireValid(const DecayOptions& options) {
     requireInRange("patches", options.patches, 1, std::numeric_limits<std::int64_t>::max());
 }
 
-Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const DecayOptions& options,
-              const Progress& progress) {
-    const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
-
+Decay summed(const SignalSource& patches, int depth, const std::function<DecaySums(int chunk)>& sumsOf,
+             const Progress& progress) {
     DecaySums total(depth);
-    const auto sumChunks = [&](const std::function<DecaySums(int)>& sumsOf) {
-        parallelReduce(patches.chunkCount(), progress,
-                       [&](int chunk) -> Merge { return [&total, sums = sumsOf(chunk)] { total.add(sums); }; });
-    };
-    if (options.coder == Coder::Omp && depth <= deepestInFloat) {
-        const PackedDictionary packed = pack(dictionary);
-        sumChunks([&](int chunk) { return sumsInFloat(patches, chunk, packed, depth); });
-    } else {
-        const Eigen::MatrixXd atoms = asMatrix(dictionary).cast<double>();
-        const Eigen::MatrixXd gram = atoms.transpose() * atoms;
-        sumChunks([&](int chunk) { return sumsInDouble(patches, chunk, atoms, gram, depth, options.coder); });
-    }
+    parallelReduce(patches.chunkCount(), progress,
+                   [&](int chunk) -> Merge { return [&total, sums = sumsOf(chunk)] { total.add(sums); }; });
     if (total.patches == 0) {
         throw Error(patches.meanFree() ? "all measured patches are flat: there is no texture to code"
                                        : "all signals are zero");
     }
     return {toVector(total.coefficients / total.patches), toVector(total.residuals / total.patches),
             toVector((total.residualEnergies / total.energy).sqrt())};
+}
+
+Decay decayOf(const SignalSource& patches, const Dictionary& dictionary, const DecayOptions& options,
+              const Progress& progress) {
+    const int depth = std::min({options.depth, dictionary.atomCount(), dictionary.dimension()});
+    if (options.coder == Coder::Omp && depth <= deepestInFloat) {
+        const PackedDictionary packed = pack(dictionary);
+        return summed(patches, depth, [&](int chunk) { return sumsInFloat(patches, chunk, packed, depth); }, progress);
+    }
+    const Eigen::MatrixXd atoms = asMatrix(dictionary).cast<double>();
+    const auto with = [&](const auto& gram) {
+        return summed(
+            patches, depth, [&](int chunk) { return sumsInDouble(patches, chunk, atoms, gram, depth, options.coder); },
+            progress);
+    };
+    return dictionary.atomCount() > mostAtomsWithGram ? with(atoms.transpose().lazyProduct(atoms))
+                                                      : with(Eigen::MatrixXd(atoms.transpose() * atoms).transpose());
 }
 
 } // namespace
@@ -144,6 +176,15 @@ Decay measureDecay(const Signals& data, const Dictionary& dictionary, const Deca
     source.requireSuitable(dictionary, 1);
     source.sample(options.patches, 0);
     return decayOf(source, dictionary, options, progress);
+}
+
+Decay measureCosineDecay(const Signals& data, const DecayOptions& options, const Progress& progress) {
+    requireValid(options);
+    StoredSignals source(data);
+    source.sample(options.patches, 0);
+    const int depth = std::min(options.depth, data.dimension);
+    return summed(
+        source, depth, [&](int chunk) { return sumsOfCosines(source, chunk, depth, options.coder); }, progress);
 }
 
 } // namespace patchlab

@@ -46,4 +46,8 @@ struct Decay {
 [[nodiscard]] Decay measureDecay(const Signals& data, const Dictionary& dictionary, const DecayOptions& options = {},
                                  const Progress& progress = {});
 
+/// The same in the orthonormal DCT, by a fast transform.
+[[nodiscard]] Decay measureCosineDecay(const Signals& data, const DecayOptions& options = {},
+                                       const Progress& progress = {});
+
 } // namespace patchlab

@@ -1,10 +1,11 @@
 #include "core/sparse/dictionary.h"
 
+#include "core/sparse/block_coder.h"
 #include "core/sparse/eigen_views.h"
 #include "core/support/error.h"
 
+#include <Eigen/Eigenvalues>
 #include <fmt/format.h>
-#include <opencv2/core.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -60,9 +61,9 @@ Dictionary dctBasis(int patchSize) {
     return dctDictionary(patchSize, patchSize * patchSize);
 }
 
-Dictionary cosineBasis(int dimension) {
+Dictionary cosineBasis(int dimension, int mostAtoms) {
     return toDictionary(
-        Eigen::MatrixXd::NullaryExpr(dimension, std::min(dimension, maxAtoms), [&](Eigen::Index i, Eigen::Index k) {
+        Eigen::MatrixXd::NullaryExpr(dimension, std::min(dimension, mostAtoms), [&](Eigen::Index i, Eigen::Index k) {
             return std::cos(std::numbers::pi * static_cast<double>((2 * i + 1) * k) / (2 * dimension));
         }));
 }
@@ -85,18 +86,24 @@ Dictionary dctDictionary(int patchSize, int atoms) {
 }
 
 double coherence(const Dictionary& dictionary) {
-    Eigen::MatrixXf gram = asMatrix(dictionary).transpose() * asMatrix(dictionary);
-    gram.diagonal().setZero();
-    return std::min(1.0F, gram.cwiseAbs().maxCoeff());
+    Eigen::ArrayXf largest = Eigen::ArrayXf::Zero(dictionary.atomCount());
+    forEachOverlapRow(dictionary, [&](int atom, std::span<const float> overlaps) {
+        largest[atom] = atom > 0 ? Eigen::ArrayXf::Map(overlaps.data(), atom).abs().maxCoeff() : 0;
+    });
+    return std::min(1.0F, largest.maxCoeff());
 }
 
 double conditionNumber(const Dictionary& dictionary) {
-    cv::Mat atoms;
-    cv::Mat(dictionary.atomCount(), dictionary.dimension(), CV_32F, const_cast<float*>(dictionary.values().data()))
-        .convertTo(atoms, CV_64F);
-    cv::Mat_<double> singular;
-    cv::SVD::compute(atoms, singular, cv::SVD::NO_UV);
-    return singular(0) / singular(singular.rows - 1);
+    // The square of the shorter side has the squared singular values, which double resolves to a ratio of 10⁷.
+    Eigen::MatrixXd atoms = asMatrix(dictionary).cast<double>();
+    if (atoms.rows() > atoms.cols()) {
+        atoms.transposeInPlace();
+    }
+    Eigen::MatrixXd square = Eigen::MatrixXd::Zero(atoms.rows(), atoms.rows());
+    square.selfadjointView<Eigen::Lower>().rankUpdate(atoms);
+    const Eigen::VectorXd values =
+        Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(square, Eigen::EigenvaluesOnly).eigenvalues();
+    return std::sqrt(values.maxCoeff() / std::max(0.0, values.minCoeff()));
 }
 
 } // namespace patchlab

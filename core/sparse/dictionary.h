@@ -8,7 +8,7 @@ namespace patchlab {
 
 inline constexpr int minPatchSize = 4;
 inline constexpr int maxPatchSize = 16;
-inline constexpr int maxAtoms = 4096;
+inline constexpr int maxAtoms = 16'384;
 
 /// A d×K matrix whose columns, the atoms, have unit norm.
 /// For images d = p², an atom's pixels run row by row, and atom 0 is constant.
@@ -42,8 +42,8 @@ private:
 /// The `atoms` lowest frequencies of the smallest square (overcomplete) DCT dictionary that has enough.
 [[nodiscard]] Dictionary dctDictionary(int patchSize, int atoms);
 
-/// The orthonormal one-dimensional DCT basis for signals of that length, or as much of it as a dictionary holds.
-[[nodiscard]] Dictionary cosineBasis(int dimension);
+/// The orthonormal one-dimensional DCT basis for signals of that length, or its lowest frequencies if it has more.
+[[nodiscard]] Dictionary cosineBasis(int dimension, int mostAtoms = 4096);
 
 /// μ, the largest |⟨ψ_i, ψ_j⟩| between two different atoms.
 [[nodiscard]] double coherence(const Dictionary& dictionary);

@@ -1,5 +1,6 @@
 #include "core/sparse/stored_signals.h"
 
+#include "core/image/canvas.h"
 #include "core/support/random.h"
 #include "core/support/validation.h"
 
@@ -7,12 +8,55 @@
 
 namespace patchlab {
 
-StoredSignals::StoredSignals(const Signals& data) : signals_(data), count_(data.count()) {
+StoredSignals::StoredSignals(const Signals& data) : signals_(data), count_(0) {
     requireInRange("the length of a signal", data.dimension, 1, maxSignalDimension);
-    if (data.values.size() % data.dimension != 0) {
+    requireInRange<std::int64_t>("the window", data.dimension, 1, data.rowLength(), "for recordings of that length");
+    if (data.size() % data.rowLength() != 0) {
         throw InvalidOption(
-            fmt::format("{} values do not make whole signals of length {}", data.values.size(), data.dimension));
+            fmt::format("{} values do not make whole signals of length {}", data.size(), data.rowLength()));
     }
+    count_ = data.count();
+}
+
+float wildEnergy(std::vector<float> energies) {
+    // Twice the length that nineteen in twenty stay below: ordinary signals are left alone, and a few in a hundred may
+    // be wild.
+    constexpr float beyondUsual = 4;
+    std::erase(energies, 0.0F);
+    const auto usual = energies.begin() + std::ssize(energies) * 19 / 20;
+    std::ranges::nth_element(energies, usual);
+    return energies.empty() ? INFINITY : beyondUsual * *usual;
+}
+
+void StoredSignals::bound() {
+    constexpr std::int64_t enough = 2000;
+    StoredSignals some(signals_);
+    some.sample(enough, 0);
+    std::vector<float> energies;
+    some.forEachBlock(0, 0, some.count(), [&](const SignalBlock& block) {
+        energies.insert(energies.end(), block.energies.begin(), block.energies.begin() + block.count);
+    });
+    mostEnergy_ = wildEnergy(std::move(energies));
+}
+
+std::shared_ptr<const Canvas> StoredSignals::canvas() const {
+    const std::int64_t length = signals_.rowLength();
+    requireInRange<std::int64_t>("the number and the length of recordings", std::max(length, signals_.size() / length),
+                                 1, INT_MAX);
+    const auto cut = [data = signals_, length](int /*plane*/, const cv::Rect& at) {
+        cv::Mat1f part(1, at.width);
+        data.read(at.y * length + at.x, std::span(part[0], at.width));
+        if (!std::isfinite(static_cast<float>(part.dot(part)))) {
+            throw Error(fmt::format("recording {} is not finite, or too large for 32-bit floats", at.y));
+        }
+        return part;
+    };
+    return std::make_shared<const Canvas>(
+        Canvas{{cv::Size(static_cast<int>(length), static_cast<int>(signals_.size() / length))},
+               {dimension(), 1},
+               1,
+               false,
+               cut});
 }
 
 void StoredSignals::sample(std::int64_t limit, std::uint64_t seed) {
@@ -40,21 +84,26 @@ void StoredSignals::fill(int iteration, std::int64_t first, int count, SignalBlo
     // A sample lies all over the memory, so the block's rows are all sent for before the first is needed.
     constexpr int floatsPerCacheLine = 16;
     std::array<std::int64_t, blockSize> indices{};
+    std::array<std::int64_t, blockSize> starts{};
     for (int n = 0; n < count; ++n) {
-        indices[n] = count_ < total ? Random(seed_, Stream::Patches, iteration, first + n).below(total)
-                     : leap_ > 1    ? afterLeaps(first + n, leap_, total)
-                                    : first + n;
-        for (int i = 0; i < dimension(); i += floatsPerCacheLine) {
-            __builtin_prefetch(&signals_.values[indices[n] * dimension() + i]);
+        indices[n] = count_ != total ? Random(seed_, Stream::Patches, iteration, first + n).below(total)
+                     : leap_ > 1     ? afterLeaps(first + n, leap_, total)
+                                     : first + n;
+        starts[n] = signals_.recording > 0 ? signals_.startOf(indices[n]) : indices[n] * dimension();
+        for (int i = 0; signals_.stream == nullptr && i < dimension(); i += floatsPerCacheLine) {
+            __builtin_prefetch(&signals_.values[starts[n] + i]);
         }
     }
     for (int n = 0; n < count; ++n) {
-        const std::int64_t index = indices[n];
+        signals_.read(starts[n], std::span(block.vectors.row(n), dimension()));
         auto signal = Eigen::VectorXf::Map(block.vectors.row(n), dimension());
-        signal = Eigen::VectorXf::Map(&signals_.values[index * dimension()], dimension());
         block.energies[n] = signal.squaredNorm();
         if (!std::isfinite(block.energies[n])) {
-            throw Error(fmt::format("signal {} is not finite, or too large for 32-bit floats", index));
+            throw Error(fmt::format("signal {} is not finite, or too large for 32-bit floats", indices[n]));
+        }
+        if (block.energies[n] > mostEnergy_) {
+            signal *= std::sqrt(mostEnergy_ / block.energies[n]);
+            block.energies[n] = mostEnergy_;
         }
     }
 }

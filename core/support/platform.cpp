@@ -32,7 +32,8 @@ std::error_code errorUnless(bool succeeded) {
 std::error_code File::open(const std::filesystem::path& path, Opening opening) {
     close();
     const int creation = opening == Opening::Existing ? 0 : O_CREAT | (opening == Opening::Any ? 0 : O_EXCL);
-    handle_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | creation, opening == Opening::NewPrivate ? 0600 : 0666);
+    handle_ = ::open(path.c_str(), O_CLOEXEC | (opening == Opening::Reading ? O_RDONLY : O_WRONLY | creation),
+                     opening == Opening::NewPrivate ? 0600 : 0666);
     return errorUnless(handle_ >= 0);
 }
 
@@ -52,6 +53,18 @@ std::error_code File::writeAt(std::uint64_t offset, std::string_view bytes) cons
         done += std::max<ssize_t>(written, 0);
     }
     return {};
+}
+
+bool File::readAt(std::uint64_t offset, std::span<char> bytes) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t read =
+            ::pread(static_cast<int>(handle_), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+        if (read == 0 || (read < 0 && errno != EINTR)) {
+            return false;
+        }
+        done += std::max<ssize_t>(read, 0);
+    }
+    return true;
 }
 
 std::error_code File::flushToDisk() const {

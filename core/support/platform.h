@@ -13,7 +13,7 @@
 /// All that PatchLab asks of the operating system beyond standard C++. A port replaces platform.cpp.
 namespace patchlab::platform {
 
-/// A file that is open for writing.
+/// A file that is open for writing, or only for reading.
 class File {
 public:
     enum class Opening {
@@ -21,6 +21,7 @@ public:
         NewPrivate, ///< Likewise, and only its owner may read it.
         Existing,
         Any,
+        Reading,
     };
 
     File() = default;
@@ -30,6 +31,8 @@ public:
 
     [[nodiscard]] std::error_code open(const std::filesystem::path& path, Opening opening);
     [[nodiscard]] std::error_code writeAt(std::uint64_t offset, std::string_view bytes) const;
+    /// Many threads may read at once. False if the file has fewer bytes.
+    [[nodiscard]] bool readAt(std::uint64_t offset, std::span<char> bytes) const;
     [[nodiscard]] std::error_code flushToDisk() const;
     /// Takes a lock that ends with the process, if the file system has locks. False only if another holds it.
     [[nodiscard]] bool tryLock() const;

@@ -2,12 +2,10 @@
 
 #include "core/image/patch_source.h"
 #include "core/image/sampling.h"
+#include "core/learning/probe.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/stored_signals.h"
-#include "core/support/parallel.h"
 #include "core/support/stopwatch.h"
-
-#include <cmath>
 
 namespace patchlab {
 namespace {
@@ -29,29 +27,6 @@ std::optional<PatchSource> probeOf(std::span<const Image> references, PatchShape
     }
 }
 
-double errorOn(const SignalSource& probe, const Iterate& iterate) {
-    const PackedDictionary packed = pack(iterate.dictionary);
-    double left = 0;
-    double whole = 0;
-    parallelReduce(probe.chunkCount(), {}, [&](int chunk) -> Merge {
-        std::pair<double, double> sums;
-        BlockCoder coder(packed, iterate.sparsity);
-        probe.forEachBlock(0, chunk, [&](const SignalBlock& block) {
-            const SparseCodes& codes = coder.pursue(block);
-            for (int n = 0; n < block.count; ++n) {
-                sums.first +=
-                    codes.steps[n] > 0 ? codes.residualEnergies.row(codes.steps[n] - 1)[n] : block.energies[n];
-                sums.second += block.energies[n];
-            }
-        });
-        return [&, sums] {
-            left += sums.first;
-            whole += sums.second;
-        };
-    });
-    return whole > 0 ? std::sqrt(left / whole) : 0;
-}
-
 /// The clock stands still while an iterate is measured and told.
 IterationObserver timing(std::function<double(const Iterate&)> measure, const CurveObserver& observer) {
     return [errorOf = std::move(measure), &observer, seconds = 0.0,
@@ -71,7 +46,7 @@ Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> ref
         if (iterate.iteration == 0) {
             probe = probeOf(references, requireShape(iterate.dictionary));
         }
-        return probe ? errorOn(*probe, iterate) : 0;
+        return probe ? errorOn(*probe, iterate, recipe.learning.learner) : 0;
     };
     return learn(images, recipe, timing(measure, observer), progress);
 }
@@ -81,7 +56,8 @@ Iterate learnWithCurve(const Signals& data, const LearningOptions& options, cons
     StoredSignals probe(data);
     probe.sample(probeCount, 0);
     return learnFromSignals(
-        data, options, timing([&](const Iterate& iterate) { return errorOn(probe, iterate); }, observer), progress);
+        data, options,
+        timing([&](const Iterate& iterate) { return errorOn(probe, iterate, options.learner); }, observer), progress);
 }
 
 } // namespace patchlab

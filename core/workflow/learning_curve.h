@@ -6,7 +6,7 @@ namespace patchlab {
 
 /// How good an iterate is, and what it cost.
 struct CurvePoint {
-    double error = 0;   ///< ‖Y − ΨX‖/‖Y‖ after S steps of OMP, on one fixed sample of patches.
+    double error = 0;   ///< ‖Y − ΨX‖/‖Y‖ on one fixed sample, after S steps of OMP or as many convolutional ones.
     double seconds = 0; ///< Of learning so far, without these measurements.
 
     bool operator==(const CurvePoint&) const = default;

@@ -69,6 +69,8 @@ void keysOf(Is<Iterate> auto& iterate, const auto& key) {
     key("patches", iterate.patches);
     key("places", iterate.places);
     key("changes", iterate.changes);
+    key("unused", iterate.unused, 4);
+    key("penalty", iterate.penalty, 4);
 }
 
 void keysOf(Is<LearningOptions> auto& options, const auto& key) {
@@ -83,6 +85,9 @@ void keysOf(Is<LearningOptions> auto& options, const auto& key) {
     key("adaptive", options.adaptive);
     key("learner", options.learner, learnerNames(), 2);
     key("colour", options.colour, 2);
+    key("refine", options.refine, 4);
+    key("positive", options.positive, 4);
+    key("penalty", options.penalty, 4);
 }
 
 void keysOf(Is<Recipe> auto& recipe, const auto& key) {

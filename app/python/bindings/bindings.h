@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/support/progress.h"
+#include "core/sparse/signals.h"
 
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
@@ -65,7 +65,11 @@ template <typename T>
     return {static_cast<T*>(matrix.ptr), static_cast<std::size_t>(matrix.size)};
 }
 
+/// The rows or, with a `window`, their windows of that length.
+[[nodiscard]] Signals signalsOf(const py::buffer_info& rows, int window = 0);
+
 void bindImages(py::module_& module);
+void bindLearning(py::module_& module);
 void bindPipeline(py::module_& module);
 void bindSignals(py::module_& module);
 

@@ -49,5 +49,6 @@ PYBIND11_MODULE(_core, module) {
         .def("stop", &Job::stop);
     bindImages(module);
     bindSignals(module);
+    bindLearning(module);
     bindPipeline(module);
 }

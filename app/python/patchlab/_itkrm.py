@@ -1,28 +1,18 @@
 """ITKrM as a scikit-learn transformer."""
 
-import numbers
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import LARGEST_INT, LARGEST_SEED, flag, whole_number
-from ._coding import omp, to_dictionary, to_signals
-from ._job import Progress, run
-
-try:
-    from sklearn import config_context
-    from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-    from sklearn.utils import validation
-except ImportError as error:
-    raise ImportError("patchlab.ITKrM needs scikit-learn 1.2 or later") from error
-
-FLOATS = [np.float64, np.float32]
-USUAL_SPARSITY = 3
+from ._arguments import whole_number
+from ._coding import omp, to_signals
+from ._estimator import Learner
+from ._job import Progress
 
 
-class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class ITKrM(Learner):
     """Learns a dictionary by iterative thresholding and K residual means, and codes in it by OMP.
 
     The rows of X are any signals, taken as they are: remove the mean of each image patch first.
@@ -43,6 +33,8 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
         Merge atoms that are nearly alike, and fill the gaps with candidates learned from the residuals.
     adaptive : bool
         Also choose the number of atoms and the sparsity. `n_components` and `sparsity` are then only the start.
+    refine : int
+        Iterations of MOD at the end. Without any, this is the paper's algorithm; `DictionaryLearning` suits more data.
     transform_n_nonzero_coefs : int, optional
         The atoms that `transform` uses for each signal. The default is `sparsity_`.
     random_state : int or RandomState, optional
@@ -57,6 +49,8 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
     n_iter_ : int
     """
 
+    refine = 0  # For pickles that lack it.
+
     def __init__(
         self,
         n_components: int | None = None,
@@ -67,6 +61,7 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
         dict_init: ArrayLike | None = None,
         replace: bool = False,
         adaptive: bool = False,
+        refine: int = 0,
         transform_n_nonzero_coefs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
         workers: int | None = None,
@@ -78,6 +73,7 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
         self.dict_init = dict_init
         self.replace = replace
         self.adaptive = adaptive
+        self.refine = refine
         self.transform_n_nonzero_coefs = transform_n_nonzero_coefs
         self.random_state = random_state
         self.workers = workers
@@ -85,64 +81,15 @@ class ITKrM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  
     def fit(self, X: ArrayLike, y: object = None, *, progress: Progress | None = None) -> "ITKrM":
         """Learn the atoms from the rows of X. `progress` gets the finished fraction."""
         matrix = self._checked(X, reset=True)
-        signals, _ = to_signals("X", matrix)
-        options = self._options(*matrix.shape)
-        atoms, sparsity = run(lambda job: _core.learn(job, signals, options), progress, self.workers)
-        self.components_: NDArray[np.floating[Any]] = np.array(atoms, matrix.dtype)
-        self.sparsity_ = sparsity
-        self.n_iter_ = options.iterations
+        options = self._options(len(matrix), matrix.shape[1], matrix.shape[1])
+        options.refine = whole_number("refine", self.refine, 0)
+        trainer = _core.Trainer(to_signals("X", matrix)[0], 0, options, True)
+        self.n_iter_ = len(list(self._iterations(trainer, options.planned(), False, progress)))
+        self._adopt(trainer, matrix)
+        self._warn(trainer)
         return self
 
     def transform(self, X: ArrayLike, *, progress: Progress | None = None) -> NDArray[np.floating[Any]]:
         """The sparse codes of the rows of X, of shape (n_samples, n_components)."""
-        validation.check_is_fitted(self, "components_")
-        count = self.sparsity_ if self.transform_n_nonzero_coefs is None else self.transform_n_nonzero_coefs
+        count = self._transform_count()
         return omp(self._checked(X, reset=False), self.components_, count, progress=progress, workers=self.workers)
-
-    def inverse_transform(self, X: ArrayLike) -> NDArray[np.floating[Any]]:
-        """The signals that the codes in X stand for."""
-        validation.check_is_fitted(self, "components_")
-        codes: NDArray[np.floating[Any]] = validation.check_array(X, dtype=FLOATS)
-        if codes.shape[1] != len(self.components_):
-            raise ValueError(f"X has {codes.shape[1]} columns, and there are {len(self.components_)} atoms")
-        return codes @ self.components_
-
-    def _options(self, samples: int, features: int) -> _core.LearningOptions:
-        options = _core.LearningOptions()
-        options.atoms = features if self.n_components is None else whole_number("n_components", self.n_components, 1)
-        if self.dict_init is not None:
-            start, norms = to_dictionary("dict_init", self.dict_init)
-            if self.n_components not in (None, len(norms)):
-                raise ValueError(f"n_components is {self.n_components}, and dict_init has {len(norms)} atoms")
-            options.start_from(start)
-            options.atoms = len(norms)
-        usual = max(1, min(USUAL_SPARSITY, options.atoms - 1, features - 1))
-        options.sparsity = usual if self.sparsity is None else whole_number("sparsity", self.sparsity, 1)
-        options.iterations = whole_number("max_iter", self.max_iter, 0)
-        options.signals = samples if self.max_samples is None else whole_number("max_samples", self.max_samples, 1)
-        options.replace = flag("replace", self.replace)
-        options.adaptive = flag("adaptive", self.adaptive)
-        if isinstance(self.random_state, numbers.Integral):
-            options.seed = whole_number("random_state", self.random_state, 0, LARGEST_SEED)
-        else:
-            options.seed = int(validation.check_random_state(self.random_state).randint(LARGEST_INT))
-        return options
-
-    def _checked(self, X: ArrayLike, reset: bool) -> NDArray[np.floating[Any]]:
-        # scikit-learn 1.6 made this method a function, and replaced `_more_tags` by `__sklearn_tags__`.
-        validate = getattr(validation, "validate_data", None) or BaseEstimator._validate_data
-        with config_context(assume_finite=True):  # `to_signals` checks that as it finds the scale.
-            matrix: NDArray[np.floating[Any]] = validate(self, X, dtype=FLOATS, reset=reset)
-        return matrix
-
-    def _more_tags(self) -> dict[str, object]:
-        return {"preserves_dtype": FLOATS}
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = [np.dtype(kind).name for kind in FLOATS]
-        return tags
-
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.components_)

@@ -14,7 +14,7 @@ Progress = Callable[[float], object]
 POLL_SECONDS = 0.05
 
 
-def run(work: Callable[[_core.Job], T], progress: Progress | None, workers: int | None) -> T:
+def run(work: Callable[[_core.Job], T], progress: Progress | None, workers: int | None, end: float = 1.0) -> T:
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {type(progress).__name__}")
     job = _core.Job(None if workers is None else whole_number("workers", workers, 1))
@@ -28,7 +28,7 @@ def run(work: Callable[[_core.Job], T], progress: Progress | None, workers: int 
             job.stop()
     result = future.result()
     if progress is not None:
-        progress(1.0)
+        progress(end)
     return result
 
 

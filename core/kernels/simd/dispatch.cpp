@@ -54,8 +54,8 @@ const FilterKernels& filterTable() {
 #include "core/kernels/simd/thresholding.h"
 
 const CodingKernels& codingTable() {
-    static constexpr CodingKernels kernels{cutPatches,   multiply,   threshold, pursue,
-                                           sumResiduals, synthesise, addPatches};
+    static constexpr CodingKernels kernels{cutPatches, multiply,     choose,     threshold,
+                                           pursue,     sumResiduals, synthesise, addPatches};
     return kernels;
 }
 

@@ -125,12 +125,16 @@ inline void fitChosen(const Grid& gram, int first, SparseCodes& codes) {
     }
 }
 
-inline void threshold(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes) {
+inline void choose(const Grid& correlations, int count, SparseCodes& codes) {
     for (int first = 0; first < count; first += lanes) {
         chooseStrongest(correlations, first, codes);
     }
+    codes.steps.fill(codes.maxSteps());
+}
+
+inline void threshold(const Grid& correlations, int count, const Grid& gram, SparseCodes& codes) {
+    choose(correlations, count, codes);
     for (int first = 0; first < count; first += lanes) {
         fitChosen(gram, first, codes);
     }
-    codes.steps.fill(codes.maxSteps());
 }
