@@ -147,7 +147,7 @@ void MainWindow::open(const QString& path) {
         explore_->files().openStudy(path);
     } else if (isSignalFile(toPath(path))) {
         showWorkspace(*explore_);
-        explore_->openSignals(path);
+        document_.open(path);
     } else {
         document_.open(path);
     }

@@ -120,6 +120,20 @@ SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings, 
     });
 }
 
+Image imageOf(const SignalMatrix& rows, Warnings& warnings) {
+    const Signals all = rows.view();
+    const auto width = static_cast<int>(std::min<std::size_t>(rows.dimension, mostHeldValues));
+    Image image(width, static_cast<int>(std::min<std::size_t>(all.count(), mostHeldValues / width)));
+    for (int row = 0; row < image.height(); ++row) {
+        all.read(all.startOf(row), std::span(&image.at(0, row), width));
+    }
+    if (std::ssize(image.samples()) < all.size()) {
+        warnings.push_back(
+            fmt::format("Only its first {} values are used here; the command line takes all.", image.pixelCount()));
+    }
+    return image;
+}
+
 bool needsWindow(const SignalMatrix& rows, const std::filesystem::path& path) {
     return rows.dimension > maxSignalDimension || lowerCaseExtension(path) == ".wav";
 }

@@ -34,6 +34,9 @@ struct TableSkips {
 [[nodiscard]] SignalMatrix readSignals(const std::filesystem::path& path, Warnings& warnings,
                                        const TableSkips& skips = {}, bool recordings = false);
 
+/// The rows as those of an image. Of too many for that, it has the first, and `warnings` says so.
+[[nodiscard]] Image imageOf(const SignalMatrix& rows, Warnings& warnings);
+
 /// Whether the rows are sound, or too long to be signals.
 [[nodiscard]] bool needsWindow(const SignalMatrix& rows, const std::filesystem::path& path);
 

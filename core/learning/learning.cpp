@@ -31,7 +31,7 @@ bool hasGaps(const Image& image, const Progress& progress) {
 void requireValidLearner(const LearningOptions& options, int atoms, int dimension) {
     const LearnerEntry& entry = learnerOf(options.learner);
     if (entry.kind == LearnerKind::Basis) {
-        requireInRange("atoms", atoms, 2, dimension, fmt::format("for {}, which finds a basis", entry.title));
+        requireInRange("atoms", atoms, 1, dimension, fmt::format("for {}, which finds a basis", entry.title));
     }
     requireInRange("atoms", atoms, 1, entry.mostAtoms, fmt::format("for {}", entry.title));
     if ((options.replace || options.adaptive) && options.learner != Learner::Itkrm) {

@@ -28,6 +28,22 @@ PatchFit fitOf(const SparseFit& fit, const Eigen::MatrixXf& atoms, const Eigen::
             residual.stableNorm() / norm};
 }
 
+void addFits(const Eigen::MatrixXf& atoms, const Eigen::VectorXf& patch, const Eigen::VectorXf& known, int steps,
+             PatchStory& story) {
+    const Eigen::MatrixXd seen = (known.asDiagonal() * atoms).cast<double>();
+    const Eigen::VectorXd correlations = seen.transpose() * patch.cast<double>();
+    const auto gram = seen.transpose().lazyProduct(seen);
+    for (const auto& [coder, fits] : {std::pair(Coder::Omp, &story.pursuit),
+                                      {Coder::Thresholding, &story.thresholding},
+                                      {Coder::Lasso, &story.lasso}}) {
+        for (int depth = 0; depth <= steps; ++depth) {
+            fits->push_back(
+                fitOf(sparseFit(coder, correlations, patch.cast<double>().squaredNorm(), gram, depth, negligibleEnergy),
+                      atoms, patch, known));
+        }
+    }
+}
+
 /// Codes by OMP the patches of a strip, as high as a patch, that start at `columns`. Calls `visit(first, block,
 /// codes)`.
 template <typename Visit>
@@ -77,24 +93,22 @@ PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x,
         const float shift = averaging.dot(patch);
         patch = known.array() * (patch.array() - shift);
         block.means[0] += shift;
-        block.energies[0] = patch.squaredNorm();
         atoms.rowwise() -= (averaging.transpose() * atoms).eval();
         atoms.array().rowwise() *=
             (known.transpose() * atoms.cwiseAbs2()).cwiseMax(dependenceThreshold).array().rsqrt().eval();
     }
     PatchStory story{region, block.means[0], {patch.begin(), patch.end()}, patch.cwiseAbs().maxCoeff()};
+    addFits(atoms, patch, known, steps, story);
+    return story;
+}
 
-    const Eigen::MatrixXd seen = (known.asDiagonal() * atoms).cast<double>();
-    const Eigen::VectorXd correlations = seen.transpose() * patch.cast<double>();
-    const auto gram = seen.transpose().lazyProduct(seen);
-    for (const auto& [coder, fits] : {std::pair(Coder::Omp, &story.pursuit),
-                                      {Coder::Thresholding, &story.thresholding},
-                                      {Coder::Lasso, &story.lasso}}) {
-        for (int depth = 0; depth <= steps; ++depth) {
-            fits->push_back(fitOf(sparseFit(coder, correlations, block.energies[0], gram, depth, negligibleEnergy),
-                                  atoms, patch, known));
-        }
-    }
+PatchStory explainSignal(const Image& rows, const Dictionary& dictionary, int x, int y, int steps) {
+    const int length = dictionary.dimension();
+    const Region region{std::max(0, std::min(x - length / 2, rows.width() - length)),
+                        std::clamp(y, 0, rows.height() - 1), length, 1};
+    const Eigen::VectorXf signal = Eigen::VectorXf::Map(rows.cropped(region).samples().data(), length);
+    PatchStory story{region, 0, {signal.begin(), signal.end()}, signal.cwiseAbs().maxCoeff()};
+    addFits(asMatrix(dictionary), signal, Eigen::VectorXf::Ones(length), steps, story);
     return story;
 }
 

@@ -30,6 +30,9 @@ struct PatchStory {
 /// @throws InvalidOption if the image is smaller than a patch.
 [[nodiscard]] PatchStory explainPatch(const Image& image, const Dictionary& dictionary, int x, int y, int steps);
 
+/// The same for the stretch of a row, with its mean.
+[[nodiscard]] PatchStory explainSignal(const Image& rows, const Dictionary& dictionary, int x, int y, int steps);
+
 /// Of some patches spread over the image, the one with the most contrast.
 [[nodiscard]] Region busiestPatch(const Image& image);
 

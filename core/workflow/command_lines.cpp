@@ -24,13 +24,19 @@ std::string learningFlags(const RunRecord& run) {
     const LearningOptions& options = recipe.learning;
     // An adaptive run's schedule depends on how many iterations were planned.
     const bool stopped = run.unfinished() && !run.history.empty();
+    const bool patches = recipe.window == 0;
     return fmt::format(
-        "--preset {}{} --atoms {} --sparsity {} --iterations {} --patch {} --patches {} --init {} --seed {}{}{}{}{}{}",
-        nameOf(recipe.preset, presetNames()), recipe.prefilter ? " --prefilter" : "", options.atoms, options.sparsity,
-        options.iterations, options.patchSize, options.patches, nameOf(std::get<Start>(options.start), startNames()),
-        options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "",
-        recipe.spaceTime ? " --space-time" : (options.colour ? " --colour" : ""),
+        "{}--atoms {} --sparsity {} --iterations {}{} --patches {} --init {} --seed {}{}{}{}{}{}{}{}{}",
+        patches ? fmt::format("--preset {}{} ", nameOf(recipe.preset, presetNames()),
+                              recipe.prefilter ? " --prefilter" : "")
+                : "",
+        options.atoms, options.sparsity, options.iterations,
+        patches ? fmt::format(" --patch {}", options.patchSize) : "", options.patches,
+        nameOf(std::get<Start>(options.start), startNames()), options.seed, options.replace ? " --replace" : "",
+        options.adaptive ? " --adaptive" : "", recipe.spaceTime ? " --space-time" : (options.colour ? " --colour" : ""),
         options.learner == Learner::Itkrm ? "" : " --learner " + nameOf(options.learner, learnerNames()),
+        options.refine > 0 || !patches ? fmt::format(" --refine {}", options.refine) : "",
+        options.positive ? " --positive" : "", options.penalty ? fmt::format(" --lambda {}", *options.penalty) : "",
         stopped ? fmt::format(" --stop-after {}", run.history.latest().iteration) : "");
 }
 
@@ -44,7 +50,9 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     std::string lines = maskFlag.empty() ? "" : "# Save the mask first, under the name that follows --mask.\n";
     std::filesystem::path noisy = image;
     std::string input = shellWord(image.string());
-    std::string pageFlag = page ? fmt::format(" --page {}", *page + 1) : "";
+    std::string pageFlag = settings.recipe.window > 0 ? fmt::format(" --window {}", settings.recipe.window)
+                           : page                     ? fmt::format(" --page {}", *page + 1)
+                                                      : "";
     const std::string clean = input + pageFlag;
     const std::string sigmaFlag = settings.addedSigma > 0 ? fmt::format(" --sigma {}", settings.addedSigma) : "";
     const bool added = settings.addedSigma > 0 || settings.addedBlur > 0;
@@ -68,6 +76,9 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
     }
     lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {} -o {}\n", clean, dictionary, settings.depth,
                          file("-decay.csv"));
+    if (settings.recipe.window > 0) {
+        return lines;
+    }
     DenoiseOptions denoising = denoisingOf(settings, Dictionary());
     denoising.across = pageFlag.empty() ? Across::Auto : Across::None;
     return lines +

@@ -39,7 +39,8 @@ std::vector<int> History::cellsOf(const Iterate& iterate) const {
     return cells;
 }
 
-void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress) {
+void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress,
+                            bool curves) {
     std::vector<int> shown{0, 0};
     for (int iteration = 0; iteration < history.latest().iteration; iteration += 1 + iteration / 8) {
         shown.push_back(iteration);
@@ -47,7 +48,8 @@ void writeLearningAnimation(const History& history, const std::filesystem::path&
     shown.insert(shown.end(), 6, history.latest().iteration);
     const auto frame = [&](int index) {
         const Iterate& iterate = history.at(shown[index]);
-        return mosaicImage(iterate.dictionary, history.cellsOf(iterate), {}, 384);
+        return curves ? curvesImage(iterate.dictionary)
+                      : mosaicImage(iterate.dictionary, history.cellsOf(iterate), {}, 384);
     };
     writeAnimation(path, static_cast<int>(shown.size()), frame, progress);
 }

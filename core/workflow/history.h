@@ -37,6 +37,7 @@ private:
 };
 
 /// A looping GIF of the atoms forming, which lingers on the early iterations and rests at the end.
-void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress = {});
+void writeLearningAnimation(const History& history, const std::filesystem::path& path, const Progress& progress = {},
+                            bool curves = false);
 
 } // namespace patchlab

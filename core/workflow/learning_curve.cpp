@@ -4,6 +4,7 @@
 #include "core/image/sampling.h"
 #include "core/learning/probe.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/signal_rows.h"
 #include "core/sparse/stored_signals.h"
 #include "core/support/stopwatch.h"
 
@@ -41,6 +42,9 @@ IterationObserver timing(std::function<double(const Iterate&)> measure, const Cu
 
 Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> references, const Recipe& recipe,
                        const CurveObserver& observer, const Progress& progress) {
+    if (recipe.window > 0) {
+        return learnWithCurve(signalsOf(images.front(), recipe.window), recipe.learning, observer, progress);
+    }
     std::optional<PatchSource> probe;
     const auto measure = [&](const Iterate& iterate) {
         if (iterate.iteration == 0) {

@@ -7,6 +7,7 @@
 #include "core/learning/learners.h"
 #include "core/pipeline/pipeline.h"
 #include "core/sparse/block_coder.h"
+#include "core/sparse/signal_rows.h"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,12 @@ LearningOptions presetOptions(Preset preset) {
     return preset == Preset::Denoising ? denoisingLearningOptions() : LearningOptions{};
 }
 
+void validate(const Recipe& recipe) {
+    if (recipe.window == 0) {
+        validate(recipe.learning);
+    }
+}
+
 Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
               const Progress& progress) {
     validate(recipe.learning);
@@ -72,6 +79,15 @@ AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate
     if (recipe.learning.learner != Learner::Itkrm) {
         throw Error(
             fmt::format("this view shows ITKrM's update, and the run is one of {}", titleOf(recipe.learning.learner)));
+    }
+    if (recipe.learning.refine > 0 && current.iteration >= recipe.learning.iterations) {
+        throw Error(fmt::format("this view shows ITKrM's update, and from iteration {} on MOD refines",
+                                recipe.learning.iterations));
+    }
+    if (recipe.window > 0) {
+        StoredSignals source(signalsOf(image, recipe.window));
+        std::ignore = prepareSignals(source, recipe.learning);
+        return explainUpdate(source, current, atom, examples, progress);
     }
     return explainUpdate(patchesFor({&image, 1}, recipe, requireShape(current.dictionary), progress), current, atom,
                          examples, progress);

@@ -25,10 +25,17 @@ struct Recipe {
     bool spaceTime = false;      ///< The images are volumes of five frames, and the atoms span them.
     /// For the denoising preset: learns on a first result, and draws no atom anew, so that the atoms hold no noise.
     bool prefilter = false;
+    /// If this is set, the image's rows are no picture, and the signals are their windows of this length.
+    int window = 0;
 
     bool operator==(const Recipe&) const = default;
 };
 
+/// For signals, what their length allows is checked only when they are learned.
+/// @throws InvalidOption
+void validate(const Recipe& recipe);
+
+/// From pictures.
 [[nodiscard]] Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
                             const Progress& progress);
 

@@ -6,6 +6,7 @@
 #include "core/noise/add_noise.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/inspection.h"
+#include "core/sparse/signal_rows.h"
 
 namespace patchlab {
 namespace {
@@ -46,23 +47,35 @@ Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& s
     return learned;
 }
 
+Decay decayIn(const Image& image, const Recipe& recipe, const Dictionary& dictionary, const DecayOptions& options,
+              const Progress& progress) {
+    return recipe.window > 0 ? measureDecay(signalsOf(image, recipe.window), dictionary, options, progress)
+                             : measureDecay(image, dictionary, options, progress);
+}
+
 Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
                         const Progress& progress) {
     const DecayOptions options{.depth = settings.depth};
-    return {
-        measureDecay(clean, dictionary, options, progress.part(0, 0.6)),
-        measureDecay(clean, dctOf(requireShape(dictionary), dictionary.dimension()), options, progress.part(0.6, 1)),
-        coherence(dictionary),
-        conditionNumber(dictionary),
-        false,
-        settings.recipe.preset == Preset::Denoising
-            ? atomShares(clean, dictionary, std::min(settings.recipe.learning.sparsity, dictionary.atomCount() - 1),
-                         progress.silent())
-            : std::vector<double>()};
+    const int window = settings.recipe.window;
+    return {decayIn(clean, settings.recipe, dictionary, options, progress.part(0, 0.6)),
+            window > 0 ? measureCosineDecay(signalsOf(clean, window), options, progress.part(0.6, 1))
+                       : measureDecay(clean, dctOf(requireShape(dictionary), dictionary.dimension()), options,
+                                      progress.part(0.6, 1)),
+            coherence(dictionary),
+            conditionNumber(dictionary),
+            false,
+            settings.recipe.preset == Preset::Denoising
+                ? atomShares(clean, dictionary, std::min(settings.recipe.learning.sparsity, dictionary.atomCount() - 1),
+                             progress.silent())
+                : std::vector<double>()};
 }
 
 RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,
                          const Dictionary& dictionary, const Progress& progress) {
+    if (const LearningOptions& options = settings.recipe.learning; settings.recipe.window > 0) {
+        const int sparsity = std::min(options.sparsity, dictionary.atomCount());
+        return {rebuildSignals(input, dictionary, sparsity, options.learner == Learner::Convolutional, progress)};
+    }
     RunPicture picture{denoise(input, denoisingOf(settings, dictionary), progress).image};
     if (settings.damaged()) {
         picture.quality = qualityOf(clean, picture.denoised, progress.silent());

@@ -66,7 +66,7 @@ struct RunRecord {
 };
 
 struct RunPicture {
-    Image denoised;
+    Image denoised; ///< Of signals, their reconstruction.
     std::optional<Quality> quality;
     double removedDeviation = 0;
 };
@@ -99,6 +99,8 @@ struct CleanAndNoisy {
 [[nodiscard]] Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& settings,
                                   const CurveObserver& observer, const Progress& progress);
 [[nodiscard]] Recipe recipeOf(const RunSettings& settings);
+[[nodiscard]] Decay decayIn(const Image& image, const Recipe& recipe, const Dictionary& dictionary,
+                            const DecayOptions& options, const Progress& progress);
 [[nodiscard]] Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
                                       const Progress& progress);
 [[nodiscard]] RunPicture pictureForRun(const Image& clean, const Image& input, const RunSettings& settings,

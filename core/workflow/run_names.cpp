@@ -46,7 +46,10 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
             number("seed", "seed {}", options.seed),
             word("method", nameOf(run.method, methodNames())),
             number("depth", "depth {}", run.depth),
-            word("learned on", run.recipe.prefilter ? "first result" : "input")};
+            word("learned on", run.recipe.prefilter ? "first result" : "input"),
+            number("refine", "{} of MOD", options.refine),
+            word("signs", options.positive ? "positive" : "signed"),
+            number("window", "length {}", run.recipe.window)};
 }
 
 /// Each run's words for its settings, of which the last is its name if no setting tells the runs apart.

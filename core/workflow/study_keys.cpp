@@ -96,6 +96,7 @@ void keysOf(Is<Recipe> auto& recipe, const auto& key) {
     key("sigma", recipe.sigma);
     key("spaceTime", recipe.spaceTime, 2);
     key("prefilter", recipe.prefilter, 4);
+    key("window", recipe.window, 4);
 }
 
 void keysOf(Is<RunSettings> auto& settings, const auto& key) {

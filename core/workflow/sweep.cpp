@@ -1,9 +1,11 @@
 #include "core/workflow/sweep.h"
 
 #include "core/image/mask_editing.h"
+#include "core/image/quality.h"
 #include "core/io/csv.h"
 #include "core/noise/sigma.h"
 #include "core/sparse/inspection.h"
+#include "core/sparse/signal_rows.h"
 #include "core/support/parsing.h"
 #include "core/support/validation.h"
 
@@ -39,6 +41,9 @@ constexpr std::array<SweepParameter, 7> allSweepParameters{{
          run.recipe.learning.learner = learnerNames().contains(value)
                                            ? learnerNames().at(value)
                                            : throw InvalidOption(fmt::format("there is no learner {}", value));
+         if (run.recipe.window > 0) { // As on the command line, a named learner is not refined.
+             run.recipe.learning.refine = 0;
+         }
      }},
     {"seed", "seed", "0, 1, 2, 3", setLearningField<&LearningOptions::seed>},
 }};
@@ -55,9 +60,21 @@ SweepPoint measurePoint(const Image& clean, const RunSettings& settings, int dep
                           settings.mask)
                : Image();
     const Image& input = spoilt ? noisy : clean;
-    const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) { point.seconds = latest.seconds; };
+    const auto note = [&](const Iterate& /*iterate*/, const CurvePoint& latest) {
+        point.seconds = latest.seconds;
+        point.error = latest.error;
+    };
     const Dictionary atoms = learnForRun(clean, input, settings, note, progress).dictionary;
-    point.error = measureDecay(clean, atoms, {.depth = depth}, progress.silent()).errors.back();
+    const bool shifts = settings.recipe.learning.learner == Learner::Convolutional; // OMP would not shift them.
+    if (!shifts) {
+        point.error = decayIn(clean, settings.recipe, atoms, {.depth = depth}, progress.silent()).errors.back();
+    }
+    if (settings.recipe.window > 0) {
+        const auto [least, most] = std::ranges::minmax(clean.samples());
+        const int sparsity = std::min({depth, atoms.atomCount(), atoms.dimension()});
+        point.psnr = psnr(clean, rebuildSignals(clean, atoms, sparsity, shifts, progress.silent()), most - least);
+        return point;
+    }
     const Image result = spoilt ? denoise(input, denoisingOf(settings, atoms), progress.silent()).image
                                 : rebuildImage(clean, atoms, depth, progress.silent());
     point.psnr = qualityOf(clean, result, progress.silent()).psnr;
@@ -84,12 +101,15 @@ std::vector<SweepPoint> runSweep(const Image& clean, const Sweep& sweep,
     if (sweep.base.recipe.spaceTime) {
         throw InvalidOption("a sweep cannot use space-time atoms");
     }
+    if (sweep.base.recipe.window > 0 && (parameter.name == "patch" || parameter.name == "sigma")) {
+        throw InvalidOption(fmt::format("{} is for images, and these are signals", parameter.name));
+    }
     requireInRange("seeds", sweep.seeds, 1, 1000);
     std::vector<RunSettings> runs(sweep.values.size(), sweep.base);
     for (std::size_t i = 0; i < runs.size(); ++i) {
         parameter.set(runs[i], sweep.values[i]);
         requireValidSigma(runs[i].addedSigma);
-        validate(runs[i].recipe.learning);
+        validate(runs[i].recipe);
     }
     const int seeds = parameter.name == "seed" ? 1 : sweep.seeds;
     std::vector<SweepPoint> points;

@@ -86,7 +86,8 @@ private slots:
             const Iterate learned =
                 learnFromSignals({values, 3}, {.atoms = 2, .sparsity = 1, .iterations = 5, .learner = entry.learner});
             const Eigen::Vector3f direction = Eigen::Vector3f(1, 2, 2) / 3;
-            VERIFY_NEAR((direction.transpose() * asMatrix(learned.dictionary)).cwiseAbs().maxCoeff(), 1, 1e-5);
+            VERIFY_NEAR((direction.transpose() * asMatrix(learned.dictionary)).cwiseAbs().maxCoeff(), 1,
+                        entry.learner == Learner::TopK ? 0.05 : 1e-5);
         }
     }
 

@@ -51,7 +51,7 @@ def test_omp_takes_any_layout():
         ((SIGNALS, 0 * ATOMS), "atom 0 is zero"),
         ((SIGNALS, ATOMS[:0]), "no atoms"),
         ((SIGNALS, ATOMS, 41), "at most 40"),
-        ((SIGNALS, np.ones((5000, 30))), "4096"),
+        ((SIGNALS, np.ones((17000, 30))), "16384"),
     ],
 )
 def test_omp_names_bad_input(arguments, cause):

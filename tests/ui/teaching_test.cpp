@@ -5,6 +5,7 @@
 #include "ui/views/mosaic_view.h"
 #include "ui/views/patch_view.h"
 #include "ui/views/plane_view.h"
+#include "ui/views/tiles_view.h"
 #include "ui/views/update_view.h"
 #include "ui/workspaces/theory/theory_workspace.h"
 
@@ -14,6 +15,7 @@
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QTextBrowser>
+#include <opencv2/core.hpp>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -168,16 +170,45 @@ private slots:
         VERIFY_CONTAINS(user.message(), "row 6");
         user.drop({storeBytes("a;b;c\n1,5;0;0\n0;-2;0\n0;0;3\n0;4;1\n", user.path("rows.csv"))});
         user.waitUntilIdle();
-        user.click("signalRun");
+        user.click("run");
         user.waitUntilIdle();
-        const Mosaic& mosaic = user.find<MosaicView>("signalAtomsView").mosaics().at(0);
+        const Mosaic& mosaic = user.find<MosaicView>("mosaics").mosaics().at(0);
         QVERIFY(mosaic.curves && mosaic.dictionary.dimension() == 3);
-        QCOMPARE(user.find<PlotView>("signalDecayPlot").plot().curves.size(), 2);
-        user.click("signalSave");
+        QCOMPARE(user.find<PlotView>("decayPlot").plot().curves.size(), 2);
+        user.trigger("saveDictionary");
         user.answerDialog(user.path("window.npy"));
         user.waitUntilIdle();
-        runCli(user.folder.path(), {"learn", "rows.csv", "--replace", "-o", "line.npy"});
+        runCli(user.folder.path(), {"learn", "rows.csv", "-o", "line.npy"});
         QCOMPARE(bytesOf(user.path("window.npy")), bytesOf(user.path("line.npy")));
+    }
+
+    void aRecordingIsRebuiltAndKeptInAStudy() {
+        const WindowDriver user;
+        QByteArray values;
+        for (int sample = 0; sample < 3000; ++sample) {
+            values +=
+                QByteArray::number(std::exp(-std::pow(sample * sample / 5000 % 7 + sample % 83 - 40, 2) / 20)) + "\n";
+        }
+        user.drop({storeBytes(values, user.path("pulses.txt"))});
+        user.waitUntilIdle();
+        for (const char* learner : {"Refined", "Convolutional"}) {
+            user.choose("learner", learner);
+            user.click("run");
+            user.waitUntilIdle();
+            const std::vector<Curve>& curves = user.find<PlotView>("signalPlot").plot().curves;
+            QCOMPARE(curves.size(), 2);
+            QCOMPARE_LT(cv::norm(curves[0].values, curves[1].values), 0.2 * cv::norm(curves[0].values));
+        }
+        emit user.find<MosaicView>("mosaics").atomChosen(0, 0);
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(user.find<TilesView>("atomView").tiles().at(1).label, "At ");
+        const std::vector<double> rebuilt = user.find<PlotView>("signalPlot").plot().curves.back().values;
+        user.trigger("saveStudy");
+        user.answerDialog(user.path("pulses.patchlab"));
+        user.waitUntilIdle();
+        user.drop({user.path("pulses.patchlab")});
+        user.waitUntilIdle();
+        QCOMPARE(user.find<PlotView>("signalPlot").plot().curves.back().values, rebuilt);
     }
 
     void theManualOpensAtTheKeys() {

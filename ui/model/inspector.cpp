@@ -4,10 +4,11 @@
 
 namespace patchlab::ui {
 
-Inspector::Inspector(Document& document, RunList& runs, Timeline& timeline) : runs_(runs), timeline_(timeline) {
+Inspector::Inspector(Document& document, RunList& runs, Timeline& timeline)
+    : document_(document), runs_(runs), timeline_(timeline) {
     connect(&timeline, &Timeline::changed, this, &Inspector::follow);
     connect(&document, &Document::sourceChanged, this, [this] {
-        pixel_.reset();
+        pixel_ = ofSignals() ? std::optional(QPoint()) : std::nullopt;
         chooseAtom(-1);
     });
     for (JobRunner* jobs : {&useJobs_, &rebuildJobs_}) {
@@ -45,6 +46,7 @@ void Inspector::chooseAtom(int atom) {
     atom_ = atom;
     hovered_ = -1;
     use_.reset();
+    signalUse_.reset();
     update_.reset();
     portray();
     traceUpdate();
@@ -89,10 +91,21 @@ void Inspector::setRebuildAtoms(std::optional<int> atoms) {
     rebuild();
 }
 
+void Inspector::setAsPictures(bool pictures) {
+    asPictures_ = pictures;
+    emit changed();
+}
+
+bool Inspector::curves(int length) const {
+    const int side = qRound(std::sqrt(length));
+    return ofSignals() && !(asPictures_ && side * side == length);
+}
+
 void Inspector::explain() {
     story_.reset();
     if (input_ && pixel_) {
-        story_ = explainPatch(input_->image(), dictionary(), pixel_->x(), pixel_->y(), maxPatchSteps);
+        story_ = (ofSignals() ? explainSignal : explainPatch)(input_->image(), dictionary(), pixel_->x(), pixel_->y(),
+                                                              maxPatchSteps);
     }
 }
 
@@ -102,6 +115,18 @@ void Inspector::portray() {
         useJobs_.cancel();
         portrait_.reset();
         use_.reset();
+        signalUse_.reset();
+        return;
+    }
+    if (ofSignals()) {
+        signalUse_.reset();
+        useJobs_.start([this, input = input_, iterate = shown_, atom](const Job& job) {
+            job.post([this, use = findSignalUse(input->image(), iterate.dictionary, atom, iterate.sparsity,
+                                                job.progress({}))] {
+                signalUse_ = use;
+                emit changed();
+            });
+        });
         return;
     }
     portrait_ = portrayAtom(dictionary(), atom);
@@ -116,7 +141,7 @@ void Inspector::portray() {
 }
 
 void Inspector::rebuild() {
-    if (!input_ || !wantedAtoms_) {
+    if (!input_ || !wantedAtoms_ || ofSignals()) {
         rebuildJobs_.cancel();
         rebuilt_.reset();
         return;

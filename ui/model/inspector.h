@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sparse/inspection.h"
+#include "core/sparse/signal_rows.h"
 #include "ui/model/timeline.h"
 
 #include <QPoint>
@@ -26,7 +27,14 @@ public:
     void setUpdateWanted(bool wanted);
     /// How many atoms per patch rebuild the image; none while nobody looks.
     void setRebuildAtoms(std::optional<int> atoms);
+    /// Whether signals of a square length are drawn as pictures.
+    void setAsPictures(bool pictures);
 
+    [[nodiscard]] bool ofSignals() const { return document_.source().window > 0; }
+    /// Whether signals or atoms of this length are drawn as curves.
+    [[nodiscard]] bool curves(int length) const;
+    [[nodiscard]] const std::optional<SignalUse>& signalUse() const { return signalUse_; }
+    [[nodiscard]] const Picture& input() const { return input_; }
     [[nodiscard]] const Dictionary& dictionary() const { return shown_.dictionary; }
     [[nodiscard]] int sparsity() const { return shown_.sparsity; }
     [[nodiscard]] int atom() const { return atom_; }
@@ -55,6 +63,7 @@ private:
     void rebuild();
     void traceUpdate();
 
+    const Document& document_;
     RunList& runs_;
     Timeline& timeline_;
     Iterate shown_;
@@ -69,6 +78,8 @@ private:
     std::optional<PatchStory> story_;
     std::optional<AtomPortrait> portrait_;
     std::shared_ptr<const AtomUse> use_;
+    std::optional<SignalUse> signalUse_;
+    bool asPictures_ = false;
     Picture rebuilt_;
     int rebuiltAtoms_ = 0;
     JobRunner useJobs_;

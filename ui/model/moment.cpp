@@ -61,8 +61,8 @@ void Moment::follow() {
         std::map<int, Decay> decays;
         for (const Shown& run : earlier) {
             constexpr int quickSample = 50'000;
-            decays[run.id] =
-                measureDecay(run.patches->image(), run.iterate.dictionary, {run.settings.depth, quickSample}, progress);
+            decays[run.id] = decayIn(run.patches->image(), run.settings.recipe, run.iterate.dictionary,
+                                     {run.settings.depth, quickSample}, progress);
         }
         job.post([this, decays] {
             decays_ = decays;

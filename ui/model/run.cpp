@@ -24,24 +24,25 @@ void computeRun(Run run, const Source& source, const Job& job, const RunUpdate& 
                Run& live) { std::tie(live.input, live.cleanPatches, live.noisyPatches) = pictures; },
            false);
     int iteration = run.record.history.empty() ? 0 : run.record.history.latest().iteration;
-    const RunObserver observer{
-        [&](RunObserver::Stage stage) {
-            return job.progress(
-                std::array{QObject::tr("Learning"), QObject::tr("Measuring the decay"), QObject::tr("Denoising")}.at(
-                    static_cast<int>(stage)));
-        },
-        [&](const Iterate& iterate, const CurvePoint& point) {
-            iteration = iterate.iteration;
-            const auto record = [iterate, point](Run& live) {
-                live.record.history.add(iterate);
-                live.record.curve.push_back(point);
-                live.record.learningSeconds = point.seconds;
-            };
-            update(record, true);
-        },
-        [&](const Measurements& measured) {
-            update([measured](Run& live) { live.record.measurements = measured; }, false);
-        }};
+    const RunObserver observer{[&](RunObserver::Stage stage) {
+                                   return job.progress(std::array{QObject::tr("Learning"),
+                                                                  QObject::tr("Measuring the decay"),
+                                                                  settings.recipe.window > 0 ? QObject::tr("Rebuilding")
+                                                                                             : QObject::tr("Denoising")}
+                                                           .at(static_cast<int>(stage)));
+                               },
+                               [&](const Iterate& iterate, const CurvePoint& point) {
+                                   iteration = iterate.iteration;
+                                   const auto record = [iterate, point](Run& live) {
+                                       live.record.history.add(iterate);
+                                       live.record.curve.push_back(point);
+                                       live.record.learningSeconds = point.seconds;
+                                   };
+                                   update(record, true);
+                               },
+                               [&](const Measurements& measured) {
+                                   update([measured](Run& live) { live.record.measurements = measured; }, false);
+                               }};
     RunPicture picture = completeRun({run.cleanPatches->image(), run.noisyPatches->image()},
                                      {source.picture->image(), run.input->image()}, run.record, observer);
     const auto finish =

@@ -115,7 +115,7 @@ QString RunList::obstacleTo(const std::vector<RunSettings>& settings) const {
     }
     try {
         for (const RunSettings& one : settings) {
-            validate(one.recipe.learning);
+            validate(one.recipe);
         }
     } catch (const Error& invalid) {
         return invalid.what();
@@ -176,11 +176,13 @@ void RunList::replay(const std::vector<RunRecord>& records, int selected) {
 void RunList::startWithDictionary(const QString& path, const RunSettings& settings) {
     jobs_.start([this, path, settings](const Job& job) {
         RunSettings fixed = settings;
-        const Dictionary atoms = readDictionary(toPath(path));
-        const int sparsity =
-            std::min({settings.recipe.learning.sparsity, atoms.atomCount() - 1, atoms.dimension() - 1});
+        const int window = settings.recipe.window;
+        const Dictionary atoms = window > 0 ? readSignalAtoms(toPath(path), window) : readDictionary(toPath(path));
+        const int sparsity = std::min(settings.recipe.learning.sparsity,
+                                      std::min(atoms.atomCount(), atoms.dimension()) - (window > 0 ? 0 : 1));
         fixed.recipe = {.learning = {.atoms = atoms.atomCount(), .sparsity = sparsity, .iterations = 0, .start = atoms},
-                        .spaceTime = shapeWith(atoms.dimension())->depth == PatchShape::frames};
+                        .spaceTime = window == 0 && shapeWith(atoms.dimension())->depth == PatchShape::frames,
+                        .window = window};
         job.post([this, path, fixed] { start({fixed}, QFileInfo(path).fileName()); });
     });
 }

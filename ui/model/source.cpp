@@ -1,6 +1,7 @@
 #include "ui/model/source.h"
 
 #include "core/io/raw/raw.h"
+#include "core/io/signal_file.h"
 #include "core/workflow/stack_views.h"
 #include "ui/model/paths.h"
 
@@ -70,6 +71,14 @@ Source readSource(const QString& path, int page, const Progress& progress) {
     Source source{
         .path = QFileInfo(path).absoluteFilePath(), .name = QFileInfo(path).fileName(), .page = page, .pages = {page}};
     source.stamp = stampOf(toPath(path));
+    if (isSignalFile(toPath(path))) {
+        constexpr int usualWindow = 64;
+        const SignalMatrix rows = readSignals(toPath(path), source.warnings);
+        const bool recordings = needsWindow(rows, toPath(path)) || rows.view().count() == 1;
+        source.window = recordings ? std::min(usualWindow, rows.dimension) : rows.dimension;
+        Image image = imageOf(rows, source.warnings);
+        return showing(source, std::move(image), progress);
+    }
     const auto stack = std::make_shared<const Frames>(openFrames(toPath(path), source.warnings, source.stamp));
     source.tints = channelColours(*stack->page(0, progress));
     source.pageCount = stack->pageCount();

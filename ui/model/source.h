@@ -37,6 +37,8 @@ struct Source {
     Warnings warnings;
     FileStamp stamp;
     PictureKind kind;
+    /// Of a file of signals, the length to start with. The picture then holds its rows.
+    int window = 0;
     bool turned = false; ///< It is another page of the source before it.
 };
 

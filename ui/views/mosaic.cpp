@@ -11,6 +11,18 @@
 namespace patchlab::ui {
 namespace {
 
+QImage patchImage(std::span<const std::uint8_t> levels) {
+    const auto [side, depth] = shapeWith(levels.size()).value_or(PatchShape{qRound(std::sqrt(levels.size()))});
+    if (depth == PatchShape::colours) {
+        return QImage(levels.data(), side, side, side * depth, QImage::Format_RGB888).copy();
+    }
+    QImage strip(side * depth, side, QImage::Format_Grayscale8);
+    for (int i = 0; i < side * side * depth; ++i) {
+        strip.scanLine(i / depth / side)[i % depth * side + i / depth % side] = levels[i];
+    }
+    return strip;
+}
+
 void paintAtomCurve(QPainter& painter, const QRectF& cell, std::span<const std::uint8_t> levels) {
     const QRectF area = cell.adjusted(2, 2, -2, -2);
     QPolygonF curve;
@@ -61,18 +73,6 @@ int MosaicGrid::cellAt(QPointF position) const {
     return bounds().contains(position) && cell < cells_ ? cell : -1;
 }
 
-QImage patchImage(std::span<const std::uint8_t> levels) {
-    const auto [side, depth] = shapeWith(levels.size()).value_or(PatchShape{0});
-    if (depth == PatchShape::colours) {
-        return QImage(levels.data(), side, side, side * depth, QImage::Format_RGB888).copy();
-    }
-    QImage strip(side * depth, side, QImage::Format_Grayscale8);
-    for (int i = 0; i < side * side * depth; ++i) {
-        strip.scanLine(i / depth / side)[i % depth * side + i / depth % side] = levels[i];
-    }
-    return strip;
-}
-
 void paintHint(QPainter& painter, const QWidget& view, const QString& text) {
     painter.setPen(view.palette().color(QPalette::PlaceholderText));
     painter.drawText(view.rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
@@ -88,7 +88,23 @@ void paintPixels(QPainter& painter, const QRectF& target, const QImage& pixels) 
     painter.drawImage(target, pixels.scaled(zoom * pixels.size()));
 }
 
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame) {
+QImage atomImage(std::span<const std::uint8_t> levels, bool curve) {
+    if (!curve) {
+        return patchImage(levels);
+    }
+    QImage drawn(96, 96, QImage::Format_RGB32);
+    QPainter painter(&drawn);
+    paintAtomCurve(painter, drawn.rect(), levels);
+    return drawn;
+}
+
+void paintAtom(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, bool curve, int frame) {
+    if (curve) {
+        painter.save();
+        paintAtomCurve(painter, target, levels);
+        painter.restore();
+        return;
+    }
     const QImage patch = patchImage(levels);
     paintPixels(painter, target, patch.copy(frame * patch.height() % patch.width(), 0, patch.height(), patch.height()));
 }
@@ -132,8 +148,7 @@ void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid
             if (atom < std::ssize(mosaic.faint) && mosaic.faint[atom]) {
                 std::ranges::transform(levels, levels.begin(), [](int level) { return 104 + 3 * level / 16; });
             }
-            mosaic.curves ? paintAtomCurve(painter, grid.cellRect(cell), levels)
-                          : paintPatch(painter, grid.cellRect(cell), levels, frame);
+            paintAtom(painter, grid.cellRect(cell), levels, mosaic.curves, frame);
         }
     }
     for (const AtomChange& change : mosaic.changes) {

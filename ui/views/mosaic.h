@@ -49,16 +49,16 @@ private:
     QPointF origin_;
 };
 
-/// Of a patch's levels: grey, in colour, or its frames side by side.
-[[nodiscard]] QImage patchImage(std::span<const std::uint8_t> levels);
-
 /// Tells what a view will show, in its middle, while it has nothing.
 void paintHint(QPainter& painter, const QWidget& view, const QString& text);
 
 /// Without smoothing.
 void paintPixels(QPainter& painter, const QRectF& target, const QImage& pixels);
-/// Draws a patch so. Of one that spans frames, it draws the given one.
-void paintPatch(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, int frame = middleFrame);
+/// Draws a patch so, or as a curve. Of one that spans frames, it draws the given one.
+void paintAtom(QPainter& painter, const QRectF& target, std::span<const std::uint8_t> levels, bool curve,
+               int frame = middleFrame);
+/// Of a patch's levels: grey, in colour, its frames side by side, or a curve.
+[[nodiscard]] QImage atomImage(std::span<const std::uint8_t> levels, bool curve);
 /// The frame around the atom under the pointer, wherever that is drawn.
 void paintHoverMark(QPainter& painter, const QRectF& atom);
 void paintMosaic(QPainter& painter, const Mosaic& mosaic, const MosaicGrid& grid, int frame = middleFrame);

@@ -13,6 +13,12 @@ void PatchView::setStory(std::optional<PatchStory> story, Dictionary dictionary)
     update();
 }
 
+void PatchView::setSignals(bool ofSignals, bool curves) {
+    ofSignals_ = ofSignals;
+    curves_ = curves;
+    update();
+}
+
 void PatchView::setSteps(int steps) {
     steps_ = steps;
     update();
@@ -42,7 +48,9 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
     places_.clear();
     QPainter painter(this);
     if (!story_) {
-        paintHint(painter, *this, tr("After a run, click the image to see how a patch is built from atoms."));
+        paintHint(painter, *this,
+                  ofSignals_ ? tr("After a run, this shows how the signal above is built from atoms.")
+                             : tr("After a run, click the image to see how a patch is built from atoms."));
         return;
     }
     places_ = draw(painter, size(), palette());
@@ -55,7 +63,8 @@ void PatchView::paintEvent(QPaintEvent* /*event*/) {
 
 std::vector<Figure> PatchView::figures() const {
     const auto paint = [this](QPainter& painter, QSize room, const QPalette& colours) { draw(painter, room, colours); };
-    return story_ ? std::vector{chartFigure(tr("One patch"), {700, rival_ == Coder::Omp ? 130 : 330}, paint)}
+    return story_ ? std::vector{chartFigure(ofSignals_ ? tr("One signal") : tr("One patch"),
+                                            {700, rival_ == Coder::Omp ? 130 : 330}, paint)}
                   : std::vector<Figure>();
 }
 
@@ -90,13 +99,16 @@ void PatchView::paintFit(QPainter& painter, const QRectF& area, const QString& t
     double centre = titleWidth + pitch / 2;
     const auto add = [&](const QString& sign, const std::vector<std::uint8_t>& levels, const QString& label) {
         const QRectF place(std::round(centre - side / 2), std::round(row.top()), side, side);
-        paintPatch(painter, place, levels);
+        paintAtom(painter, place, levels, curves_);
         painter.drawText(QRectF(centre - pitch, row.top(), pitch, side), Qt::AlignCenter, sign);
         painter.drawText(QRectF(centre - pitch, row.top() + side, 2 * pitch, line + 2), Qt::AlignCenter, label);
         centre += pitch;
         return place;
     };
-    add({}, signedGreyLevels(story_->patch, story_->extent), pitch > 6 * line ? tr("patch − mean") : tr("patch"));
+    add({}, signedGreyLevels(story_->patch, story_->extent),
+        ofSignals_         ? tr("signal")
+        : pitch > 6 * line ? tr("patch − mean")
+                           : tr("patch"));
     for (std::size_t i = 0; i < fit.atoms.size(); ++i) {
         places.emplace_back(add(i == 0 ? "=" : "+", signedGreyLevels(dictionary_.atom(fit.atoms[i])),
                                 QString::number(fit.coefficients[i], 'f', 2).replace('-', "−")),

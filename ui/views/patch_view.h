@@ -18,6 +18,8 @@ public:
     PatchView() { setMouseTracking(true); }
 
     void setStory(std::optional<PatchStory> story, Dictionary dictionary);
+    /// Signals keep their mean, and may be drawn as curves.
+    void setSignals(bool ofSignals, bool curves);
     void setSteps(int steps);
     void setRival(Coder rival);
     void setHovered(int atom);
@@ -46,6 +48,8 @@ private:
 
     std::optional<PatchStory> story_;
     Dictionary dictionary_;
+    bool ofSignals_ = false;
+    bool curves_ = false;
     int steps_ = 0;
     Coder rival_ = Coder::Thresholding;
     int hovered_ = -1;

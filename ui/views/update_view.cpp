@@ -22,8 +22,8 @@ float extentOf(std::initializer_list<const std::vector<float>*> lists) {
 /// Draws the two sums of an update, each in a block under its own heading.
 class UpdatePainter {
 public:
-    UpdatePainter(QPainter& painter, const AtomUpdate& terms, const QColor& ink)
-        : painter_(painter), terms_(terms), ink_(ink), line_(painter.fontMetrics().height()),
+    UpdatePainter(QPainter& painter, const AtomUpdate& terms, const QColor& ink, bool curves)
+        : painter_(painter), terms_(terms), ink_(ink), curves_(curves), line_(painter.fontMetrics().height()),
           extent_(extentOf({&terms.residualSum, &terms.ownPart, &terms.sum, &terms.before})) {}
 
     /// Returns the place of the atom as it was.
@@ -66,7 +66,7 @@ private:
     QRectF tile(QPointF topMiddle, const std::vector<float>& values, float extent, const QString& label,
                 const QColor& colour) const {
         const QRectF place(std::round(topMiddle.x() - side_ / 2), std::round(topMiddle.y()), side_, side_);
-        paintPatch(painter_, place, signedGreyLevels(values, extent));
+        paintAtom(painter_, place, signedGreyLevels(values, extent), curves_);
         write({topMiddle.x(), place.bottom() + 0.6 * line_}, label, colour);
         return place;
     }
@@ -141,6 +141,7 @@ private:
     QPainter& painter_;
     const AtomUpdate& terms_;
     QColor ink_;
+    bool curves_;
     double line_;
     float extent_;
     double side_ = 0;
@@ -148,7 +149,8 @@ private:
 
 } // namespace
 
-void UpdateView::setUpdate(std::shared_ptr<const AtomUpdate> terms, const QString& hint) {
+void UpdateView::setUpdate(std::shared_ptr<const AtomUpdate> terms, const QString& hint, bool curves) {
+    curves_ = curves;
     terms_ = std::move(terms);
     hint_ = hint;
     update();
@@ -164,8 +166,8 @@ std::vector<Figure> UpdateView::figures() const {
         return {};
     }
     return {chartFigure(tr("One atom's update"), {620, 470},
-                        [terms = terms_](QPainter& painter, QSize room, const QPalette& colours) {
-                            UpdatePainter(painter, *terms, colours.color(QPalette::Text)).paint(room);
+                        [terms = terms_, curves = curves_](QPainter& painter, QSize room, const QPalette& colours) {
+                            UpdatePainter(painter, *terms, colours.color(QPalette::Text), curves).paint(room);
                         })};
 }
 
@@ -176,7 +178,7 @@ void UpdateView::paintEvent(QPaintEvent* /*event*/) {
                   terms_ ? tr("No patch chose this atom, so it learns nothing in this iteration.") : hint_);
         return;
     }
-    const QRectF before = UpdatePainter(painter, *terms_, palette().color(QPalette::Text)).paint(size());
+    const QRectF before = UpdatePainter(painter, *terms_, palette().color(QPalette::Text), curves_).paint(size());
     if (marked_) {
         paintHoverMark(painter, before);
     }

@@ -13,7 +13,7 @@ class UpdateView : public QWidget, public Printable {
 
 public:
     /// `hint` is shown while there is no update.
-    void setUpdate(std::shared_ptr<const AtomUpdate> terms, const QString& hint);
+    void setUpdate(std::shared_ptr<const AtomUpdate> terms, const QString& hint, bool curves);
     /// Whether its atom is the one under the pointer.
     void setMarked(bool marked);
 
@@ -28,6 +28,7 @@ protected:
 private:
     std::shared_ptr<const AtomUpdate> terms_;
     QString hint_;
+    bool curves_ = false;
     bool marked_ = false;
 };
 

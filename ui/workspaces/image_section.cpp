@@ -39,7 +39,11 @@ void addImageSection(Sidebar& sidebar, Document& document, std::function<bool()>
     sidebar.form().addRow(new StackControls(document, std::move(busy)));
     QObject::connect(&document, &Document::sourceChanged, &sidebar, [&document, name, summary] {
         name->setText(document.source().name);
-        summary->setText(summaryOf(document.source().picture->image()));
+        const Image& image = document.source().picture->image();
+        summary->setText(document.source().window == 0 ? summaryOf(image)
+                         : image.height() == 1
+                             ? QObject::tr("A recording of %L1 values").arg(image.width())
+                             : QObject::tr("%L1 rows of %L2 values").arg(image.height()).arg(image.width()));
     });
 }
 

@@ -11,7 +11,20 @@ from ._noise import Camera, ChannelNoise, Noise, estimate_noise
 from ._recipe import Audit
 from ._restoration import denoise, inpaint
 
-__all__ = ["Audit", "Camera", "ChannelNoise", "DictionaryLearning", "ITKrM", "Noise", "denoise", "estimate_noise", "inpaint", "lasso", "load_dictionary", "omp"]
+__all__ = [
+    "Audit",
+    "Camera",
+    "ChannelNoise",
+    "DictionaryLearning",
+    "ITKrM",
+    "Noise",
+    "denoise",
+    "estimate_noise",
+    "inpaint",
+    "lasso",
+    "load_dictionary",
+    "omp",
+]
 __version__: str = _core.version
 
 if TYPE_CHECKING:

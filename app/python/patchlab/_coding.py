@@ -159,7 +159,12 @@ def lasso(
 
 
 def code_by_shifts(
-    X: NDArray[Any], dictionary: NDArray[Any], sparsity: int, sparse: bool, progress: Progress | None, workers: int | None
+    X: NDArray[Any],
+    dictionary: NDArray[Any],
+    sparsity: int,
+    sparse: bool,
+    progress: Progress | None,
+    workers: int | None,
 ) -> Any:
     """Matching pursuit of each recording. The columns go through all places of one atom, then those of the next."""
     signals, scale = to_signals("X", X)

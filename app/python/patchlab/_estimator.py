@@ -19,7 +19,7 @@ try:
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
     from sklearn.utils import validation
 except ImportError as error:
-    raise ImportError("patchlab.ITKrM and patchlab.DictionaryLearning need scikit-learn 1.2 or later") from error
+    raise ImportError("patchlab.ITKrM needs scikit-learn 1.2 or later, as DictionaryLearning does") from error
 
 FLOATS = [np.float64, np.float32]
 
@@ -70,7 +70,9 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             options.seed = int(validation.check_random_state(self.random_state).randint(LARGEST_INT))
         return options
 
-    def _iterations(self, trainer: _core.Trainer, count: int, measured: bool, progress: Progress | None) -> Iterator[float]:
+    def _iterations(
+        self, trainer: _core.Trainer, count: int, measured: bool, progress: Progress | None
+    ) -> Iterator[float]:
         """Runs them one by one, and gives the error after each if it is `measured`."""
 
         def advance(job: _core.Job, done: int) -> float:

@@ -119,7 +119,9 @@ class DictionaryLearning(Learner):
         if first:
             self._trainer, self.history_ = None, []
         if self._trainer is None:
-            options, window = self._plan(matrix, self.learner or ("itkrm" if self.replace or self.adaptive else "online"))
+            options, window = self._plan(
+                matrix, self.learner or ("itkrm" if self.replace or self.adaptive else "online")
+            )
             options.refine = 0
             if not first:
                 options.start_from(_core.Dictionary(self.components_.astype(np.float32)))
@@ -138,9 +140,19 @@ class DictionaryLearning(Learner):
         count = self._transform_count()
         matrix, atoms, workers = self._checked(X, reset=False), self.components_, self.workers
         if self.learner == "convolutional":
-            return code_by_shifts(matrix, atoms, whole_number("transform_n_nonzero_coefs", count, 1), self.sparse, progress, workers)
+            return code_by_shifts(
+                matrix, atoms, whole_number("transform_n_nonzero_coefs", count, 1), self.sparse, progress, workers
+            )
         if self.learner == "online" and (self.transform_n_nonzero_coefs is None or self.positive):
-            return lasso(matrix, atoms, self.alpha_, positive=self.positive, sparse=self.sparse, progress=progress, workers=workers)
+            return lasso(
+                matrix,
+                atoms,
+                self.alpha_,
+                positive=self.positive,
+                sparse=self.sparse,
+                progress=progress,
+                workers=workers,
+            )
         return omp(matrix, atoms, count, sparse=self.sparse, progress=progress, workers=workers)
 
     def _plan(self, matrix: NDArray[Any], learner: str) -> tuple[_core.LearningOptions, int]:

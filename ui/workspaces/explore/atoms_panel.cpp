@@ -99,9 +99,14 @@ Mosaic AtomsPanel::mosaicOf(const Run& run) const {
     if (const Iterate* iterate = timeline_.shownIterate(run)) {
         mosaic.dictionary = iterate->dictionary;
         mosaic.changes = iterate->changes;
+        mosaic.curves = inspector_.curves(mosaic.dictionary.dimension());
         for (int atom = 0; run.record.measurements && !timeline_.isBefore(run) && atom < mosaic.dictionary.atomCount();
              ++atom) {
             mosaic.faint.push_back(run.record.measurements->isIdle(atom));
+        }
+        for (const int atom : inspector_.ofSignals() ? iterate->unused : std::vector<int>()) {
+            mosaic.faint.resize(mosaic.dictionary.atomCount());
+            mosaic.faint.at(atom) = true;
         }
         if (matched_->isChecked() && partners_.contains(run.id)) {
             arrangeLike(mosaic, partners_.at(run.id));
@@ -130,9 +135,12 @@ void AtomsPanel::refresh() {
     }
     const bool anyFaint =
         std::ranges::any_of(mosaics, [](const Mosaic& mosaic) { return std::ranges::count(mosaic.faint, true) > 0; });
-    faintNote_->setText(anyFaint ? tr("This picture hardly uses the faint ones.") : QString());
-    faintNote_->setVisible(std::ranges::any_of(
-        runs_.runs(), [](const Run& run) { return run.record.settings.recipe.preset == Preset::Denoising; }));
+    faintNote_->setText(!anyFaint                ? QString()
+                        : inspector_.ofSignals() ? tr("No signal used the faint ones.")
+                                                 : tr("This picture hardly uses the faint ones."));
+    faintNote_->setVisible(inspector_.ofSignals() || std::ranges::any_of(runs_.runs(), [](const Run& run) {
+                               return run.record.settings.recipe.preset == Preset::Denoising;
+                           }));
     view_->setMosaics(std::move(mosaics));
     const int atoms = inspector_.dictionary().atomCount();
     summary_->setText(atoms > 0 ? tr(" K = %1, S = %2").arg(atoms).arg(inspector_.sparsity()) : QString());

@@ -13,6 +13,10 @@ bool isUnlearnedDct(const Run& run) {
     return options.iterations == 0 && options.start == decltype(options.start)(Start::Dct);
 }
 
+bool isShifted(const Run& run) {
+    return run.record.settings.recipe.learning.learner == Learner::Convolutional;
+}
+
 /// Such as "43% (S = 3), 50% (DCT)", or the value alone if there is one curve.
 QString valuesOf(const Plot& plot, const std::function<QString(const std::vector<double>&)>& text) {
     QStringList parts;
@@ -25,17 +29,20 @@ QString valuesOf(const Plot& plot, const std::function<QString(const std::vector
     return parts.join(", ");
 }
 
-QString decayReading(const Plot& plot, bool residual, int sparsity) {
+QString decayReading(const Plot& plot, bool residual, const Recipe& recipe) {
+    const QString what = recipe.window > 0 ? DecayPanel::tr("a signal") : DecayPanel::tr("a patch");
+    int sparsity = recipe.learning.sparsity;
     if (!residual) {
-        return DecayPanel::tr("A higher start is better. The best atom carries %1 of a patch.")
+        return DecayPanel::tr("A higher start is better. The best atom carries %2 of %1.")
+            .arg(what)
             .arg(valuesOf(plot,
                           [](const std::vector<double>& values) { return QString::number(values.front(), 'f', 2); }));
     }
     for (const Curve& curve : plot.curves) {
         sparsity = std::min(sparsity, static_cast<int>(curve.values.size()));
     }
-    return DecayPanel::tr("Lower is better. Left of a patch after %1: %2.")
-        .arg(atomCountText(sparsity),
+    return DecayPanel::tr("Lower is better. Left of %1 after %2: %3.")
+        .arg(what, atomCountText(sparsity),
              valuesOf(plot, [=](const std::vector<double>& values) { return percentText(values.at(sparsity - 1)); }));
 }
 
@@ -83,6 +90,9 @@ DecayPanel::DecayPanel(RunList& runs, Timeline& timeline, Moment& moment)
     connect(&runs, &RunList::started, this, [this] {
         if (runs_.selected()->record.settings.recipe.learning.adaptive && quantity() <= Quantity::Residuals) {
             choose(Quantity::AtomCount);
+        }
+        if (isShifted(*runs_.selected()) && quantity() <= Quantity::Residuals) {
+            choose(Quantity::ErrorByIteration);
         }
     });
     refresh();
@@ -140,7 +150,10 @@ Plot DecayPanel::decayPlot(QStringList& notes) const {
         if (std::ranges::none_of(runs_.runs(), isUnlearnedDct)) {
             plot.curves.push_back({tr("DCT"), {}, reference->dctDecay.*values, true});
         }
-        plot.reading = decayReading(plot, residual, runs_.selected()->record.settings.recipe.learning.sparsity);
+        plot.reading = decayReading(plot, residual, runs_.selected()->record.settings.recipe);
+        if (std::ranges::any_of(runs_.runs(), isShifted)) {
+            notes << tr("OMP does not shift convolutional atoms. The learning curve does.");
+        }
         if (!residual && reference->decay.coefficientsInflated()) {
             notes << tr("Condition number %1: nearly dependent atoms need huge coefficients that cancel. Compare the "
                         "residuals instead.")
@@ -157,7 +170,7 @@ void DecayPanel::refresh() {
     view_->setPlaceholder(runs_.jobs().busy() || moment_.busy() ||
                                   (runs_.selected() != nullptr && runs_.selected()->result)
                               ? tr("Working…")
-                              : tr("Press Run to see how few atoms a patch needs."));
+                              : tr("Press Run to see how few atoms are needed."));
     plot.logarithmic = logarithmic_->isChecked();
     for (const Run& run : runs_.runs()) {
         if (run.record.settings.addedSigma > 0 && quantity() < Quantity::AtomCount && !plot.curves.empty()) {

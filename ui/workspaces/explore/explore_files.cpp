@@ -1,5 +1,6 @@
 #include "ui/workspaces/explore/explore_files.h"
 
+#include "core/image/patch_shape.h"
 #include "core/io/dictionary_file.h"
 #include "core/sparse/mosaic.h"
 #include "core/workflow/command_lines.h"
@@ -13,13 +14,6 @@
 #include <QRegularExpression>
 
 namespace patchlab::ui {
-
-Saver::Writer dictionaryWriter(const Dictionary& atoms) {
-    return [atoms](const std::filesystem::path& path, const Progress&) {
-        writeDictionary(atoms, path, true);
-        return Warnings();
-    };
-}
 
 ExploreFiles::ExploreFiles(Workspace& workspace, const Shell& shell, RunList& runs, const AtomsPanel& atoms)
     : workspace_(workspace), shell_(shell), runs_(runs), atoms_(atoms), studies_(shell.document, runs, shell.lesson) {
@@ -93,25 +87,31 @@ void ExploreFiles::exportRuns() {
 
 void ExploreFiles::saveDictionary() {
     workspace_.offerToSave(tr("Save the dictionary"), stem() + ".npy", {"NumPy (*.npy)", "MATLAB (*.mat)"},
-                           dictionaryWriter(runs_.selected()->record.history.latest().dictionary));
+                           [atoms = runs_.selected()->record.history.latest().dictionary](
+                               const std::filesystem::path& path, const Progress&) {
+                               writeDictionary(atoms, path, true);
+                               return Warnings();
+                           });
 }
 
 void ExploreFiles::exportMosaic() {
     const Mosaic& shown = atoms_.mosaics().at(runs_.selected() - runs_.runs().data());
     workspace_.offerToSave(tr("Export the atoms"), stem() + "-atoms.png", {"PNG (*.png)"},
                            [shown](const std::filesystem::path& path, const Progress&) {
-                               return writeImage(mosaicImage(shown.dictionary, shown.cells, shown.negated), path,
-                                                 {.overwrite = true});
+                               return writeImage(shown.curves || !shapeWith(shown.dictionary.dimension())
+                                                     ? curvesImage(shown.dictionary)
+                                                     : mosaicImage(shown.dictionary, shown.cells, shown.negated),
+                                                 path, {.overwrite = true});
                            });
 }
 
 void ExploreFiles::exportAnimation() {
-    workspace_.offerToSave(
-        tr("Export the learning"), stem() + "-learning.gif", {"GIF (*.gif)"},
-        [history = runs_.selected()->record.history](const std::filesystem::path& path, const Progress& progress) {
-            writeLearningAnimation(history, path, progress);
-            return Warnings();
-        });
+    workspace_.offerToSave(tr("Export the learning"), stem() + "-learning.gif", {"GIF (*.gif)"},
+                           [history = runs_.selected()->record.history, curves = shell_.document.source().window > 0](
+                               const std::filesystem::path& path, const Progress& progress) {
+                               writeLearningAnimation(history, path, progress, curves);
+                               return Warnings();
+                           });
 }
 
 void ExploreFiles::copyCommandLines() {

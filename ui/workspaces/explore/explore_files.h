@@ -7,8 +7,6 @@ namespace patchlab::ui {
 
 class AtomsPanel;
 
-[[nodiscard]] Saver::Writer dictionaryWriter(const Dictionary& atoms);
-
 /// What the Explore workspace writes to files and to the clipboard. Saving and exporting need a run.
 class ExploreFiles : public QObject {
     Q_OBJECT

@@ -1,5 +1,6 @@
 #include "ui/workspaces/explore/explore_settings.h"
 
+#include "core/learning/advice.h"
 #include "ui/workspaces/image_section.h"
 #include "ui/workspaces/method_box.h"
 
@@ -15,6 +16,8 @@ struct LearnerChoice {
     Learner learner = Learner::Itkrm;
     bool replace = false;
     bool adaptive = false;
+    int refine = 0;
+    bool positive = false;
 };
 
 std::vector<LearnerChoice> learnerChoices() {
@@ -24,6 +27,8 @@ std::vector<LearnerChoice> learnerChoices() {
     }
     choices.push_back({QObject::tr("Replacing"), Learner::Itkrm, true});
     choices.push_back({QObject::tr("Adaptive"), Learner::Itkrm, false, true});
+    choices.push_back({.title = QObject::tr("Refined"), .refine = signalOptions(1).refine});
+    choices.push_back({.title = QObject::tr("Positive"), .learner = Learner::Online, .positive = true});
     return choices;
 }
 
@@ -50,10 +55,13 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
                         tr("The most patches that one iteration looks at. If the image has more, each iteration "
                            "draws a fresh sample."))),
       start_(choiceBox("start", {tr("Random"), tr("DCT")}, tr("The atoms before learning: noise, or cosine waves."))),
-      learner_(choiceBox("learner", {},
-                         tr("How the atoms are updated. Replacing is ITKrM that merges atoms that are nearly alike "
-                            "(blue) and puts new ones in the gaps (green). "
-                            "Adaptive also removes rare atoms (crossed out) and finds K and S itself."))),
+      learner_(
+          choiceBox("learner", {},
+                    tr("How the atoms are updated. Replacing is ITKrM that merges atoms that are nearly alike "
+                       "(blue) and puts new ones in the gaps (green). "
+                       "Adaptive also removes rare atoms (crossed out) and finds K and S itself. Refined is ITKrM and "
+                       "then MOD, and suits most signals. Online lowers an ℓ₁ cost, and Positive does so without "
+                       "negative numbers. TopK is a sparse autoencoder. Convolutional atoms match at every shift."))),
       prefilter_(checkBox("prefilter", tr("Learn on a first result"),
                           tr("Learns from a quickly denoised copy, so that the atoms hold no noise. Without this they "
                              "look like static, and denoise about as well."))),
@@ -67,8 +75,17 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
       depth_(countBox("depth", 1, maxPatchSize * maxPatchSize,
                       tr("How many atoms OMP uses per patch for the decay plot. The paper uses all 64, where nearly "
                          "dependent atoms make the coefficients huge."))),
-      method_(methodBox(RunSettings().method)) {
+      method_(methodBox(RunSettings().method)),
+      window_(countBox(
+          "window", 2, maxSignalDimension,
+          tr("The length of a signal and of an atom. If a row is longer, each of its stretches is a signal."))) {
     addImageSection(*this, document, [&document] { return document.jobs().busy(); });
+    const auto markForImagesFrom = [this](int first) {
+        for (int row = first; row < form().rowCount(); ++row) {
+            imageRows_.push_back(row);
+        }
+    };
+    const int noiseRow = form().rowCount();
     addHeading(tr("Noise"));
     QToolButton* tenth =
         toolButton("addNoise", tr("Add"), tr("Adds noise of a tenth of the image's range, or takes it away."));
@@ -84,8 +101,12 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     });
     connect(this, &ExploreSettings::changed, tenth,
             [this, tenth] { tenth->setText(sigma_->value() > 0 ? tr("None") : tr("Add")); });
+    markForImagesFrom(noiseRow);
     addHeading(tr("Dictionary"));
     form().addRow(preset_);
+    markForImagesFrom(form().rowCount() - 1);
+    form().addRow(tr("Length"), window_);
+    form().setRowVisible(window_, false);
     form().addRow(tr("Atoms K"), atoms_);
     form().addRow(tr("Sparsity S"), sparsity_);
     for (const LearnerChoice& choice : learnerChoices()) {
@@ -94,13 +115,16 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     form().addRow(tr("Learner"), learner_);
     form().addRow(spaceTime_);
     form().setRowVisible(spaceTime_, false);
+    const int damageRow = form().rowCount();
     QFormLayout& holes = addFolded("missingPixels", tr("Missing pixels"), tr("Erases pixels, for the atoms to fill."));
     holes.addRow(maskControls);
     blur_->setMaximum(widestGaussian);
     blur_->setStepType(QAbstractSpinBox::DefaultStepType);
     blur_->setSingleStep(0.5);
     addFolded("blur", tr("Blur"), tr("Blurs the image, for the atoms to undo.")).addRow(tr("Width"), blur_);
+    markForImagesFrom(damageRow);
     QFormLayout& advanced = addAdvanced();
+    advanced_ = &advanced;
     advanced.addRow(tr("Iterations"), iterations_);
     advanced.addRow(tr("Start"), start_);
     advanced.addRow(colour_);
@@ -138,17 +162,51 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
         sigmaBeforePaper_ = 0;
         form().setRowVisible(spaceTime_, document_.source().stack != nullptr);
         spaceTime_->setChecked(spaceTime_->isChecked() && document_.source().stack);
+        suitSource();
     });
     connect(learner_, &QComboBox::activated, this, [this](int index) {
         sparsity_->setValue(learnerChoices().at(index).adaptive && sparsity_->isEnabled() ? 1 : sparsity_->value());
+        if (learnerChoices().at(index).learner == Learner::Convolutional) {
+            atoms_->setValue(std::min(atoms_->value(), usualShapes));
+            window_->setValue(std::min(window_->value(), window_->maximum() / 2));
+        }
     });
     onAnyChange([this] { emit changed(); });
+}
+
+void ExploreSettings::suitSource() {
+    const int window = document_.source().window;
+    if (window == 0 && hiddenRows_.empty()) {
+        return;
+    }
+    for (const int row : std::exchange(hiddenRows_, {})) {
+        form().setRowVisible(row, true);
+    }
+    for (const int row : window > 0 ? imageRows_ : std::vector<int>()) {
+        if (const QWidget* field = form().itemAt(row, QFormLayout::FieldRole)->widget();
+            field == nullptr || !field->isHidden()) {
+            form().setRowVisible(row, false);
+            hiddenRows_.push_back(row);
+        }
+    }
+    for (QWidget* field : std::initializer_list<QWidget*>{colour_, prefilter_, patchSize_, method_}) {
+        advanced_->setRowVisible(field, window == 0);
+    }
+    form().setRowVisible(window_, window > 0);
+    atoms_->setMinimum(window > 0 ? 1 : 2);
+    if (window == 0) {
+        applyPreset();
+        return;
+    }
+    window_->setMaximum(std::min(maxSignalDimension, document_.source().picture->image().width()));
+    window_->setValue(window);
+    showLearning(signalOptions(window));
 }
 
 void ExploreSettings::showLearning(const LearningOptions& options) {
     atoms_->setValue(options.atoms);
     sparsity_->setValue(options.sparsity);
-    sparsity_->setEnabled(preset_->currentIndex() != PaperBoth);
+    sparsity_->setEnabled(preset_->currentIndex() != PaperBoth || document_.source().window > 0);
     prefilter_->setEnabled(preset_->currentIndex() == ForDenoising);
     iterations_->setValue(options.iterations);
     patchSize_->setValue(options.patchSize);
@@ -157,9 +215,11 @@ void ExploreSettings::showLearning(const LearningOptions& options) {
     const std::vector<LearnerChoice> choices = learnerChoices();
     const auto chosen = std::ranges::find_if(choices, [&](const LearnerChoice& choice) {
         return choice.learner == options.learner && choice.adaptive == options.adaptive &&
-               choice.replace == (options.replace && !options.adaptive);
+               choice.replace == (options.replace && !options.adaptive) && choice.positive == options.positive &&
+               (choice.refine > 0) == (options.refine > 0);
     });
-    learner_->setCurrentIndex(static_cast<int>(chosen - choices.begin()));
+    learner_->setCurrentIndex(chosen != choices.end() ? static_cast<int>(chosen - choices.begin())
+                                                      : learner_->currentIndex());
     colour_->setChecked(options.colour);
 }
 
@@ -181,6 +241,7 @@ void ExploreSettings::adopt(const std::vector<RunSettings>& runs) {
         seed_->setValue(static_cast<int>(options.seed));
     }
     spaceTime_->setChecked(run.recipe.spaceTime);
+    window_->setValue(run.recipe.window);
     depth_->setValue(run.depth);
     chooseMethod(*method_, run.method);
 }
@@ -215,7 +276,12 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                    .replace = learner.replace,
                                    .adaptive = learner.adaptive,
                                    .learner = learner.learner,
-                                   .colour = colour_->isChecked()};
+                                   .colour = colour_->isChecked(),
+                                   .refine = learner.refine,
+                                   .positive = learner.positive};
+    if (document_.source().window > 0) {
+        return {{.recipe = {.learning = learning, .window = window_->value()}, .depth = depth_->value()}};
+    }
     std::vector<RunSettings> all{{.addedSigma = sigma_->value(),
                                   .recipe = {choice == ForDenoising ? Preset::Denoising : Preset::Paper,
                                              learning,

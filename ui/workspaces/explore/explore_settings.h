@@ -24,6 +24,8 @@ signals:
 
 private:
     void applyPreset();
+    /// Shows the settings for signals or for images, as the document has.
+    void suitSource();
     void showLearning(const LearningOptions& options);
 
     Document& document_;
@@ -45,6 +47,10 @@ private:
     QSpinBox* seed_;
     QSpinBox* depth_;
     QComboBox* method_;
+    QSpinBox* window_;
+    QFormLayout* advanced_ = nullptr;
+    std::vector<int> imageRows_;
+    std::vector<int> hiddenRows_; ///< Those of them that would be shown for an image.
 };
 
 } // namespace patchlab::ui

@@ -7,7 +7,7 @@
 #include "ui/workspaces/explore/explore_settings.h"
 #include "ui/workspaces/explore/image_panes.h"
 #include "ui/workspaces/explore/inspector_panel.h"
-#include "ui/workspaces/explore/signals_dialog.h"
+#include "ui/workspaces/explore/signal_panel.h"
 #include "ui/workspaces/explore/sweep_dialog.h"
 #include "ui/workspaces/explore/transfer_page.h"
 #include "ui/workspaces/file_dialogs.h"
@@ -21,11 +21,13 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
       inspector_(shell.document, runs_, timeline_), moment_(shell.document, runs_, timeline_),
       settings_(new ExploreSettings(shell.document, new MaskControls(shell, "explore", true))),
       panes_(new ImagePanes(shell.document, runs_, inspector_, moment_, shell.viewport)),
+      signal_(new SignalPanel(shell.document, runs_, inspector_, moment_)),
       transfer_(new TransferPage(shell, [this] { return settings_->settings().front().recipe; })),
       inspectors_(new InspectorPanel(runs_, inspector_, transfer_)),
       atoms_(new AtomsPanel(runs_, timeline_, inspector_)), decay_(new DecayPanel(runs_, timeline_, moment_)),
       files_(*this, shell, runs_, *atoms_) {
-    QSplitter* pictures = splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 66}, {inspectors_, 34}});
+    QSplitter* pictures =
+        splitterOf("explorePicturesSplit", Qt::Vertical, {{panes_, 66}, {signal_, 66}, {inspectors_, 34}});
     QSplitter* results = splitterOf("exploreResultsSplit", Qt::Vertical, {{atoms_, 55}, {decay_, 45}});
     results->setProperty(turnsProperty, true);
     auto* bar = new TimelineBar(timeline_, [this] { return runs_.runs().empty() || learningDiffers(); });
@@ -73,8 +75,19 @@ ExploreWorkspace::ExploreWorkspace(const Shell& shell)
     for (const auto signal : {&RunList::changed, &RunList::iterated}) {
         connect(&runs_, signal, this, &Workspace::resultsChanged);
     }
-    connect(this, &Workspace::refocused, this,
-            [this] { moment_.setPictureWanted(panes_->isVisibleTo(this) || focus().text.contains("{PSNR")); });
+    signal_->hide();
+    connect(&shell.document, &Document::sourceChanged, this, [this] {
+        if (ofSignals_ != inspector_.ofSignals()) {
+            ofSignals_ = !ofSignals_;
+            panes_->setVisible(!ofSignals_);
+            signal_->setVisible(ofSignals_);
+            setFocusOn(focus());
+        }
+    });
+    connect(this, &Workspace::refocused, this, [this] {
+        (ofSignals_ ? static_cast<Panel*>(panes_) : signal_)->hide();
+        moment_.setPictureWanted(ofSignals_ || panes_->isVisibleTo(this) || focus().text.contains("{PSNR"));
+    });
     connect(&timeline_, &Timeline::changed, this, &Workspace::numbersChanged);
     connect(&inspector_, &Inspector::changed, this, &Workspace::numbersChanged);
     connect(&moment_, &Moment::changed, this, &Workspace::numbersChanged);
@@ -168,13 +181,6 @@ void ExploreWorkspace::offerSweep() {
     sweep_->raise();
 }
 
-void ExploreWorkspace::openSignals(const QString& path) {
-    if (ownSignals_ == nullptr) {
-        ownSignals_ = new SignalsDialog(*this, shell_);
-    }
-    ownSignals_->openFile(path);
-}
-
 template <typename Setting>
 bool ExploreWorkspace::differs(Setting setting) const {
     return !runs_.runs().empty() && !std::ranges::equal(settings_->settings(), startedWith_, {}, setting, setting);
@@ -189,11 +195,12 @@ void ExploreWorkspace::markOutdated() {
     const bool learning = learningDiffers();
     atoms_->setOutdated(learning);
     decay_->setOutdated(learning || differs(&RunSettings::depth));
+    signal_->setOutdated(learning);
     panes_->setOutdated(learning || differs(&RunSettings::method));
 }
 
 bool ExploreWorkspace::canSaveImage() const {
-    return runs_.selected() != nullptr && runs_.selected()->result;
+    return !ofSignals_ && runs_.selected() != nullptr && runs_.selected()->result;
 }
 
 void ExploreWorkspace::saveImage() {

@@ -9,11 +9,11 @@ namespace patchlab::ui {
 class ExploreSettings;
 class ImagePanes;
 class InspectorPanel;
-class SignalsDialog;
+class SignalPanel;
 class SweepDialog;
 class TransferPage;
 
-/// Learns dictionaries from the document's image and shows what they do.
+/// Learns dictionaries from the document's image or signals, and shows what they do.
 class ExploreWorkspace : public Workspace {
     Q_OBJECT
 
@@ -39,7 +39,6 @@ public:
     /// Runs, and shows a patch that has some detail.
     void demonstrate();
     void offerSweep();
-    void openSignals(const QString& path);
     void loadDictionary();
 
     [[nodiscard]] RunList& runs() { return runs_; }
@@ -59,10 +58,11 @@ private:
     Inspector inspector_;
     Moment moment_;
     SweepDialog* sweep_ = nullptr;
-    SignalsDialog* ownSignals_ = nullptr;
     std::vector<RunSettings> startedWith_;
     ExploreSettings* settings_;
     ImagePanes* panes_;
+    SignalPanel* signal_;
+    bool ofSignals_ = false;
     TransferPage* transfer_;
     InspectorPanel* inspectors_;
     AtomsPanel* atoms_;

@@ -17,7 +17,7 @@ InspectorPanel::InspectorPanel(RunList& runs, Inspector& inspector, QWidget* tra
                        tr("The coder below OMP. LASSO penalises the sum of the coefficients' sizes, which makes them "
                           "smaller. Enlarged, the panel shows all three."))),
       patch_(named(new PatchView, "patchView", {})),
-      atom_(named(new TilesView(tr("Click an atom to see it up close, and where the image uses it.")), "atomView", {})),
+      atom_(named(new TilesView(tr("Click an atom to see it up close, and where it is used.")), "atomView", {})),
       update_(named(new UpdateView, "updateView",
                     tr("The labels give each term's length, where the new atom has length 1."))) {
     for (int page = 0;
@@ -82,7 +82,9 @@ std::vector<TilesView::Tile> InspectorPanel::atomTiles() const {
     if (!portrait) {
         return {};
     }
-    const auto pictureOf = [&](int atom) { return patchImage(signedGreyLevels(inspector_.dictionary().atom(atom))); };
+    const auto pictureOf = [&](int atom) {
+        return atomImage(signedGreyLevels(inspector_.dictionary().atom(atom)), false);
+    };
     return {
         {pictureOf(inspector_.portrayed()), tr("Atom %1").arg(inspector_.portrayed())},
         {heatMap(portrait->spectrum, qRound(std::sqrt(portrait->spectrum.size()))), tr("Spectrum\nzero in the middle")},
@@ -90,17 +92,47 @@ std::vector<TilesView::Tile> InspectorPanel::atomTiles() const {
          tr("Nearest: atom %1\noverlap %2").arg(portrait->nearest).arg(portrait->overlap, 0, 'f', 2)}};
 }
 
+std::vector<TilesView::Tile> InspectorPanel::signalTiles() const {
+    const int atom = inspector_.portrayed();
+    const int length = inspector_.dictionary().dimension();
+    if (atom < 0 || !inspector_.signalUse()) {
+        return {};
+    }
+    const auto pictureOf = [&](std::span<const float> values) {
+        return atomImage(signedGreyLevels(values), inspector_.curves(length));
+    };
+    std::vector<TilesView::Tile> tiles{{pictureOf(inspector_.dictionary().atom(atom)), tr("Atom %1").arg(atom)}};
+    const Image& rows = inspector_.input()->image();
+    for (const auto& [row, start, coefficient] : inspector_.signalUse()->strongest) {
+        const QString place = rows.width() == length ? tr("Row %1").arg(row + 1)
+                              : rows.height() == 1   ? tr("At %1").arg(start)
+                                                     : tr("Row %1 at %2").arg(row + 1).arg(start);
+        tiles.push_back({pictureOf(rows.cropped({start, row, length, 1}).samples()),
+                         place + "\n× " + QString::number(coefficient, 'g', 3).replace('-', "−")});
+    }
+    return tiles;
+}
+
 void InspectorPanel::refresh() {
+    const bool ofSignals = inspector_.ofSignals();
+    const bool curves = inspector_.curves(inspector_.dictionary().dimension());
+    tabs_->button(static_cast<int>(Page::Patch))->setText(ofSignals ? tr("Signal") : tr("Patch"));
+    tabs_->button(static_cast<int>(Page::Transfer))->setEnabled(!ofSignals);
+    if (ofSignals && page() == Page::Transfer) {
+        turnTo(Page::Patch);
+    }
+    patch_->setSignals(ofSignals, curves);
     patch_->setStory(inspector_.story(), inspector_.dictionary());
     patch_->setSteps(steps_->value());
     patch_->setRival(static_cast<Coder>(rival_->currentIndex()));
     patch_->setHovered(inspector_.hovered());
-    atom_->setTiles(atomTiles());
-    update_->setUpdate(inspector_.update(), !inspector_.updateObstacle().isEmpty()
-                                                ? tr("Nothing to show: %1.").arg(inspector_.updateObstacle())
-                                            : inspector_.atom() < 0
-                                                ? tr("Click an atom to see what the next iteration does to it.")
-                                                : tr("Working…"));
+    atom_->setTiles(ofSignals ? signalTiles() : atomTiles());
+    update_->setUpdate(inspector_.update(),
+                       !inspector_.updateObstacle().isEmpty()
+                           ? tr("Nothing to show: %1.").arg(inspector_.updateObstacle())
+                       : inspector_.atom() < 0 ? tr("Click an atom to see what the next iteration does to it.")
+                                               : tr("Working…"),
+                       curves);
     update_->setMarked(inspector_.hovered() == inspector_.atom());
     const bool patchShown = page() == Page::Patch && inspector_.story();
     const AtomUse* use = inspector_.use();
@@ -115,6 +147,8 @@ void InspectorPanel::refresh() {
                               .arg(inspector_.iteration() + 1));
     } else if (use != nullptr) {
         summary_->setText(tr("used in %L1 of %L2 patches").arg(use->uses).arg(use->patches));
+    } else if (const std::optional<SignalUse>& among = inspector_.signalUse()) {
+        summary_->setText(tr("used in %L1 of %L2 signals, most in these").arg(among->uses).arg(among->total));
     } else {
         summary_->clear();
     }

@@ -30,6 +30,7 @@ public:
 private:
     void refresh();
     [[nodiscard]] std::vector<TilesView::Tile> atomTiles() const;
+    [[nodiscard]] std::vector<TilesView::Tile> signalTiles() const;
 
     Inspector& inspector_;
     QButtonGroup* tabs_;
