@@ -2,6 +2,7 @@
 
 #include "core/kernels/coding.h"
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -26,6 +27,8 @@ public:
     virtual void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const = 0;
     /// What the signals were multiplied by, to keep their squares within float's range.
     [[nodiscard]] virtual float scale() const { return 1; }
+    /// The energy that wild signals were shortened to.
+    [[nodiscard]] virtual float mostEnergy() const { return INFINITY; }
     /// Null unless the signals are windows of something. The source outlives it.
     [[nodiscard]] virtual std::shared_ptr<const Canvas> canvas() const { return nullptr; }
 

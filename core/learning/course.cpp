@@ -8,7 +8,7 @@
 namespace patchlab {
 namespace {
 
-/// The longest residuals in a sample of the signals, the longest first. They are fewer if the rest is coded exactly.
+/// The longest residuals in a sample of the signals, the longest first. Those of wild signals would teach nothing.
 std::vector<Eigen::VectorXf> worstResiduals(const SignalSource& source, const Iterate& current, std::size_t count,
                                             const Progress& progress) {
     const PackedDictionary packed = pack(current.dictionary, source.meanFree() ? 1 : 0);
@@ -23,10 +23,11 @@ std::vector<Eigen::VectorXf> worstResiduals(const SignalSource& source, const It
         Grid fits = block.vectors;
         codingKernels().synthesise(BlockCoder(packed, current.sparsity).pursue(block), block.count, packed.atoms, fits);
         asMatrix(block.vectors) -= asMatrix(fits);
-        return [&worst, count, block = std::move(block)] {
+        return [&worst, &source, count, block = std::move(block)] {
             for (int n = 0; n < block.count; ++n) {
                 const auto residual = asMatrix(block.vectors).row(n);
-                if (const float energy = residual.squaredNorm(); energy > negligibleEnergy * block.energies[n]) {
+                if (const float energy = residual.squaredNorm();
+                    energy > negligibleEnergy * block.energies[n] && block.energies[n] < source.mostEnergy()) {
                     worst.emplace_back(energy, residual);
                 }
             }

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] std::int64_t count() const override { return count_; }
     /// @throws Error if a signal's energy is no finite float.
     void fill(int iteration, std::int64_t first, int count, SignalBlock& block) const override;
+    [[nodiscard]] float mostEnergy() const override { return mostEnergy_; }
     [[nodiscard]] std::shared_ptr<const Canvas> canvas() const override;
 
 private:

@@ -129,7 +129,7 @@ private slots:
             const LearningOptions options{
                 .atoms = 80, .iterations = 30, .learner = learner, .refine = learner == Learner::Itkrm ? 20 : 0};
             const Iterate learned = learnFromSignals(columnsOf(data), options);
-            QCOMPARE_GT(shareFound(truth, learned), learner == Learner::TopK ? 0.7 : 0.85);
+            QCOMPARE_GT(shareFound(truth, learned), 0.85);
             withThreads(1, [&] { QVERIFY(learnFromSignals(columnsOf(data), options) == learned); });
         }
     }

@@ -33,7 +33,7 @@ void addImageSection(Sidebar& sidebar, Document& document, std::function<bool()>
     QLabel* name = noteLabel("imageName", QObject::tr("None yet"));
     name->setForegroundRole(QPalette::WindowText);
     QLabel* summary = noteLabel("imageSummary");
-    sidebar.addHeading(QObject::tr("Image"));
+    sidebar.addHeading(QObject::tr("Input"));
     sidebar.form().addRow(name);
     sidebar.form().addRow(summary);
     sidebar.form().addRow(new StackControls(document, std::move(busy)));

@@ -148,7 +148,7 @@ void InspectorPanel::refresh() {
     } else if (use != nullptr) {
         summary_->setText(tr("used in %L1 of %L2 patches").arg(use->uses).arg(use->patches));
     } else if (const std::optional<SignalUse>& among = inspector_.signalUse()) {
-        summary_->setText(tr("used in %L1 of %L2 signals, most in these").arg(among->uses).arg(among->total));
+        summary_->setText(tr("used in %L1 of %L2 signals").arg(among->uses).arg(among->total));
     } else {
         summary_->clear();
     }
