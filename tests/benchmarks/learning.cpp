@@ -1,10 +1,12 @@
-// Times learning and coding, and prints Markdown tables. Usage: learning_benchmark [kernels] [learners]
+// Times learning and coding, and prints Markdown tables. Usage: learning_benchmark [kernels] [learners] [shifts]
 
 #include "core/image/patch_source.h"
 #include "core/image/planes.h"
 #include "core/learning/learners.h"
 #include "core/sparse/block_coder.h"
 #include "core/sparse/decay.h"
+#include "core/sparse/inspection.h"
+#include "core/sparse/shifts.h"
 #include "tests/benchmarks/comparison.h"
 #include "tests/benchmarks/timing.h"
 
@@ -57,6 +59,9 @@ void benchmarkLearners() {
     const double itkrm = iterationSeconds(patches, 3);
     fmt::print("\n| Learner | Error on Peppers | On Mandrill | One iteration |\n|---|---|---|---|\n");
     for (const LearnerEntry& entry : learnerTable()) {
+        if (isSturdy({.learner = entry.learner})) {
+            continue; // Its iteration is no pass over all patches.
+        }
         fmt::print("| {} |", entry.title);
         for (const Image& image : images) {
             fmt::print(" {:.3f} |",
@@ -65,6 +70,23 @@ void benchmarkLearners() {
         }
         const double seconds = entry.learner == Learner::Itkrm ? itkrm : iterationSeconds(patches, 3, entry.learner);
         fmt::print(" {:.0f} ms, {:.1f}× |\n", 1e3 * seconds, seconds / itkrm);
+    }
+}
+
+/// Both errors are shares of what the means of patches side by side leave.
+void benchmarkShifts() {
+    const Image colours = readImage(dataFolder() / "classic/peppers.tiff");
+    const Image image(colours.width(), colours.height());
+    asMat(brightnessPlanes(colours, colours.bounds()).front()).copyTo(asMat(image, 0));
+    const auto leftBy = [&](const Dictionary& atoms, int count) {
+        return cv::norm(asMat(rebuildImage(image, atoms, count), 0), asMat(image, 0));
+    };
+    const Dictionary few = learnDictionary(image, {.atoms = 16, .learner = Learner::Convolutional}).dictionary;
+    fmt::print("\n| Atoms | Error with three for each 8×8 pixels |\n|---|---|\n| 16, convolutional | {:.3f} |\n",
+               errorByShifts(*peppers().canvas(), few, 3, allPatches));
+    for (const Learner learner : {Learner::Itkrm, Learner::Ksvd}) {
+        const Dictionary many = learnDictionary(image, {.learner = learner}).dictionary;
+        fmt::print("| 64, {} | {:.3f} |\n", learnerOf(learner).title, leftBy(many, 3) / leftBy(many, 0));
     }
 }
 
@@ -101,5 +123,6 @@ void benchmarkKernels() {
 } // namespace
 
 int main(int argc, char** argv) {
-    return runChosen(argc, argv, {{"kernels", benchmarkKernels}, {"learners", benchmarkLearners}});
+    return runChosen(argc, argv,
+                     {{"kernels", benchmarkKernels}, {"learners", benchmarkLearners}, {"shifts", benchmarkShifts}});
 }

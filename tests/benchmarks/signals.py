@@ -4,7 +4,6 @@ Usage: signals.py DATA_FOLDER
 """
 
 import json
-import math
 import subprocess
 import sys
 import tempfile
@@ -73,17 +72,25 @@ def compare(title: str, rows: Matrix, count: int, depth: int) -> None:
     print(f"| {title} | {penalty} | {target:.4f} | {peer_seconds:.1f} s | {cells} |", flush=True)
 
 
-def compare_with_product(count: int = 200_000, dimension: int = 512, atoms: int = 4096, iterations: int = 2) -> None:
+def compare_with_product(count: int = 200_000, dimension: int = 512, atoms: int = 4096) -> None:
+    """Three times in turn, since a machine's speed drifts."""
     rows = RANDOM.standard_normal((count, dimension), np.float32)
     columns, products = np.ascontiguousarray(rows[:atoms].T), np.zeros((4000, atoms), np.float32)
-    product = math.fsum(timed(partial(np.matmul, part, columns, products))[0] for part in np.split(rows, count // 4000))
+    words = (
+        f"learn rows.npy -o atoms.npy --overwrite --learner itkrm --atoms {atoms} --sparsity 8 --iterations 1 --json"
+    )
     with tempfile.TemporaryDirectory() as folder:
         np.save(f"{folder}/rows.npy", rows)
-        words = f"learn rows.npy -o atoms.npy --learner itkrm --sparsity 8 --json --threads {THREADS}".split()
-        words += ["--atoms", str(atoms), "--iterations", str(iterations)]
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", CLI, *words], cwd=folder, capture_output=True, check=True)
-    seconds, gigabytes = json.loads(done.stdout)["seconds"] / iterations, int(done.stderr.split()[-1]) * 1024e-9
-    print(f"\nITKrM: {seconds:.2f} s an iteration, {seconds / product:.2f}× OpenBLAS's product, in {gigabytes:.2f} GB.")
+        for _ in range(3):
+            product = sum(
+                timed(partial(np.matmul, part, columns, products))[0] for part in np.split(rows, count // 4000)
+            )
+            command = ["/usr/bin/time", "-f", "%M", str(CLI), *words.split(), "--threads", str(THREADS)]
+            done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
+            seconds, gigabytes = json.loads(done.stdout)["seconds"], int(done.stderr.split()[-1]) * 1024e-9
+            print(
+                f"\nITKrM: {seconds:.2f} s an iteration, {seconds / product:.2f}× OpenBLAS's product, in {gigabytes:.2f} GB."
+            )
 
 
 if __name__ == "__main__":

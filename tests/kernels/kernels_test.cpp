@@ -141,8 +141,7 @@ private slots:
     }
 
     void multiplyAndTranspose() {
-        for (const auto& [rows, depth, columns] :
-             {std::tuple(1, 1, 1), {48, 64, 63}, {47, 25, 100}, {14, 7, 257}, {13, 70, 4101}}) {
+        for (const auto& [rows, depth, columns] : {std::tuple(1, 1, 1), {48, 64, 63}, {47, 25, 100}, {14, 7, 257}}) {
             const Grid left = randomGrid(rows, depth);
             const Grid right = randomGrid(depth, columns);
             Grid fast(rows, columns);

@@ -30,6 +30,7 @@ HWY_NOINLINE HWY_FLATTEN void multiplyTile(const Product& product, int row, int 
         const float* sum = result + i / Vectors * resultStride + i % Vectors * lanes;
         sums[i] = Accumulate ? hn::Load(floats, sum) : hn::Zero(floats);
     });
+#pragma GCC unroll 4
     for (int step = 0; step < depth; ++step, left += depthStep, right += rightStride) {
         Floats factors[Vectors];
         unrolled<Vectors>([&](auto v) HWY_ATTR { factors[v] = hn::Load(floats, right + v * lanes); });
@@ -60,27 +61,7 @@ void multiplyRows(const Product& product, int begin, int end, int columns) {
 }
 
 inline void multiply(const Grid& left, int rows, const Grid& right, Grid& product) {
-    constexpr std::ptrdiff_t mostInCache = 1 << 18;
-    Product whole = productOf(left, right, product);
-    if (right.rows() * right.stride() <= mostInCache) {
-        multiplyRows<false>(whole, 0, rows, right.columns());
-        return;
-    }
-    // Each row of a large matrix lies in another page, so a strip is gathered once for all the tiles that read it.
-    constexpr int width = 4 * maxLanes;
-    float* const strip = scratch<float, Scratch::Strip>(std::size_t{width} * right.rows());
-    whole.right = strip;
-    whole.rightStride = width;
-    for (int column = 0; column < right.columns(); column += width) {
-        const int count = paddedToVectors(std::min(width, right.columns() - column));
-        for (int step = 0; step < right.rows(); ++step) {
-            for (int i = 0; i < count; i += lanes) {
-                hn::Store(hn::Load(floats, right.row(step) + column + i), floats, strip + step * width + i);
-            }
-        }
-        whole.result = product.row(0) + column;
-        multiplyRows<false>(whole, 0, rows, count);
-    }
+    multiplyRows<false>(productOf(left, right, product), 0, rows, right.columns());
 }
 
 /// Each round separates the even elements from the odd ones, and log₂(lanes) rounds make a transpose. With eight lanes
