@@ -9,6 +9,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <numeric>
+
 namespace patchlab {
 namespace {
 
@@ -34,10 +36,9 @@ std::vector<Piece> piecesCovering(const Canvas& canvas, int plane, const cv::Rec
 } // namespace
 
 std::vector<Piece> piecesOf(const Canvas& canvas, std::int64_t mostPixels, Random random) {
-    std::vector<std::int64_t> ends;
-    for (const cv::Size& plane : canvas.planes) {
-        ends.push_back((ends.empty() ? 0 : ends.back()) + std::int64_t{plane.width} * plane.height);
-    }
+    std::vector<std::int64_t> ends(canvas.planes.size());
+    std::transform_inclusive_scan(canvas.planes.begin(), canvas.planes.end(), ends.begin(), std::plus(),
+                                  [](const cv::Size& plane) { return std::int64_t{plane.width} * plane.height; });
     std::vector<Piece> pieces;
     if (ends.back() <= mostPixels) {
         for (int plane = 0; plane < std::ssize(ends); ++plane) {
