@@ -37,7 +37,7 @@ NpyLayout::NpyLayout(std::string_view start) {
     }
     fortran = npyField(header, "fortran_order", "(True|False)", "its header is damaged")[1] == "True";
     const auto type = npyField(header, "descr", R"(['"]([<>=|]?)(f[248]|[iu][1248]|b1)['"])",
-                               "it must hold floats of up to 64 bits, or integers");
+                               "it must hold float16, float32, float64 or integers");
     const auto shape = npyField(header, "shape", R"(\(\s*(?:(\d{1,12})L?\s*,\s*)?(\d{1,12})L?\s*,?\s*\))",
                                 "it must hold a matrix, with two dimensions");
     order = type[1] == ">" ? std::endian::big : std::endian::little;

@@ -114,7 +114,7 @@ private slots:
         VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 1", bytesOf(std::vector(16, 0.0F)))), "zero");
         VERIFY_MENTIONS(refusal(npy("<f4", true, "400, 1", bytesOf(std::vector(400, 0.05F)))), "4×4 to 16×16");
         const std::string tooMany = atomAfterAtom(dctDictionary(4, maxAtoms)) + data.substr(64, 64);
-        VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 4097", tooMany)), "limit is 4096");
+        VERIFY_MENTIONS(refusal(npy("<f4", true, "16, 16385", tooMany)), "limit is 16384");
     }
 
     void randomDamageGivesAnErrorOrUnitAtoms() {
