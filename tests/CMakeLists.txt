@@ -49,6 +49,7 @@ target_compile_definitions(patchlab_window_driver PUBLIC PATCHLAB_WINDOW="$<TARG
 patchlab_test(kernels/kernels)
 patchlab_test(image/image)
 patchlab_test(sparse/sparse)
+patchlab_test(pursuit/pursuit)
 patchlab_test(learning/itkrm)
 patchlab_test(learning/learners)
 patchlab_test(learning/signals)

@@ -39,6 +39,7 @@ std::unique_ptr<Command> noiseCommand();
 std::unique_ptr<Command> addNoiseCommand();
 std::unique_ptr<Command> compareCommand();
 std::unique_ptr<Command> recoverCommand();
+std::unique_ptr<Command> pursueCommand();
 std::unique_ptr<Command> sweepCommand();
 
 /// Accepts whole numbers in decimal digits only. Left to itself, the parser reads 010 as eight and −1 as a huge seed.

@@ -5,6 +5,7 @@
 #include "core/io/dictionary_file.h"
 #include "core/support/validation.h"
 #include "core/workflow/decay_table.h"
+#include "core/workflow/run.h"
 
 namespace patchlab::cli {
 namespace {
@@ -20,12 +21,13 @@ public:
         app_ = &app;
         app.add_option("INPUT", input_, "An image, or a matrix (.npy, .mat, .csv) with a signal in each row")
             ->required();
-        app.add_option("--dictionary", dictionary_, "A dictionary, or the orthonormal DCT")
-            ->type_name("FILE|dct")
+        app.add_option("--dictionary", dictionary_, "A dictionary, the orthonormal DCT, or Haar's wavelets")
+            ->type_name("FILE|dct|wavelets")
             ->required();
         declareCountOrAll(app, "--depth", options_.depth, "The most atoms for one patch")->capture_default_str();
         declareChoice(app, "--coder", options_.coder, coderNames(), "How the atoms are chosen");
         declareCountOrAll(app, "--patches", options_.patches, "Patches to code (default: all, up to a million)");
+        app.add_flag("--whiten", whiten_, "Code the whitened image, as learn --whiten sees it");
         app.add_option("-o,--output", output_, "Save the curves as CSV");
         declarePage(app, page_);
         declareForSignals(app, window_);
@@ -33,12 +35,11 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const std::optional<SignalMatrix> rows = readSignalFiles({&input_, 1}, *app_, {"--page"}, console);
+        const std::optional<SignalMatrix> rows = readSignalFiles({&input_, 1}, *app_, {"--page", "--whiten"}, console);
         const bool cosines = rows && dictionary_ == "dct";
         const Dictionary dictionary = cosines ? Dictionary()
-                                      : rows  ? readSignalAtoms(dictionary_, rows->view(window_).dimension)
-                                      : dictionary_ == "dct" ? dctBasis(8)
-                                                             : readDictionary(dictionary_);
+                                      : rows  ? signalAtoms(rows->view(window_).dimension)
+                                              : patchAtoms();
         const Image image =
             rows ? Image()
                  : readPatchImage(input_, page_, shapeWith(dictionary.dimension())->depth == PatchShape::frames,
@@ -47,7 +48,7 @@ public:
         const Stopwatch stopwatch;
         const Decay decay = cosines ? measureCosineDecay(rows->view(window_), options_, progress)
                             : rows  ? measureDecay(rows->view(window_), dictionary, options_, progress)
-                                    : measureDecay(image, dictionary, options_, progress);
+                                    : decayIn(image, {.whiten = whiten_}, dictionary, options_, progress);
         const double seconds = stopwatch.seconds();
         if (!output_.empty()) {
             writeFile(output_, decayCsv({{"", decay}}), overwrite_);
@@ -76,6 +77,22 @@ public:
     }
 
 private:
+    [[nodiscard]] Dictionary signalAtoms(int length) const {
+        constexpr int longest = 4096; // The basis is held as a square matrix.
+        if (dictionary_ != "wavelets") {
+            return readSignalAtoms(dictionary_, length);
+        }
+        requireInRange("the length of a signal", length, 1, longest, "for wavelets");
+        return waveletBasis(length, 1, length);
+    }
+
+    [[nodiscard]] Dictionary patchAtoms() const {
+        constexpr int side = 8;
+        return dictionary_ == "dct"        ? dctBasis(side)
+               : dictionary_ == "wavelets" ? waveletBasis(side, side, side * side)
+                                           : readDictionary(dictionary_);
+    }
+
     const CLI::App* app_ = nullptr;
     std::string input_;
     std::string dictionary_;
@@ -83,6 +100,7 @@ private:
     DecayOptions options_;
     std::optional<int> page_;
     int window_ = 0;
+    bool whiten_ = false;
     bool overwrite_ = false;
 };
 

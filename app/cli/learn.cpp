@@ -35,9 +35,11 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        const std::optional<SignalMatrix> rows = readSignalFiles(
-            inputs_, *app_,
-            {"--preset", "--prefilter", "--sigma", "--patch", "--colour", "--space-time", "--mask", "--page"}, console);
+        const std::optional<SignalMatrix> rows =
+            readSignalFiles(inputs_, *app_,
+                            {"--preset", "--prefilter", "--whiten", "--sigma", "--patch", "--colour", "--space-time",
+                             "--mask", "--page"},
+                            console);
         if (rows && window_ == 0 && rows->view().count() == 1) {
             throw InvalidOption(fmt::format("{} holds one recording of {} values; --window cuts it into signals",
                                             inputs_.front(), rows->dimension));

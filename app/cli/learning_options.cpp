@@ -18,6 +18,7 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
         ->default_str("paper");
     app.add_flag("--prefilter", recipe_.prefilter,
                  "With --preset denoising: learn on a first result, so that the atoms hold no noise");
+    app.add_flag("--whiten", recipe_.whiten, "Even out the frequencies first, as Olshausen and Field did");
     declareSigma(app, recipe_.sigma, sigmaDescription);
     atoms_ = declareCount(app, "--atoms", options.atoms,
                           "Atoms, with the constant one; for signals, their length up to 1024 unless given");
@@ -26,7 +27,7 @@ void LearningArguments::declare(CLI::App& app, const std::string& sigmaDescripti
     declareCount(app, "--iterations", options.iterations, "Iterations");
     declareCount(app, "--patch", options.patchSize, "The side of a patch, 4 to 16");
     declareCountOrAll(app, "--patches", options.patches, "Patches per iteration (default: all, up to a million)");
-    app.add_option("--init", start_, "The start (default: random)")->type_name("random|dct|FILE");
+    app.add_option("--init", start_, "The start (default: random)")->type_name("random|dct|wavelets|FILE");
     declareSeed(app, options.seed);
     declareVariants(app, options.replace, options.adaptive);
     declareChoice(app, "--learner", options.learner, learnerNames(), "How the atoms are updated");
@@ -53,7 +54,7 @@ Recipe LearningArguments::recipe() const {
     if (recipe.prefilter && recipe.preset != Preset::Denoising) {
         throw InvalidOption("--prefilter needs --preset denoising");
     }
-    validate(recipe.learning);
+    validate(recipe);
     return recipe;
 }
 

@@ -32,7 +32,7 @@ ExitStatus parseAndRun(int argc, char** argv, Console& console) {
     program.require_subcommand(0, 1);
 
     const std::array commands{learnCommand(),    decayCommand(),   denoiseCommand(), inpaintCommand(), noiseCommand(),
-                              addNoiseCommand(), compareCommand(), recoverCommand(), sweepCommand()};
+                              addNoiseCommand(), compareCommand(), recoverCommand(), pursueCommand(),  sweepCommand()};
     Command* chosen = nullptr;
     std::optional<int> threads;
     for (const auto& command : commands) {

@@ -48,9 +48,7 @@ public:
         atoms_ = declareCount(app, "--atoms", options_.atoms, "True atoms (K)");
         sparsity_ = declareCount(app, "--sparsity", options_.sparsity, "True atoms per signal (S)");
         declareCount(app, "--signals", options_.signalCount, "Signals per iteration (N)");
-        app.add_option("--truth", truth_, "The true dictionary")
-            ->check(CLI::IsMember({"dirac-dct", "random"}))
-            ->capture_default_str();
+        declareChoice(app, "--truth", options_.truth, truthNames(), "The true dictionary");
         app.add_option("--noise", options_.noise, "The deviation of the noise in each entry")->capture_default_str();
         app.add_option("--decay", options_.decay, "Coefficients fall as βⁱ, with β from this to 0.1 more")
             ->capture_default_str();
@@ -75,7 +73,6 @@ public:
     }
 
     ExitStatus run(Console& console) override {
-        options_.truth = truth_ == "random" ? Truth::Random : Truth::DiracDct;
         options_.start = parseStart(start_);
         // Where the usual K and S cannot be, they follow the dimension.
         if (atoms_->empty() && options_.truth == Truth::DiracDct &&
@@ -158,7 +155,7 @@ private:
     std::string output_;
     bool overwrite_ = false;
     RecoveryOptions options_;
-    std::string truth_ = "dirac-dct";
+
     std::string start_ = "random";
 };
 

@@ -123,7 +123,13 @@ Dictionary startingDictionary(const LearningOptions& options, int depth) {
     if (std::get<Start>(options.start) == Start::Random) {
         return randomDictionary(shape.dimension(), options.atoms, true, options.seed);
     }
-    return dctOf(shape, options.atoms);
+    if (std::get<Start>(options.start) == Start::Dct) {
+        return dctOf(shape, options.atoms);
+    }
+    if (shape.depth > 1) {
+        throw InvalidOption("wavelets are grey and flat, so colour or space-time atoms cannot start from them");
+    }
+    return waveletBasis(shape.side, shape.side, options.atoms);
 }
 
 } // namespace patchlab

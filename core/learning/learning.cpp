@@ -134,7 +134,9 @@ Dictionary prepareSignals(StoredSignals& source, const LearningOptions& options,
     }
     Dictionary start = given     ? *given
                        : cosines ? cosineBasis(source.dimension(), atoms)
-                                 : randomDictionary(source.dimension(), atoms, false, options.seed);
+                       : std::get<Start>(options.start) == Start::Wavelets
+                           ? waveletBasis(source.dimension(), 1, atoms)
+                           : randomDictionary(source.dimension(), atoms, false, options.seed);
     source.requireSuitable(start, options.sparsity);
     if (isSturdy(options)) {
         source.bound();

@@ -13,7 +13,7 @@
 
 namespace patchlab {
 
-enum class Start { Random, Dct };
+enum class Start { Random, Dct, Wavelets };
 
 enum class Learner {
     Itkrm,         ///< Pali, Schnass and Steinicke, Table I.

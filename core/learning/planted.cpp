@@ -6,6 +6,11 @@
 
 namespace patchlab {
 
+Dictionary plantedDictionary(Truth truth, int dimension, int atoms, std::uint64_t seed) {
+    return truth == Truth::DiracDct ? diracDctDictionary(dimension, atoms)
+                                    : randomDictionary(dimension, atoms, false, Random(seed, Stream::Truth).bits());
+}
+
 Dictionary diracDctDictionary(int dimension, int atoms) {
     Eigen::MatrixXd matrix = Eigen::MatrixXd::Identity(dimension, atoms);
     const Eigen::ArrayXd positions = Eigen::ArrayXd::LinSpaced(dimension, 0.5, dimension - 0.5);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/image/signal_source.h"
-#include "core/sparse/dictionary.h"
+#include "core/learning/recovery.h"
 
 namespace patchlab {
+
+[[nodiscard]] Dictionary plantedDictionary(Truth truth, int dimension, int atoms, std::uint64_t seed);
 
 /// The Dirac basis, followed by the first atoms of the one-dimensional DCT. There are at most 2d.
 [[nodiscard]] Dictionary diracDctDictionary(int dimension, int atoms);

@@ -127,10 +127,7 @@ void runRecovery(const RecoveryOptions& options, const std::function<void(const 
                  const Progress& progress) {
     validate(options);
     const LearningOptions learner = learningOptionsOf(options);
-    const Dictionary truth =
-        options.truth == Truth::DiracDct
-            ? diracDctDictionary(options.dimension, options.atoms)
-            : randomDictionary(options.dimension, options.atoms, false, Random(options.seed, Stream::Truth).bits());
+    const Dictionary truth = plantedDictionary(options.truth, options.dimension, options.atoms, options.seed);
     const Dictionary start = options.start ? perturbedDictionary(truth, learner.atoms, options.start->truth,
                                                                  options.start->noise, options.seed)
                                            : randomDictionary(options.dimension, learner.atoms, false, options.seed);

@@ -5,6 +5,7 @@
 
 #include <Eigen/Cholesky>
 
+#include <functional>
 #include <numeric>
 
 // The coders, for one signal y and from inner products alone. `gram` is ΨᵀΨ, and may be an expression.
@@ -34,9 +35,10 @@ SparseFit greedyFit(Coder coder, const Eigen::VectorXd& correlations, double ene
 }
 
 /// Follows the minimiser of ½‖y − Ψx‖² + λ‖x‖₁ while λ falls (Efron et al. 2004). The fit with n atoms is the last
-/// before there are ever more.
+/// before there are ever more. `atBend` sees λ and the fit wherever an atom enters or leaves, and at the end.
 template <typename Gram>
-SparseFit lassoFit(const Eigen::VectorXd& correlations, double energy, const Gram& gram, int depth, double negligible) {
+SparseFit lassoFit(const Eigen::VectorXd& correlations, double energy, const Gram& gram, int depth, double negligible,
+                   const std::function<void(double, const SparseFit&)>& atBend = {}) {
     constexpr int mostBendsPerAtom = 8; // Atoms leave now and then. Only rounding could make that go on for ever.
     SparseFit fit;
     Eigen::VectorXd remaining = correlations; // Ψᵀr, which is ±λ for the atoms in use.
@@ -88,6 +90,9 @@ SparseFit lassoFit(const Eigen::VectorXd& correlations, double energy, const Gra
             fit.coefficients[leaving] = fit.coefficients[count - 1];
             fit.atoms.pop_back();
             fit.coefficients.conservativeResize(count - 1);
+        }
+        if (atBend) {
+            atBend(penalty, fit);
         }
     }
     return fit;

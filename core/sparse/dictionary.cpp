@@ -2,13 +2,14 @@
 
 #include "core/sparse/block_coder.h"
 #include "core/sparse/eigen_views.h"
-#include "core/support/error.h"
+#include "core/support/validation.h"
 
 #include <Eigen/Eigenvalues>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -55,7 +56,48 @@ Dictionary lowestProducts(const Eigen::MatrixXd& waves, int count) {
     return toDictionary(atoms);
 }
 
+struct Stretch {
+    int first = 0;
+    int size = 0;
+
+    [[nodiscard]] std::vector<Stretch> halves() const {
+        return size > 1 ? std::vector<Stretch>{{first, size / 2}, {first + size / 2, size - size / 2}}
+                        : std::vector{*this};
+    }
+
+    /// Its box and, unless it is one value long, its step. That sums to zero even if the halves differ in size.
+    [[nodiscard]] Eigen::MatrixXd shapes(int length) const {
+        Eigen::MatrixXd columns = Eigen::MatrixXd::Zero(length, std::min(size, 2));
+        columns.col(0).segment(first, size).setOnes();
+        for (double sign = 1; const Stretch& half : size > 1 ? halves() : std::vector<Stretch>()) {
+            columns.col(1).segment(half.first, half.size).setConstant(std::exchange(sign, -1) / half.size);
+        }
+        return columns;
+    }
+};
+
 } // namespace
+
+Dictionary waveletBasis(int width, int height, int atoms) {
+    requireInRange("atoms", atoms, 1, std::min(width * height, maxAtoms), "for wavelets, which are a basis");
+    Eigen::MatrixXd basis = Eigen::MatrixXd::Ones(Eigen::Index{width} * height, atoms);
+    std::deque<std::array<Stretch, 2>> cells{{{{0, width}, {0, height}}}};
+    for (int made = 1; made < atoms; cells.pop_front()) {
+        const auto [across, down] = cells.front();
+        const Eigen::MatrixXd columns = across.shapes(width);
+        const Eigen::MatrixXd rows = down.shapes(height);
+        for (Eigen::Index kind = 1; kind < columns.cols() * rows.cols() && made < atoms; ++kind) {
+            basis.col(made++).reshaped(width, height) =
+                columns.col(kind % columns.cols()) * rows.col(kind / columns.cols()).transpose();
+        }
+        for (const Stretch& y : down.halves()) {
+            for (const Stretch& x : across.halves()) {
+                cells.insert(cells.end(), x.size * y.size > 1 ? 1 : 0, {x, y});
+            }
+        }
+    }
+    return toDictionary(basis);
+}
 
 Dictionary dctBasis(int patchSize) {
     return dctDictionary(patchSize, patchSize * patchSize);

@@ -45,6 +45,10 @@ private:
 /// The orthonormal one-dimensional DCT basis for signals of that length, or its lowest frequencies if it has more.
 [[nodiscard]] Dictionary cosineBasis(int dimension, int mostAtoms = 4096);
 
+/// The first `atoms` of Haar's orthonormal wavelet basis, the widest first. A height of 1 gives that for signals.
+/// @throws InvalidOption for more atoms than there are values.
+[[nodiscard]] Dictionary waveletBasis(int width, int height, int atoms);
+
 /// μ, the largest |⟨ψ_i, ψ_j⟩| between two different atoms.
 [[nodiscard]] double coherence(const Dictionary& dictionary);
 

@@ -28,7 +28,7 @@ std::string learningFlags(const RunRecord& run) {
     return fmt::format(
         "{}--atoms {} --sparsity {} --iterations {}{} --patches {} --init {} --seed {}{}{}{}{}{}{}{}{}",
         patches ? fmt::format("--preset {}{} ", nameOf(recipe.preset, presetNames()),
-                              recipe.prefilter ? " --prefilter" : "")
+                              recipe.prefilter ? " --prefilter" : (recipe.whiten ? " --whiten" : ""))
                 : "",
         options.atoms, options.sparsity, options.iterations,
         patches ? fmt::format(" --patch {}", options.patchSize) : "", options.patches,
@@ -74,8 +74,8 @@ std::string commandLines(const std::filesystem::path& image, std::optional<int> 
         lines += fmt::format("patchlab-cli learn {}{} -o {} {}{}{}\n", input, pageFlag, dictionary, learningFlags(run),
                              settings.recipe.preset == Preset::Denoising ? sigmaFlag : "", maskFlag);
     }
-    lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {} -o {}\n", clean, dictionary, settings.depth,
-                         file("-decay.csv"));
+    lines += fmt::format("patchlab-cli decay {} --dictionary {} --depth {}{} -o {}\n", clean, dictionary,
+                         settings.depth, settings.recipe.whiten ? " --whiten" : "", file("-decay.csv"));
     if (settings.recipe.window > 0) {
         return lines;
     }
@@ -94,11 +94,18 @@ std::string commandLine(const RecoveryOptions& options) {
     return fmt::format(
         "patchlab-cli recover --dimension {} --atoms {} --sparsity {} --signals {} --truth {} --noise {} "
         "--decay {} --start {}{}{} --iterations {} --seed {}{}{}\n",
-        options.dimension, options.atoms, options.sparsity, options.signalCount,
-        options.truth == Truth::Random ? "random" : "dirac-dct", options.noise, options.decay,
+        options.dimension, options.atoms, options.sparsity, options.signalCount, nameOf(options.truth, truthNames()),
+        options.noise, options.decay,
         options.start ? fmt::format("{}:{}", options.start->truth, options.start->noise) : "random",
         optional("--start-atoms", options.startAtoms), optional("--start-sparsity", options.startSparsity),
         options.iterations, options.seed, options.replace ? " --replace" : "", options.adaptive ? " --adaptive" : "");
+}
+
+std::string commandLine(const SupportOptions& options) {
+    return fmt::format(
+        "patchlab-cli pursue --dimension {} --atoms {} --sparsity {} --trials {} --truth {} --spread {} --seed {}\n",
+        options.dimension, options.atoms, fmt::join(options.sparsities, ","), options.trials,
+        nameOf(options.truth, truthNames()), options.spread, options.seed);
 }
 
 std::string commandLine(const PhaseDiagram& diagram) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/parameters.h"
+#include "core/pursuit/supports.h"
 #include "core/workflow/phase_diagram.h"
 #include "core/workflow/run.h"
 
@@ -13,6 +14,7 @@ namespace patchlab {
 
 /// The call that repeats a recovery experiment.
 [[nodiscard]] std::string commandLine(const RecoveryOptions& options);
+[[nodiscard]] std::string commandLine(const SupportOptions& options);
 [[nodiscard]] std::string commandLine(const PhaseDiagram& diagram);
 
 /// `files` has the paths for the options that are files, by their names.

@@ -48,7 +48,8 @@ Iterate learnWithCurve(std::span<const Image> images, std::span<const Image> ref
     std::optional<PatchSource> probe;
     const auto measure = [&](const Iterate& iterate) {
         if (iterate.iteration == 0) {
-            probe = probeOf(references, requireShape(iterate.dictionary));
+            std::vector<Image> copies;
+            probe = probeOf(filteredFor(recipe, references, copies, {}), requireShape(iterate.dictionary));
         }
         return probe ? errorOn(*probe, iterate, recipe.learning.learner) : 0;
     };

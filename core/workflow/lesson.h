@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/learning/plane.h"
+#include "core/pursuit/ball.h"
+#include "core/pursuit/patch_path.h"
+#include "core/pursuit/supports.h"
 #include "core/workflow/phase_diagram.h"
 #include "core/workflow/run.h"
 
@@ -60,7 +63,8 @@ struct RecoveryScene {
     bool operator==(const RecoveryScene&) const = default;
 };
 
-using Scene = std::variant<ExploreScene, DenoiseScene, RecoveryScene, PhaseDiagram, PlaneScene>;
+using Scene = std::variant<ExploreScene, DenoiseScene, RecoveryScene, PhaseDiagram, PlaneScene, BallScene, PathScene,
+                           SupportOptions>;
 
 struct LessonStep {
     std::string title;

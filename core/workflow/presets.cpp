@@ -4,6 +4,7 @@
 #include "core/denoise/training.h"
 #include "core/image/patch_shape.h"
 #include "core/image/sampling.h"
+#include "core/image/whitening.h"
 #include "core/learning/learners.h"
 #include "core/pipeline/pipeline.h"
 #include "core/sparse/block_coder.h"
@@ -35,7 +36,8 @@ PatchSource patchesFor(std::span<const Image> images, const Recipe& recipe, Patc
                        const Progress& progress) {
     // The denoiser itself has only flat grey atoms, so others are learned from all patches.
     if (recipe.preset == Preset::Paper || shape.depth > 1) {
-        return patchesOf(images, shape, recipe.learning, progress);
+        std::vector<Image> copies;
+        return patchesOf(filteredFor(recipe, images, copies, progress), shape, recipe.learning, progress);
     }
     if (recipe.prefilter) {
         return prefilteredPatches(images, recipe, shape.side, progress);
@@ -57,6 +59,19 @@ void validate(const Recipe& recipe) {
     if (recipe.window == 0) {
         validate(recipe.learning);
     }
+    if (recipe.whiten && recipe.preset != Preset::Paper) {
+        throw InvalidOption("whitening would raise the noise, so only the paper's preset takes it");
+    }
+}
+
+std::span<const Image> filteredFor(const Recipe& recipe, std::span<const Image> images, std::vector<Image>& store,
+                                   const Progress& progress) {
+    if (!recipe.whiten) {
+        return images;
+    }
+    std::ranges::transform(images, std::back_inserter(store),
+                           [&](const Image& image) { return whitened(image, progress); });
+    return store;
 }
 
 Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
@@ -99,13 +114,19 @@ const std::map<std::string, Coder>& coderNames() {
     return names;
 }
 
+const std::map<std::string, Truth>& truthNames() {
+    static const std::map<std::string, Truth> names{{"dirac-dct", Truth::DiracDct}, {"random", Truth::Random}};
+    return names;
+}
+
 const std::map<std::string, Preset>& presetNames() {
     static const std::map<std::string, Preset> names{{"paper", Preset::Paper}, {"denoising", Preset::Denoising}};
     return names;
 }
 
 const std::map<std::string, Start>& startNames() {
-    static const std::map<std::string, Start> names{{"random", Start::Random}, {"dct", Start::Dct}};
+    static const std::map<std::string, Start> names{
+        {"random", Start::Random}, {"dct", Start::Dct}, {"wavelets", Start::Wavelets}};
     return names;
 }
 

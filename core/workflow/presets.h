@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/denoise/denoise.h"
+#include "core/learning/recovery.h"
 #include "core/learning/update.h"
 #include "core/sparse/decay.h"
 
@@ -27,6 +28,8 @@ struct Recipe {
     bool prefilter = false;
     /// If this is set, the image's rows are no picture, and the signals are their windows of this length.
     int window = 0;
+    /// For the paper's preset: the atoms learn from whitened pictures, and are measured on those.
+    bool whiten = false;
 
     bool operator==(const Recipe&) const = default;
 };
@@ -39,6 +42,10 @@ void validate(const Recipe& recipe);
 [[nodiscard]] Iterate learn(std::span<const Image> images, const Recipe& recipe, const IterationObserver& observer,
                             const Progress& progress);
 
+/// The pictures themselves or, if the recipe whitens, their copies in `store`.
+[[nodiscard]] std::span<const Image> filteredFor(const Recipe& recipe, std::span<const Image> images,
+                                                 std::vector<Image>& store, const Progress& progress);
+
 /// What the next iteration of such learning does to one atom.
 /// @throws Error that says why there is no such update; Cancelled
 [[nodiscard]] AtomUpdate explainUpdate(const Image& image, const Recipe& recipe, const Iterate& current, int atom,
@@ -48,6 +55,7 @@ void validate(const Recipe& recipe);
 [[nodiscard]] const std::map<std::string, Preset>& presetNames();
 [[nodiscard]] const std::map<std::string, Start>& startNames();
 [[nodiscard]] const std::map<std::string, Learner>& learnerNames();
+[[nodiscard]] const std::map<std::string, Truth>& truthNames();
 [[nodiscard]] const std::map<std::string, Coder>& coderNames();
 [[nodiscard]] const std::map<std::string, Method>& methodNames();
 

@@ -49,8 +49,10 @@ Iterate learnForRun(const Image& clean, const Image& input, const RunSettings& s
 
 Decay decayIn(const Image& image, const Recipe& recipe, const Dictionary& dictionary, const DecayOptions& options,
               const Progress& progress) {
-    return recipe.window > 0 ? measureDecay(signalsOf(image, recipe.window), dictionary, options, progress)
-                             : measureDecay(image, dictionary, options, progress);
+    std::vector<Image> copy;
+    return recipe.window > 0
+               ? measureDecay(signalsOf(image, recipe.window), dictionary, options, progress)
+               : measureDecay(filteredFor(recipe, {&image, 1}, copy, progress).front(), dictionary, options, progress);
 }
 
 Measurements measureRun(const Image& clean, const RunSettings& settings, const Dictionary& dictionary,
@@ -59,8 +61,8 @@ Measurements measureRun(const Image& clean, const RunSettings& settings, const D
     const int window = settings.recipe.window;
     return {decayIn(clean, settings.recipe, dictionary, options, progress.part(0, 0.6)),
             window > 0 ? measureCosineDecay(signalsOf(clean, window), options, progress.part(0.6, 1))
-                       : measureDecay(clean, dctOf(requireShape(dictionary), dictionary.dimension()), options,
-                                      progress.part(0.6, 1)),
+                       : decayIn(clean, settings.recipe, dctOf(requireShape(dictionary), dictionary.dimension()),
+                                 options, progress.part(0.6, 1)),
             coherence(dictionary),
             conditionNumber(dictionary),
             false,

@@ -27,7 +27,8 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
         return Trait{column, value, value + std::string(ending)};
     };
     const auto* start = std::get_if<Start>(&options.start);
-    const std::string from = start == nullptr ? "Loaded" : (*start == Start::Dct ? "DCT" : "Random");
+    const std::string from =
+        start == nullptr ? "Loaded" : std::array{"Random", "DCT", "Wavelet"}.at(static_cast<int>(*start));
     const std::string variant = options.adaptive ? "Adaptive" : "Replacing";
     return {word("learner", options.iterations == 0               ? from + " atoms"
                             : options.adaptive || options.replace ? variant
@@ -49,6 +50,7 @@ std::vector<Trait> traitsOf(const RunSettings& run) {
             word("learned on", run.recipe.prefilter ? "first result" : "input"),
             number("refine", "{} of MOD", options.refine),
             word("signs", options.positive ? "positive" : "signed"),
+            word("filter", run.recipe.whiten ? "whitened" : "unfiltered"),
             number("window", "length {}", run.recipe.window)};
 }
 

@@ -97,6 +97,7 @@ void keysOf(Is<Recipe> auto& recipe, const auto& key) {
     key("spaceTime", recipe.spaceTime, 2);
     key("prefilter", recipe.prefilter, 4);
     key("window", recipe.window, 4);
+    key("whiten", recipe.whiten, 4);
 }
 
 void keysOf(Is<RunSettings> auto& settings, const auto& key) {
@@ -150,12 +151,11 @@ void keysOf(Is<StartMix> auto& start, const auto& key) {
 }
 
 void keysOf(Is<RecoveryOptions> auto& options, const auto& key) {
-    static const std::map<std::string, Truth> truths{{"dirac-dct", Truth::DiracDct}, {"random", Truth::Random}};
     key("dimension", options.dimension);
     key("atoms", options.atoms);
     key("sparsity", options.sparsity);
     key("signals", options.signalCount);
-    key("truth", options.truth, truths);
+    key("truth", options.truth, truthNames());
     key("noise", options.noise);
     key("start", options.start);
     key("startAtoms", options.startAtoms);
@@ -232,6 +232,31 @@ void keysOf(Is<PlaneScene> auto& scene, const auto& key) {
     key("replace", scene.replace);
 }
 
+void keysOf(Is<BallScene> auto& scene, const auto& key) {
+    key("line", scene.line);
+    key("power", scene.power);
+    key("growth", scene.growth);
+}
+
+void keysOf(Is<PathScene> auto& scene, const auto& key) {
+    using enum PathScene::Atoms;
+    static const std::map<std::string, PathScene::Atoms> atoms{
+        {"cosines", Cosines}, {"cosinesAndWavelets", CosinesAndWavelets}, {"manyCosines", ManyCosines}};
+    key("patch", scene.patch);
+    key("atoms", scene.atoms, atoms);
+    key("penalty", scene.penalty);
+}
+
+void keysOf(Is<SupportOptions> auto& options, const auto& key) {
+    key("dimension", options.dimension);
+    key("atoms", options.atoms);
+    key("sparsities", options.sparsities);
+    key("trials", options.trials);
+    key("truth", options.truth, truthNames());
+    key("spread", options.spread);
+    key("seed", options.seed);
+}
+
 void keysOf(Is<LessonStep> auto& step, const auto& key) {
     key("title", step.title);
     key("caption", step.caption);
@@ -241,7 +266,7 @@ void keysOf(Is<LessonStep> auto& step, const auto& key) {
 }
 
 constexpr std::array<const char*, std::variant_size_v<Scene>> sceneKinds{"explore", "denoise", "recovery", "phase",
-                                                                         "plane"};
+                                                                         "plane",   "ball",    "path",     "supports"};
 
 template <typename T>
 concept Keyed = requires(T& value, KeyWriter writer) { keysOf(value, writer); };
@@ -322,8 +347,9 @@ void to_json(Json& to, const Scene& scene) {
 }
 
 void from_json(const Json& from, Scene& scene) {
-    const std::array<Scene, sceneKinds.size()> blanks{ExploreScene(), DenoiseScene(), RecoveryScene(), PhaseDiagram(),
-                                                      PlaneScene()};
+    const std::array<Scene, sceneKinds.size()> blanks{ExploreScene(), DenoiseScene(),  RecoveryScene(),
+                                                      PhaseDiagram(), PlaneScene(),    BallScene(),
+                                                      PathScene(),    SupportOptions()};
     scene = blanks.at(std::ranges::find_if(sceneKinds, [&](const char* kind) { return from.contains(kind); }) -
                       sceneKinds.begin());
     std::visit([&](auto& one) { from.at(sceneKinds.at(scene.index())).get_to(one); }, scene);

@@ -8,6 +8,9 @@ void measureTransfer(std::span<const Image> pictures, Recipe recipe,
     LearningOptions& options = recipe.learning;
     recipe.spaceTime = options.colour = options.adaptive = false;
     options.patches = std::min(options.patches, enoughPatches);
+    std::vector<Image> copies;
+    pictures = filteredFor(recipe, pictures, copies, progress);
+    recipe.whiten = false;
     for (std::size_t learned = 0; learned <= pictures.size(); ++learned) {
         const Progress part = progress.step(learned, pictures.size() + 1);
         const Dictionary atoms = learned < pictures.size()

@@ -160,6 +160,7 @@ private slots:
         QTest::newRow("seed") << "denoise absent.png -o o.png --seed -1" << "seed must be a whole number";
         QTest::newRow("method") << "denoise absent.png -o o.png --method magic" << "magic";
         QTest::newRow("start") << "recover --start 1/4" << "such as 1:4";
+        QTest::newRow("support") << "pursue --sparsity 2,65" << "sparsity must be from 1 to 64";
         QTest::newRow("planted S") << "recover --dimension 8 --atoms 12 --sparsity 9" << "sparsity must be from 1";
     }
 

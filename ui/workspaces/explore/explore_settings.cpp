@@ -54,7 +54,9 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
       patches_(countBox("patches", 100, 10'000'000,
                         tr("The most patches that one iteration looks at. If the image has more, each iteration "
                            "draws a fresh sample."))),
-      start_(choiceBox("start", {tr("Random"), tr("DCT")}, tr("The atoms before learning: noise, or cosine waves."))),
+      start_(choiceBox(
+          "start", {tr("Random"), tr("DCT"), tr("Wavelets")},
+          tr("The atoms before learning: noise, cosine waves, or Haar's steps. With no iterations they stay so."))),
       learner_(
           choiceBox("learner", {},
                     tr("How the atoms are updated. Replacing is ITKrM that merges atoms that are nearly alike "
@@ -65,6 +67,9 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
       prefilter_(checkBox("prefilter", tr("Learn on a first result"),
                           tr("Learns from a quickly denoised copy, so that the atoms hold no noise. Without this they "
                              "look like static, and denoise about as well."))),
+      whiten_(checkBox("whiten", tr("Whiten"),
+                       tr("For the paper's presets: evens out the picture's frequencies before learning and measuring, "
+                          "as Olshausen and Field did. The atoms become short strokes."))),
       colour_(checkBox("colour", tr("Colour atoms"),
                        tr("Learns from patches of red, green and blue, and not of the luma."))),
       spaceTime_(
@@ -129,6 +134,7 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
     advanced.addRow(tr("Start"), start_);
     advanced.addRow(colour_);
     advanced.addRow(prefilter_);
+    advanced.addRow(whiten_);
     advanced.addRow(tr("Patch size"), patchSize_);
     advanced.addRow(tr("Patches"), patches_);
     advanced.addRow(tr("Seed"), seed_);
@@ -171,6 +177,13 @@ ExploreSettings::ExploreSettings(Document& document, QWidget* maskControls)
             window_->setValue(std::min(window_->value(), window_->maximum() / 2));
         }
     });
+    connect(start_, &QComboBox::activated, this, [this](int index) {
+        if (static_cast<Start>(index) == Start::Wavelets) {
+            atoms_->setValue(std::min(atoms_->value(), document_.source().window > 0
+                                                           ? window_->value()
+                                                           : patchSize_->value() * patchSize_->value()));
+        }
+    });
     onAnyChange([this] { emit changed(); });
 }
 
@@ -189,7 +202,7 @@ void ExploreSettings::suitSource() {
             hiddenRows_.push_back(row);
         }
     }
-    for (QWidget* field : std::initializer_list<QWidget*>{colour_, prefilter_, patchSize_, method_}) {
+    for (QWidget* field : std::initializer_list<QWidget*>{colour_, prefilter_, whiten_, patchSize_, method_}) {
         advanced_->setRowVisible(field, window == 0);
     }
     form().setRowVisible(window_, window > 0);
@@ -208,6 +221,7 @@ void ExploreSettings::showLearning(const LearningOptions& options) {
     sparsity_->setValue(options.sparsity);
     sparsity_->setEnabled(preset_->currentIndex() != PaperBoth || document_.source().window > 0);
     prefilter_->setEnabled(preset_->currentIndex() == ForDenoising);
+    whiten_->setEnabled(preset_->currentIndex() != ForDenoising);
     iterations_->setValue(options.iterations);
     patchSize_->setValue(options.patchSize);
     patches_->setValue(static_cast<int>(options.patches));
@@ -237,6 +251,7 @@ void ExploreSettings::adopt(const std::vector<RunSettings>& runs) {
                                  : options.sparsity == 5 ? PaperFive
                                                          : PaperThree);
         prefilter_->setChecked(run.recipe.prefilter);
+        whiten_->setChecked(run.recipe.whiten);
         showLearning(options);
         seed_->setValue(static_cast<int>(options.seed));
     }
@@ -287,7 +302,9 @@ std::vector<RunSettings> ExploreSettings::settings() const {
                                              learning,
                                              {},
                                              spaceTime_->isChecked(),
-                                             choice == ForDenoising && prefilter_->isChecked()},
+                                             choice == ForDenoising && prefilter_->isChecked(),
+                                             0,
+                                             choice != ForDenoising && whiten_->isChecked()},
                                   .depth = depth_->value(),
                                   .method = chosenMethod(*method_),
                                   .addedBlur = blur_->value()}};

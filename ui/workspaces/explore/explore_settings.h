@@ -42,6 +42,7 @@ private:
     QComboBox* start_;
     QComboBox* learner_;
     QCheckBox* prefilter_;
+    QCheckBox* whiten_;
     QCheckBox* colour_;
     QCheckBox* spaceTime_;
     QSpinBox* seed_;
