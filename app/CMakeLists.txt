@@ -11,7 +11,7 @@ target_link_libraries(patchlab PRIVATE patchlab_ui)
 target_compile_definitions(patchlab PRIVATE PATCHLAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(patchlab PROPERTIES AUTORCC ON)
 
-add_executable(write_lesson lesson/main.cpp)
+add_executable(write_lesson lesson/main.cpp lesson/scenes.cpp)
 target_link_libraries(write_lesson PRIVATE patchlab_core patchlab_internals)
 target_compile_options(write_lesson PRIVATE -O1)
 set_target_properties(write_lesson PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,11 +5,15 @@ target_compile_options(patchlab_ui PRIVATE -O1)
 target_precompile_headers(patchlab_ui PRIVATE <QtWidgets> <fmt/format.h> <filesystem> <stop_token>)
 set_target_properties(patchlab_ui PROPERTIES AUTOMOC ON)
 
-# The built-in lesson is a study like a lecturer's own.
-set(lesson ${CMAKE_CURRENT_BINARY_DIR}/lesson.patchlab)
-add_custom_command(OUTPUT ${lesson} COMMAND write_lesson ${PROJECT_SOURCE_DIR} ${lesson}
-                   DEPENDS write_lesson patchlab_core ${PROJECT_SOURCE_DIR}/app/lesson/lesson.md)
-qt_add_resources(patchlab_ui lesson PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${lesson})
+# A built-in lesson is a study like a lecturer's own.
+foreach(number 1 2 3)
+    set(words ${PROJECT_SOURCE_DIR}/app/lesson/lesson-${number}.md)
+    set(lesson ${CMAKE_CURRENT_BINARY_DIR}/lesson-${number}.patchlab)
+    add_custom_command(OUTPUT ${lesson} COMMAND write_lesson ${PROJECT_SOURCE_DIR}/sample_images ${words} ${lesson}
+                       DEPENDS write_lesson patchlab_core ${words})
+    list(APPEND lessons ${lesson})
+endforeach()
+qt_add_resources(patchlab_ui lessons PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${lessons})
 file(GLOB page_parts ${PROJECT_SOURCE_DIR}/resources/page/*)
 qt_add_resources(patchlab_ui page PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${page_parts})
 

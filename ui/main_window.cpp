@@ -196,7 +196,7 @@ void MainWindow::resume() {
 void MainWindow::offerFirstSteps() {
     messages().showOffer(
         tr("PatchLab learns small patterns, the atoms, from this noisy picture, and cleans it with them."),
-        {tr("Take the lesson"), [this] { teacher_->giveBuiltIn(); }},
+        {tr("Take the lessons"), [this] { teacher_->giveBuiltIn(1); }},
         {tr("Open your own picture…"), [this] { askToOpenFile(); }});
 }
 
@@ -217,16 +217,18 @@ void MainWindow::exportPage() {
         return;
     }
     const StudyFiles& studies = explore_->files().studies();
-    workspace().offerToSave(tr("Export a web page"),
-                            builtIn || lesson_.hasOwnSteps() ? tr("lesson.html")
-                                                             : workspace().suggestedName("runs", "html"),
-                            {tr("Web pages (*.html)")},
-                            pageWriter(program_, builtIn ? Saver::Writer() : studies.writer(!lesson_.hasOwnSteps())));
+    workspace().offerToSave(
+        tr("Export a web page"),
+        builtIn || lesson_.hasOwnSteps() ? tr("lesson.html") : workspace().suggestedName("runs", "html"),
+        {tr("Web pages (*.html)")},
+        pageWriter(program_, builtIn ? Saver::Writer() : studies.writer(!lesson_.hasOwnSteps()), lesson_.builtIn()));
 }
 
 void MainWindow::placeLesson(bool flat) {
     teacher_->column().setFlat(flat);
     lessonAndPages_->setDirection(flat ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    // The layouts learn only later that panels were hidden, and by then the column would have widened the window.
+    pages_->setMinimumWidth(flat ? 0 : 30 * fontMetrics().height());
     // A workspace that is not shown must not take room from the lesson.
     for (int index = 0; index < pages_->count(); ++index) {
         const QSizePolicy::Policy policy =

@@ -244,8 +244,14 @@ private:
                        (always || window.teacher().teaching());
             });
         };
-        add(menu, "lessonAction", tr("&Learning a dictionary"), Qt::Key_F2,
-            [](MainWindow& window) { window.teacher().giveBuiltIn(); });
+        add(menu, "lessonAction", tr("Start or &go on with the course"), Qt::Key_F2,
+            [](MainWindow& window) { window.teacher().giveBuiltIn(std::max(1, window.shell().lesson.builtIn())); });
+        for (int number = 1; const QString& title : builtInTitles()) {
+            add(menu, QString("lesson%1").arg(number), QString("&%1  %2").arg(number).arg(title), {},
+                [number](MainWindow& window) { window.teacher().giveBuiltIn(number); });
+            ++number;
+        }
+        menu.addSeparator();
         addForStep("showSteps", tr("S&how the steps"),
                    [](MainWindow& window) { window.teacher().give(window.shell().lesson.position()); });
         add(menu, "newLesson", tr("&New lesson"), {}, [](MainWindow& window) {

@@ -15,7 +15,10 @@ using namespace patchlab;
 namespace {
 
 /// The window that shows the steps has settings and data of its own, so that it neither takes nor changes the user's.
-int exportPage(const QString& study, const QString& page, bool overwrite) try {
+int exportPage(const QString& study, int lesson, const QString& page, bool overwrite) try {
+    if (lesson < 1 || lesson > ui::builtInTitles().size()) {
+        throw Error(fmt::format("--lesson must be from 1 to {}", ui::builtInTitles().size()));
+    }
     if (!study.isEmpty() && !isStudy(ui::toPath(study))) {
         throw Error(fmt::format("{} is no study: its name must end in .patchlab", study.toStdString()));
     }
@@ -34,7 +37,7 @@ int exportPage(const QString& study, const QString& page, bool overwrite) try {
         fmt::print("{:.0f}%\n", 100 * fraction);
         std::fflush(stdout);
     });
-    writeFile(ui::toPath(page), ui::lessonPage(window, study, progress).toStdString(), overwrite);
+    writeFile(ui::toPath(page), ui::lessonPage(window, study, lesson, progress).toStdString(), overwrite);
     return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());
@@ -62,14 +65,16 @@ int main(int argc, char** argv) {
     arguments.addHelpOption();
     arguments.addVersionOption();
     arguments.addOption(
-        {"export", "Writes the study, or else the built-in lesson, as one web page. Opens no window.", "PAGE.html"});
+        {"export", "Writes the study, or else a built-in lesson, as one web page. Opens no window.", "PAGE.html"});
+    arguments.addOption({"lesson", "Which built-in lesson --export writes: 1, 2 or 3.", "N", "1"});
     arguments.addOption({"overwrite", "Lets --export replace a file."});
     arguments.addPositionalArgument("file", "An image, a study or a matrix of signals to open.",
                                     "[IMAGE | STUDY | SIGNALS]");
     arguments.process(application);
     const QString file = arguments.positionalArguments().value(0);
     if (arguments.isSet("export")) {
-        return exportPage(file, arguments.value("export"), arguments.isSet("overwrite"));
+        return exportPage(file, arguments.value("lesson").toInt(), arguments.value("export"),
+                          arguments.isSet("overwrite"));
     }
 
     ui::MainWindow window;

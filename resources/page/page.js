@@ -66,7 +66,7 @@ function slidersOf(sliders, show) {
     const output = element("output");
     const moveTo = (index) => {
       input.value = index;
-      output.textContent = stops[index].value;
+      output.textContent = stops[index].label;
     };
     const reset = () => moveTo(stops.findIndex((stop) => stop.value === start));
     resets.push(reset);
@@ -93,6 +93,8 @@ document.querySelectorAll("section").forEach((section, index) => {
   section.querySelector(".stage").append(figures, controls);
   if (step.plane) {
     showPlane(step.plane, figures, controls, (numbers) => quote(section, numbers));
+  } else if (step.ball) {
+    showBall(step.ball, figures, controls, (numbers) => quote(section, numbers));
   } else {
     controls.append(...slidersOf(step.sliders, show));
     show(step.view);

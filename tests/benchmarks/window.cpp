@@ -163,13 +163,14 @@ void measureLesson() {
     spinUntil([&] { return !user.runs().empty() && user.window->explore().timeline().position() > 0; });
     fmt::print("\n| Teaching | Time |\n|---|---|\n| From the first start until the atoms move | {:.0f} ms |\n",
                1e3 * sinceStart.seconds());
-    user.trigger("lessonAction");
+    user.trigger("lesson2");
     const auto ready = [&] { return !user.window->shell().activity.busy() && !user.window->workspace().settling(); };
     QTimer waking;
     waking.start(2);
-    for (const char* button : {"lessonNext", "lessonBack"}) {
+    for (const int by : {1, -1}) {
+        const char* button = by > 0 ? "lessonNext" : "lessonBack";
         std::vector<double> waits;
-        for (spinUntil(ready); user.find<QPushButton>(button).isEnabled();) {
+        for (spinUntil(ready); user.window->shell().lesson.has(user.window->shell().lesson.position() + by);) {
             spinFor(readingSeconds);
             waits.push_back(secondsOf([&] {
                 user.click(button);

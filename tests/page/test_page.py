@@ -1,4 +1,4 @@
-"""The built-in lesson as a web page, in a browser without a network."""
+"""The built-in lessons as web pages, in a browser without a network."""
 
 import os
 import shutil
@@ -14,10 +14,12 @@ waiting = pytest.importorskip("selenium.webdriver.support.wait")
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    path = tmp_path_factory.mktemp("page") / "lesson.html"
-    subprocess.run([os.environ["PATCHLAB_WINDOW"], "--export", path], check=True, capture_output=True)
-    return path
+def pages(tmp_path_factory):
+    paths = {lesson: tmp_path_factory.mktemp("page") / "lesson.html" for lesson in (1, 2, 3)}
+    for lesson, path in paths.items():
+        line = [os.environ["PATCHLAB_WINDOW"], "--export", path, "--lesson", str(lesson)]
+        subprocess.run(line, check=True, capture_output=True)
+    return paths
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +41,14 @@ def chromium(tmp_path_factory):
 
 
 @pytest.fixture
-def browser(chromium, page):
-    chromium.get(page.as_uri())
+def browser(chromium, pages, lesson):
+    chromium.get(pages[lesson].as_uri())
     yield chromium
     assert chromium.get_log("browser") == []
+
+
+def in_lesson(*lessons):
+    return pytest.mark.parametrize("lesson", lessons)
 
 
 def step(browser, title):
@@ -69,10 +75,11 @@ def library_step(signals, atoms, replace):
     return learner.fit(np.array(signals)).components_
 
 
-def test_it_is_small_and_whole(page, browser):
-    assert page.stat().st_size < 10_000_000
+@in_lesson(1, 2, 3)
+def test_it_is_small_and_whole(pages, lesson, browser):
+    assert pages[lesson].stat().st_size < 10_000_000
     sections = browser.find_elements("tag name", "section")
-    assert len(sections) == 16
+    assert len(sections) == [12, 10, 9][lesson - 1]
     assert all(section.find_elements("tag name", "figure") for section in sections)
     assert browser.execute_script("return [...document.images].every((image) => image.naturalWidth > 0)")
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
@@ -80,12 +87,14 @@ def test_it_is_small_and_whole(page, browser):
 
 
 @pytest.mark.parametrize(
-    ("title", "words"),
+    ("lesson", "title", "words"),
     [
-        ("Learning", "At iteration 40"),
-        ("One update", "patches chose"),
-        ("A few atoms are enough", "only 16 atoms"),
-        ("Patches", "With 8 atoms"),
+        (1, "Patches", "With 8 atoms"),
+        (1, "A few atoms are enough", "only 16 atoms"),
+        (1, "Thresholding", "At λ = 1.00 both keep 0 atoms"),
+        (1, "The LASSO path", "At λ = 1.00 it has 0 atoms"),
+        (2, "Learning", "At iteration 40"),
+        (2, "One update", "patches chose"),
     ],
 )
 def test_a_slider_changes_the_pictures_and_the_numbers(browser, title, words):
@@ -96,6 +105,7 @@ def test_a_slider_changes_the_pictures_and_the_numbers(browser, title, words):
     assert words in text and text != before[1] and sources(section) != before[0]
 
 
+@in_lesson(3)
 def test_the_divider_slides_between_noisy_and_clean(browser):
     section = step(browser, "Denoising")
     clean = section.find_elements("css selector", ".wipe img")[1]
@@ -105,6 +115,7 @@ def test_the_divider_slides_between_noisy_and_clean(browser):
     assert clean.value_of_css_property("clip-path") == "inset(0px 0px 0px 100%)"
 
 
+@in_lesson(2)
 def test_an_arrow_is_dragged_and_the_step_is_the_librarys(browser):
     section = step(browser, "The plane")
     before = arrows(section)
@@ -121,6 +132,7 @@ def test_an_arrow_is_dragged_and_the_step_is_the_librarys(browser):
     assert_allclose(arrows(section), before)
 
 
+@in_lesson(2)
 def test_any_step_in_the_plane_is_the_librarys(browser):
     random = np.random.default_rng(0)
     for plane in browser.execute_script("return lesson.steps.flatMap((step) => step.plane ?? [])"):
@@ -132,6 +144,7 @@ def test_any_step_in_the_plane_is_the_librarys(browser):
             assert_allclose(moved, library_step(plane["signals"], atoms, scene["replace"]), atol=1e-4)
 
 
+@in_lesson(2)
 def test_replacement_frees_a_stuck_arrow(browser):
     section = step(browser, "Getting stuck")
     press(section, "With replacement")
@@ -140,6 +153,34 @@ def test_replacement_frees_a_stuck_arrow(browser):
     waiting.WebDriverWait(browser, 120).until(lambda _: abs(arrows(section) @ rare).max() > 0.999)
 
 
+@in_lesson(1)
+def test_the_ball_grows_and_follows_its_line_and_p(browser):
+    section = step(browser, "More atoms than pixels")
+    caption = section.find_element("tag name", "figcaption")
+    press(section, "Grow")
+    waiting.WebDriverWait(browser, 120).until(lambda _: "(0.36, 0.72)" in caption.text)
+    section.find_element("css selector", ".slider input").send_keys(webdriver.Keys.HOME)
+    assert "(0, 0.90)" in caption.text
+    handle = section.find_elements("class name", "arrow")[1]
+    browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", handle)
+    webdriver.ActionChains(browser).drag_and_drop_by_offset(handle, -220, 110).perform()
+    assert caption.text.endswith(", 0).")
+
+
+@in_lesson(1)
+def test_any_ball_touches_where_a_search_along_the_line_ends(browser):
+    random = np.random.default_rng(0)
+    for power in np.linspace(0.3, 3, 28):
+        start, end = random.uniform(-1.5, 1.5, (2, 2))
+        least = browser.execute_script(
+            "return leastSolution(arguments[0])", {"line": [[*start], [*end]], "power": power}
+        )
+        assert np.linalg.det([least - start, end - start]) == pytest.approx(0, abs=1e-9)
+        others = least + np.linspace(-5, 5, 1001)[:, None] * (end - start)
+        assert np.sum(np.abs(least) ** power) <= np.sum(np.abs(others) ** power, axis=1).min() + 1e-9
+
+
+@in_lesson(1, 2, 3)
 def test_it_fits_a_phone(browser):
     metrics = {"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": True}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)

@@ -36,21 +36,24 @@ void firstStartAndLesson() {
     const WindowDriver user;
     user.window->resume();
     photograph(user, "explore.png");
-    user.trigger("lessonAction");
-    const std::map<std::string, QString> names{{"One update", "lesson-update.png"},
+    const std::map<std::string, QString> names{{"One atom at a time", "lesson-path.png"},
+                                               {"One update", "lesson-update.png"},
                                                {"Missing pixels", "lesson-missing.png"},
                                                {"The theorem", "theory.png"},
                                                {"Where it fails", "lesson-phases.png"}};
-    for (int index = 0; const LessonStep& step : user.window->shell().lesson.steps()) {
-        if (names.contains(step.title)) {
-            user.window->teacher().give(index);
-            user.waitUntilIdle();
-            if (step.title == "The theorem") {
-                user.click("lessonClose");
+    for (int lesson = 1; lesson <= ui::builtInTitles().size(); ++lesson) {
+        user.window->teacher().giveBuiltIn(lesson);
+        for (int index = 0; const LessonStep& step : user.window->shell().lesson.steps()) {
+            if (names.contains(step.title)) {
+                user.window->teacher().give(index);
+                user.waitUntilIdle();
+                if (step.title == "The theorem") {
+                    user.click("lessonClose");
+                }
+                photograph(user, names.at(step.title));
             }
-            photograph(user, names.at(step.title));
+            ++index;
         }
-        ++index;
     }
 }
 

@@ -66,6 +66,11 @@ private slots:
         lecturer.choose("planePreset", "Freed by replacement");
         captureStep(lecturer, "Plane");
         lecturer.trigger("stepEarlier");
+        for (const char* tab : {"supportsTab", "pathTab", "ballTab"}) {
+            lecturer.click(tab);
+            lecturer.waitUntilIdle();
+            captureStep(lecturer, tab);
+        }
         const std::vector<LessonStep> steps = lecturer.window->shell().lesson.steps();
         QCOMPARE(steps.at(2).title, "Plane");
         QCOMPARE_LE(lecturer.window->minimumSizeHint().width(), 1280);
@@ -99,7 +104,7 @@ private slots:
         user.save("exportWebPage", "talk.html");
         QCOMPARE(user.message(), "");
         const QByteArray page = bytesOf(user.path("talk.html"));
-        QVERIFY(page.count("<section") == 4 && page.contains("&lt;b&gt;At") && page.contains("<h1>talk</h1>"));
+        QVERIFY(page.count("<section") == 7 && page.contains("&lt;b&gt;At") && page.contains("<h1>talk</h1>"));
     }
 
     void aStepKeepsTheSidebarBesideALoadedDictionary() {

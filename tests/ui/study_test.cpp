@@ -46,7 +46,7 @@ private slots:
         user.window->open(PATCHLAB_SOURCE "/tests/ui/format-3.patchlab");
         user.waitUntilIdle();
         const std::vector<LessonStep>& steps = user.window->shell().lesson.steps();
-        QCOMPARE(steps.size(), std::variant_size_v<Scene>);
+        QCOMPARE(steps.size(), 5U);
         for (std::size_t kind = 0; kind < steps.size(); ++kind) {
             QCOMPARE(steps[kind].scene.index(), kind);
         }
@@ -89,6 +89,10 @@ private slots:
         QVERIFY(step.caption == "Of *{K}* atoms" && step.pointsAt == "plot" &&
                 step.panels == std::vector<std::string>{"plot"});
         QCOMPARE(std::get<ExploreScene>(step.scene).sidebar.at(0).recipe.learning.atoms, 6);
+
+        const std::vector<LessonStep> steps = readStudy(PATCHLAB_SOURCE "/tests/ui/format-4-pursuit.patchlab").steps;
+        QVERIFY(steps.at(0).scene == Scene(BallScene()) && steps.at(1).scene == Scene(PathScene{.penalty = 0.3}));
+        QVERIFY(steps.at(2).scene == Scene(supportsOverview(30)));
     }
 
     void aStudyOfFormatTwoOpens() {

@@ -1,9 +1,14 @@
 #include "tests/support/window_driver.h"
+#include "ui/views/ball_view.h"
+#include "ui/views/plot_view.h"
+#include "ui/views/tiles_view.h"
 #include "ui/workspaces/theory/theory_workspace.h"
 
 #include <QAction>
 #include <QClipboard>
 #include <QJsonArray>
+#include <QLineEdit>
+#include <QTreeWidget>
 
 using namespace patchlab;
 using namespace patchlab::fixtures;
@@ -40,6 +45,70 @@ private slots:
         QTest::keyClick(&user.find<QSlider>("timeline"), Qt::Key_Home);
         VERIFY_CONTAINS(tiles.at(0).label, "\n0 of 96");
         VERIFY_CONTAINS(user.find<QTreeWidget>("conditions").topLevelItem(2)->text(2), "1.20 / 0.47");
+    }
+
+    void theLineItsHandlesAndTheBallAreDragged() {
+        const WindowDriver user;
+        user.switchTo("Theory");
+        user.click("ballTab");
+        auto& view = user.find<BallView>("ballView");
+        const auto drag = [&](const Point& from, const Point& to) {
+            QTest::mousePress(&view, Qt::LeftButton, {}, view.toWidget(from).toPoint());
+            QTest::mouseMove(&view, view.toWidget(to).toPoint());
+            QTest::mouseRelease(&view, Qt::LeftButton, {}, view.toWidget(to).toPoint());
+        };
+        drag({0.4, 0.7}, {0.4, 0.6});
+        VERIFY_NEAR(leastSolution(view.scene())[1], 0.8, 0.02);
+        drag({-0.8, 0}, {-0.4, 0});
+        VERIFY_NEAR(view.scene().growth, 0.5, 0.03);
+        drag(view.scene().line[1], {1, -1});
+        QCOMPARE(user.window->workspace().numbers()["x2"], "0");
+        const BallScene before = view.scene();
+        drag(before.line[1], before.line[0]);
+        QVERIFY(view.scene() == before);
+    }
+
+    void thePathTakesPatchesFromThePicture() {
+        const WindowDriver user;
+        user.switchTo("Theory");
+        user.click("pathTab");
+        user.click("pathPatch");
+        VERIFY_CONTAINS(user.message(), "open a picture");
+        user.open(drawn(30, 30, [](int, int) { return 7; }), "flat.png");
+        user.click("pathPatch");
+        VERIFY_CONTAINS(user.message(), "flat");
+        user.open(colourPhoto());
+        user.click("pathPatch");
+        QCOMPARE(user.message(), "");
+        QVERIFY(std::get<PathScene>(user.window->workspace().scene()).patch != PathScene::sampleEdge());
+        user.choose("pathAtoms", "64 cosines");
+        const Numbers numbers = user.window->workspace().numbers();
+        QCOMPARE(numbers["left by LASSO"], numbers["left by soft"]);
+        QCOMPARE(numbers["left by OMP"], numbers["left by hard"]);
+        QCOMPARE_LE(user.window->minimumSizeHint().width(), 1280);
+    }
+
+    void pursueRepeatsTheSupports() {
+        const WindowDriver user;
+        user.switchTo("Theory");
+        user.click("supportsTab");
+        user.find<QLineEdit>("supportsSparsities").setText("20, 6");
+        user.type("supportsSpread", "3");
+        user.click("supportsRun");
+        user.waitUntilIdle();
+        user.trigger("copyCommand");
+        const QStringList words =
+            QGuiApplication::clipboard()->text().split(QRegularExpression("\\s+"), Qt::SkipEmptyParts);
+        const QJsonArray found = runCli(user.folder.path(), words.mid(1) << "--json").json()["found"].toArray();
+        QCOMPARE(found.size(), 2);
+        for (int coder = 0; coder < 3; ++coder) {
+            const Curve& curve = user.find<PlotView>("supportsPlot").plot().curves.at(coder);
+            QCOMPARE(curve.xs, std::vector<double>({6, 20}));
+            QCOMPARE(curve.values[1], 100 * found[1][supportCoders.at(coder)].toDouble());
+        }
+        user.find<QLineEdit>("supportsSparsities").setText("65");
+        user.click("supportsRun");
+        VERIFY_CONTAINS(user.message(), "from 1 to 64");
     }
 
     void replacementRescuesAStuckRun() {

@@ -89,7 +89,10 @@ void LessonColumn::refresh() {
     const LessonStep& step = lesson_.current();
     const int place = lesson_.position();
     const auto count = static_cast<int>(lesson_.steps().size());
-    const QString where = tr("Step %1 of %2").arg(place + 1).arg(count);
+    const QString where =
+        (lesson_.builtIn() > 0 ? tr("Lesson %1, step %2 of %3").arg(lesson_.builtIn()) : tr("Step %1 of %2"))
+            .arg(place + 1)
+            .arg(count);
     const int scrolled = where == count_->text() ? text_->verticalScrollBar()->value() : 0;
     count_->setText(where);
     title_->setText("<h2>" + QString::fromStdString(step.title).toHtmlEscaped() + "</h2>");
@@ -102,7 +105,10 @@ void LessonColumn::refresh() {
     dots_->setText(count > mostDots ? QString()
                                     : QString("●").repeated(place + 1) + QString("○").repeated(count - place - 1));
     back_->setEnabled(lesson_.has(place - 1));
-    next_->setEnabled(lesson_.has(place + 1));
+    next_->setEnabled(lesson_.has(place + 1) || lesson_.leadsOn());
+    const QKeySequence keys = next_->shortcut(); // A new text drops them.
+    next_->setText(lesson_.leadsOn() ? tr("Lesson %1 ›").arg(lesson_.builtIn() + 1) : tr("Next ›"));
+    next_->setShortcut(keys);
 }
 
 } // namespace patchlab::ui

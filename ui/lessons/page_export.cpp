@@ -46,13 +46,14 @@ WebPage::Step recordStep(MainWindow& window, const LessonStep& step, WebPage& pa
     const Workspace& workspace = window.workspace();
     WebPage::Step recorded{QString::fromStdString(step.title), QString::fromStdString(step.caption),
                            viewOf(workspace, page)};
-    if (const auto* plane = std::get_if<PlaneScene>(&step.scene)) {
-        recorded.plane = *plane;
+    recorded.scene = step.scene;
+    if (std::holds_alternative<BallScene>(step.scene)) {
+        return recorded; // Its slider is the page's own.
     }
     for (QWidget* part : workspace.parts()) {
         if (auto* slider = qobject_cast<QSlider*>(part); slider != nullptr && slider->maximum() > 0) {
-            WebPage::Slider& own = recorded.sliders.emplace_back(
-                WebPage::Slider{slider->property(partProperty).toString(), slider->value()});
+            WebPage::Slider& own = recorded.sliders.emplace_back(WebPage::Slider{
+                slider->property(partProperty).toString(), slider->value(), slider->property(unitProperty).toDouble()});
             for (const int value : stopsOf(*slider)) {
                 slider->setValue(value);
                 settle(window);
@@ -67,13 +68,13 @@ WebPage::Step recordStep(MainWindow& window, const LessonStep& step, WebPage& pa
 
 } // namespace
 
-QByteArray lessonPage(MainWindow& window, const QString& study, const Progress& progress) {
+QByteArray lessonPage(MainWindow& window, const QString& study, int builtIn, const Progress& progress) {
     Teacher& teacher = window.teacher();
     const Lesson& lesson = window.shell().lesson;
     teacher.setRehearsing(false);
-    study.isEmpty() ? teacher.giveBuiltIn() : window.open(study);
+    study.isEmpty() ? teacher.giveBuiltIn(builtIn) : window.open(study);
     settle(window);
-    WebPage page(study.isEmpty() ? Teacher::tr("Learning a dictionary") : QFileInfo(study).completeBaseName());
+    WebPage page(study.isEmpty() ? builtInTitles().at(builtIn - 1) : QFileInfo(study).completeBaseName());
     if (lesson.steps().empty()) {
         if (!window.explore().hasResults()) {
             throw Error(window.messages().text().isEmpty() ? "the study has no runs and no steps"
@@ -90,13 +91,15 @@ QByteArray lessonPage(MainWindow& window, const QString& study, const Progress& 
     return page.html();
 }
 
-Saver::Writer pageWriter(const QString& program, const Saver::Writer& study) {
+Saver::Writer pageWriter(const QString& program, const Saver::Writer& study, int builtIn) {
     return [=](const std::filesystem::path& path, const Progress& progress) {
         const QTemporaryDir folder;
         QStringList arguments{"--export", QFileInfo(toQString(path)).absoluteFilePath(), "--overwrite"};
         if (study) {
             arguments << folder.filePath(toQString(path.stem()) + ".patchlab");
             std::ignore = study(toPath(arguments.last()), progress.silent());
+        } else {
+            arguments << "--lesson" << QString::number(builtIn);
         }
         QProcess maker;
         maker.start(program, arguments);

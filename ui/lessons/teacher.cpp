@@ -10,9 +10,9 @@
 namespace patchlab::ui {
 namespace {
 
+/// Every kind of scene after Explore's and Denoise's is a page of Theory.
 int workspaceOf(const Scene& scene) {
-    constexpr std::array<int, std::variant_size_v<Scene>> workspaces{0, 1, 2, 2, 2};
-    return workspaces.at(scene.index());
+    return std::min(static_cast<int>(scene.index()), 2);
 }
 
 } // namespace
@@ -23,8 +23,10 @@ Teacher::Teacher(MainWindow& window)
           toggleButton("allControls", tr("All controls"), tr("Shows every panel and setting, or hides them again."))),
       rehearsal_(window.shell().results, window.shell().samples) {
     Document& document = window.shell().document;
-    connect(column_, &LessonColumn::turnWanted, this,
-            [this](int by) { give(awaited_.value_or(lesson_.position()) + by); });
+    connect(column_, &LessonColumn::turnWanted, this, [this](int by) {
+        by == 1 && lesson_.leadsOn() ? giveBuiltIn(lesson_.builtIn() + 1)
+                                     : give(awaited_.value_or(lesson_.position()) + by);
+    });
     connect(column_, &LessonColumn::closeWanted, this, &Teacher::stop);
     connect(allControls_, &QToolButton::toggled, this, &Teacher::applyFocus);
     connect(&lesson_, &Lesson::loaded, this, &Teacher::stop);
@@ -49,9 +51,9 @@ Teacher::Teacher(MainWindow& window)
     });
 }
 
-void Teacher::giveBuiltIn() {
-    window_.explore().files().askBeforeLosingSteps([this] {
-        lesson_.loadBuiltIn();
+void Teacher::giveBuiltIn(int number) {
+    window_.explore().files().askBeforeLosingSteps([this, number] {
+        lesson_.loadBuiltIn(number);
         give(lesson_.position());
     });
 }
@@ -99,6 +101,9 @@ void Teacher::stage(int index) {
     }
     awaited_.reset();
     applyFocus();
+    if (!column_->isAncestorOf(window_.focusWidget()) && !allControls_->isChecked()) {
+        window_.workspace().takeKeys();
+    }
     rehearsalDue_ = rehearsing_;
     rehearseIfIdle();
 }

@@ -14,7 +14,8 @@ class Teacher : public QObject {
 public:
     explicit Teacher(MainWindow& window);
 
-    void giveBuiltIn();
+    /// From 1. Goes on where the user was, if that was in this one.
+    void giveBuiltIn(int number);
     /// Opens the step's picture first, which the user may refuse.
     void give(int step);
     void stop();

@@ -57,6 +57,19 @@ QJsonObject jsonOf(const PlaneScene& plane) {
             {"colours", colours}};
 }
 
+QJsonObject jsonOf(const BallScene& ball) {
+    const auto [from, to] = ball.line;
+    return {{"line", QJsonArray{QJsonArray{from[0], from[1]}, QJsonArray{to[0], to[1]}}},
+            {"power", ball.power},
+            {"growth", ball.growth},
+            {"colours", QJsonArray{seriesColour(0).name(), seriesColour(1).name()}}};
+}
+
+template <typename Live>
+QJsonValue jsonIf(const Scene& scene) {
+    return std::holds_alternative<Live>(scene) ? QJsonValue(jsonOf(std::get<Live>(scene))) : QJsonValue();
+}
+
 QString pagePart(const QString& name) {
     return QString::fromUtf8(QResource(":/page/" + name).uncompressedData());
 }
@@ -81,13 +94,17 @@ void WebPage::add(const Step& step) {
     for (const Slider& slider : step.sliders) {
         QJsonArray stops;
         for (const auto& [value, view] : slider.stops) {
-            stops << QJsonObject{{"value", value}, {"view", jsonOf(view, step.markdown)}};
+            stops << QJsonObject{
+                {"value", value},
+                {"label", slider.unit > 0 ? QString::number(value * slider.unit, 'f', 2) : QString::number(value)},
+                {"view", jsonOf(view, step.markdown)}};
         }
         sliders << QJsonObject{{"title", slider.title}, {"start", slider.start}, {"stops", stops}};
     }
     steps_ << QJsonObject{{"view", jsonOf(step.view, step.markdown)},
                           {"sliders", sliders},
-                          {"plane", step.plane ? QJsonValue(jsonOf(*step.plane)) : QJsonValue()}};
+                          {"plane", jsonIf<PlaneScene>(step.scene)},
+                          {"ball", jsonIf<BallScene>(step.scene)}};
     sections_ +=
         QString(
             R"(<section id="step-%1"><div class="words"><h2><span class="count">%1</span> %2</h2>%3</div><div class="stage"></div></section>)")
@@ -97,7 +114,7 @@ void WebPage::add(const Step& step) {
 }
 
 QByteArray WebPage::html() const {
-    const QString script = pagePart("plane.js") + pagePart("page.js");
+    const QString script = pagePart("plane.js") + pagePart("ball.js") + pagePart("page.js");
     const QByteArray allowed = QCryptographicHash::hash(script.toUtf8(), QCryptographicHash::Sha256).toBase64();
     // A bracket in the data could end its element.
     const QString data = QJsonDocument(QJsonObject{{"steps", steps_}, {"images", images_}})

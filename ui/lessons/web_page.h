@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learning/plane.h"
+#include "core/workflow/lesson.h"
 #include "ui/views/figure.h"
 #include "ui/views/lesson_text.h"
 
@@ -29,6 +29,7 @@ public:
     struct Slider {
         QString title;
         int start = 0;
+        double unit = 0; ///< Zero for whole numbers.
         std::vector<std::pair<int, View>> stops;
     };
     struct Step {
@@ -36,7 +37,7 @@ public:
         QString markdown;
         View view;
         std::vector<Slider> sliders;
-        std::optional<PlaneScene> plane; ///< The page computes this itself.
+        Scene scene; ///< The page computes the plane and the ball itself.
     };
 
     explicit WebPage(QString title) : title_(std::move(title)) {}

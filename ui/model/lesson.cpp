@@ -8,18 +8,24 @@
 
 namespace patchlab::ui {
 
+QStringList builtInTitles() {
+    return {Lesson::tr("Sparse coding"), Lesson::tr("Learning a dictionary"), Lesson::tr("What it is for")};
+}
+
 void Lesson::load(std::vector<LessonStep> steps) {
     steps_ = std::move(steps);
-    builtIn_ = unsaved_ = false;
+    builtIn_ = 0;
+    unsaved_ = false;
     emit loaded();
     turnTo(0);
 }
 
-void Lesson::loadBuiltIn() {
-    steps_ = decodeStudy(QResource(":/lesson.patchlab").uncompressedData().toStdString(), {}).steps;
+void Lesson::loadBuiltIn(int number) {
+    steps_ =
+        decodeStudy(QResource(QString(":/lesson-%1.patchlab").arg(number)).uncompressedData().toStdString(), {}).steps;
     unsaved_ = false;
     emit loaded();
-    turnTo(std::exchange(builtIn_, true) ? position_ : 0);
+    turnTo(std::exchange(builtIn_, number) == number ? position_ : 0);
 }
 
 void Lesson::turnTo(int step) {
@@ -28,7 +34,7 @@ void Lesson::turnTo(int step) {
 }
 
 void Lesson::edited(int position) {
-    builtIn_ = false;
+    builtIn_ = 0;
     unsaved_ = true;
     turnTo(position);
 }

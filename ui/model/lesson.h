@@ -6,6 +6,9 @@
 
 namespace patchlab::ui {
 
+/// Of the course's lessons, in their order.
+[[nodiscard]] QStringList builtInTitles();
+
 /// The steps that are being given or written, and the current one.
 class Lesson : public QObject {
     Q_OBJECT
@@ -13,7 +16,8 @@ class Lesson : public QObject {
 public:
     /// Steps that a file has, or none.
     void load(std::vector<LessonStep> steps);
-    void loadBuiltIn();
+    /// From 1.
+    void loadBuiltIn(int number);
     void turnTo(int step);
     /// After the current step.
     void insert(LessonStep step);
@@ -25,9 +29,15 @@ public:
     void markStored(const std::vector<LessonStep>& stored) { unsaved_ = unsaved_ && stored != steps_; }
 
     [[nodiscard]] const std::vector<LessonStep>& steps() const { return steps_; }
-    /// What a study keeps: nothing of the built-in lesson, until that is edited.
-    [[nodiscard]] std::vector<LessonStep> ownSteps() const { return builtIn_ ? std::vector<LessonStep>() : steps_; }
-    [[nodiscard]] bool hasOwnSteps() const { return !builtIn_ && !steps_.empty(); }
+    /// What a study keeps: nothing of a built-in lesson, until that is edited.
+    [[nodiscard]] std::vector<LessonStep> ownSteps() const { return builtIn_ > 0 ? std::vector<LessonStep>() : steps_; }
+    [[nodiscard]] bool hasOwnSteps() const { return builtIn_ == 0 && !steps_.empty(); }
+    /// Zero for steps of the user's own.
+    [[nodiscard]] int builtIn() const { return builtIn_; }
+    /// Whether this is the last step of a built-in lesson that another follows.
+    [[nodiscard]] bool leadsOn() const {
+        return builtIn_ > 0 && builtIn_ < builtInTitles().size() && !has(position_ + 1);
+    }
     [[nodiscard]] int position() const { return position_; }
     [[nodiscard]] bool has(int step) const { return step >= 0 && step < std::ssize(steps_); }
     [[nodiscard]] const LessonStep& current() const { return steps_.at(position_); }
@@ -43,7 +53,7 @@ private:
 
     std::vector<LessonStep> steps_;
     int position_ = 0;
-    bool builtIn_ = false;
+    int builtIn_ = 0;
     bool unsaved_ = false;
 };
 

@@ -70,4 +70,10 @@ void Rehearsal::prepare(const PhaseDiagram& diagram, const Job& job) const {
     }
 }
 
+void Rehearsal::prepare(const SupportOptions& options, const Job& job) const {
+    if (!results_.supports.find(options)) {
+        results_.supports.store(options, findSupports(options, {}, job.progress({})));
+    }
+}
+
 } // namespace patchlab::ui

@@ -19,6 +19,7 @@ private:
     void prepare(const ExploreScene& scene, const Job& job) const;
     void prepare(const RecoveryScene& scene, const Job& job) const;
     void prepare(const PhaseDiagram& diagram, const Job& job) const;
+    void prepare(const SupportOptions& options, const Job& job) const;
     void prepare(const auto& /*quickOrLive*/, const Job& /*job*/) const {}
 
     Results& results_;

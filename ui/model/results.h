@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pursuit/supports.h"
 #include "core/workflow/phase_diagram.h"
 #include "ui/model/run.h"
 #include "ui/model/transfer_question.h"
@@ -52,6 +53,7 @@ struct Results {
     Memo<std::pair<SourceKey, RunSettings>, Run> runs{std::size_t{600} << 20U}; ///< By their bytes.
     Memo<std::pair<std::vector<RecoveryOptions>, int>, std::vector<Trial>> trials{6};
     Memo<PhaseDiagram, std::vector<PhaseCell>> phases{32};
+    Memo<SupportOptions, SupportResults> supports{32};
     Memo<TransferQuestion, TransferQuestion::Errors> transfers{32};
 
     void keep(const Source& source, const Run& run) {

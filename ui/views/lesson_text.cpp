@@ -37,6 +37,7 @@ QString htmlOf(const QTextFragment& fragment, const Numbers& numbers) {
     QString html = fragment.text().toHtmlEscaped().replace(QChar::LineSeparator, "<br>");
     const bool code = format.fontFixedPitch() || format.hasProperty(QTextFormat::FontFamilies);
     if (!code) {
+        html.replace(" = ", "\u00a0=\u00a0"); // An equation stays on one line.
         html = withNumbers(html.replace(lowered, R"(<sub>\1</sub>)").replace(raised, R"(<sup>\1</sup>)"), numbers);
     }
     for (const auto& [sign, standIn] : escapedSigns) {

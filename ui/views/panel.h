@@ -62,6 +62,9 @@ inline QWidget* asTool(QWidget* widget) {
 /// The widgets that a lesson's step can show or point at have this property, with their title.
 inline constexpr const char* partProperty = "part";
 
+/// What one notch of such a slider is worth, if that is not 1.
+inline constexpr const char* unitProperty = "unit";
+
 template <typename Widget>
 Widget* asPart(Widget* widget, const QString& title) {
     widget->setProperty(partProperty, title);

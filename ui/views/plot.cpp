@@ -120,7 +120,8 @@ void addAxis(QChart& chart, QAbstractAxis* axis, Qt::Alignment side, const QStri
 
 QPen penOf(const Curve& curve, const QPalette& palette, const QFont& font) {
     return {curve.colour.isValid() ? curve.colour : palette.color(QPalette::PlaceholderText),
-            QFontMetricsF(font).height() / 6.5, curve.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap};
+            QFontMetricsF(font).height() / (curve.thin ? 16 : 6.5), curve.dashed ? Qt::DashLine : Qt::SolidLine,
+            Qt::FlatCap};
 }
 
 /// Each named curve with the place of its entry, in centred lines.

@@ -19,6 +19,7 @@ struct Curve {
     std::vector<double> lowest; ///< With `highest`, a band around the values.
     std::vector<double> highest;
     QList<QPointF> dots; ///< The measurements behind the curve.
+    bool thin = false;   ///< One of many in the background.
 };
 
 /// Curves without a name are left out of the legend.

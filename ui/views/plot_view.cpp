@@ -37,7 +37,8 @@ void PlotView::setPlaceholder(const QString& text) {
 
 std::vector<Figure> PlotView::figures() const {
     const bool atTheEnd =
-        plot_.curves.empty() || marker_ >= plot_.xAt(static_cast<int>(plot_.curves.front().values.size()) - 1);
+        plot_.curves.empty() ||
+        marker_ >= plot_.xAt(plot_.curves.front(), static_cast<int>(plot_.curves.front().values.size()) - 1);
     return plot_.curves.empty() ? std::vector<Figure>()
                                 : std::vector{figureOf(plot_, atTheEnd ? std::nullopt : marker_)};
 }
@@ -76,7 +77,7 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
     QStringList lines{"<b>" + (plot_.xLabel + " " + place).toHtmlEscaped() + "</b>"};
     for (const Curve& curve : plot_.curves) {
         const auto index = curve.xs.empty() ? even : std::ranges::lower_bound(curve.xs, x) - curve.xs.begin();
-        if (index >= 0 && index < std::ssize(curve.values) && !std::isnan(curve.values[index])) {
+        if (!curve.thin && index >= 0 && index < std::ssize(curve.values) && !std::isnan(curve.values[index])) {
             lines << (curve.name.isEmpty() ? plot_.yLabel : curve.name).toHtmlEscaped() + ": " +
                          QString::number(curve.values[index], 'g', 4);
         }

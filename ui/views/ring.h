@@ -14,7 +14,7 @@ public:
 
     /// Null for none.
     void surround(QWidget* target);
-    [[nodiscard]] const QWidget* target() const { return target_; }
+    [[nodiscard]] QWidget* target() const { return target_; }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

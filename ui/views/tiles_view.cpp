@@ -27,6 +27,9 @@ void TilesView::draw(QPainter& painter, QSize room, const QPalette& colours) con
     painter.setPen(colours.color(QPalette::Text));
     for (int index = 0; index < std::ssize(tiles_); ++index) {
         const Tile& tile = tiles_[index];
+        if (tile.picture.isNull()) {
+            continue;
+        }
         const QSize size = tile.picture.size().scaled(pitch - 10, room.height() - labelHeight, Qt::KeepAspectRatio);
         const int top = (room.height() - labelHeight - size.height()) / 2;
         paintPixels(painter, QRect({index * pitch + (pitch - size.width()) / 2, top}, size), tile.picture);

@@ -15,8 +15,8 @@ class TilesView : public QWidget, public Printable {
 
 public:
     struct Tile {
-        QImage picture;
-        QString label; ///< Up to two lines.
+        QImage picture; ///< Null keeps the place free.
+        QString label;  ///< Up to two lines.
     };
 
     explicit TilesView(QString hint) : hint_(std::move(hint)) {}

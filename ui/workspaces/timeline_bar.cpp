@@ -16,7 +16,8 @@ TimelineBar::TimelineBar(Playback& timeline, const std::function<bool()>& needsR
                                          "new settings it starts a run, and waits at its first atoms."));
     QToolButton* slow = toggleButton("slow", tr("Slow"), tr("Plays every iteration, slowly enough to talk about."));
     asPart(this, tr("The timeline"))->setObjectName("timelineBar");
-    asPart(slider_, tr("Iteration"));
+    setFocusPolicy(slider_->focusPolicy());
+    setFocusProxy(asPart(slider_, tr("Iteration")));
     asPart(play_, tr("Play"))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     asPart(forward, tr("Step"))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     auto* row = new QHBoxLayout(this);

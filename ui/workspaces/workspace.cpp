@@ -51,6 +51,15 @@ void Workspace::setFocusOn(const Focus& focus) {
     ring_->surround(focus.pointsAt.isEmpty() ? nullptr : findChild<QWidget*>(focus.pointsAt));
 }
 
+void Workspace::takeKeys() {
+    QWidgetList candidates = findChildren<QWidget*>();
+    candidates.removeIf([this](const QWidget* part) { return !part->isVisibleTo(this); });
+    candidates.prepend(ring_->target()); // It may show only once its results are there.
+    const auto first = std::ranges::find_if(
+        candidates, [](const QWidget* part) { return part != nullptr && (part->focusPolicy() & Qt::TabFocus) != 0; });
+    (first != candidates.end() ? *first : this)->setFocus();
+}
+
 void Workspace::showOnly(const QStringList& panels, bool withSidebar) {
     std::ranges::for_each(std::exchange(hiddenByFocus_, {}), &QWidget::show);
     // Hiding and turning lose a splitter's proportions.

@@ -68,6 +68,8 @@ public:
     [[nodiscard]] virtual bool settling() const { return false; }
     void setFocusOn(const Focus& focus);
     [[nodiscard]] const Focus& focus() const { return focus_; }
+    /// Gives the keys to what has the ring, or else to the first thing in view that takes them.
+    void takeKeys();
     /// The panels and controls in view that a step can show or point at, in reading order.
     [[nodiscard]] QWidgetList parts() const;
 

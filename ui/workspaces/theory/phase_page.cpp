@@ -1,5 +1,6 @@
 #include "ui/workspaces/theory/phase_page.h"
 
+#include "core/workflow/command_lines.h"
 #include "ui/workspaces/captions.h"
 
 namespace patchlab::ui {
@@ -19,10 +20,12 @@ QStringList headersOf(const PhaseAxis& axis) {
 
 } // namespace
 
-PhasePage::PhasePage(const Shell& shell)
-    : Panel(tr("Atoms recovered")), results_(shell.results),
+PhasePage::PhasePage(const Shell& shell, TheorySettings& settings, std::function<bool()> untouched)
+    : results_(shell.results), messages_(shell.messages), settings_(settings), untouched_(std::move(untouched)),
       table_(named(new HeatTable(tr("Atoms recovered"), [this] { return phaseCsv(diagram_, cells_); }), "phaseTable",
                    {})) {
+    auto* panel = new Panel(tr("Atoms recovered"));
+    setContents(panel);
     for (int index = 0; const QString& title : {tr("  Down"), tr("  Across")}) {
         AxisControls& axis = axes_.at(index);
         axis = {choiceBox(QString("phaseAxis%1").arg(index), {},
@@ -37,21 +40,41 @@ PhasePage::PhasePage(const Shell& shell)
         }
         axis.parameter->setCurrentIndex(1 - index++);
         for (QWidget* part : std::initializer_list<QWidget*>{plainLabel(title), axis.parameter, axis.values}) {
-            addTool(part);
+            panel->addTool(part);
         }
     }
-    addContents(table_);
+    panel->addContents(table_);
     table_->setAccessibleDescription(
         tr("The share of the planted atoms that were found: bright is all, and black none."));
-    addContents(noteLabel("phaseReading", table_->accessibleDescription()), 0);
-    addContents(asTool(noteLabel("phaseNote",
-                                 tr("Run fills the diagram. Click a cell, or press Enter in it, to see its run."))),
-                0);
-    offerAs("phase", tr("The phase diagram"));
+    panel->addContents(noteLabel("phaseReading", table_->accessibleDescription()), 0);
+    panel->addContents(
+        asTool(
+            noteLabel("phaseNote", tr("Run fills the diagram. Click a cell, or press Enter in it, to see its run."))),
+        0);
+    panel->offerAs("phase", tr("The phase diagram"));
     shell.activity.watch(jobs_);
-    connect(&jobs_, &JobRunner::ended, this, &PhasePage::filled);
-    connect(table_, &HeatTable::chosen, this,
-            [this](int row, int column) { emit cellChosen(diagram_.optionsAt(row * table_->columnCount() + column)); });
+    connect(&jobs_, &JobRunner::ended, this, &TheoryPage::resultsChanged);
+    connect(table_, &HeatTable::chosen, this, [this](int row, int column) {
+        emit cellChosen(RecoveryScene{.variants = {diagram_.optionsAt(row * table_->columnCount() + column)},
+                                      .seeds = diagram_.seeds,
+                                      .quantity = 1});
+    });
+}
+
+void PhasePage::greet() {
+    if (untouched_() && diagram_.axes.empty()) {
+        settings_.choosePhases();
+    }
+}
+
+void PhasePage::run() {
+    if (const std::vector<RecoveryOptions> variants = settings_.variantsToRun(messages_); !variants.empty()) {
+        start(variants.back(), settings_.seeds());
+    }
+}
+
+std::string PhasePage::command() const {
+    return commandLine(diagram_);
 }
 
 void PhasePage::start(const RecoveryOptions& base, int seeds) {
@@ -72,7 +95,7 @@ void PhasePage::start(const RecoveryOptions& base, int seeds) {
     if (const auto known = results_.phases.find(wanted)) {
         jobs_.cancel();
         std::ranges::for_each(*known, std::bind_front(&PhasePage::showCell, this));
-        emit filled();
+        emit resultsChanged();
         return;
     }
     jobs_.start([this, wanted](const Job& job) {
@@ -88,10 +111,12 @@ void PhasePage::showCell(const PhaseCell& cell) {
     cells_.push_back(cell);
     table_->setCell(row, column, tr("%1%").arg(qFloor(100 * cell.recovered + 1e-9)), cell.recovered,
                     tr("Distance %1").arg(cell.distance, 0, 'g', 3));
-    emit cellAdded();
+    emit numbersChanged();
 }
 
-void PhasePage::stage(const PhaseDiagram& diagram) {
+void PhasePage::stage(const Scene& staged) {
+    const auto& diagram = std::get<PhaseDiagram>(staged);
+    settings_.adopt({diagram.base}, diagram.seeds);
     for (std::size_t index = 0; index < std::min(axes_.size(), diagram.axes.size()); ++index) {
         axes_.at(index).parameter->setCurrentText(QString::fromStdString(diagram.axes[index].name));
         axes_.at(index).values->setText(valueTexts(diagram.axes[index]).join(", "));

@@ -23,16 +23,18 @@ std::vector<PlanePreset> planePresets() {
 } // namespace
 
 PlanePage::PlanePage()
-    : Panel(tr("ITKrM in the plane")), view_(named(new PlaneView, "planeView", {})), controls_(new Sidebar),
+    : view_(named(new PlaneView, "planeView", {})), controls_(new Sidebar),
       preset_(choiceBox("planePreset", {}, tr("Signals and starting atoms that each make one point."))),
       point_(noteLabel("planePoint")),
       replace_(checkBox("planeReplace", tr("With replacement"),
                         tr("Merges two atoms that are less than 45° apart, and places the free one anew."))),
       state_(named(plainLabel(), "planeState", {})),
       play_(pushButton("planePlay", tr("Play"), tr("Steps until the atoms rest (Ctrl+R)."))) {
-    offerAs("plane", tr("The plane"));
-    addControl(state_);
-    addContents(view_);
+    auto* panel = new Panel(tr("ITKrM in the plane"));
+    setContents(panel);
+    panel->offerAs("plane", tr("The plane"));
+    panel->addControl(state_);
+    panel->addContents(view_);
     for (const PlanePreset& preset : planePresets()) {
         preset_->addItem(preset.title);
     }
@@ -59,7 +61,7 @@ PlanePage::PlanePage()
     line->addWidget(asPart(play_, tr("Play")));
     line->addWidget(asPart(replace_, tr("With replacement")));
     line->addStretch();
-    addContents(buttons, 0);
+    panel->addContents(buttons, 0);
     summing_.setStartValue(1e-3);
     summing_.setEndValue(1.0);
 
@@ -92,12 +94,13 @@ PlanePage::PlanePage()
         for (int k = 0; k < scene_.atoms.atomCount(); ++k) {
             angles[k] = k == atom ? degrees : degreesOf(scene_.atoms.atom(k));
         }
-        stage({scene_.lines, atomsAt(angles), scene_.replace});
+        stage(PlaneScene{scene_.lines, atomsAt(angles), scene_.replace});
     });
     stage(planePresets().front().scene);
 }
 
-void PlanePage::stage(const PlaneScene& scene) {
+void PlanePage::stage(const Scene& staged) {
+    const auto& scene = std::get<PlaneScene>(staged);
     const std::vector<PlanePreset> presets = planePresets();
     const auto preset = std::ranges::find(presets, scene, &PlanePreset::scene);
     preset_->setCurrentIndex(preset != presets.end() ? static_cast<int>(preset - presets.begin()) : -1);
@@ -109,7 +112,7 @@ void PlanePage::stage(const PlaneScene& scene) {
     showScene();
 }
 
-void PlanePage::play() {
+void PlanePage::run() {
     play_->setChecked(true);
     step();
 }
@@ -132,7 +135,7 @@ void PlanePage::showScene(const QString& event) {
     summing_.stop();
     view_->setStep(stepInPlane(scene_));
     state_->setText(tr("  iteration %1, error %2%3").arg(iteration_).arg(view_->step().error, 0, 'f', 3).arg(event));
-    emit changed();
+    emit numbersChanged();
 }
 
 Numbers PlanePage::numbers() const {

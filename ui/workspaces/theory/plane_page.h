@@ -1,31 +1,27 @@
 #pragma once
 
 #include "ui/views/controls.h"
-#include "ui/views/lesson_text.h"
 #include "ui/views/panel.h"
 #include "ui/views/plane_view.h"
+#include "ui/workspaces/theory/theory_page.h"
 
 #include <QVariantAnimation>
 
 namespace patchlab::ui {
 
 /// ITKrM in two dimensions, a step at a time.
-class PlanePage : public Panel {
+class PlanePage : public TheoryPage {
     Q_OBJECT
 
 public:
     PlanePage();
 
-    /// For the workspace's column.
-    [[nodiscard]] Sidebar* controls() const { return controls_; }
-    [[nodiscard]] const PlaneScene& scene() const { return scene_; }
-    void stage(const PlaneScene& scene);
+    [[nodiscard]] QWidget* controls() const override { return controls_; }
     /// Steps until the atoms rest.
-    void play();
-    [[nodiscard]] Numbers numbers() const;
-
-signals:
-    void changed();
+    void run() override;
+    [[nodiscard]] Scene scene() const override { return scene_; }
+    void stage(const Scene& staged) override;
+    [[nodiscard]] Numbers numbers() const override;
 
 private:
     void step();

@@ -171,4 +171,11 @@ std::vector<RecoveryOptions> TheorySettings::variants() const {
     return chosen;
 }
 
+std::vector<RecoveryOptions> TheorySettings::variantsToRun(MessageBar& messages) const {
+    std::vector<RecoveryOptions> chosen = variants();
+    chosen.empty() ? messages.showError(tr("Choose at least one of Plain, With replacement and Adaptive."))
+                   : messages.hide();
+    return chosen;
+}
+
 } // namespace patchlab::ui

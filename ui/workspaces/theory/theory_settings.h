@@ -2,10 +2,11 @@
 
 #include "core/learning/recovery.h"
 #include "ui/views/controls.h"
+#include "ui/views/message_bar.h"
 
 namespace patchlab::ui {
 
-/// The Theory workspace's column of settings.
+/// The settings of a recovery, for one run and for the phase diagram.
 class TheorySettings : public Sidebar {
     Q_OBJECT
 
@@ -14,6 +15,8 @@ public:
 
     /// One entry for each chosen variant of ITKrM. All have the same signals and the same start.
     [[nodiscard]] std::vector<RecoveryOptions> variants() const;
+    /// The same. Says so if there is none, and otherwise clears the messages.
+    [[nodiscard]] std::vector<RecoveryOptions> variantsToRun(MessageBar& messages) const;
     [[nodiscard]] int seeds() const { return seeds_->value(); }
 
     /// Shows the settings of these variants, which differ in nothing else.
