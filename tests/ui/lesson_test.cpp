@@ -222,8 +222,7 @@ private slots:
         turnTo("Below 1");
         for (const auto& [onAxis, along] : {std::pair(Point{0, 0.9}, 0.01), {{1.8, 0}, -0.01}}) {
             for (const double way : {along, -along}) {
-                CLAIM("a local minimum on each axis",
-                      normOf(onAxis, 0.5) < normOf({onAxis[0] + 2 * way, onAxis[1] - way}, 0.5));
+                CLAIM("dips at each axis", normOf(onAxis, 0.5) < normOf({onAxis[0] + 2 * way, onAxis[1] - way}, 0.5));
             }
         }
         CLAIM("the smallest p with a convex ball", normOf({0.5, 0.5}, 0.9) > 1 && normOf({0.5, 0.5}, 1) <= 1);
@@ -258,6 +257,7 @@ private slots:
         const auto atoms = asMatrix(atomsOf(0));
         const std::vector<int>& taken = story().thresholding[3].atoms;
         CLAIM("near twins", std::abs(atoms.col(taken[0]).dot(atoms.col(taken[1]))) > 0.9);
+        CLAIM("huge coefficients", std::abs(story().thresholding[3].coefficients[0]) > 2);
         CLAIM("it leaves " + percent(story().thresholding[3].error),
               story().pursuit[3].error < 0.5 * story().thresholding[3].error);
         CLAIM("and LASSO " + percent(story().lasso[3].error), story().pursuit[3].error < story().lasso[3].error);
@@ -282,7 +282,7 @@ private slots:
         CLAIM("on the signs alone",
               std::ranges::equal(evenL1_, curve("ℓ₁", "supportsPlot"),
                                  [](double even, double uneven) { return std::abs(even - uneven) <= 3; }));
-        CLAIM("No coder is always the best", found("OMP", 28) > found("ℓ₁", 28) + 0.3);
+        CLAIM("No method is always the best", found("OMP", 28) > found("ℓ₁", 28) + 0.3);
     }
 
     void learning() {
@@ -298,7 +298,7 @@ private slots:
         turnTo("The plane");
         user_.click("planeStep");
         user_.waitUntil([&] { return user_.find<PlaneView>("planeView").summed() == 1; });
-        CLAIM("the next Step turns the arrow", degreesFrom(15) > 15);
+        CLAIM("The next Step turns the arrow", degreesFrom(15) > 15);
         for (int turn = 0; turn < 3; ++turn) {
             user_.click("planeStep");
         }
@@ -321,6 +321,7 @@ private slots:
             CLAIM("learned atoms are the best for the few", curve("Learned")[atom] < curve("DCT")[atom]);
             CLAIM("Random atoms leave " + percent(curve("Random")[2]), curve("Random")[atom] > curve("DCT")[atom]);
         }
+        CLAIM("lies above the error", curve("Learned")[2] > errorOf(0));
         CLAIM("the cosines catch up", curve("DCT").back() < curve("Learned").back());
         CLAIM("not by much", curve("Learned")[2] > curve("DCT")[2] - 0.1);
     }

@@ -18,6 +18,13 @@ class HouseStyle final : public QProxyStyle {
 public:
     HouseStyle() : QProxyStyle("Fusion") {}
 
+    /// A click on a slider's groove takes the handle there.
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* more) const override {
+        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
+                                                    : QProxyStyle::styleHint(hint, option, widget, more);
+    }
+
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);

@@ -75,7 +75,7 @@ Plot lassoPlot(const PatchPath& path) {
             .firstX = 0,
             .curves = curves,
             .fromZero = false,
-            .reading = QObject::tr("Each curve is an atom. They enter as λ falls.")};
+            .reading = QObject::tr("Each curve is an atom. Below are the sum and its first atoms.")};
 }
 
 Plot pursuitPlot(const PatchPath& path, int steps) {
