@@ -138,6 +138,13 @@ void renderRegion(const Image& image, const Image* subtracted, const Region& reg
     cv::merge(std::vector<cv::Mat>(bgra.begin(), bgra.end()), cv::Mat(size, CV_8UC4, pixels.data()));
 }
 
+void paste(const Image& part, int x, int y, Image& whole) {
+    const cv::Rect shared = cv::Rect(x, y, part.width(), part.height()) & asRect(whole.bounds());
+    for (int channel = 0; !shared.empty() && channel < whole.channels(); ++channel) {
+        asMat(part, channel)(shared - cv::Point(x, y)).copyTo(asMat(whole, channel)(shared));
+    }
+}
+
 double typicalDifference(const Image& first, const Image& second) {
     const std::size_t samples = first.pixelCount() * first.pictureChannels();
     const std::size_t step = samplingStep(first, samples);

@@ -48,6 +48,9 @@ private:
 void renderRegion(const Image& image, const Image* subtracted, const Region& region, const DisplayRanges& ranges,
                   std::span<std::uint32_t> pixels);
 
+/// Copies as much of `part` as lies in `whole` when its corner is there.
+void paste(const Image& part, int x, int y, Image& whole);
+
 /// The root mean square of the difference, on a sample of the pixels.
 [[nodiscard]] double typicalDifference(const Image& first, const Image& second);
 

@@ -68,7 +68,7 @@ void measureSlider(int width, int height) {
     const ui::Denoiser& denoiser = user.window->findChild<ui::DenoiseWorkspace*>()->denoiser();
     StallWatch stalls;
     const auto previewed = [&] { return denoiser.preview().denoised && !denoiser.outdated(); };
-    const auto refined = [&] { return denoiser.preview().method == denoiser.options().method; };
+    const auto refined = [&] { return denoiser.preview().options.method == denoiser.options().method; };
     spinUntil(previewed);
     std::vector<double> following;
     std::vector<double> settling;
@@ -79,6 +79,18 @@ void measureSlider(int width, int height) {
             spinUntil(previewed);
         }));
         settling.push_back(following.back() + secondsOf([&] { spinUntil(refined); }));
+    }
+    // A drag: each position comes while the work for the last is under way.
+    std::vector<double> answering;
+    for (const char* slider : {"strengthSlider", "colour-strengthSlider", "keep-grainSlider"}) {
+        for (const int steps : {17, 14, 11, 8, 12, 16, 19}) {
+            answering.push_back(secondsOf([&] {
+                user.find<QSlider>(slider).setValue(steps);
+                user.window->workspace().findChild<QWidget*>("splitView")->repaint();
+            }));
+            spinFor(0.03);
+        }
+        spinUntil([&] { return previewed() && refined(); });
     }
     double cancelling = 0;
     for (const double wait : waitsBeforeCancel) {
@@ -91,9 +103,11 @@ void measureSlider(int width, int height) {
     const Region region{shown.origin.x(), shown.origin.y(), shown.noisy->image().width(),
                         shown.noisy->image().height()};
     const double alone = medianSeconds(3, {[&] { std::ignore = denoiser.pipeline().render(0, region); }}).front();
-    fmt::print("| {}×{} | {}×{} | {:.2f} s, {:.2f}× | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n", width, height,
-               region.width, region.height, median(following), median(following) / alone, median(settling),
-               median(settling) / alone, 1e3 * stalls.longest(), 1e3 * cancelling);
+    fmt::print(
+        "| {}×{} | {}×{} | {:.0f} ms, {:.0f} ms | {:.2f} s, {:.2f}× | {:.2f} s, {:.2f}× | {:.0f} ms | {:.0f} ms |\n",
+        width, height, region.width, region.height, 1e3 * median(answering), 1e3 * std::ranges::max(answering),
+        median(following), median(following) / alone, median(settling), median(settling) / alone,
+        1e3 * stalls.longest(), 1e3 * cancelling);
 }
 
 void measure(const QString& title, Image image) {
@@ -194,17 +208,18 @@ int main(int argc, char** argv) try {
     if (wanted("folder")) {
         measureFolder(2000);
     }
-    if (!wanted("large")) {
-        return 0;
+    if (wanted("large")) {
+        fmt::print("\n| Colour JPEG | Opening | First atoms | Longest stall | Cancel |\n|---|---|---|---|---|\n");
+        for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
+            measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
+        }
     }
-    fmt::print("\n| Colour JPEG | Opening | First atoms | Longest stall | Cancel |\n|---|---|---|---|---|\n");
-    for (const auto& [width, height] : {std::pair(512, 512), {6000, 4000}, {10'000, 10'000}}) {
-        measure(QString("%1×%2").arg(width).arg(height), addNoise(collage(width, height, true), 10));
+    if (wanted("sliders")) {
+        fmt::print("\n| Denoise | In view | Sketch: median, slowest | First preview | Refined | Longest stall | Cancel "
+                   "|\n|---|---|---|---|---|---|---|\n");
+        measureSlider(6000, 4000);
+        measureSlider(10'000, 10'000);
     }
-    fmt::print(
-        "\n| Denoise | In view | First preview | Refined | Longest stall | Cancel |\n|---|---|---|---|---|---|\n");
-    measureSlider(6000, 4000);
-    measureSlider(10'000, 10'000);
     return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "error: %s\n", failure.what());

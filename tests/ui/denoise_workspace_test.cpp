@@ -87,13 +87,69 @@ private slots:
         const Denoiser& denoiser = denoiserOf(user);
         user.waitUntil([&] { return denoiser.preview().denoised != nullptr; });
         VERIFY_CONTAINS(user.find<SplitView>("splitView").accessibleName(), "preview by Fast");
-        user.waitUntil([&] { return denoiser.preview().method == Method::Balanced; });
+        user.waitUntil([&] { return denoiser.preview().options.method == Method::Balanced; });
         const Denoiser::Result preview = denoiser.preview();
         user.waitUntilIdle();
         const Image& part = preview.denoised->image();
         QCOMPARE_LT(part.width(), 1900);
         const Region region{preview.origin.x(), preview.origin.y(), part.width(), part.height()};
         QCOMPARE_GT(psnr(denoiser.whole().denoised->image().cropped(region), part, 255), 55.0);
+    }
+
+    void panningDenoisesOnlyWhatComesIntoView() {
+        const WindowDriver user;
+        user.open(addNoise(drawn(1900, 700, [](int x, int y) { return 60 + (x / 37 + y / 23) % 2 * 90; }), 20));
+        Denoiser denoiser(user.window->shell().document);
+        user.window->shell().document.edits().change({{.method = Method::Fast, .sigma = 20}});
+        // With the whole picture held up, the previews do not depend on which is quicker.
+        connect(&denoiser.previewJobs(), &JobRunner::finished, &denoiser, [&] {
+            denoiser.wholeJobs().start([&](const Job& job) {
+                for (const Progress progress = job.progress({});; QThread::msleep(5)) {
+                    progress.throwIfStopped();
+                }
+            });
+        });
+        denoiser.setVisibleRegion({100, 100, 300, 200});
+        denoiser.setActive(true);
+        for (const QRect& view : {QRect(100, 100, 300, 200), {250, 100, 300, 200}, {180, 120, 300, 150}}) {
+            denoiser.setVisibleRegion(view);
+            user.waitUntil([&] { return denoiser.preview().bounds() == view && !denoiser.previewJobs().busy(); });
+            const Image direct =
+                denoiser.pipeline().render(0, Region{view.x(), view.y(), view.width(), view.height()}).image;
+            QCOMPARE_GT(psnr(direct, denoiser.preview().denoised->image(), 255), 50.0);
+        }
+        QCOMPARE(denoiser.tiles().size(), 2U);
+        QCOMPARE(denoiser.tiles().back().bounds(), QRect(400, 100, 150, 200));
+    }
+
+    void aSliderIsAnsweredByASketchThatIsNearerToTheResult() {
+        const WindowDriver user;
+        user.open(addNoise(colourPhoto(), 20));
+        user.switchTo("Denoise");
+        const auto& view = user.find<SplitView>("splitView");
+        const auto shown = [&] { return view.layers().back().render({96, 96}, {}); };
+        const auto distance = [](const QImage& one, const QImage& other) {
+            return std::sqrt(std::transform_reduce(one.constBits(), one.constBits() + one.sizeInBytes(),
+                                                   other.constBits(), 0.0, std::plus{},
+                                                   [](int a, int b) { return (a - b) * (a - b); }));
+        };
+        for (const auto& [slider, value, mostLeft] : {std::tuple("strength", "0.6", 0.5),
+                                                      {"strength", "1", 0.7},
+                                                      {"keep-grain", "0.5", 0.3},
+                                                      {"colour-strength", "0.5", 0.5},
+                                                      {"shadow-strength", "0.2", 0.8},
+                                                      {"fine-strength", "0.5", 0.8}}) {
+            user.waitUntilIdle();
+            const QImage before = shown();
+            user.type(slider, value);
+            VERIFY_CONTAINS(view.accessibleName(), "sketch");
+            const QImage sketch = shown();
+            user.waitUntilIdle();
+            QVERIFY(!view.accessibleName().contains("sketch"));
+            QCOMPARE_LT(distance(sketch, shown()), mostLeft * distance(before, shown()));
+        }
+        user.click("keep-flux");
+        QVERIFY(!view.layers().back().sketch);
     }
 
     void twelveBitStacksAreVisibleAndSavedWhole() {

@@ -2,6 +2,8 @@
 
 #include "core/io/raw/raw.h"
 
+#include <QRegion>
+
 #include <utility>
 
 namespace patchlab::ui {
@@ -37,8 +39,39 @@ Denoiser::Result denoisePart(const Picture& input, const QRect& part, const Pipe
             .cropped({part.x() - wider.x(), part.y() - wider.y(), part.width(), part.height()});
     };
     const Picture denoised = makePicture(composite(pages, render), progress);
-    return {noisy, denoised, part.topLeft(), method, typicalDifference(noisy->image(), denoised->image()),
+    DenoiseOptions options = pipeline.options();
+    options.method = method;
+    return {noisy, denoised, part.topLeft(), options, typicalDifference(noisy->image(), denoised->image()),
             {},    audit,    samples};
+}
+
+/// What the tiles leave of the region: in rectangles, or in one around them where that is less work.
+std::vector<QRect> partsLeft(const QRect& region, const std::vector<Denoiser::Result>& tiles) {
+    constexpr int margins = 160; // About what the pipeline adds to a width or height.
+    const auto work = [](const QRect& part) { return (part.width() + margins) * (part.height() + margins); };
+    QRegion left(region);
+    for (const Denoiser::Result& tile : tiles) {
+        left -= tile.bounds();
+    }
+    return std::transform_reduce(left.begin(), left.end(), 0, std::plus{}, work) < work(left.boundingRect())
+               ? std::vector(left.begin(), left.end())
+               : std::vector{left.boundingRect()};
+}
+
+/// The tiles cover the region. The last one speaks for all.
+Denoiser::Result joined(const Picture& input, const QRect& region, const std::vector<Denoiser::Result>& tiles,
+                        const Progress& progress) {
+    if (tiles.back().bounds() == region) {
+        return tiles.back();
+    }
+    Image noisy = input->image().cropped({region.x(), region.y(), region.width(), region.height()});
+    Image denoised = noisy;
+    for (const Denoiser::Result& tile : tiles) {
+        paste(tile.denoised->image(), tile.origin.x() - region.x(), tile.origin.y() - region.y(), denoised);
+    }
+    const double deviation = typicalDifference(noisy, denoised);
+    return {makePicture(std::move(noisy), progress), makePicture(std::move(denoised), progress), region.topLeft(),
+            tiles.back().options, deviation};
 }
 
 /// In the order in which they are shown.
@@ -49,12 +82,15 @@ std::vector<Method> previewMethods(Method chosen) {
 
 } // namespace
 
+QRect Denoiser::Result::bounds() const {
+    return denoised ? boundsOf(denoised).translated(origin) : QRect();
+}
+
 Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), document_(document) {
     settled_.setSingleShot(true);
     settled_.setInterval(150);
     connect(&settled_, &QTimer::timeout, this, [this] {
-        const bool covered = preview_.denoised && !outdated_ &&
-                             boundsOf(preview_.denoised).translated(preview_.origin).contains(regionToPreview());
+        const bool covered = !outdated_ && preview_.bounds().contains(regionToPreview());
         const bool working = previewJobs_.busy() || wholeJobs_.busy();
         if (working && findings_ && !finished() && !covered && !regionToPreview().isEmpty()) {
             startPreview();
@@ -111,6 +147,7 @@ void Denoiser::follow() {
     }
     pages_ = stacked ? source.pages : std::vector{0};
     pipeline_ = sameFrames ? pipeline_.with(wanted) : Pipeline(stacked ? *source.stack : Frames(samples), wanted);
+    tiles_.clear();
     outdated_ = preview_.denoised || whole_.denoised;
     previewJobs_.cancel();
     wholeJobs_.cancel();
@@ -123,6 +160,12 @@ void Denoiser::resume() {
         startPreview();
         emit changed();
     }
+}
+
+std::optional<Sketch> Denoiser::sketch() const {
+    DenoiseOptions shown = (whole_.denoised ? whole_ : preview_).options;
+    shown.method = options().method;
+    return outdated_ ? sketchBetween(shown, options()) : std::nullopt;
 }
 
 QRect Denoiser::regionToPreview() const {
@@ -139,25 +182,37 @@ QRect Denoiser::regionToPreview() const {
 void Denoiser::adopt(Result result, Result Denoiser::* slot) {
     preview_ = whole_ = {};
     this->*slot = std::move(result);
+    if (whole_.denoised) {
+        tiles_.clear();
+    }
     outdated_ = false;
     emit changed();
 }
 
 void Denoiser::startPreview() {
-    previewJobs_.start([this, input = input_, pipeline = pipeline_, pages = pages_,
-                        region = regionToPreview()](const Job& job) {
+    previewJobs_.start([this, input = input_, pipeline = pipeline_, pages = pages_, region = regionToPreview(),
+                        done = tiles_](const Job& job) {
         job.post([this, found = pipeline.findings(pages.front(), job.progress(tr("Learning")))] {
             findings_ = found;
             emit changed();
         });
-        for (const Method method :
-             region.isEmpty() ? std::vector<Method>() : previewMethods(pipeline.options().method)) {
-            job.post(
-                [this, result = denoisePart(input, region, pipeline, pages, method, job.progress(tr("Previewing")))] {
-                    if (!finished()) {
-                        adopt(result, &Denoiser::preview_);
-                    }
-                });
+        const std::vector<QRect> parts = partsLeft(region, done);
+        const std::vector<Method> methods = previewMethods(pipeline.options().method);
+        for (const Method method : std::span(methods).last(region.isEmpty() ? 0 : parts.empty() ? 1 : methods.size())) {
+            const Progress progress = job.progress(tr("Previewing"));
+            std::vector<Result> tiles = done;
+            for (std::size_t index = 0; index < parts.size(); ++index) {
+                tiles.push_back(
+                    denoisePart(input, parts[index], pipeline, pages, method, progress.step(index, parts.size())));
+                if (method == methods.back()) {
+                    job.post([this, tile = tiles.back()] { tiles_.insert(tiles_.end(), finished() ? 0 : 1, tile); });
+                }
+            }
+            job.post([this, result = joined(input, region, tiles, progress)] {
+                if (!finished()) {
+                    adopt(result, &Denoiser::preview_);
+                }
+            });
         }
         job.post([this] { startWhole(); });
     });

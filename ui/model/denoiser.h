@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/denoise/sketch.h"
 #include "core/workflow/stack_views.h"
 #include "ui/model/document.h"
 
@@ -18,11 +19,13 @@ public:
         Picture noisy; ///< The same region of the input.
         Picture denoised;
         QPoint origin;
-        Method method = Method::Balanced;
+        DenoiseOptions options; ///< With the method that stood in, if one did.
         double removedDeviation = 0;
         std::optional<Quality> quality;   ///< Of a whole result, if noise was added.
         Audit audit;                      ///< Of the page with the most suspect places, if several are in view.
         std::shared_ptr<const Image> raw; ///< The samples that `denoised` was developed from, if it was.
+
+        [[nodiscard]] QRect bounds() const;
     };
 
     explicit Denoiser(Document& document, QObject* parent = nullptr);
@@ -45,6 +48,10 @@ public:
     [[nodiscard]] const Result& whole() const { return whole_; }
     /// Whether the results stem from earlier options.
     [[nodiscard]] bool outdated() const { return outdated_; }
+    /// What the result in view would become with today's options, where that can be guessed.
+    [[nodiscard]] std::optional<Sketch> sketch() const;
+    /// The parts of the picture that have had their last preview with these options.
+    [[nodiscard]] const std::vector<Result>& tiles() const { return tiles_; }
     [[nodiscard]] bool finished() const { return whole_.denoised && !outdated_; }
     [[nodiscard]] JobRunner& previewJobs() { return previewJobs_; }
     [[nodiscard]] JobRunner& wholeJobs() { return wholeJobs_; }
@@ -72,6 +79,7 @@ private:
     std::optional<QPolygon> hotPixels_;
     Result preview_;
     Result whole_;
+    std::vector<Result> tiles_;
     JobRunner previewJobs_;
     JobRunner wholeJobs_;
 };

@@ -89,9 +89,15 @@ QImage Layer::render(QSize size, const QTransform& fromStored) const {
     }
 
     QImage pixels(visible.size(), image.info().alpha ? QImage::Format_ARGB32 : QImage::Format_RGB32);
-    renderRegion(image, subtracted ? &subtracted->levels()[level] : nullptr,
-                 {visible.x(), visible.y(), visible.width(), visible.height()}, ranges,
-                 {reinterpret_cast<std::uint32_t*>(pixels.bits()), pixels.sizeInBytes() / sizeof(std::uint32_t)});
+    const Region region{visible.x(), visible.y(), visible.width(), visible.height()};
+    const std::span room(reinterpret_cast<std::uint32_t*>(pixels.bits()), pixels.sizeInBytes() / sizeof(std::uint32_t));
+    if (sketch) {
+        const Image guess = sketched(*sketch, *noisy, subtracted ? *subtracted : *picture, level, region);
+        subtracted ? renderRegion(image.cropped(region), &guess, guess.bounds(), ranges, room)
+                   : renderRegion(guess, nullptr, guess.bounds(), ranges, room);
+    } else {
+        renderRegion(image, subtracted ? &subtracted->levels()[level] : nullptr, region, ranges, room);
+    }
     QPainter painter(&canvas);
     // Magnified pixels stay square; between 100% and 200% that would show as uneven stripes.
     painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < 2 && zoom != 1);

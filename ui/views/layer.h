@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/denoise/sketch.h"
 #include "core/image/mask.h"
 #include "core/image/strength_map.h"
 #include "ui/model/picture.h"
@@ -18,6 +19,9 @@ struct Layer {
     /// Both are of the whole image, and tint it so that what lies under a stroke stays visible.
     Mask filled;
     StrengthMap spared;
+    /// If set, the denoised one of the two pictures is shown as this makes it from `noisy`.
+    std::optional<Sketch> sketch;
+    Picture noisy;
 
     bool operator==(const Layer&) const = default;
 

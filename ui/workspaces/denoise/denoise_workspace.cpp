@@ -247,6 +247,8 @@ void DenoiseWorkspace::refresh() {
     Layer after = removed && result.denoised ? Layer::removed(result.noisy, result.denoised, result.removedDeviation)
                                              : Layer{result.denoised, document.displayRanges()};
     after.origin = result.origin;
+    after.sketch = denoiser_.sketch();
+    after.noisy = result.noisy;
     // Added noise is kept only with its gaps, so there the strokes cannot be seen through.
     const bool seeThrough = document.input().mask.any() && !document.input().added.any() && !held_;
     Layer before{held_        ? held_
@@ -266,17 +268,19 @@ void DenoiseWorkspace::refresh() {
 
     const bool sharpened = denoiser_.findings() && !denoiser_.findings()->psf.empty();
     const QString done = sharpened ? tr("Denoised and sharpened") : tr("Denoised");
-    const QString title =
-        removed
-            ? removedCaption(result.removedDeviation)
-            : withQuality(held_ ? withDifferences(tr("B"), denoiser_.options(), heldOptions_) : done, result.quality);
-    const bool standIn = result.method != denoiser_.options().method && !denoiser_.outdated();
+    const QString title = removed
+                              ? removedCaption(result.removedDeviation)
+                              : withQuality(held_ ? withDifferences(tr("B"), denoiser_.options(), heldOptions_) : done,
+                                            after.sketch ? std::nullopt : result.quality);
+    const Method method = result.options.method;
+    const bool standIn = method != denoiser_.options().method && !denoiser_.outdated();
     beside_->setCaption(held_ ? withDifferences(tr("A"), heldOptions_, denoiser_.options())
                               : withQuality(tr("Before"), document.input().quality));
-    view_->setLabels(beside_->caption(), whole     ? title
-                                         : standIn ? tr("%1 (preview by %2)").arg(title, titleOf(result.method))
-                                                   : tr("%1 (preview)").arg(title));
-    viewPanel_->setOutdated(denoiser_.outdated());
+    view_->setLabels(beside_->caption(), after.sketch ? tr("%1 (sketch)").arg(title)
+                                         : whole      ? title
+                                         : standIn    ? tr("%1 (preview by %2)").arg(title, titleOf(method))
+                                                      : tr("%1 (preview)").arg(title));
+    viewPanel_->setOutdated(denoiser_.outdated() && !after.sketch);
     resume_->setVisible(document.hasImage() && !denoiser_.finished() && !denoiser_.previewJobs().busy() &&
                         !denoiser_.wholeJobs().busy());
     save_->setEnabled(canSaveImage());
