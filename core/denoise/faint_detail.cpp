@@ -59,17 +59,44 @@ float loneBarOf(const Probe& probe) {
         std::sqrt(atWidthOne * atWidthOne + 2 * std::log(directions / (probe.width * probe.width))));
 }
 
-Grid withBorder(const cv::Mat1f& plane) {
-    Grid whole(plane.rows + 2 * planeBorder, plane.cols + 2 * planeBorder);
-    cv::copyMakeBorder(plane, asMat(whole), planeBorder, planeBorder, planeBorder, planeBorder,
-                       cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
-    return whole;
-}
+/// A blurred plane, whose pixels up to `planeBorder` outside it can be read.
+class BorderedBlur {
+public:
+    explicit BorderedBlur(const Grid& plane)
+        : plane_(plane), whole_(plane.rows() + 2 * planeBorder, lead + plane.columns() + planeBorder) {}
 
-/// Pixels up to `planeBorder` outside it can be read.
-cv::Mat1f insideOf(const Grid& whole) {
-    return asMat(whole)({planeBorder, planeBorder, whole.columns() - 2 * planeBorder, whole.rows() - 2 * planeBorder});
-}
+    [[nodiscard]] cv::Mat1f inside() const {
+        return asMat(whole_)({lead, planeBorder, plane_.columns(), plane_.rows()});
+    }
+
+    void blur(const EvenFilter& filter, cv::Range rows) {
+        const int width = plane_.columns();
+        filterKernels().convolve(plane_, filter, rows.start, rows.end, whole_.row(planeBorder) + lead, whole_.stride());
+        for (int y = rows.start; y < rows.end; ++y) {
+            float* row = whole_.row(planeBorder + y) + lead;
+            for (int out = 1; out <= planeBorder; ++out) {
+                row[-out] = row[mirrored(-out, width)];
+                row[width - 1 + out] = row[mirrored(width - 1 + out, width)];
+            }
+        }
+    }
+
+    /// Once all rows are blurred.
+    void mirrorRows() {
+        for (int out = 1; out <= planeBorder; ++out) {
+            for (const int y : {-out, plane_.rows() - 1 + out}) {
+                std::copy_n(whole_.row(planeBorder + mirrored(y, plane_.rows())), whole_.columns(),
+                            whole_.row(planeBorder + y));
+            }
+        }
+    }
+
+private:
+    static constexpr int lead = paddedToLanes(planeBorder);
+
+    const Grid& plane_;
+    Grid whole_;
+};
 
 float rowSum(const float* middle, std::ptrdiff_t step) {
     constexpr auto weights = Probe::rowWeights;
@@ -259,37 +286,33 @@ void restoreFaintDetail(std::span<const Grid> noisy, std::span<Grid> clean, std:
                         const Progress& progress, const Grid& shares) {
     const auto count = static_cast<int>(noisy.size());
     std::vector<Grid> bounded(count);
-    std::vector<Grid> results(count);
     std::vector<std::vector<ProbeNoise>> expected(count);
     parallelFor(count, progress.silent(), [&](int i) {
         // In deviations. Heavy tails put single pixels higher, and those are no spots.
         constexpr double highestPixel = 3.5;
         const auto limit = static_cast<float>(highestPixel * std::max(1.0F, noise[i].strength) *
                                               std::sqrt(pixelVariance(noise[i].spectrum)));
-        results[i] = withBorder(asMat(clean[i]));
-        bounded[i] = withBorder(asMat(noisy[i]));
-        asMatrix(bounded[i]) = (asMatrix(bounded[i]) - asMatrix(results[i])).cwiseMax(-limit).cwiseMin(limit);
+        bounded[i] = Grid(noisy[i].rows(), noisy[i].columns());
+        asMatrix(bounded[i]) = (asMatrix(noisy[i]) - asMatrix(clean[i])).cwiseMax(-limit).cwiseMin(limit);
         expected[i] = noiseOfProbes(detailProbes, noise[i].spectrum);
     });
     const std::array<cv::Range, 4> ofOneWidth{{{0, 1}, {1, 10}, {10, 11}, {11, 12}}};
     const int rows = noisy.front().rows();
-    std::vector<Grid> blurred;
-    std::generate_n(std::back_inserter(blurred), 2 * count,
-                    [&] { return Grid(results[0].rows(), results[0].columns()); });
+    std::vector<BorderedBlur> blurred;
     std::vector<Blurred> planes(count);
     for (int i = 0; i < count; ++i) {
-        planes[i] = {insideOf(blurred[i]), insideOf(blurred[count + i])};
+        planes[i] = {blurred.emplace_back(bounded[i]).inside(), blurred.emplace_back(clean[i]).inside()};
     }
     std::vector<Find> finds;
     for (const cv::Range probes : ofOneWidth) {
         const double width = detailProbes.at(probes.start).width;
         const EvenFilter blur = gaussianFilter(width, cvRound(3 * width));
-        forEachSlab(results[0].rows(), progress, [&](cv::Range slab) {
-            for (int i = 0; i < 2 * count; ++i) {
-                filterKernels().convolve((i < count ? bounded : results)[i % count], blur, slab.start, slab.end,
-                                         blurred[i]);
+        forEachSlab(rows, progress, [&](cv::Range slab) {
+            for (BorderedBlur& plane : blurred) {
+                plane.blur(blur, slab);
             }
         });
+        std::ranges::for_each(blurred, &BorderedBlur::mirrorRows);
         std::vector<std::vector<Grid>> gains(probes.size(), std::vector<Grid>(count));
         parallelFor(probes.size() * count, progress.silent(), [&](int index) {
             const auto [i, probe] = std::div(index, probes.size());

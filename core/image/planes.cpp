@@ -69,8 +69,9 @@ Grid cellMeans(cv::Size size, const Progress& progress,
 
 Grid convolved(const Grid& plane, const EvenFilter& filter, const Progress& progress) {
     Grid result(plane.rows(), plane.columns());
-    forEachSlab(plane.rows(), progress,
-                [&](cv::Range slab) { filterKernels().convolve(plane, filter, slab.start, slab.end, result); });
+    forEachSlab(plane.rows(), progress, [&](cv::Range slab) {
+        filterKernels().convolve(plane, filter, slab.start, slab.end, result.row(0), result.stride());
+    });
     return result;
 }
 

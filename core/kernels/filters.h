@@ -37,8 +37,10 @@ using LineWeights = std::array<float, 4>;
 inline constexpr int sumCell = 4;
 
 struct FilterKernels {
-    /// Fills the rows from `begin` to `end` of `result`. The plane is mirrored at its borders.
-    void (*convolve)(const Grid& plane, const EvenFilter& filter, int begin, int end, Grid& result);
+    /// Fills the rows from `begin` to `end` of `result`, which are aligned, `stride` apart and written in whole
+    /// vectors. The plane is mirrored at its borders.
+    void (*convolve)(const Grid& plane, const EvenFilter& filter, int begin, int end, float* result,
+                     std::ptrdiff_t stride);
     /// Each value becomes the sum of the square of `side` that ends at it, with zeros outside the plane.
     void (*sumSquares)(Grid& plane, int side);
     /// Each reading is the `weights`, from the middle one outwards, on values `step` apart, times its gain. One gain

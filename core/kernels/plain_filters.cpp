@@ -7,7 +7,8 @@
 namespace patchlab {
 namespace {
 
-void plainConvolve(const Grid& plane, const EvenFilter& filter, int begin, int end, Grid& result) {
+void plainConvolve(const Grid& plane, const EvenFilter& filter, int begin, int end, float* result,
+                   std::ptrdiff_t stride) {
     const Eigen::MatrixXf quadrant = asMatrix(filter.down).transpose() * asMatrix(filter.across);
     const int radius = filter.down.columns() - 1;
     for (int y = begin; y < end; ++y) {
@@ -19,7 +20,7 @@ void plainConvolve(const Grid& plane, const EvenFilter& filter, int begin, int e
                            plane.row(mirrored(y + down, plane.rows()))[mirrored(x + across, plane.columns())];
                 }
             }
-            result.row(y)[x] = sum;
+            result[y * stride + x] = sum;
         }
     }
 }

@@ -101,8 +101,8 @@ private slots:
             const EvenFilter filter{randomGrid(terms, radius + 1, 1), randomGrid(terms, radius + 1, 2)};
             Grid fast(rows, columns);
             Grid plain(rows, columns);
-            filterKernels().convolve(plane, filter, rows / 2, rows, fast);
-            plainFilterKernels().convolve(plane, filter, rows / 2, rows, plain);
+            filterKernels().convolve(plane, filter, rows / 2, rows, fast.row(0), fast.stride());
+            plainFilterKernels().convolve(plane, filter, rows / 2, rows, plain.row(0), plain.stride());
             QCOMPARE_LT(largestGap(fast, plain), 1e-3);
         }
     }

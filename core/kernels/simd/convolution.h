@@ -1,28 +1,42 @@
-// Convolution with a sum of separable kernels, a row at a time.
+// Convolution with a sum of separable kernels, a few rows at a time.
 
-/// Line `term` of `lines` gets the column sums of one separable kernel.
-inline void convolveDown(const Grid& plane, const Grid& taps, int y, float* lines, std::ptrdiff_t stride) {
+/// The rows that these share stay in the nearest cache, where whole rows would not fit.
+constexpr int rowsAtOnce = 8;
+
+/// For each of `count` rows from `top`, one line of `lines` for each separable kernel gets its column sums.
+inline void convolveDown(const Grid& plane, const Grid& taps, int top, int count, float* lines, std::ptrdiff_t stride) {
     const int radius = taps.columns() - 1;
-    std::array<const float*, EvenFilter::longestRadius + 1> above{};
-    std::array<const float*, EvenFilter::longestRadius + 1> below{};
-    for (int tap = 0; tap <= radius; ++tap) {
-        above[tap] = plane.row(mirrored(y - tap, plane.rows()));
-        below[tap] = plane.row(mirrored(y + tap, plane.rows()));
+    const int terms = taps.rows();
+    std::array<const float*, 2 * (EvenFilter::longestRadius + rowsAtOnce)> rows{};
+    for (int i = 0; i < 2 * radius + count + rowsAtOnce; ++i) {
+        rows[i] = plane.row(mirrored(top - radius + i, plane.rows()));
     }
     forEachTile<4>(plane.columns(), [&](int x, auto vectors) HWY_ATTR {
-        for (int term = 0; term < taps.rows(); ++term) {
-            Floats sums[vectors];
-            unrolled<vectors>([&](auto v) HWY_ATTR { sums[v] = hn::Zero(floats); });
-            for (int tap = 0; tap <= radius; ++tap) {
-                const Floats weight = hn::Set(floats, taps.row(term)[tap] * (tap == 0 ? 0.5F : 1));
-                unrolled<vectors>([&](auto v) HWY_ATTR {
-                    const int at = x + v * lanes;
-                    sums[v] = hn::MulAdd(weight, hn::Load(floats, above[tap] + at) + hn::Load(floats, below[tap] + at),
-                                         sums[v]);
-                });
+        // The processor does not foresee so many rows.
+        for (const float* next : std::span(rows).subspan(2 * radius + count, rowsAtOnce)) {
+            for (int at = 0; at < vectors * lanes; at += maxLanes) {
+                hwy::Prefetch(next + x + at);
             }
-            unrolled<vectors>([&](auto v)
-                                  HWY_ATTR { hn::Store(sums[v], floats, lines + term * stride + x + v * lanes); });
+        }
+        for (int term = 0; term < terms; ++term) {
+            const float* weights = taps.row(term);
+            for (int y = 0; y < count; ++y) {
+                const float* const* middle = &rows[radius + y];
+                Floats sums[vectors];
+                unrolled<vectors>([&](auto v) HWY_ATTR {
+                    sums[v] = hn::Set(floats, *weights) * hn::Load(floats, *middle + x + v * lanes);
+                });
+                for (int tap = 1; tap <= radius; ++tap) {
+                    const Floats weight = hn::Set(floats, weights[tap]);
+                    unrolled<vectors>([&](auto v) HWY_ATTR {
+                        const int at = x + v * lanes;
+                        sums[v] = hn::MulAdd(
+                            weight, hn::Load(floats, middle[-tap] + at) + hn::Load(floats, middle[tap] + at), sums[v]);
+                    });
+                }
+                float* line = lines + (y * terms + term) * stride + x;
+                unrolled<vectors>([&](auto v) HWY_ATTR { hn::Store(sums[v], floats, line + v * lanes); });
+            }
         }
     });
 }
@@ -46,21 +60,25 @@ inline void convolveAcross(const float* lines, std::ptrdiff_t stride, const Grid
     std::fill(result + width, result + paddedToVectors(width), 0.0F);
 }
 
-inline void convolve(const Grid& plane, const EvenFilter& filter, int begin, int end, Grid& result) {
+inline void convolve(const Grid& plane, const EvenFilter& filter, int begin, int end, float* result,
+                     std::ptrdiff_t resultStride) {
     constexpr int margin = paddedToLanes(EvenFilter::longestRadius);
     const int width = plane.columns();
     const std::ptrdiff_t stride = paddedToLanes(width) + 2 * margin;
-    float* lines = scratch<float, Scratch::Lines>(stride * filter.down.rows()) + margin;
-    for (int y = begin; y < end; ++y) {
-        convolveDown(plane, filter.down, y, lines, stride);
-        for (int term = 0; term < filter.down.rows(); ++term) {
-            float* line = lines + term * stride;
+    const int terms = filter.down.rows();
+    float* lines = scratch<float, Scratch::Lines>(stride * terms * rowsAtOnce) + margin;
+    for (int top = begin; top < end; top += rowsAtOnce) {
+        const int count = std::min(rowsAtOnce, end - top);
+        convolveDown(plane, filter.down, top, count, lines, stride);
+        for (float* line = lines; line < lines + count * terms * stride; line += stride) {
             for (int tap = 1; tap < filter.across.columns(); ++tap) {
                 line[-tap] = line[mirrored(-tap, width)];
                 line[width - 1 + tap] = line[mirrored(width - 1 + tap, width)];
             }
         }
-        convolveAcross(lines, stride, filter.across, width, result.row(y));
+        for (int y = 0; y < count; ++y) {
+            convolveAcross(lines + y * terms * stride, stride, filter.across, width, result + (top + y) * resultStride);
+        }
     }
 }
 

@@ -48,7 +48,7 @@ T* scratch(std::size_t count) {
     return memory.data();
 }
 
-enum class Scratch { Magnitudes, Factor, Directions, Multipliers, Panel, Keys, Lines };
+enum class Scratch { Magnitudes, Factor, Directions, Panel, Keys, Lines };
 
 /// first, first + 1 and so on. Highway's own writes them to memory one by one, and the load then waits for that.
 template <typename Tag>
