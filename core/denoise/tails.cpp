@@ -12,9 +12,13 @@ namespace {
 
 constexpr double groundWidth = 1.5; ///< Wider than a pulse, even one that an amplifier has drawn out.
 
+Grid groundOf(const Grid& plane) {
+    return convolved(plane, gaussianFilter(groundWidth, 4));
+}
+
 /// What stands above the ground.
 Grid pulsesOf(const Grid& plane) {
-    Grid pulses = convolved(plane, gaussianFilter(groundWidth, 4));
+    Grid pulses = groundOf(plane);
     asMatrix(pulses) = asMatrix(plane) - asMatrix(pulses);
     return pulses;
 }
@@ -48,9 +52,20 @@ double breadthOf(std::span<const Pulse> pulses) {
     return sums[0] / sums[1];
 }
 
-void addSpread(const Grid& cut, float sign, Grid& plane) {
+/// Adds the cuts, each times its factor, less a blur of them.
+void addSpread(std::span<const CutPulse> pulses, const auto& factorOf, Grid& plane) {
     constexpr double width = 2.5; // Narrower would make a spot of a pulse.
-    asMatrix(plane) += sign * (asMatrix(cut) - asMatrix(convolved(cut, gaussianFilter(width, 7))));
+    Grid cuts(plane.rows(), plane.columns());
+    for (const CutPulse& pulse : pulses) {
+        const float part = factorOf(pulse) * pulse.cut;
+        cuts.row(pulse.at.y)[pulse.at.x] = part;
+        plane.row(pulse.at.y)[pulse.at.x] += part;
+    }
+    asMatrix(plane) -= asMatrix(convolved(cuts, gaussianFilter(width, 7)));
+}
+
+float heightAt(const Grid& plane, const Grid& ground, cv::Point at) {
+    return plane.row(at.y)[at.x] - ground.row(at.y)[at.x];
 }
 
 } // namespace
@@ -96,37 +111,43 @@ Tails tailsOf(std::span<const StableRegion> windows, int plane, const Spectrum& 
             at[4] - at[2] > bar && breadthOf(std::span(sample).last(outer)) < broadest};
 }
 
-Grid cutTails(Grid& plane, Tails tails, const PlaneNoise& noise, const Grid& field) {
+std::vector<CutPulse> cutTails(Grid& plane, Tails tails, const PlaneNoise& noise, const Grid& field) {
     constexpr float keptHeight = 2; // Times the roughness around it.
     constexpr double furthest = 11; // Deviations. Laplace's noise gets there once in ten million pixels.
     const auto thing = static_cast<float>(furthest * noise.strength * std::sqrt(pixelVariance(noise.spectrum)));
     const float height = keptHeight / std::min(1.0F, noise.strength);
-    Grid cut = pulsesOf(plane);
-    const cv::Mat1f roughness = roughnessOf(cut);
-    forEachRow(cut.rows(), {}, [&](int y) {
-        for (int x = 0; x < cut.columns(); ++x) {
-            const float pulse = cut.row(y)[x];
-            const bool ofNoise = (pulse > 0 ? tails.bright : tails.dark) &&
-                                 std::abs(pulse) < thing * (field.rows() > 0 ? field.row(y)[x] : 1);
-            cut.row(y)[x] =
-                ofNoise ? pulse - std::clamp(pulse, -height * roughness(y, x), height * roughness(y, x)) : 0;
+    const Grid heights = pulsesOf(plane);
+    const cv::Mat1f roughness = roughnessOf(heights);
+    std::vector<CutPulse> pulses;
+    for (int y = 0; y < plane.rows(); ++y) {
+        const float* row = heights.row(y);
+        const float* around = roughness[y];
+        for (int x = 0; x < plane.columns(); ++x) {
+            if (const float size = std::abs(row[x]); size > height * around[x] &&
+                                                     (row[x] > 0 ? tails.bright : tails.dark) &&
+                                                     size < thing * (field.rows() > 0 ? field.row(y)[x] : 1)) {
+                pulses.push_back({{x, y}, std::copysign(size - height * around[x], row[x])});
+            }
         }
-    });
-    addSpread(cut, -1, plane);
-    return cut;
+    }
+    addSpread(pulses, [](const CutPulse&) { return -1.0F; }, plane);
+    const Grid ground = groundOf(plane);
+    for (CutPulse& pulse : pulses) {
+        pulse.left = heightAt(plane, ground, pulse.at);
+    }
+    return pulses;
 }
 
-void returnBelieved(const Grid& cut, const Grid& tempered, Grid& clean) {
+void returnBelieved(std::span<const CutPulse> pulses, Grid& clean) {
     constexpr float from = 0.3F; // The filter keeps up to this share of mere noise.
-    Grid returned = pulsesOf(clean);
-    const Grid left = pulsesOf(tempered);
-    forEachRow(cut.rows(), {}, [&](int y) {
-        for (int x = 0; x < cut.columns(); ++x) {
-            const float share = cut.row(y)[x] == 0 ? 0 : returned.row(y)[x] / left.row(y)[x];
-            returned.row(y)[x] = share > from ? cut.row(y)[x] * std::min(1.0F, (share - from) / (1 - from)) : 0;
-        }
-    });
-    addSpread(returned, 1, clean);
+    const Grid ground = groundOf(clean);
+    addSpread(
+        pulses,
+        [&](const CutPulse& pulse) {
+            const float share = heightAt(clean, ground, pulse.at) / pulse.left;
+            return share > from ? std::min(1.0F, (share - from) / (1 - from)) : 0;
+        },
+        clean);
 }
 
 } // namespace patchlab

@@ -20,11 +20,17 @@ inline constexpr int tailsReach = 16;
 /// Judged where the windows hold little but noise, by the outermost two-hundredth of the pixels on each side.
 [[nodiscard]] Tails tailsOf(std::span<const StableRegion> windows, int plane, const Spectrum& spectrum);
 
+struct CutPulse {
+    cv::Point at;
+    float cut = 0;
+    float left = 0; ///< Above the ground, once the cut is spread.
+};
+
 /// A patch filter keeps each large pulse as a dot. This cuts them down to what Gaussian noise could be, and spreads
-/// what was cut around them. Returns that part. `field`, unless it is empty, scales the noise at each pixel.
-Grid cutTails(Grid& plane, Tails tails, const PlaneNoise& noise, const Grid& field);
+/// what was cut around them. `field`, unless it is empty, scales the noise at each pixel.
+std::vector<CutPulse> cutTails(Grid& plane, Tails tails, const PlaneNoise& noise, const Grid& field);
 
 /// Where the filter has kept even what was left of a pulse, it was the picture's, and gets the rest back.
-void returnBelieved(const Grid& cut, const Grid& tempered, Grid& clean);
+void returnBelieved(std::span<const CutPulse> pulses, Grid& clean);
 
 } // namespace patchlab

@@ -51,16 +51,27 @@ cv::Mat1b gapsOf(const Image& image, const Region& region) {
 }
 
 cv::Mat1f halvedAround(const cv::Mat1f& plane, cv::Mat1b& gaps) {
-    cv::Mat1f half((plane.rows + 1) / 2, (plane.cols + 1) / 2, 0.0F);
-    cv::Mat1b counts(half.size(), 0);
-    for (int y = 0; y < plane.rows; ++y) {
-        for (int x = 0; x < plane.cols; ++x) {
-            if (gaps(y, x) == 0) {
-                half(y / 2, x / 2) += (plane(y, x) - half(y / 2, x / 2)) / static_cast<float>(++counts(y / 2, x / 2));
+    cv::Mat1f half((plane.rows + 1) / 2, (plane.cols + 1) / 2);
+    cv::Mat1b halfGaps(half.size());
+    for (int y = 0; y < half.rows; ++y) {
+        // An odd size has its last row or column twice, which leaves the mean as it is.
+        const int below = std::min(2 * y + 1, plane.rows - 1);
+        const std::array<const float*, 2> values{plane[2 * y], plane[below]};
+        const std::array<const std::uint8_t*, 2> missing{gaps[2 * y], gaps[below]};
+        for (int x = 0; x < half.cols; ++x) {
+            float quarters = 0; // Their sum cannot overflow.
+            int count = 0;
+            for (const int column : {2 * x, std::min(2 * x + 1, plane.cols - 1)}) {
+                for (int row = 0; row < 2; ++row) {
+                    quarters += missing[row][column] == 0 ? values[row][column] / 4 : 0;
+                    count += missing[row][column] == 0 ? 1 : 0;
+                }
             }
+            half[y][x] = quarters * (4.0F / static_cast<float>(std::max(1, count)));
+            halfGaps[y][x] = count == 0 ? 255 : 0;
         }
     }
-    gaps = cv::Mat1b(counts == 0);
+    gaps = halfGaps;
     return half;
 }
 

@@ -13,14 +13,15 @@ namespace {
 cv::Vec4d sumsOf(const Image& before, const Image& after, cv::Range rows) {
     cv::Vec4d sums;
     for (int channel = 0; channel < before.pictureChannels(); ++channel) {
-        const cv::Mat1b gaps = gapsOf(before, channel, {0, rows.start, before.width(), rows.size()});
-        for (int y = rows.start; y < rows.end; ++y) {
-            const auto known = Eigen::Array<std::uint8_t, -1, 1>::Map(gaps[y - rows.start], gaps.cols) == 0;
-            const Eigen::ArrayXd level = known.select(rowOf(asMat(before, channel), y), 0).cast<double>();
-            const Eigen::ArrayXd lost = level - known.select(rowOf(asMat(after, channel), y), 0).cast<double>();
-            const auto count = static_cast<double>(known.count());
-            sums += cv::Vec4d(level.sum() + count * before.info().offset, lost.sum(), lost.square().sum(), count);
-        }
+        const Region slab{0, rows.start, before.width(), rows.size()};
+        const cv::Mat1f given = asMat(before, channel).rowRange(rows);
+        const cv::Mat1f result = asMat(after, channel).rowRange(rows);
+        const cv::Mat1b known =
+            mayHaveGaps(before, channel, slab) ? cv::Mat1b(gapsOf(before, channel, slab) == 0) : cv::Mat1b();
+        const double count = known.empty() ? static_cast<double>(given.total()) : cv::countNonZero(known);
+        const double level = cv::mean(given, known)[0];
+        sums += cv::Vec4d(count * (level + before.info().offset), count * (level - cv::mean(result, known)[0]),
+                          cv::norm(given, result, cv::NORM_L2SQR, known), count);
     }
     return sums;
 }
@@ -85,7 +86,8 @@ void Auditor::markSuspect(const Image& before, const Image& after, const Region&
 }
 
 void Auditor::add(const Image& result, const Region& part, const Progress& progress) {
-    constexpr int slabHeight = 192;
+    constexpr int slabPixels = 400'000; // Each thread holds three copies of one.
+    const int slabHeight = std::clamp(slabPixels / part.width, 64, 192);
     const int margin = page_.noise.subject.cell() * auditReach;
     const std::vector<cv::Range> slabs = evenParts(part.height, slabHeight);
     parallelReduce(static_cast<int>(slabs.size()), progress.silent(), [&](int index) -> Merge {

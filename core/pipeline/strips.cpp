@@ -15,6 +15,16 @@ void pasteRows(const Image& part, cv::Range rows, int top, Image& whole, const P
     });
 }
 
+/// One that cut through a JPEG's blocks would be widened, and so copied once more.
+std::vector<cv::Range> stripsOf(int height, int highest) {
+    constexpr int block = 8;
+    std::vector<cv::Range> strips = evenParts(divideRoundingUp(height, block), highest / block);
+    for (cv::Range& rows : strips) {
+        rows = {block * rows.start, std::min(height, block * rows.end)};
+    }
+    return strips;
+}
+
 /// Whichever way the stages took, padding and blown highlights come back as they came.
 void returnEdgeAreas(const Page& page, const Region& part, Image& result) {
     for (const Mask& area : {page.padding, page.highlights}) {
@@ -43,7 +53,7 @@ void sharpen(const Page& page, const Sharpening& sharpening, Image& result) {
 
 Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<const Stage> steps, Region region,
                    Image& result, const Progress& progress) {
-    constexpr int jpegBlocks = 16; // With those that it cuts through, a strip is still one row of tiles.
+    constexpr int stripHeight = usualTileSide / 2; // Beside a large picture, memory is dearer than margins.
     const Image& original = page.original();
     requireInside(region, original);
     const bool filtered = page.notice.empty() && options.strength > 0;
@@ -64,7 +74,10 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
         }
         return strip;
     };
-    const int highest = (usualTileSide - jpegBlocks) * page.noise.subject.cell();
+    const Region lowest{0, 0, region.width, std::min(region.height, stripHeight / 2)};
+    const int reach =
+        !filtered ? 0 : reachOf({.page = page, .options = options, .stagesLeft = steps, .region = lowest});
+    const int highest = std::max(stripHeight * page.noise.subject.cell(), 3 * reach); // Each strip outlasts the reach.
     if (region.height <= highest ||
         std::size_t{1} * region.width * region.height * original.channels() <= manySamples) {
         result = render(region, progress);
@@ -74,10 +87,7 @@ Audit renderStrips(const Page& page, const DenoiseOptions& options, std::span<co
             result.info().cropX += region.x;
             result.info().cropY += region.y;
         }
-        const std::vector<cv::Range> strips = evenParts(region.height, highest);
-        const Region lowest{0, 0, region.width, region.height / static_cast<int>(strips.size())};
-        const int reach =
-            !filtered ? 0 : reachOf({.page = page, .options = options, .stagesLeft = steps, .region = lowest});
+        const std::vector<cv::Range> strips = stripsOf(region.height, highest);
         Image waiting; // The last rows of a strip, whose input the next one still needs.
         for (std::size_t index = 0; index < strips.size(); ++index) {
             const cv::Range rows = strips[index];

@@ -10,14 +10,14 @@ void temperStage(Tile& tile) {
     }
     const std::span manner = tile.group.of(tile.page.manner);
     const auto cutAll = [manner, noise = tile.noise, &field = tile.field](std::vector<Grid>& planes) {
-        std::vector<Grid> cuts(planes.size());
+        std::vector<std::vector<CutPulse>> cuts(planes.size());
         for (std::size_t i = 0; i < planes.size(); ++i) {
-            cuts[i] = manner[i].tails.any() ? cutTails(planes[i], manner[i].tails, noise[i], field) : Grid();
+            cuts[i] =
+                manner[i].tails.any() ? cutTails(planes[i], manner[i].tails, noise[i], field) : std::vector<CutPulse>();
         }
         return cuts;
     };
-    const std::vector<Grid> cuts = cutAll(tile.planes);
-    const std::vector<Grid> tempered = tile.planes;
+    const auto cuts = cutAll(tile.planes);
     tile.sides.planesOf = [planesOf = tile.sides.planesOf, cutAll](int side, int index) {
         std::vector<Grid> planes = planesOf(side, index);
         cutAll(planes);
@@ -26,7 +26,7 @@ void temperStage(Tile& tile) {
     passOn(tile);
     for (std::size_t i = 0; i < cuts.size(); ++i) {
         if (manner[i].tails.any()) {
-            returnBelieved(cuts[i], tempered[i], tile.planes[i]);
+            returnBelieved(cuts[i], tile.planes[i]);
         }
     }
 }
