@@ -41,6 +41,7 @@ struct MethodSettings {
     Training training;
     int whiteScales = 3;        ///< The sizes at which white noise is removed. Correlated noise takes all.
     float residualGain = 1.02F; ///< C in ‖r‖² ≤ p²(Cσ)², where coding stops.
+    int mostAtoms = 32;         ///< For each patch. A pilot needs few, as it keeps the detail that they leave.
     double codingTime = 1;      ///< The share of the time that the sparse coding takes, for the progress.
     Filtering brightness;
     Filtering colour;

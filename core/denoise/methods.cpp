@@ -68,8 +68,9 @@ std::vector<Grid> codeSparsely(const NoisyPlanes& noisy, const MethodSetup& setu
     const Grid shares = sharesAtCorners(noisy, setup.patchSize);
     std::vector<Grid> coded(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const SparseOptions options{setup.patchSize, setup.method.residualGain * noisy.sigmas[i], thinning,
-                                    noisy.origin, noisy.shares != nullptr ? &shares : nullptr};
+        const SparseOptions options{
+            setup.patchSize, setup.method.residualGain * noisy.sigmas[i], thinning,
+            noisy.origin,    noisy.shares != nullptr ? &shares : nullptr, setup.method.mostAtoms};
         coded[i] = sparsePass(noisy.planes[i], setup.dictionary, options, progress.step(i, count));
     }
     return coded;

@@ -11,15 +11,13 @@
 namespace patchlab {
 namespace {
 
-constexpr int maxAtomsPerPatch = 32;
-
 /// Codes the patches whose corners lie in one cell of the plane.
 class CellCoder {
 public:
     CellCoder(const Grid& noisy, const PackedDictionary& dictionary, const SparseOptions& options, cv::Rect corners)
         : noisy_(noisy), dictionary_(dictionary), options_(options), corners_(corners),
           targetEnergy_(std::pow(static_cast<float>(options.patchSize) * options.tolerance, 2.0F)),
-          block_(options.patchSize * options.patchSize), fits_(block_.vectors), coder_(dictionary, maxAtomsPerPatch),
+          block_(options.patchSize * options.patchSize), fits_(block_.vectors), coder_(dictionary, options.mostAtoms),
           sums_(corners + cv::Size(options.patchSize - 1, options.patchSize - 1)), cornerSums_(sums_.area) {}
 
     PatchSums run() && {

@@ -13,6 +13,7 @@ struct SparseOptions {
     int thinning = 1;              ///< One in so many patches is coded, and all that touch the plane's edge.
     cv::Point origin;              ///< Where the plane lies in the whole image, so that tiles code the same patches.
     const Grid* factors = nullptr; ///< If given, scales `tolerance` for the patch at each corner.
+    int mostAtoms = 32;            ///< For each patch.
 };
 
 /// Elad and Aharon's denoiser (2006): codes mean-free patches by OMP until the residual is no larger than the noise,

@@ -21,7 +21,7 @@ public:
     /// A click on a slider's groove takes the handle there.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* more) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? Qt::LeftButton
+        return hint == SH_Slider_AbsoluteSetButtons ? int{Qt::LeftButton}
                                                     : QProxyStyle::styleHint(hint, option, widget, more);
     }
 
