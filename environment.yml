@@ -33,6 +33,7 @@ dependencies:
   - pugixml
   - libmd
   - libsndfile
+  - lcms2
   # For the Python package and the tests.
   - python
   - pybind11

@@ -10,7 +10,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 
 pkg_check_modules(Formats REQUIRED IMPORTED_TARGET libpng>=1.6 libjpeg>=2 libtiff-4>=4.5 libwebp libwebpmux
-                  libheif>=1.15 libraw_r>=0.20 cfitsio zlib pugixml libmd icu-uc sndfile)
+                  libheif>=1.15 libraw_r>=0.20 cfitsio zlib pugixml libmd icu-uc sndfile lcms2)
 # matio's pkg-config file asks for that of HDF5, which conda-forge lacks.
 find_library(Matio_LIBRARY matio REQUIRED)
 target_link_libraries(PkgConfig::Formats INTERFACE ${Matio_LIBRARY})

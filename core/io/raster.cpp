@@ -2,6 +2,7 @@
 
 #include "core/image/planes.h"
 #include "core/io/image_format.h"
+#include "core/io/inks.h"
 #include "core/io/metadata/embedded_pictures.h"
 #include "core/io/sample_types.h"
 
@@ -22,21 +23,6 @@ void divideByAlpha(Image& image) {
             plane[i] = static_cast<float>(integers ? std::min(std::round(value), opaque) : value);
         }
     }
-}
-
-Image inksToRgb(const Image& inks) {
-    Image image(inks.width(), inks.height(), inks.info().alpha ? 4 : 3, inks.info());
-    image.info().invertedFrom.reset();
-    const double full = *inks.info().peak;
-    for (int channel = 0; channel < 3; ++channel) {
-        std::ranges::transform(
-            inks.plane(channel), inks.plane(3), image.plane(channel).begin(),
-            [&](float ink, float key) { return static_cast<float>(std::round((full - ink) * (full - key) / full)); });
-    }
-    if (inks.info().alpha) {
-        std::ranges::copy(inks.plane(inks.channels() - 1), image.plane(3).begin());
-    }
-    return image;
 }
 
 } // namespace
@@ -91,18 +77,17 @@ Image Raster::convert(const Progress& progress) {
 }
 
 Image Raster::toImage(const Progress& progress) {
-    if (inks) {
-        info.iccProfile.clear();
-        metadata.lostOnReading.emplace_back("CMYK was converted to RGB without a colour profile.");
-    }
     Image image = withSampleType(stored_, [&]<typename T>(T) { return convert<T>(progress); });
     if (premultiplied && info.alpha) {
         divideByAlpha(image);
     }
+    if (inks) {
+        image = inksToRgb(image, metadata, progress.silent());
+    }
     dropEmbeddedPictures(metadata);
     image.info().metadata = std::make_shared<FileMetadata>(std::move(metadata));
     progress.report(1);
-    return inks ? inksToRgb(image) : std::move(image);
+    return image;
 }
 
 } // namespace patchlab
