@@ -1,38 +1,54 @@
 #include "core/blur/convolution.h"
 
 #include "core/blur/kernels.h"
-
-#include <complex>
+#include "core/kernels/groups.h"
 
 namespace patchlab {
 namespace {
 
-/// Each axis in turn is brought into the rows, where its transform runs fastest.
-cv::Mat2f transformedAndTransposed(const cv::Mat2f& waves) {
-    cv::Mat2f result(waves.cols, waves.rows);
-    forEachSlab(waves.rows, {}, [&](cv::Range slab) {
-        cv::Mat2f part;
-        cv::dft(waves.rowRange(slab), part, cv::DFT_ROWS);
-        cv::transpose(part, result.colRange(slab));
+/// So many lines are transformed together. They stay in the cache meanwhile.
+constexpr int linesTogether = 2 * maxLanes;
+
+/// Transforms the columns of each of `count` matrices that lie below each other, or else their rows.
+void transformLines(const ComplexMatrix& waves, int count, bool rows) {
+    const int length = rows ? waves[0].cols : waves[0].rows / count;
+    const int lines = rows ? waves[0].rows : waves[0].cols;
+    const int strips = divideRoundingUp(lines, linesTogether);
+    const std::vector<std::complex<float>> roots = rootsOfUnity(length);
+    constexpr int valuesInTask = 1 << 17;
+    const int together = divideRoundingUp(valuesInTask, length * linesTogether);
+    parallelFor(length > 1 ? divideRoundingUp(count * strips, together) : 0, {}, [&](int task) {
+        ComplexGrid columns{Grid(length, linesTogether), Grid(length, linesTogether)};
+        ComplexGrid spare = columns;
+        Grid across(rows ? linesTogether : 0, length);
+        for (int strip = task * together; strip < std::min(count * strips, (task + 1) * together); ++strip) {
+            const int first = strip % strips * linesTogether;
+            const int taken = std::min(linesTogether, lines - first);
+            const cv::Rect place =
+                rows ? cv::Rect(0, first, length, taken) : cv::Rect(first, strip / strips * length, taken, length);
+            const auto staged = [&](int part) { return asMat(rows ? across : columns[part])({{}, place.size()}); };
+            for (const int part : {0, 1}) {
+                waves[part](place).copyTo(staged(part));
+                if (rows) {
+                    groupKernels().transpose(across, columns[part]);
+                }
+            }
+            filterKernels().fourier(columns, spare, roots);
+            for (const int part : {0, 1}) {
+                if (rows) {
+                    groupKernels().transpose(columns[part], across);
+                }
+                staged(part).copyTo(waves[part](place));
+            }
+        }
     });
-    return result;
 }
 
-cv::Mat2f transposedAndTransformedBack(const cv::Mat2f& waves) {
-    cv::Mat2f result(waves.cols, waves.rows);
-    forEachSlab(result.rows, {}, [&](cv::Range slab) {
-        cv::dft(waves.colRange(slab).t(), result.rowRange(slab), cv::DFT_ROWS | cv::DFT_INVERSE | cv::DFT_SCALE);
-    });
-    return result;
-}
-
-cv::Mat2f withColumns(const cv::Mat2f& waves, int columns) {
-    return waves.reshape(2, static_cast<int>(waves.total()) / columns);
-}
-
-Eigen::Map<Eigen::ArrayXcf> wavesIn(const cv::Mat2f& waves, cv::Range rows) {
-    return {const_cast<std::complex<float>*>(waves.ptr<std::complex<float>>(rows.start)),
-            Eigen::Index{rows.size()} * waves.cols};
+/// The values of a row at the opposite frequencies.
+Eigen::ArrayXf opposite(const Eigen::Ref<const Eigen::ArrayXf>& row) {
+    Eigen::ArrayXf turned(row.size());
+    turned << row[0], row.tail(row.size() - 1).reverse();
+    return turned;
 }
 
 } // namespace
@@ -40,52 +56,43 @@ Eigen::Map<Eigen::ArrayXcf> wavesIn(const cv::Mat2f& waves, cv::Range rows) {
 Convolution::Convolution(const Psf& psf, cv::Size size, int depth) : size_(size), depth_(depth) {
     const auto wrapped = [](int place, int side, int length) { return (place - side / 2 + length) % length; };
     const cv::Mat1f taps = asMat(psf);
-    cv::Mat1f point = cv::Mat1f::zeros(depth * size.height, size.width);
+    for (cv::Mat1f& part : transfer_) {
+        part = cv::Mat1f::zeros(depth * size.height, size.width);
+    }
     for (int row = 0; row < taps.rows; ++row) {
         const auto [z, y] = std::div(row, psf.height());
-        float* target = point[wrapped(z, psf.depth(), depth) * size.height + wrapped(y, psf.height(), size.height)];
+        float* target =
+            transfer_[0][wrapped(z, psf.depth(), depth) * size.height + wrapped(y, psf.height(), size.height)];
         for (int x = 0; x < taps.cols; ++x) {
             target[wrapped(x, psf.width(), size.width)] = taps(row, x);
         }
     }
-    transfer_ = forward(point);
+    transform(transfer_);
 }
 
-/// OpenCV packs a real row's spectrum by leaving out the two imaginary parts that are always zero.
-cv::Mat2f Convolution::forward(const cv::Mat1f& values) const {
-    cv::Mat2f waves(size_.width / 2 + 1, values.rows);
-    forEachSlab(values.rows, {}, [&](cv::Range slab) {
-        cv::Mat1f part(slab.size(), size_.width + 2);
-        cv::dft(values.rowRange(slab), part.colRange(1, size_.width + 1), cv::DFT_ROWS);
-        for (int y = 0; y < part.rows; ++y) {
-            part(y, 0) = std::exchange(part(y, 1), 0);
-            part(y, size_.width + 1) = 0;
-        }
-        cv::transpose(cv::Mat(part).reshape(2), waves.colRange(slab));
-    });
-    waves = transformedAndTransposed(withColumns(waves, size_.height));
-    return depth_ == 1 ? waves : withColumns(transformedAndTransposed(withColumns(waves, depth_)), waves.cols);
+void Convolution::transform(const ComplexMatrix& waves) const {
+    transformLines(waves, 1, true);
+    transformLines(waves, depth_, false);
+    transformLines({waves[0].reshape(1, depth_), waves[1].reshape(1, depth_)}, 1, false);
 }
 
-cv::Mat1f Convolution::inverse(cv::Mat2f waves) const {
-    if (depth_ > 1) {
-        waves = withColumns(transposedAndTransformedBack(waves.reshape(2, depth_)), waves.cols);
-    }
-    waves = withColumns(transposedAndTransformedBack(waves), depth_ * size_.height);
-    cv::Mat1f values(waves.cols, size_.width);
-    forEachSlab(values.rows, {}, [&](cv::Range slab) {
-        const cv::Mat1f part = cv::Mat(waves.colRange(slab).t()).reshape(1);
-        part.col(0).copyTo(part.col(1));
-        cv::dft(part.colRange(1, size_.width + 1), values.rowRange(slab),
-                cv::DFT_ROWS | cv::DFT_INVERSE | cv::DFT_SCALE);
-    });
-    return values;
+void Convolution::changeSpectrum(const ComplexMatrix& values,
+                                 const std::function<void(int row, float scale)>& change) const {
+    transform(values);
+    forEachRow(values[0].rows, {}, [&](int row) { change(row, 1 / static_cast<float>(values[0].total())); });
+    transform({values[1], values[0]}); // With the parts exchanged, it is its own inverse.
 }
 
 cv::Mat1f Convolution::filtered(const cv::Mat1f& values, bool adjoint) const {
-    cv::Mat2f waves = forward(values);
-    cv::mulSpectrums(waves, transfer_, waves, 0, adjoint);
-    return inverse(waves);
+    const ComplexMatrix waves{values.clone(), cv::Mat1f::zeros(values.size())};
+    changeSpectrum(waves, [&](int row, float scale) {
+        const auto cosine = scale * rowOf(transfer_[0], row);
+        const auto sine = (adjoint ? -scale : scale) * rowOf(transfer_[1], row);
+        const Eigen::ArrayXf real = rowOf(waves[0], row);
+        rowOf(waves[0], row) = cosine * real - sine * rowOf(waves[1], row);
+        rowOf(waves[1], row) = sine * real + cosine * rowOf(waves[1], row);
+    });
+    return waves[0];
 }
 
 cv::Mat1f Convolution::blurred(const cv::Mat1f& scene) const {
@@ -96,18 +103,39 @@ cv::Mat1f Convolution::gathered(const cv::Mat1f& picture) const {
     return filtered(picture, true);
 }
 
-std::array<cv::Mat1f, 2> Convolution::fitted(const cv::Mat1f& picture, const cv::Mat1f& prior, float weight) const {
-    const cv::Mat2f seen = forward(picture);
-    const cv::Mat2f scene = forward(prior);
-    forEachRow(scene.rows, {}, [&](int y) {
-        const auto transfer = wavesIn(transfer_, {y, y + 1});
-        auto x = wavesIn(scene, {y, y + 1});
-        auto data = wavesIn(seen, {y, y + 1});
-        x = transfer.conjugate() * data + weight * x;
-        x *= Eigen::ArrayXf((transfer.abs2() + weight).inverse());
-        data = transfer * x;
+/// One transform serves both, as z = y + ip. Real pictures have conjugate values at opposite frequencies, which tells
+/// Y from P there. X = (T̄Y + weight·P) / (|T|² + weight), and x + iAx comes back in the same way.
+void Convolution::fit(const cv::Mat1f& picture, const cv::Mat1f& prior, float weight, const cv::Mat1f& scene,
+                      const cv::Mat1f& reblurred) const {
+    forEachRow(scene.rows, {}, [&](int row) {
+        rowOf(scene, row) = rowOf(picture, row);
+        rowOf(reblurred, row) = rowOf(prior, row);
     });
-    return {inverse(scene), inverse(seen)};
+    changeSpectrum({scene, reblurred}, [&](int row, float scale) {
+        const auto [z, y] = std::div(row, size_.height);
+        const int other = (depth_ - z) % depth_ * size_.height + (size_.height - y) % size_.height;
+        if (other < row) {
+            return;
+        }
+        using Row = Eigen::ArrayXf;
+        auto real = rowOf(scene, row);
+        auto imaginary = rowOf(reblurred, row);
+        const Row otherReal = opposite(rowOf(scene, other));
+        const Row otherImaginary = opposite(rowOf(reblurred, other));
+        const auto cosine = rowOf(transfer_[0], row);
+        const auto sine = rowOf(transfer_[1], row);
+        const Row gain = scale / 2 / (cosine.square() + sine.square() + weight);
+        const auto yReal = real + otherReal;
+        const auto yImaginary = imaginary - otherImaginary;
+        const Row xReal = gain * (cosine * yReal + sine * yImaginary + weight * (imaginary + otherImaginary));
+        const Row xImaginary = gain * (cosine * yImaginary - sine * yReal + weight * (otherReal - real));
+        const auto blurredReal = cosine * xReal - sine * xImaginary;
+        const auto blurredImaginary = cosine * xImaginary + sine * xReal;
+        real = xReal - blurredImaginary;
+        imaginary = blurredReal + xImaginary;
+        rowOf(scene, other) = opposite(xReal + blurredImaginary);
+        rowOf(reblurred, other) = opposite(blurredReal - xImaginary);
+    });
 }
 
 } // namespace patchlab

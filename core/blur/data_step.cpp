@@ -47,7 +47,7 @@ DataStep::DataStep(BlurredPlane plane, cv::Mat1f sigmas, const Progress& progres
         start = withoutGlare(start, lamps->trust);
     }
     floor_ = floorUnder(start, {sigmas_, start.depth}, plane_.psf, plane_.black);
-    scene_ = start.values;
+    scene_ = start.values.clone();
     reblurred_ = blur_.blurred(scene_);
     picture_ = reblurred_.clone();
     guess_ = scene_.clone();
@@ -82,7 +82,7 @@ void DataStep::approach(const cv::Mat1f& prior, float weight, int rounds, const 
                 relaxation * ((row(prior) + row(scene_) + apart) / 2).max(row(floor_) - slack * row(sigmas_)) +
                 (1 - relaxation) * row(scene_) - apart;
         });
-        std::tie(scene_, reblurred_) = std::tuple_cat(blur_.fitted(picture_, guess_, weight / stiffness));
+        blur_.fit(picture_, guess_, weight / stiffness, scene_, reblurred_);
     }
 }
 

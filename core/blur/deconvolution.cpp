@@ -15,7 +15,7 @@ class Domain {
 public:
     Domain(const Stack& picture, const Psf& psf)
         : inside_({psf.width() / 2, psf.height() / 2}, picture.size()), first_(psf.depth() / 2), slices_(picture.depth),
-          size_(2 * cv::getOptimalDFTSize((inside_.width + psf.width()) / 2),
+          size_(cv::getOptimalDFTSize(inside_.width + psf.width() - 1),
                 cv::getOptimalDFTSize(inside_.height + psf.height() - 1)),
           depth_(cv::getOptimalDFTSize(slices_ + psf.depth() - 1)) {}
 

@@ -3,6 +3,8 @@
 #include "core/kernels/grid.h"
 
 #include <array>
+#include <complex>
+#include <span>
 
 namespace patchlab {
 
@@ -36,6 +38,12 @@ using LineWeights = std::array<float, 4>;
 /// The side of the squares that share a sum or a gain.
 inline constexpr int sumCell = 4;
 
+/// The real and the imaginary parts.
+using ComplexGrid = std::array<Grid, 2>;
+
+/// exp(−2πik / order) for each k below the order.
+[[nodiscard]] std::vector<std::complex<float>> rootsOfUnity(int order);
+
 struct FilterKernels {
     /// Fills the rows from `begin` to `end` of `result`, which are aligned, `stride` apart and written in whole
     /// vectors. The plane is mirrored at its borders.
@@ -49,6 +57,9 @@ struct FilterKernels {
                      int count, float* readings);
     /// Reads the plane, mirrored likewise, at `count` places, which are pairs of x and y.
     void (*resample)(const Grid& plane, const Interpolation& by, const float* places, int count, float* result);
+    /// The Fourier transform of each column, whose length has no prime factor above 5. `spare` is of the same size,
+    /// and `roots` are those of that length.
+    void (*fourier)(ComplexGrid& columns, ComplexGrid& spare, std::span<const std::complex<float>> roots);
 };
 
 /// Straightforward Eigen code, the standard that the fast kernels are tested against.

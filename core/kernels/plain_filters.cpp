@@ -2,6 +2,8 @@
 
 #include "core/kernels/grid_eigen.h"
 
+#include <unsupported/Eigen/FFT>
+
 #include <numbers>
 
 namespace patchlab {
@@ -60,7 +62,28 @@ void plainResample(const Grid& plane, const Interpolation& by, const float* plac
     }
 }
 
+void plainFourier(ComplexGrid& columns, ComplexGrid& /*spare*/, std::span<const std::complex<float>> /*roots*/) {
+    Eigen::FFT<float> transform;
+    Eigen::VectorXcf values(columns[0].rows());
+    Eigen::VectorXcf waves;
+    for (int column = 0; column < columns[0].columns(); ++column) {
+        values.real() = asMatrix(columns[0]).col(column);
+        values.imag() = asMatrix(columns[1]).col(column);
+        transform.fwd(waves, values);
+        asMatrix(columns[0]).col(column) = waves.real();
+        asMatrix(columns[1]).col(column) = waves.imag();
+    }
+}
+
 } // namespace
+
+std::vector<std::complex<float>> rootsOfUnity(int order) {
+    std::vector<std::complex<float>> roots(order);
+    for (int k = 0; k < order; ++k) {
+        roots[k] = std::polar(1.0, -2 * std::numbers::pi * k / order);
+    }
+    return roots;
+}
 
 const Interpolation& lanczos() {
     static const Interpolation table = [] {
@@ -90,7 +113,7 @@ EvenFilter gaussianFilter(double deviation, int radius) {
 }
 
 const FilterKernels& plainFilterKernels() {
-    static constexpr FilterKernels kernels{plainConvolve, plainSumSquares, plainReadLine, plainResample};
+    static constexpr FilterKernels kernels{plainConvolve, plainSumSquares, plainReadLine, plainResample, plainFourier};
     return kernels;
 }
 

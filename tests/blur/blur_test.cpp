@@ -60,12 +60,11 @@ class BlurTest : public QObject {
 private slots:
     void theFourierTransformGivesThePlainSums() {
         cv::RNG random(1);
-        for (const int depth : {1, 5}) {
+        for (const auto& [size, depth] : {std::pair(cv::Size(10, 9), 1), {{45, 4}, 5}, {{6, 40}, 4}}) {
             const int slices = std::min(depth, 3);
             std::vector<float> taps(std::size_t{15} * slices);
             random.fill(taps, cv::RNG::UNIFORM, 0, 1);
             const Psf psf(5, 3, slices, 1, taps);
-            const cv::Size size(10, 9);
             const int count = depth * size.area();
             Eigen::MatrixXf plain = Eigen::MatrixXf::Zero(count, count);
             for (int from = 0; from < count; ++from) {
@@ -86,7 +85,9 @@ private slots:
             const Convolution fast(psf, size, depth);
             QCOMPARE_LT((flat(fast.blurred(inputs[0])) - plain * flat(inputs[0])).norm(), 1e-4F);
             QCOMPARE_LT((flat(fast.gathered(inputs[0])) - plain.transpose() * flat(inputs[0])).norm(), 1e-4F);
-            const auto [scene, reblurred] = fast.fitted(inputs[0], inputs[1], 0.1F);
+            const cv::Mat1f scene(inputs[0].size());
+            const cv::Mat1f reblurred(inputs[0].size());
+            fast.fit(inputs[0], inputs[1], 0.1F, scene, reblurred);
             const Eigen::VectorXf slope =
                 plain.transpose() * (plain * flat(scene) - flat(inputs[0])) + 0.1F * (flat(scene) - flat(inputs[1]));
             QCOMPARE_LT(slope.norm(), 1e-4F);

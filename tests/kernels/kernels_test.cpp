@@ -140,6 +140,17 @@ private slots:
         QCOMPARE_LT(std::abs(fast.row(0)[0] - plane.row(9)[9]), 1e-6);
     }
 
+    void fourier() {
+        for (const int length : {2, 3, 4, 5, 8, 45, 50, 64, 360}) {
+            ComplexGrid fast{randomGrid(length, 19), randomGrid(length, 19, 1)};
+            ComplexGrid plain = fast;
+            ComplexGrid spare = fast;
+            filterKernels().fourier(fast, spare, rootsOfUnity(length));
+            plainFilterKernels().fourier(plain, spare, rootsOfUnity(length));
+            QCOMPARE_LT(largestGap(fast[0], plain[0]) + largestGap(fast[1], plain[1]), 1e-4);
+        }
+    }
+
     void multiplyAndTranspose() {
         for (const auto& [rows, depth, columns] : {std::tuple(1, 1, 1), {48, 64, 63}, {47, 25, 100}, {14, 7, 257}}) {
             const Grid left = randomGrid(rows, depth);

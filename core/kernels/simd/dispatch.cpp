@@ -48,6 +48,7 @@ const FilterKernels& filterTable() {
 #include "core/kernels/simd/patches.h"
 
 #include "core/kernels/simd/convolution.h"
+#include "core/kernels/simd/fourier.h"
 #include "core/kernels/simd/inversion.h"
 #include "core/kernels/simd/matching.h"
 #include "core/kernels/simd/pursuit.h"
@@ -67,7 +68,7 @@ const GroupKernels& groupTable() {
 }
 
 const FilterKernels& filterTable() {
-    static constexpr FilterKernels kernels{convolve, sumSquares, readLine, resample};
+    static constexpr FilterKernels kernels{convolve, sumSquares, readLine, resample, fourier};
     return kernels;
 }
 
