@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(PatchLab VERSION 1.1.0 DESCRIPTION "See dictionary learning, and denoise with it" LANGUAGES C CXX)
+project(PatchLab VERSION 1.2.0 DESCRIPTION "See dictionary learning, and denoise with it" LANGUAGES C CXX)
 
 option(PATCHLAB_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(PATCHLAB_BUILD_PYTHON "Build the Python package in python/" OFF)
