@@ -176,7 +176,7 @@ private slots:
 
         if (extension.starts_with(".tif")) {
             compareTiffs(input, output);
-        } else {
+        } else if (!file.endsWith("four_components.jpg")) { // Qt ignores its profile of the inks; see test_inks.py.
             comparePicture(input, reader.read());
         }
         if (extension == ".png") {
