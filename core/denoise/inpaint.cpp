@@ -2,6 +2,7 @@
 
 #include "core/denoise/hole_filling.h"
 #include "core/denoise/method_table.h"
+#include "core/denoise/mosaic_tint.h"
 #include "core/image/colours.h"
 #include "core/image/gaps.h"
 #include "core/image/mask_editing.h"
@@ -183,6 +184,15 @@ void fillAll(Image& image, const Mask& mask, const InpaintOptions& options, cons
     }
 }
 
+std::optional<MosaicTint> tintOf(const Image& image, const Mask& mask) {
+    if (image.channels() > 1) {
+        return {};
+    }
+    const Image known = withGaps(image, mask);
+    const int side = isMosaic(known) ? 2 : isXTrans(known) ? 6 : 0;
+    return side > 0 ? std::optional(MosaicTint(known, side)) : std::nullopt;
+}
+
 } // namespace
 
 Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& options, const Progress& progress) {
@@ -201,20 +211,12 @@ Image inpaint(const Image& image, const Mask& mask, const InpaintOptions& option
         }
         return result;
     }
-    if (image.channels() > 1 || !isMosaic(withGaps(image, mask))) {
+    if (std::optional<MosaicTint> tint = tintOf(image, mask)) {
+        fillAll(tint->grey(), mask, options, progress);
+        tint->restore(mask, result);
+    } else {
         fillAll(result, mask, options, progress);
-        return result;
     }
-    // Neighbours in a mosaic have other colours, so each site is filled as a picture of its own.
-    Image sites = splitMosaic(image, progress);
-    const Image holes = splitMosaic(pictureOf(mask, image), progress);
-    for (int site = 0; site < sites.channels(); ++site) {
-        Image one(sites.width(), sites.height(), 1, sites.info());
-        asMat(sites, site).copyTo(asMat(one, 0));
-        fillAll(one, toMask(asMat(holes, site) > 0), options, progress.step(site, sites.channels()));
-        asMat(one, 0).copyTo(asMat(sites, site));
-    }
-    joinMosaic(sites, image.bounds(), result);
     return result;
 }
 

@@ -160,6 +160,19 @@ private slots:
         QCOMPARE_LT(rootMeanSquare(inpaint(clean, dead), clean), 3);
     }
 
+    void aMosaicIsFilledNearlyAsWellAsGrey() {
+        const Image colours = colourPhoto(160);
+        const auto error = [](const Image& clean) {
+            const Mask dead = erasedAtRandom({}, clean, 0.05, 0);
+            return rootMeanSquare(inpaint(withGaps(clean, dead), dead), clean);
+        };
+        const Image greensApart =
+            drawn(160, 160, [bayer = sensed(160)](int x, int y) { return bayer.at(x, y) + 30 * (y % 2); });
+        for (const Image& mosaic : {sensed(160), greensApart, asXTrans(colours)}) {
+            QCOMPARE_LT(error(mosaic), 1.6 * error(channelOf(colours, 1)));
+        }
+    }
+
     void scatteredGapsDoNotHideTheNoise() {
         const Image noisy = addNoise(greyPhoto(160), 15);
         VERIFY_NEAR(denoise(withGaps(noisy, erasedAtRandom({}, noisy, 0.15, 0))).sigma, 15, 2.5);

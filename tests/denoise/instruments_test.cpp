@@ -168,12 +168,7 @@ private slots:
 
     void aMosaicsAliasesAreNoNoise() {
         const Image colours = colourPhoto(side);
-        const std::string_view xTrans = "110112112110201021112110110112021201";
-        const auto behindXTrans = [&](int x, int y) {
-            const int colour = xTrans[y % 6 * 6 + x % 6] - '0';
-            return colours.at(x, y, colour) * (colour == 1 ? 1 : 0.5);
-        };
-        for (const Image& mosaic : {asMosaic(colours), drawn(side, side, behindXTrans)}) {
+        for (const Image& mosaic : {asMosaic(colours), asXTrans(colours)}) {
             const Image noisy = addNoise(mosaic, 3);
             VERIFY_NEAR(overallSigma(estimateNoise(noisy), noisy), 3, 0.5);
         }

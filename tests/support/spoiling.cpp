@@ -53,6 +53,14 @@ Image asMosaic(const Image& colours) {
     return drawn(colours.width(), colours.height(), [&](int x, int y) { return colours.at(x, y, x % 2 + y % 2); });
 }
 
+Image asXTrans(const Image& colours) {
+    static constexpr std::string_view cell = "110112112110201021112110110112021201";
+    return drawn(colours.width(), colours.height(), [&](int x, int y) {
+        const int colour = cell[y % 6 * 6 + x % 6] - '0';
+        return colours.at(x, y, colour) * (colour == 1 ? 1 : 0.5);
+    });
+}
+
 Image photographed(const Image& scene, double gain) {
     const Image light = mapped(asMosaic(scene), [](double value) { return 0.01 + 0.9 * std::pow(value / 255, 2); });
     cv::Mat picture;

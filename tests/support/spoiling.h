@@ -20,6 +20,8 @@ namespace patchlab::fixtures {
 
 /// The one colour at each pixel that a sensor with red at the top left sees.
 [[nodiscard]] Image asMosaic(const Image& colours);
+/// The same behind the filters of X-Trans, where red and blue are half as bright.
+[[nodiscard]] Image asXTrans(const Image& colours);
 
 /// What a camera makes of a scene, with photon noise of this gain on a range of 1.
 [[nodiscard]] Image photographed(const Image& scene, double gain);
