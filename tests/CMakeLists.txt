@@ -101,7 +101,7 @@ patchlab_tool(pictures pictures/pictures.cpp patchlab_window_driver)
 
 # The simulations' own loops take most of the calibration's time, so they are optimised in full.
 add_library(patchlab_simulation STATIC calibration/camera.cpp calibration/examples.cpp calibration/fingerprint.cpp
-                                       calibration/scenes.cpp calibration/spoilers.cpp)
+                                       calibration/scenes.cpp calibration/shots.cpp calibration/spoilers.cpp)
 target_link_libraries(patchlab_simulation PUBLIC patchlab_core patchlab_internals opencv_imgcodecs)
 add_executable(calibrate calibration/calibrate.cpp calibration/fitting.cpp)
 set_target_properties(calibrate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin UNITY_BUILD ON)

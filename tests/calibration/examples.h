@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/calibration/fitting.h"
-#include "tests/calibration/spoilers.h"
+#include "tests/calibration/shots.h"
 
 #include <optional>
 

@@ -3,17 +3,10 @@
 #include "tests/calibration/camera.h"
 #include "tests/calibration/scenes.h"
 
-#include <opencv2/imgcodecs.hpp>
-
 #include <array>
 
 namespace patchlab::calibration {
 namespace {
-
-cv::Scalar channelGains(double spread, Dice& dice) {
-    return {dice.scaleBetween(1 / spread, spread), dice.scaleBetween(1 / spread, spread),
-            dice.scaleBetween(1 / spread, spread)};
-}
 
 Shot none(const cv::Mat& scene, Dice& /*dice*/) {
     return {scene, scene};
@@ -222,158 +215,31 @@ Shot camera(const cv::Mat& scene, Dice& dice) {
     return {noisy, reference};
 }
 
-struct Spoiler {
-    std::string_view kind;
-    double weight;
-    double weightForGrey;
-    Shot (*spoil)(const cv::Mat&, Dice&);
-    double editedShare; ///< How often the picture is then resized or compressed.
-    bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
-};
-constexpr std::array<Spoiler, 18> spoilers{{{"none", 12, 12, none, 0.6, false},
-                                            {"white", 21, 26, white, 0.4, true},
-                                            {"grain", 13, 15, grain, 0.3, true},
-                                            {"curved", 4, 7, toneCurved, 0.3, true},
-                                            {"speckle", 2, 4, speckle, 0.1, false},
-                                            {"photons", 6, 24, photons, 0.1, false},
-                                            {"echo", 0.5, 6, compressedEcho, 0.1, false},
-                                            {"scanned", 1, 4, scanned, 0.1, true},
-                                            {"uneven", 0, 2, uneven, 0.1, true},
-                                            {"film", 6, 4, film, 0.5, false},
-                                            {"print", 7, 3, cleanPrint, 0.6, false},
-                                            {"mottled", 0, 3, mottled, 0.1, true},
-                                            {"radar", 0, 2, radar, 0, false},
-                                            {"tailed", 1.5, 2, tailed, 0, true},
-                                            {"bright", 0, 2, brightlyLit, 0, false},
-                                            {"coherent", 0, 2.5, coherent, 0, false},
-                                            {"fine", 3, 14, onFineScene, 0, false},
-                                            {"camera", 43, 16, camera, 0.55, false}}};
-
-cv::Mat asBytes(const cv::Mat& picture) {
-    cv::Mat bytes;
-    picture.convertTo(bytes, CV_8U);
-    return bytes;
-}
-
-cv::Mat asFloats(const cv::Mat& picture) {
-    cv::Mat floats;
-    picture.convertTo(floats, CV_32F);
-    return floats;
-}
-
-cv::Mat throughJpeg(const cv::Mat& picture, int quality, bool fullColour) {
-    const auto roundTrip = [quality](const cv::Mat& bytes) {
-        std::vector<std::uint8_t> file;
-        cv::imencode(".jpg", bytes, file, {cv::IMWRITE_JPEG_QUALITY, quality});
-        return cv::imdecode(file, cv::IMREAD_UNCHANGED);
-    };
-    cv::Mat bytes = asBytes(picture);
-    if (picture.channels() == 1) {
-        return asFloats(roundTrip(bytes));
-    }
-    if (fullColour) { // OpenCV's encoder always halves the colour, so each plane goes alone.
-        cv::cvtColor(bytes, bytes, cv::COLOR_RGB2YCrCb);
-        std::vector<cv::Mat> planes;
-        cv::split(bytes, planes);
-        std::ranges::transform(planes, planes.begin(), roundTrip);
-        cv::merge(planes, bytes);
-        cv::cvtColor(bytes, bytes, cv::COLOR_YCrCb2RGB);
-    } else {
-        cv::cvtColor(bytes, bytes, cv::COLOR_RGB2BGR);
-        cv::cvtColor(roundTrip(bytes), bytes, cv::COLOR_BGR2RGB);
-    }
-    return asFloats(bytes);
-}
-
-/// Returns whether the picture was compressed.
-bool edit(Shot& shot, Dice& dice) {
-    shot.white = false;
-    const bool resized = dice.chance(0.3);
-    const bool compressed = !resized || dice.chance(0.4);
-    const double zoom = dice.chance(0.75) ? dice.between(1.2, 2.4) : dice.between(0.6, 0.9);
-    const int method = dice.oneOf({cv::INTER_LINEAR, cv::INTER_CUBIC, cv::INTER_CUBIC, cv::INTER_LANCZOS4});
-    const int quality = cvRound(100 - dice.scaleBetween(2, 55));
-    const bool fullColour = quality > 85 && dice.chance(0.4);
-    const cv::Rect source({}, cv::Size(cv::Size2d(shot.noisy.size()) / std::max(1.0, zoom)));
-    for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
-        cv::Mat edited = picture->clone();
-        if (resized) {
-            cv::resize((*picture)(source), edited, {}, zoom, zoom, method);
-        }
-        *picture = compressed ? throughJpeg(edited, quality, fullColour) : edited;
-    }
-    return compressed;
-}
-
-Shot toned(Shot shot, Dice& dice) {
-    const cv::Scalar tone = dice.chance(0.7) ? cv::Scalar(1, dice.between(0.75, 0.95), dice.between(0.45, 0.8))
-                                             : channelGains(1.4, dice) / 1.4;
-    for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
-        cv::multiply(repeated(*picture, 3), tone, *picture);
-    }
-    return {asFloats(asBytes(shot.noisy)), clipped(shot.reference)};
-}
-
-Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
-    const int side = dice.oneOf({40, 64, 96, 96, 128, 128, 128, 160, 160, 192, 256, channels == 1 ? 384 : 256});
-    const cv::Size size(side, side);
-    std::array choices = spoilers;
-    const bool stains = channels == 3 && dice.chance(0.05);
-    for (Spoiler& choice : choices) {
-        // Stains are grey pictures side by side, of the kinds that colour has too.
-        choice.weight = channels == 1 || (stains && choice.weight > 0) ? choice.weightForGrey : choice.weight;
-        choice.weight *= stains && (choice.spoil == camera || choice.spoil == grain || choice.spoil == film) ? 0 : 1;
-    }
-    const Spoiler& spoiler = dice.rowOf(choices);
-    const auto draw = stains                                    ? drawStains
-                      : spoiler.spoil == onFineScene            ? drawFineScene
-                      : dice.chance(channels == 1 ? 0.1 : 0.04) ? drawInstrumentScene
-                                                                : drawScene;
-    const cv::Mat scene = clipped(draw(pictures, size, dice), 0, 1e9);
-    Shot shot = spoiler.spoil(channels == 1 && spoiler.spoil != camera ? greyOf(scene) : scene, dice);
-    shot.stains = stains;
-    if (shot.noisy.channels() > channels) { // A colour camera on a microscope gives one stain in each colour.
-        for (const int colour = dice.below(6); cv::Mat * picture : {&shot.noisy, &shot.reference}) {
-            cv::extractChannel(colour < 3 ? picture->clone() : greyOf(*picture), *picture, colour < 3 ? colour : 0);
-        }
-    } else if (stains && dice.chance(0.6)) {
-        cv::Mat noise;
-        cv::multiply(shot.noisy - shot.reference, channelGains(2.5, dice), noise);
-        shot.noisy = shot.reference + noise;
-    }
-    const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
-    if (!compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
-        shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
-        shot.noisy = asFloats(asBytes(shot.noisy));
-        shot.reference = spoiler.spoil == none || spoiler.spoil == cleanPrint ? shot.noisy : clipped(shot.reference);
-    }
-    return shot;
-}
-
-/// The hardest to tell apart: a crowded field under any noise, and grain on a field that is next to empty.
-Shot lookAlikeShot(std::span<const cv::Mat> pictures, Dice& dice) {
-    const int side = dice.oneOf({96, 128, 128, 192, 256});
-    if (dice.chance(0.25)) {
-        const cv::Mat scene = drawInstrumentScene(pictures, {side, side}, dice);
-        Shot shot = dice.chance(0.4) ? camera(scene, dice) : (dice.chance(0.5) ? grain : mottled)(greyOf(scene), dice);
-        for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
-            cv::extractChannel(picture->clone(), *picture, 0);
-        }
-        return shot;
-    }
-    const cv::Mat scene = drawCrowd({side, side}, dice);
-    Shot shot = (dice.chance(0.15) ? grain : onFineScene)(scene, dice);
-    if (dice.chance(0.15)) {
-        for (const double zoom = dice.between(1.2, 2.4); cv::Mat * picture : {&shot.noisy, &shot.reference}) {
-            cv::resize((*picture)(cv::Rect({}, scene.size() * 2 / 3)).clone(), *picture, {}, zoom, zoom,
-                       cv::INTER_CUBIC);
-        }
-        shot.white = false;
-    }
-    return shot;
-}
+constexpr std::array<Spoiler, 18> kinds{{{"none", 12, 12, none, 0.6, false},
+                                         {"white", 21, 26, white, 0.4, true},
+                                         {"grain", 13, 15, grain, 0.3, true},
+                                         {"curved", 4, 7, toneCurved, 0.3, true},
+                                         {"speckle", 2, 4, speckle, 0.1, false},
+                                         {"photons", 6, 24, photons, 0.1, false},
+                                         {"echo", 0.5, 6, compressedEcho, 0.1, false},
+                                         {"scanned", 1, 4, scanned, 0.1, true},
+                                         {"uneven", 0, 2, uneven, 0.1, true},
+                                         {"film", 6, 4, film, 0.5, false},
+                                         {"print", 7, 3, cleanPrint, 0.6, false},
+                                         {"mottled", 0, 3, mottled, 0.1, true},
+                                         {"radar", 0, 2, radar, 0, false},
+                                         {"tailed", 1.5, 2, tailed, 0, true},
+                                         {"bright", 0, 2, brightlyLit, 0, false},
+                                         {"coherent", 0, 2.5, coherent, 0, false},
+                                         {"fine", 3, 14, onFineScene, 0, false},
+                                         {"camera", 43, 16, camera, 0.55, false}}};
 
 } // namespace
+
+cv::Scalar channelGains(double spread, Dice& dice) {
+    return {dice.scaleBetween(1 / spread, spread), dice.scaleBetween(1 / spread, spread),
+            dice.scaleBetween(1 / spread, spread)};
+}
 
 cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
     constexpr float nearlyNormal = 20;
@@ -394,15 +260,12 @@ cv::Mat photonCounts(const cv::Mat& means, Dice& dice) {
     return counts;
 }
 
-Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice) {
-    return std::ranges::find(spoilers, kind, &Spoiler::kind)->spoil(scene, dice);
+std::span<const Spoiler> spoilers() {
+    return kinds;
 }
 
-Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
-    if (channels == 3 && dice.chance(0.025)) {
-        return toned(ordinaryShot(pictures, 1, dice), dice);
-    }
-    return channels == 1 && dice.chance(0.17) ? lookAlikeShot(pictures, dice) : ordinaryShot(pictures, channels, dice);
+Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice) {
+    return std::ranges::find(kinds, kind, &Spoiler::kind)->spoil(scene, dice);
 }
 
 } // namespace patchlab::calibration

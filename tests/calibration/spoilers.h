@@ -16,13 +16,25 @@ struct Shot {
     bool stains = false; ///< The channels are unrelated.
 };
 
+/// A kind of noise, and how often it is drawn.
+struct Spoiler {
+    std::string_view kind;
+    double weight;
+    double weightForGrey;
+    Shot (*spoil)(const cv::Mat&, Dice&);
+    double editedShare; ///< How often the picture is then resized or compressed.
+    bool additive;      ///< Cutting such noise off at black leaves a veil that is not light.
+};
+
+[[nodiscard]] std::span<const Spoiler> spoilers();
+
+/// A factor for each colour, between 1/spread and spread.
+[[nodiscard]] cv::Scalar channelGains(double spread, Dice& dice);
+
 /// Poisson counts with these means.
 [[nodiscard]] cv::Mat photonCounts(const cv::Mat& means, Dice& dice);
 
-/// One of the kinds that `takeShot` chooses from, with no editing afterwards.
+/// By one of the `spoilers`, with no editing afterwards.
 [[nodiscard]] Shot spoiledBy(std::string_view kind, const cv::Mat& scene, Dice& dice);
-
-/// Draws a scene and spoils it in one of the ways that cameras, microscopes, scanners and editors do.
-[[nodiscard]] Shot takeShot(std::span<const cv::Mat> pictures, int channels, Dice& dice);
 
 } // namespace patchlab::calibration
