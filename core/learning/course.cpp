@@ -20,9 +20,7 @@ std::vector<Eigen::VectorXf> worstResiduals(const SignalSource& source, const It
         const std::int64_t first = (index * blocks / sampled + current.iteration) % blocks * blockSize;
         source.fill(current.iteration, first,
                     static_cast<int>(std::min<std::int64_t>(blockSize, source.count() - first)), block);
-        Grid fits = block.vectors;
-        codingKernels().synthesise(BlockCoder(packed, current.sparsity).pursue(block), block.count, packed.atoms, fits);
-        asMatrix(block.vectors) -= asMatrix(fits);
+        block.vectors = residualsOf(block, BlockCoder(packed, current.sparsity).pursue(block), packed.atoms);
         return [&worst, &source, count, block = std::move(block)] {
             for (int n = 0; n < block.count; ++n) {
                 const auto residual = asMatrix(block.vectors).row(n);

@@ -47,20 +47,19 @@ private:
         parallelReduce(chunks, progress, [&](int chunk) -> Merge {
             std::vector<std::pair<int, Use>> found;
             BlockCoder coder(packed, current.sparsity);
-            Grid fits(blockSize, source_.dimension());
             auto signal = static_cast<int>(chunk * SignalSource::chunkSize);
-            source_.forEachBlock(
-                current.iteration, begin + signal, std::min(end, begin + signal + SignalSource::chunkSize),
-                [&](SignalBlock& block) {
-                    const SparseCodes& codes = coder.pursue(block);
-                    codingKernels().synthesise(codes, block.count, packed.atoms, fits);
-                    for (int n = 0; n < block.count; ++n, ++signal) {
-                        residuals_.row(signal) = asMatrix(block.vectors).row(n) - asMatrix(fits).row(n);
-                        for (int step = 0; step < codes.steps[n]; ++step) {
-                            found.emplace_back(codes.atom(step, n), Use{signal, codes.coefficients.row(step)[n]});
-                        }
-                    }
-                });
+            source_.forEachBlock(current.iteration, begin + signal,
+                                 std::min(end, begin + signal + SignalSource::chunkSize), [&](SignalBlock& block) {
+                                     const SparseCodes& codes = coder.pursue(block);
+                                     const Grid left = residualsOf(block, codes, packed.atoms);
+                                     for (int n = 0; n < block.count; ++n, ++signal) {
+                                         residuals_.row(signal) = asMatrix(left).row(n);
+                                         for (int step = 0; step < codes.steps[n]; ++step) {
+                                             found.emplace_back(codes.atom(step, n),
+                                                                Use{signal, codes.coefficients.row(step)[n]});
+                                         }
+                                     }
+                                 });
             return [this, found = std::move(found)] {
                 for (const auto& [atom, use] : found) {
                     uses_[atom].push_back(use);

@@ -107,9 +107,7 @@ Iterate solvedThroughCodes(const SignalSource& source, const Iterate& current, c
         source.fill(current.iteration, first,
                     static_cast<int>(std::min<std::int64_t>(blockSize, source.count() - first)), block);
         SparseCodes codes = BlockCoder(packed, current.sparsity).pursue(block);
-        Grid residuals = block.vectors;
-        codingKernels().synthesise(codes, block.count, packed.atoms, residuals);
-        asMatrix(residuals) = asMatrix(block.vectors) - asMatrix(residuals);
+        Grid residuals = residualsOf(block, codes, packed.atoms);
         return [&, first, count = block.count, codes = std::move(codes), residuals = std::move(residuals)] {
             for (int n = 0; n < count; ++n) {
                 for (int step = 0; step < codes.steps[n]; ++step) {

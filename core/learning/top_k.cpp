@@ -54,9 +54,7 @@ private:
         codingKernels().multiply(block.vectors, block.count, encoder_.columns, activations);
         codingKernels().choose(activations, block.count, codes);
         codes.coefficients = codes.correlations;
-        block.weights = block.vectors;
-        codingKernels().synthesise(codes, block.count, decoder, block.weights);
-        asMatrix(block.weights) = asMatrix(block.vectors) - asMatrix(block.weights);
+        block.weights = residualsOf(block, codes, decoder);
         for (int n = 0; n < block.count; ++n) {
             for (int step = 0; step < codes.steps[n]; ++step) {
                 codes.correlations.row(step)[n] =

@@ -76,6 +76,13 @@ const SparseCodes& BlockCoder::lasso(const SignalBlock& block, float penalty, bo
     return codes_;
 }
 
+Grid residualsOf(const SignalBlock& block, const SparseCodes& codes, const Grid& atoms) {
+    Grid residuals(block.vectors.rows(), block.vectors.columns());
+    codingKernels().synthesise(codes, block.count, atoms, residuals);
+    asMatrix(residuals) = asMatrix(block.vectors) - asMatrix(residuals);
+    return residuals;
+}
+
 PatchShape requireShape(const Dictionary& dictionary) {
     const std::optional<PatchShape> shape = shapeWith(dictionary.dimension());
     if (!shape) {

@@ -45,6 +45,9 @@ private:
     SparseCodes codes_;
 };
 
+/// y − Ψx, one signal per row.
+[[nodiscard]] Grid residualsOf(const SignalBlock& block, const SparseCodes& codes, const Grid& atoms);
+
 /// @throws Error unless the atoms are square patches of an allowed size.
 PatchShape requireShape(const Dictionary& dictionary);
 
