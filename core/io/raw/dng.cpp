@@ -199,7 +199,7 @@ std::string frameRow(const Image& samples, const RawSource& source, const Frame&
     const int y = row - frame.active.y;
     if (frame.size != frame.active.size() && !source.margins.empty()) {
         for (std::size_t x = 0, next = sensor.marginsAbove(row); x < values.size(); ++x) {
-            if (!frame.active.contains({static_cast<int>(x), row})) {
+            if (!frame.active.contains(cv::Point(static_cast<int>(x), row))) {
                 values[x] = cv::saturate_cast<std::uint16_t>(frame.scale * source.margins.at(next++));
             }
         }

@@ -197,7 +197,7 @@ void copyMargins(const OpenRaw& raw, const Sensor& sensor, std::uint16_t* margin
     const cv::Rect active(sensor.left, sensor.top, sensor.width, sensor.height);
     for (int y = 0; y < sensor.frameHeight; ++y) {
         for (int x = 0; x < sensor.frameWidth; ++x) {
-            if (!active.contains({x, y})) {
+            if (!active.contains(cv::Point(x, y))) {
                 *margins++ = frame != nullptr && x < sizes.raw_width && y < sizes.raw_height
                                  ? frame[std::size_t{1} * y * sizes.raw_pitch / 2 + x]
                                  : cv::saturate_cast<std::uint16_t>(sensor.blacks[0][0][0]);
