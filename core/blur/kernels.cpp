@@ -2,6 +2,8 @@
 
 #include "core/support/parallel.h"
 
+#include <Eigen/Core>
+
 #include <complex>
 #include <cstring>
 
@@ -21,16 +23,16 @@ public:
         });
     }
 
-    [[nodiscard]] cv::Mat1d profileAt(double defocus) const {
-        cv::Mat1d waves(angles, 2);
+    [[nodiscard]] Eigen::VectorXd profileAt(double defocus) const {
+        Eigen::MatrixX2d waves(angles, 2);
         for (int i = 0; i < angles; ++i) {
             const std::complex wave = std::polar(std::sqrt(std::cos(angleAt(i))) * std::sin(angleAt(i)),
                                                  wavenumber_ * defocus * std::cos(angleAt(i)));
             waves(i, 0) = wave.real();
             waves(i, 1) = wave.imag();
         }
-        const cv::Mat1d field = bessels_ * waves;
-        return field.col(0).mul(field.col(0)) + field.col(1).mul(field.col(1));
+        // OpenCV would pass a product of this size to the system's BLAS, which has threads of its own.
+        return (bessels_ * waves).rowwise().squaredNorm();
     }
 
 private:
@@ -40,7 +42,7 @@ private:
 
     double wavenumber_;
     double widest_;
-    cv::Mat1d bessels_;
+    Eigen::MatrixXd bessels_;
 };
 
 } // namespace
@@ -78,7 +80,7 @@ Psf widefieldPsf(const Optics& optics, const Voxel& voxel, cv::Size picture, int
     const DebyeIntegral integral(optics, voxel.across / parts, side * parts);
     std::vector<float> values(std::size_t{1} * side * side * (2 * reach + 1));
     parallelFor(reach + 1, {}, [&](int z) {
-        const cv::Mat1d profile = integral.profileAt(z * voxel.depth);
+        const Eigen::VectorXd profile = integral.profileAt(z * voxel.depth);
         for (int point = 0; point < side * parts * side * parts; ++point) {
             const auto [y, x] = std::div(point, side * parts);
             const double distance = std::hypot(x - (side * parts - 1) / 2.0, y - (side * parts - 1) / 2.0);
