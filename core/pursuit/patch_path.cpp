@@ -114,6 +114,7 @@ PatchFit PatchPath::lassoAt(double penalty) const {
 
 PatchFit PatchPath::pursuitAfter(int steps) const {
     std::vector<std::pair<int, double>> code;
+    code.reserve(pursuit_.size());
     for (const auto& [atom, values] : pursuit_) {
         code.emplace_back(atom, values.at(std::min(steps, pathDimension - 1)));
     }
@@ -122,6 +123,7 @@ PatchFit PatchPath::pursuitAfter(int steps) const {
 
 PatchFit PatchPath::thresholded(double threshold, Shrinkage shrinkage) const {
     std::vector<std::pair<int, double>> code;
+    code.reserve(cosines_.size());
     for (int atom = 0; const double product : cosines_) {
         code.emplace_back(atom++, shrunk(product, threshold, shrinkage));
     }

@@ -22,6 +22,7 @@ QColor colourOfAtom(const PatchPath& path, int atom) {
 /// The coloured curves come last, and so lie on top.
 std::vector<Curve> curvesOf(const PatchPath& path, const std::vector<PatchPath::Trace>& traces) {
     std::vector<Curve> curves;
+    curves.reserve(traces.size());
     for (const auto& [atom, values] : traces) {
         curves.push_back(
             {.colour = colourOfAtom(path, atom), .values = values, .thin = !colourOfAtom(path, atom).isValid()});
