@@ -56,19 +56,14 @@ private:
         return std::pow(first, std::max(0.0, 1 - iteration / (0.6 * std::max(1, options_.iterations))));
     }
 
-    /// The least-squares step, in which a wild coefficient has a bounded say. `weight` becomes the sum of all says.
+    /// The least-squares step. `weight` becomes the energy of the atom's coefficients.
     [[nodiscard]] RowMajorMatrix moved(const ShiftCoder& coder, int atom, std::span<const Use> uses,
                                        double& weight) const {
         RowMajorMatrix step = 0 * coder.atom(atom);
         weight = 0;
-        std::vector<float> energies(uses.size());
-        std::ranges::transform(uses, energies.begin(),
-                               [](const Use& use) { return use.coefficient * use.coefficient; });
-        const float most = canvas_->meanFree ? INFINITY : wildEnergy(std::move(energies));
         for (const auto& [residual, corner, x] : uses) {
-            const float say = std::min(x * x, most);
-            step += say / x * coder.windowAt(*residual, corner);
-            weight += say;
+            step += x * coder.windowAt(*residual, corner);
+            weight += x * x;
         }
         step /= static_cast<float>(weight > 0 ? weight : 1);
         step.array() -= canvas_->meanFree ? step.mean() : 0;

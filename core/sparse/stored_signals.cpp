@@ -6,7 +6,39 @@
 
 #include <Eigen/Core>
 
+#include <utility>
+
 namespace patchlab {
+namespace {
+
+/// The energy above which one of these is wild. Those that are zero do not count.
+float wildEnergy(std::vector<float> energies) {
+    // Twice the length that nineteen in twenty stay below: ordinary signals are left alone, and a few in a hundred may
+    // be wild.
+    constexpr float beyondUsual = 4;
+    std::erase(energies, 0.0F);
+    const auto usual = energies.begin() + std::ssize(energies) * 19 / 20;
+    std::ranges::nth_element(energies, usual);
+    return energies.empty() ? INFINITY : beyondUsual * *usual;
+}
+
+/// Each run of wild windows is scaled as a whole, so that a rare, loud event keeps its shape.
+void shortenWildStretches(Eigen::Ref<Eigen::ArrayXf> recording, int window, float mostEnergy) {
+    float loudest = 0;
+    for (Eigen::Index first = 0, at = 0; at + window <= recording.size() + 1; ++at) {
+        const float energy = at + window <= recording.size() ? recording.segment(at, window).square().sum() : 0;
+        if (energy > mostEnergy) {
+            loudest = std::max(loudest, energy);
+            continue;
+        }
+        if (loudest > 0) {
+            recording.segment(first, at - first + window - 1) *= std::sqrt(mostEnergy / std::exchange(loudest, 0));
+        }
+        first = at + 1;
+    }
+}
+
+} // namespace
 
 StoredSignals::StoredSignals(const Signals& data) : signals_(data), count_(0) {
     requireInRange("the length of a signal", data.dimension, 1, maxSignalDimension);
@@ -16,16 +48,6 @@ StoredSignals::StoredSignals(const Signals& data) : signals_(data), count_(0) {
             fmt::format("{} values do not make whole signals of length {}", data.size(), data.rowLength()));
     }
     count_ = data.count();
-}
-
-float wildEnergy(std::vector<float> energies) {
-    // Twice the length that nineteen in twenty stay below: ordinary signals are left alone, and a few in a hundred may
-    // be wild.
-    constexpr float beyondUsual = 4;
-    std::erase(energies, 0.0F);
-    const auto usual = energies.begin() + std::ssize(energies) * 19 / 20;
-    std::ranges::nth_element(energies, usual);
-    return energies.empty() ? INFINITY : beyondUsual * *usual;
 }
 
 void StoredSignals::bound() {
@@ -43,11 +65,14 @@ std::shared_ptr<const Canvas> StoredSignals::canvas() const {
     const std::int64_t length = signals_.rowLength();
     requireInRange<std::int64_t>("the number and the length of recordings", std::max(length, signals_.size() / length),
                                  1, INT_MAX);
-    const auto cut = [data = signals_, length](int /*plane*/, const cv::Rect& at) {
+    const auto cut = [data = signals_, length, most = mostEnergy_](int /*plane*/, const cv::Rect& at) {
         cv::Mat1f part(1, at.width);
         data.read(at.y * length + at.x, std::span(part[0], at.width));
         if (!std::isfinite(static_cast<float>(part.dot(part)))) {
             throw Error(fmt::format("recording {} is not finite, or too large for 32-bit floats", at.y));
+        }
+        if (std::isfinite(most)) {
+            shortenWildStretches(Eigen::ArrayXf::Map(part[0], at.width), data.dimension, most);
         }
         return part;
     };

@@ -20,7 +20,8 @@ public:
     void draw(std::int64_t count) { count_ = count; }
     /// From now on, any stretch of the signals is spread over all of them.
     void shuffle();
-    /// From now on, a signal that is far longer than nearly all others is shortened, so that it has no more say.
+    /// From now on, a signal that is far longer than nearly all others is shortened, so that it has no more say. So is
+    /// such a stretch of the canvas.
     void bound();
     /// @throws InvalidOption unless that many of these atoms can code the signals.
     void requireSuitable(const Dictionary& dictionary, int sparsity) const;
@@ -40,8 +41,5 @@ private:
     std::int64_t leap_ = 1;
     float mostEnergy_ = INFINITY;
 };
-
-/// The energy above which one of these is wild. Those that are zero do not count.
-[[nodiscard]] float wildEnergy(std::vector<float> energies);
 
 } // namespace patchlab

@@ -169,12 +169,23 @@ private slots:
         }
     }
 
+    void eachShapeOfARecordingIsLearnedOnce_data() {
+        QTest::addColumn<int>("glitches");
+        QTest::newRow("plain") << 0;
+        QTest::newRow("among glitches") << 3;
+    }
+
     void eachShapeOfARecordingIsLearnedOnce() {
+        QFETCH(int, glitches);
         const Dictionary shapes = randomDictionary(12, 2, false, 3);
         Random random(0, Stream::Signals);
         Eigen::VectorXf recording = Eigen::VectorXf::Zero(20'000);
         for (int event = 0; event < 300; ++event) {
             recording.segment(random.below(19'988), 12) += asMatrix(shapes).col(event % 2);
+        }
+        const Dictionary bursts = randomDictionary(30, 3, false, 4);
+        for (int glitch = 0; glitch < glitches; ++glitch) {
+            recording.segment(random.below(19'970), 30) += 500 * asMatrix(bursts).col(glitch);
         }
         const Signals windows{std::span(recording.data(), recording.size()), 20, recording.size()};
         const Dictionary atoms =
