@@ -62,6 +62,22 @@ private slots:
         QCOMPARE_GT(psnr(clean, quickly(noisy)), psnr(clean, noisy) + 2.5);
     }
 
+    void crushedShadowsAreNotHeard() {
+        constexpr double sigma = 5;
+        const Image grain = withGrain(Image(256, 256), sigma, 0.8);
+        const auto colour = [&](double brightest, double black, unsigned seed) {
+            const Image own = softened(normal(256, seed), 0.8);
+            return drawn(256, 256, [&](int x, int y) {
+                const double level = brightest * std::clamp((y - 70) / 85.0, 0.0, 1.0) * (0.8 + x / 1280.0) + black;
+                const double noise = 0.9 * grain.at(x, y) + 1.25 * sigma * own.at(x, y);
+                return std::max(0.0, std::round(level + std::clamp(level / 50, 0.12, 1.0) * noise));
+            });
+        };
+        const Image scan =
+            merged(std::array{colour(200, 0, 1), colour(150, 16, 2), colour(110, 18, 3)}, {.peak = 255, .rgb = true});
+        VERIFY_NEAR(sigmaAt(estimateNoise(scan).channels[1], 130) / sigma, 1, 0.15);
+    }
+
     void aTonedPrintIsAsGoodAsAGreyOne() {
         const Image clean = mapped(greyPhoto(224), [](double value) { return 0.75 * value + 30; });
         const Image scan = withGrain(clean, 9, 0.7);

@@ -138,6 +138,19 @@ Damaged printedGrain(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     return asCalibrated("film", scene, dice);
 }
 
+/// A scanner's black point lies above the darkest tones of some colours.
+Damaged crushedShadows(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
+    Damaged damaged = asCalibrated("film", scene, dice);
+    const cv::Scalar black = channelGains(2, dice) * dice.between(8, 25);
+    for (cv::Mat* picture : {&damaged.noisy, &damaged.reference}) {
+        *picture = clipped(*picture - black);
+    }
+    cv::Mat bytes;
+    damaged.noisy.convertTo(bytes, CV_8U);
+    bytes.convertTo(damaged.noisy, CV_32F);
+    return damaged;
+}
+
 Damaged fewLooks(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     return asCalibrated("radar", scene, dice);
 }
@@ -193,7 +206,7 @@ Damaged sharpLens(const cv::Mat& scene, int pageHeight, Dice& dice) {
     return blurredBy(cv::Mat1f::ones(1, 1), AutoPsf(), scene, pageHeight, dice);
 }
 
-constexpr std::array<Damage, 20> damageTable{{
+constexpr std::array<Damage, 21> damageTable{{
     {"none", noDamage},
     {"white", whiteNoise},
     {"0.03 to 3 photons", fewPhotons},
@@ -214,6 +227,7 @@ constexpr std::array<Damage, 20> damageTable{{
     {"a told shake", shaken, true, 2},
     {"soft with auto", softLens, true, 2},
     {"sharp with auto", sharpLens, true, 2},
+    {"crushed shadows", crushedShadows},
 }};
 
 } // namespace

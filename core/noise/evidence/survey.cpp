@@ -39,11 +39,15 @@ cv::Mat1b unusualPixels(const cv::Mat1f& plane, const Levels& levels) {
              (plane <= std::min(levels.highest, levels.usualHigh + margin)));
 }
 
-/// Clipping weakens the noise well before it makes an area constant: from about one pixel in sixteen.
-cv::Mat1b clippedAreas(const cv::Mat1f& plane, double limit) {
+/// Of 255 pixels. Clipping weakens the noise well before it makes an area constant: from about one pixel in sixteen.
+constexpr int weakening = 16;
+/// A developed colour that is mostly at black was crushed by its tone curve, and its noise with it.
+constexpr int crushing = 128;
+
+cv::Mat1b clippedAreas(const cv::Mat1f& plane, double limit, int mostClipped) {
     cv::Mat1b share;
     cv::blur(plane == limit, share, neighbourhood);
-    return share > 16;
+    return share > mostClipped;
 }
 
 } // namespace
@@ -72,21 +76,24 @@ Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> l
         // One saturated colour weakens the noise, but a vivid photograph may have little else.
         narrowIfAffordable(std::move(deadInAny));
     }
-    avoidClipping(&Levels::highest);
+    avoidClipping(&Levels::highest, weakening);
 }
 
 void Survey::avoidCutBlack(std::span<const ChannelNoise> noise) {
     if (std::ranges::any_of(noise, [](const ChannelNoise& channel) { return channel.black.has_value(); })) {
-        avoidClipping(&Levels::lowest);
+        avoidClipping(&Levels::lowest, weakening);
+    } else if (group_.count > 1) {
+        avoidClipping(&Levels::lowest, crushing);
     }
 }
 
-void Survey::avoidClipping(double Levels::* limit) {
+void Survey::avoidClipping(double Levels::* limit, int mostClipped) {
     std::vector<cv::Mat1b> dead(regions_.size());
     parallelFor(static_cast<int>(regions_.size()), {}, [&](int region) {
         dead[region] = dead_[region].clone();
         for (int i = 0; i < group_.count; ++i) {
-            dead[region] |= clippedAreas(asMat(*image_, group_.first + i)(asRect(regions_[region])), levels_[i].*limit);
+            dead[region] |= clippedAreas(asMat(*image_, group_.first + i)(asRect(regions_[region])), levels_[i].*limit,
+                                         mostClipped);
         }
     });
     narrowIfAffordable(std::move(dead));

@@ -21,8 +21,8 @@ public:
     /// `levels` has one entry for each channel of the group.
     Survey(const Image& image, ChannelGroup group, std::span<const Levels> levels, std::vector<Region> regions);
 
-    /// Also leaves out what touches black, if the noise was cut off there. Where photons are few it was not, and zeros
-    /// are counts like any other.
+    /// Also leaves out what touches black, if the noise was cut off there, and else a colour's crushed shadows. Where
+    /// photons are few, zeros are counts like any other.
     void avoidCutBlack(std::span<const ChannelNoise> noise);
 
     [[nodiscard]] const Image& image() const { return *image_; }
@@ -46,7 +46,7 @@ private:
         cv::Point at;
     };
 
-    void avoidClipping(double Levels::* limit);
+    void avoidClipping(double Levels::* limit, int mostClipped);
     void narrowIfAffordable(std::vector<cv::Mat1b> dead);
     void placeBlocks();
 
