@@ -122,6 +122,15 @@ private slots:
         QCOMPARE(denoiser.tiles().back().bounds(), QRect(400, 100, 150, 200));
     }
 
+    void aViewMaySettleBeforeAnyPictureIsOpen() {
+        Document document;
+        Denoiser denoiser(document);
+        denoiser.setActive(true);
+        denoiser.setVisibleRegion({0, 0, 300, 200});
+        QTest::qWait(300);
+        QVERIFY(!denoiser.previewJobs().busy());
+    }
+
     void aSliderIsAnsweredByASketchThatIsNearerToTheResult() {
         const WindowDriver user;
         user.open(addNoise(colourPhoto(), 20));

@@ -90,9 +90,9 @@ Denoiser::Denoiser(Document& document, QObject* parent) : QObject(parent), docum
     settled_.setSingleShot(true);
     settled_.setInterval(150);
     connect(&settled_, &QTimer::timeout, this, [this] {
-        const bool covered = !outdated_ && preview_.bounds().contains(regionToPreview());
         const bool working = previewJobs_.busy() || wholeJobs_.busy();
-        if (working && findings_ && !finished() && !covered && !regionToPreview().isEmpty()) {
+        const QRect region = working && findings_ && !finished() ? regionToPreview() : QRect();
+        if (!region.isEmpty() && (outdated_ || !preview_.bounds().contains(region))) {
             startPreview();
         }
     });
