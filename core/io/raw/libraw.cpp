@@ -121,8 +121,9 @@ void adoptColours(const OpenRaw& raw, Sensor& sensor) {
     const bool tabled = data.rawdata.ioparams.raw_color == 0;
     const bool embedded = colour.cmatrix[0][0] > 0.125F; // As LibRaw tells.
     sensor.knownColours = tabled || embedded || sensor.colours == 1;
+    const auto& matrix = !tabled && embedded ? colour.cmatrix : colour.rgb_cam;
     for (int i = 0; i < 3 * sensor.colours; ++i) {
-        toRgb(i) = (!tabled && embedded ? colour.cmatrix : colour.rgb_cam)[i / sensor.colours][i % sensor.colours];
+        toRgb(i) = matrix[i / sensor.colours][i % sensor.colours];
     }
     cv::Mat1d balanced;
     cv::invert(toRgb, balanced, cv::DECOMP_SVD);
