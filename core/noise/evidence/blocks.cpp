@@ -128,7 +128,8 @@ std::vector<float> quantiles(std::vector<float> values, std::span<const double> 
     std::vector<float> found(shares.size());
     auto end = values.end();
     for (std::size_t i = shares.size(); i-- > 0;) {
-        const auto at = values.begin() + static_cast<std::ptrdiff_t>(shares[i] * static_cast<double>(values.size()));
+        const auto rank = static_cast<std::ptrdiff_t>(shares[i] * static_cast<double>(values.size()));
+        const auto at = values.begin() + std::min(rank, std::ssize(values) - 1);
         std::nth_element(values.begin(), at, end);
         found[i] = *at;
         end = at + 1;
