@@ -261,5 +261,11 @@ assert tifffile.TiffFile("part-map.tif").pages[0].tags[33922].value == (0, 0, 0,
     }
 };
 
+// x265 keeps the settings of each encoder that wrote a HEIF for these tests.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libx265";
+}
+
 QTEST_GUILESS_MAIN(OtherProgramsTest)
 #include "other_programs_test.moc"
