@@ -23,7 +23,8 @@ using StripeOffsets = std::vector<std::array<std::vector<double>, 2>>;
 struct PlaneManner {
     Tails tails{};
     Smoothing smoothing;
-    float pooling = 0; ///< The width over which few counts are pooled, if they are.
+    float pooling = 0;    ///< The width over which few counts are pooled, if they are.
+    double darkening = 0; ///< The share of a gamma curve's that its colours show.
 };
 
 /// What was found in the sample of a series.

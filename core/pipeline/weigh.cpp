@@ -3,6 +3,7 @@
 #include "core/denoise/pooling.h"
 #include "core/denoise/windows.h"
 #include "core/image/sampling.h"
+#include "core/noise/transform/darkening.h"
 #include "core/sparse/block_coder.h"
 
 namespace patchlab {
@@ -29,6 +30,11 @@ void weighGroup(Page& page, ChannelGroup group, int frames, const Progress& prog
         if (isResolved(channel, noise.subject.levels()[group.first + plane])) {
             page.manner[group.first + plane].tails = tailsOf(windows, plane, Spectrum(channel));
         }
+    }
+    // Developing a mosaic correlates its noise, so white noise has met no camera's curve.
+    if (const std::span channels = group.of(noise.model.channels);
+        noise.model.colour && group.count == 3 && isCorrelated(channels.front().spectrum)) {
+        page.manner.front().darkening = darkeningOf(image, windows, channels);
     }
     // In a single picture, the filter and the second opinion do as well as pooling.
     const auto isFaint = [](const ChannelNoise& channel, const Levels& levels) {

@@ -41,8 +41,8 @@ public:
             fields(sigma, coils);
         }
         all.manner.resize(channels);
-        for (auto& [tails, smoothing, pooling] : all.manner) {
-            fields(tails.dark, tails.bright, smoothing.width, smoothing.share, pooling);
+        for (auto& [tails, smoothing, pooling, darkening] : all.manner) {
+            fields(tails.dark, tails.bright, smoothing.width, smoothing.share, pooling, darkening);
         }
         fields(all.filters.side, all.filters.colours, all.filters.gains, all.filters.offsets);
         std::array sides{all.psf.width(), all.psf.height(), all.psf.depth(), all.psf.channels()};
