@@ -255,7 +255,12 @@ bool areStriped(const Lines& lines) {
     if (!canShowStripes(lines)) {
         return false;
     }
-    const Steps steps = Changes(samplesOf(lines, middle, enoughRuns)).offsetSteps();
+    const Changes changes(samplesOf(lines, middle, enoughRuns));
+    // Spots on a black ground give each line a step or two of their own.
+    if (cv::countNonZero(changes.weights) < runLength * changes.weights.rows) {
+        return false;
+    }
+    const Steps steps = changes.offsetSteps();
     // The parts of a tiled picture agree exactly, but no fit is much better than its own variance says.
     constexpr double leastShare = 0.8;
     return arePlain(steps, leastShare * std::sqrt(quantileOf(steps.variances, 0.5) / 2)) && areIndependent(steps.sizes);
