@@ -26,7 +26,7 @@ Line lineAt(const Image& image, const Region& place) {
     }
     cv::Mat1f steps = cv::abs(values.colRange(apart, values.cols) - values.colRange(0, values.cols - apart));
     cv::resize(steps, steps, {steps.cols / stretch, 1}, 0, 0, cv::INTER_AREA);
-    const std::vector<float> found = quantiles({steps.begin(), steps.end()}, std::array{0.1, 0.75});
+    const std::vector<float> found = quantiles({steps.begin(), steps.end()}, std::array{0.3, 0.75});
     return {found[0], found[1], cv::mean(values)[0]};
 }
 

@@ -58,7 +58,11 @@ Enlargement enlargementOf(const Image& image) {
         }
         const cv::Mat1f plane = asMat(image, channel)(asRect(window));
         // What the next octave holds. Beside it, the finest has a share of 4 in white noise and of 0.5 in a photograph.
-        const double next = lostBy(Enlargement::Smooth, meansOfCells(plane));
+        // Enlarging fourfold empties that one too, and leaves in both only its errors on the third.
+        constexpr double thirdShare = 0.1;
+        const cv::Mat1f half = meansOfCells(plane);
+        const double next =
+            std::max(lostBy(Enlargement::Smooth, half), thirdShare * lostBy(Enlargement::Smooth, meansOfCells(half)));
         if (next > 2 * rounding) {
             repeated = repeated && lostBy(Enlargement::Repeated, plane) == 0;
             shares += (lostBy(Enlargement::Smooth, plane) - rounding) / next;
