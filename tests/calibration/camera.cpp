@@ -55,13 +55,25 @@ cv::Matx33f colourCorrection(Dice& dice) {
     return matrix;
 }
 
-/// A camera's own noise reduction spares edges, so here it acts on the noise alone. It leaves the blotches.
-cv::Mat reducedNoise(const cv::Mat& noise, Dice& dice) {
+/// From 0 where the picture is plain to 1 where its detail outweighs the noise.
+cv::Mat busyness(const cv::Mat& picture, double variance) {
+    const cv::Mat grey = greyOf(picture);
+    const cv::Mat detail = grey - blurred(grey, 1.5);
+    const cv::Mat energy = blurred(detail.mul(detail), 1.5);
+    return repeated(energy / (energy + variance + 1e-9), 3);
+}
+
+/// A camera's own noise reduction leaves the blotches. It spares edges and texture, and mostly the noise on them too.
+cv::Mat reducedNoise(const cv::Mat& noise, const cv::Mat& reference, Dice& dice) {
     const cv::Mat grey = repeated(greyOf(noise), 3);
     const double keptGrey = dice.chance(0.4) ? 1 : dice.scaleBetween(0.1, 1);
     const cv::Mat smoothGrey = blurred(grey, dice.scaleBetween(0.6, 2.5));
     const cv::Mat smoothColour = blurred(noise - grey, dice.scaleBetween(0.7, 5));
-    return grey * keptGrey + smoothGrey * (1 - keptGrey) + smoothColour * dice.between(0.5, 1);
+    cv::Mat removed = (grey - smoothGrey) * (1 - keptGrey);
+    if (dice.chance(0.75)) {
+        removed -= removed.mul(busyness(reference, cv::mean(grey.mul(grey))[0] * dice.scaleBetween(0.1, 2)));
+    }
+    return grey - removed + smoothColour * dice.between(0.5, 1);
 }
 
 } // namespace
@@ -95,7 +107,7 @@ std::pair<cv::Mat, cv::Mat> photograph(const cv::Mat& scene, Dice& dice) {
     cv::Mat reference = camera.develop(mosaic);
     cv::Mat noisy = camera.develop(exposed);
     if (dice.chance(0.55)) {
-        noisy = reference + reducedNoise(noisy - reference, dice);
+        noisy = reference + reducedNoise(noisy - reference, reference, dice);
     }
     if (dice.chance(0.4)) {
         const double radius = dice.between(0.6, 1.8);

@@ -51,6 +51,14 @@ private:
     return cv::Mat(cv::min(cv::max(picture.reshape(1), low), high)).reshape(picture.channels());
 }
 
+/// As a file of 8 bits would hold it.
+[[nodiscard]] inline cv::Mat inGreyLevels(const cv::Mat& picture) {
+    cv::Mat rounded;
+    picture.convertTo(rounded, CV_8U);
+    rounded.convertTo(rounded, CV_32F);
+    return rounded;
+}
+
 [[nodiscard]] inline cv::Mat raised(const cv::Mat& picture, double power) {
     cv::Mat result;
     cv::pow(clipped(picture, 1e-9, 1e9), power, result);

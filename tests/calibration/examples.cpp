@@ -77,16 +77,17 @@ struct CurveTruth {
     }
 };
 
-/// One ring of one plane, in blocks of one brightness.
+/// One ring of one plane, in the quiet, the middling or the busy third of the blocks of one brightness. A camera
+/// leaves more noise in the busy ones, and there it matters most.
 struct Stratum {
     float noise = 0;
-    std::array<float, 3> signals{}; ///< In the quiet, the middling and the busy third of the blocks.
+    float signal = 0;
 };
 
 struct RingTruth {
     float output = 0;
     float share = 0; ///< Of all the frequencies of all planes.
-    std::array<Stratum, 4> strata;
+    std::array<Stratum, 12> strata;
 };
 
 struct SpectrumTruth {
@@ -102,13 +103,11 @@ struct SpectrumTruth {
         float error = errorFloor;
         for (std::size_t i = 0; i < rings.size(); ++i) {
             const float believed = std::exp(2 * std::min(guess[i], 10.0F));
-            const float share = rings[i].share / 12;
-            for (const auto& [noise, signals] : rings[i].strata) {
-                for (const float signal : signals) {
-                    const float removed = std::min(1.0F, believed / (signal + noise + 1e-12F));
-                    error += share * (signal * removed * removed + noise * (1 - removed) * (1 - removed));
-                    slopes[i] += removed < 1 ? share * 4 * removed * (signal * removed - noise * (1 - removed)) : 0;
-                }
+            const float share = rings[i].share / static_cast<float>(rings[i].strata.size());
+            for (const auto& [noise, signal] : rings[i].strata) {
+                const float removed = std::min(1.0F, believed / (signal + noise + 1e-12F));
+                error += share * (signal * removed * removed + noise * (1 - removed) * (1 - removed));
+                slopes[i] += removed < 1 ? share * 4 * removed * (signal * removed - noise * (1 - removed)) : 0;
             }
         }
         float loss = std::log(error / errorFloor);
@@ -124,20 +123,40 @@ struct SpectrumTruth {
     }
 };
 
+constexpr std::size_t thirds = 3;
+
+/// Gives the thirds of each brightness their mean noise.
+void poolThirds(RingTruth& ring) {
+    for (std::size_t first = 0; first < ring.strata.size(); first += thirds) {
+        const std::span alike = std::span(ring.strata).subspan(first, thirds);
+        const float mean = (alike[0].noise + alike[1].noise + alike[2].noise) / 3;
+        std::ranges::for_each(alike, [&](Stratum& stratum) { stratum.noise = mean; });
+    }
+}
+
 /// Energies are multiplied by `gain`. The output is left to the caller.
 RingTruth ringTruth(std::span<const Block> clean, std::span<const Block> noise, std::span<const int> order, int ring,
                     double gain) {
-    constexpr std::array thirds{1.0 / 6, 0.5, 5.0 / 6};
+    const auto partOf = [](auto all, std::size_t index, std::size_t count) {
+        return all.subspan(index * all.size() / count, std::max<std::size_t>(1, all.size() / count));
+    };
     RingTruth truth;
-    const std::size_t size = std::max<std::size_t>(1, order.size() / truth.strata.size());
-    for (std::size_t i = 0; i < truth.strata.size(); ++i) {
-        const std::span members = order.subspan(i * order.size() / truth.strata.size(), size);
-        std::vector<float> signals;
-        for (const int member : members) {
-            truth.strata[i].noise += static_cast<float>(gain * noise[member].energy[ring] / static_cast<double>(size));
-            signals.push_back(static_cast<float>(gain * clean[member].energy[ring]));
+    for (std::size_t first = 0; first < truth.strata.size(); first += thirds) {
+        std::vector<Stratum> blocks;
+        for (const int member : partOf(order, first / thirds, truth.strata.size() / thirds)) {
+            blocks.push_back({static_cast<float>(gain * noise[member].energy[ring]),
+                              static_cast<float>(gain * clean[member].energy[ring])});
         }
-        std::ranges::copy(quantiles(signals, thirds), truth.strata[i].signals.begin());
+        for (std::size_t third = 0; third < thirds; ++third) {
+            const std::span part = partOf(std::span(blocks), third, thirds);
+            std::ranges::nth_element(std::span(part.data(), std::to_address(blocks.end())), part.end(), {},
+                                     &Stratum::signal);
+            std::ranges::nth_element(part, part.begin() + std::ssize(part) / 2, {}, &Stratum::signal);
+            Stratum& stratum = truth.strata[first + third] = {0, part[part.size() / 2].signal};
+            for (const Stratum& block : part) {
+                stratum.noise += block.noise / static_cast<float>(part.size());
+            }
+        }
     }
     return truth;
 }
@@ -214,6 +233,10 @@ std::optional<Example> spectrumExample(const Shot& shot, const Regression& curve
             }
             RingTruth& measured = truth.rings.emplace_back(
                 ringTruth(cleanBlocks[scale], noiseBlocks[scale], orders[scale], ring, gain * std::pow(4, scale)));
+            // In busy blocks a JPEG's reference has errors of its own. Counted as noise, they make colour too smooth.
+            if (shot.compressed && clean.size() == 3) {
+                poolThirds(measured);
+            }
             double power = 0;
             for (const Stratum& stratum : measured.strata) {
                 power += stratum.noise / gain / static_cast<double>(measured.strata.size());

@@ -69,7 +69,7 @@ Shot toned(Shot shot, Dice& dice) {
     for (cv::Mat* picture : {&shot.noisy, &shot.reference}) {
         cv::multiply(repeated(*picture, 3), tone, *picture);
     }
-    return {asFloats(asBytes(shot.noisy)), clipped(shot.reference)};
+    return {inGreyLevels(shot.noisy), clipped(shot.reference)};
 }
 
 Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
@@ -100,9 +100,10 @@ Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
         shot.noisy = shot.reference + noise;
     }
     const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
+    shot.compressed = compressed;
     if (!compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
         shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
-        shot.noisy = asFloats(asBytes(shot.noisy));
+        shot.noisy = inGreyLevels(shot.noisy);
         shot.reference = spoiler.kind == "none" || spoiler.kind == "print" ? shot.noisy : clipped(shot.reference);
     }
     return shot;

@@ -215,7 +215,7 @@ Shot camera(const cv::Mat& scene, Dice& dice) {
     return {noisy, reference};
 }
 
-constexpr std::array<Spoiler, 18> kinds{{{"none", 12, 12, none, 0.6, false},
+constexpr std::array<Spoiler, 18> kinds{{{"none", 16, 12, none, 0.6, false},
                                          {"white", 21, 26, white, 0.4, true},
                                          {"grain", 13, 15, grain, 0.3, true},
                                          {"curved", 4, 7, toneCurved, 0.3, true},

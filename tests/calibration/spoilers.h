@@ -10,10 +10,11 @@ namespace patchlab::calibration {
 /// A simulated noisy picture with its truth. All are floats on the scale of 8 bits, with one or three channels.
 struct Shot {
     cv::Mat noisy;
-    cv::Mat reference;   ///< Took the same way, without the noise.
-    cv::Mat uncut;       ///< The noisy picture before its noise was cut off at black and white, if it was.
-    bool white = false;  ///< The noise is independent from pixel to pixel and between channels.
-    bool stains = false; ///< The channels are unrelated.
+    cv::Mat reference;       ///< Took the same way, without the noise.
+    cv::Mat uncut;           ///< The noisy picture before its noise was cut off at black and white, if it was.
+    bool white = false;      ///< The noise is independent from pixel to pixel and between channels.
+    bool stains = false;     ///< The channels are unrelated.
+    bool compressed = false; ///< Both pictures have been JPEGs.
 };
 
 /// A kind of noise, and how often it is drawn.

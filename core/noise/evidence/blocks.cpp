@@ -22,12 +22,22 @@ const BlockMatrix& dctWaves() {
 }
 
 constexpr int finestPlaces = 4;
+constexpr int sectors = 3;
+/// The means that a block's squared responses give: of the rings, of two differences, and by direction in two bands.
+constexpr int firstDirected = ringCount + 2;
+constexpr int meanCount = firstDirected + 2 * sectors;
 
-/// One column for each frequency but the constant, from the lowest radius to the highest, and then the differences.
-Grid blockFilters() {
+/// All but the constant, from the lowest radius to the highest.
+std::array<int, blockArea - 1> frequenciesByRadius() {
     std::array<int, blockArea - 1> frequencies{};
     std::iota(frequencies.begin(), frequencies.end(), 1);
     std::ranges::stable_sort(frequencies, {}, [](int f) { return std::hypot(f / blockSide, f % blockSide); });
+    return frequencies;
+}
+
+/// One column for each of those frequencies, and then the differences.
+Grid blockFilters() {
+    const std::array frequencies = frequenciesByRadius();
     cv::Mat1f filters(blockArea, blockArea - 1);
     for (int pixel = 0; pixel < blockArea; ++pixel) {
         std::ranges::transform(frequencies, filters[pixel], [&](int f) {
@@ -39,17 +49,24 @@ Grid blockFilters() {
     return toGrid(filters);
 }
 
-/// Takes each filter to its share of its energy's mean.
-Grid ringMeans() {
-    std::vector sizes(ringSizes.begin(), ringSizes.end());
-    sizes.insert(sizes.end(), Block().finest.size(), finestPlaces);
-    Grid means(std::reduce(sizes.begin(), sizes.end()), static_cast<int>(sizes.size()));
-    for (int ring = 0, filter = 0; ring < means.columns(); ++ring) {
-        for (int i = 0; i < sizes[ring]; ++i) {
-            means.row(filter++)[ring] = 1 / static_cast<float>(sizes[ring]);
+/// Takes each filter to its share of each mean.
+Grid sharesOfMeans() {
+    const std::array frequencies = frequenciesByRadius();
+    cv::Mat1f shares = cv::Mat1f::zeros(blockArea - 1 + 2 * finestPlaces, meanCount);
+    for (int ring = 0, filter = 0; ring < firstDirected; ++ring) {
+        for (int i = 0; i < (ring < ringCount ? ringSizes[ring] : finestPlaces); ++i, ++filter) {
+            shares(filter, ring) = 1;
+            if (const int band = ring / 2; band < 2) {
+                const auto [down, across] = std::div(frequencies[filter], blockSide);
+                const int direction = 2 * down <= across ? 0 : 2 * across <= down ? 2 : 1;
+                shares(filter, firstDirected + band * sectors + direction) = 1;
+            }
         }
     }
-    return means;
+    for (int mean = 0; mean < meanCount; ++mean) {
+        shares.col(mean) /= cv::sum(shares.col(mean))[0];
+    }
+    return toGrid(shares);
 }
 
 } // namespace
@@ -93,7 +110,7 @@ float Block::energyIn(Rings rings) const {
 
 std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
     static const Grid basis = blockFilters();
-    static const Grid means = ringMeans();
+    static const Grid means = sharesOfMeans();
     constexpr std::size_t chunk = std::size_t{20} * blockSize;
     std::vector<Block> blocks(patches.size());
     parallelFor(static_cast<int>(divideRoundingUp(patches.size(), chunk)), {}, [&](int index) {
@@ -110,8 +127,11 @@ std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
             codingKernels().multiply(spectra, cut.count, means, energies);
             for (int n = 0; n < cut.count; ++n) {
                 blocks[first + n].mean = cut.means[n];
-                std::copy_n(energies.row(n), ringCount, blocks[first + n].energy.begin());
-                std::copy_n(energies.row(n) + ringCount, Block().finest.size(), blocks[first + n].finest.begin());
+                const float* found = energies.row(n);
+                const auto calmest = [&](int from) { return *std::min_element(found + from, found + from + sectors); };
+                std::copy_n(found, ringCount, blocks[first + n].energy.begin());
+                blocks[first + n].spared = {found[ringCount], found[ringCount + 1], calmest(firstDirected),
+                                            calmest(firstDirected + sectors)};
             }
         }
     });

@@ -32,8 +32,9 @@ void addDifferences(int acrossOrder, int downOrder, int step, cv::Mat1f& filters
 struct Block {
     float mean = 0;
     std::array<float, ringCount> energy{}; ///< The mean square of the coefficients in each ring.
-    /// That of its fourth and sixth differences, both across and down. Optics leave next to nothing there.
-    std::array<float, 2> finest{};
+    /// That of what a scene seldom fills. Optics leave next to nothing in the fourth and sixth differences, both across
+    /// and down; and an edge or a line leaves one direction calm, in the coarse rings and in the middle ones.
+    std::array<float, 4> spared{};
 
     [[nodiscard]] float energyIn(Rings rings) const;
 };

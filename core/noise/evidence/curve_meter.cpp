@@ -107,7 +107,7 @@ bool isPiledUp(const Survey& survey, int channel, double value) {
 
 void addQuietEnergies(std::span<const Block> blocks, Features& features) {
     constexpr std::array lowShare{0.2};
-    addFinest(blocks, features);
+    addSpared(blocks, features);
     features.addVariance(cv::mean(energiesIn(blocks, curveRings[1]))[0]);
     for (const Rings rings : curveRings) {
         features.addVariance(quietEnergy(blocks, rings, 0.1));

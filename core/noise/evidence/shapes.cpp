@@ -75,10 +75,10 @@ void addShapes(std::span<const PatchAt> patches, Features& features) {
         (standardised(responses(shapeOrders.size() - 1).abs()) * standardised(responses(shapeOrders.size()))).mean());
 }
 
-void addFinest(std::span<const Block> blocks, Features& features) {
+void addSpared(std::span<const Block> blocks, Features& features) {
     Eigen::ArrayXf energies(blocks.size());
-    for (std::size_t order = 0; order < Block().finest.size(); ++order) {
-        std::ranges::transform(blocks, energies.begin(), [&](const Block& block) { return block.finest.at(order); });
+    for (std::size_t i = 0; i < Block().spared.size(); ++i) {
+        std::ranges::transform(blocks, energies.begin(), [&](const Block& block) { return block.spared.at(i); });
         features.addVariance(energies.mean());
         features.addVariance(std::exp((energies + neverZero * neverZero).log().mean()));
     }

@@ -11,7 +11,7 @@ namespace patchlab {
 /// The skewness and kurtosis of ever finer differences, and how the finest follow the level beneath them.
 void addShapes(std::span<const PatchAt> patches, Features& features);
 
-/// The plain and the geometric mean of each of the finest energies.
-void addFinest(std::span<const Block> blocks, Features& features);
+/// The plain and the geometric mean of each of the energies that a scene spares.
+void addSpared(std::span<const Block> blocks, Features& features);
 
 } // namespace patchlab

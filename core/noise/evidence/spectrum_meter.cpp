@@ -63,6 +63,7 @@ void addScales(const ScaleBlocks& blocks, Features& features) {
         for (const Rings rings : {Rings{0, 0}, {1, 1}, {2, 5}}) {
             addRing(blocks[present], rings, features);
         }
+        addSpared(blocks[present], features);
     }
 }
 
@@ -75,7 +76,7 @@ void addBrightnessQuarters(std::span<const Block> blocks, Features& features) {
         for (const Rings rings : {Rings{0, 1}, {2, 3}, fineRings}) {
             features.addVariance(quietEnergy(part, rings, 0.2));
         }
-        addFinest(part, features);
+        addSpared(part, features);
     }
 }
 

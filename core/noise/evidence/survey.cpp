@@ -41,7 +41,7 @@ cv::Mat1b unusualPixels(const cv::Mat1f& plane, const Levels& levels) {
 
 /// Of 255 pixels. Clipping weakens the noise well before it makes an area constant: from about one pixel in sixteen.
 constexpr int weakening = 16;
-/// A developed colour that is mostly at black was crushed by its tone curve, and its noise with it.
+/// What is mostly at black was crushed by a tone curve, and its noise with it, or has too few photons to tell.
 constexpr int crushing = 128;
 
 cv::Mat1b clippedAreas(const cv::Mat1f& plane, double limit, int mostClipped) {
@@ -80,11 +80,8 @@ Survey::Survey(const Image& image, ChannelGroup group, std::span<const Levels> l
 }
 
 void Survey::avoidCutBlack(std::span<const ChannelNoise> noise) {
-    if (std::ranges::any_of(noise, [](const ChannelNoise& channel) { return channel.black.has_value(); })) {
-        avoidClipping(&Levels::lowest, weakening);
-    } else if (group_.count > 1) {
-        avoidClipping(&Levels::lowest, crushing);
-    }
+    const bool cut = std::ranges::any_of(noise, [](const ChannelNoise& channel) { return channel.black.has_value(); });
+    avoidClipping(&Levels::lowest, cut ? weakening : crushing);
 }
 
 void Survey::avoidClipping(double Levels::* limit, int mostClipped) {
@@ -100,6 +97,10 @@ void Survey::avoidClipping(double Levels::* limit, int mostClipped) {
 }
 
 void Survey::narrowIfAffordable(std::vector<cv::Mat1b> dead) {
+    if (std::ranges::equal(dead, dead_,
+                           [](const cv::Mat& a, const cv::Mat& b) { return cv::norm(a, b, cv::NORM_INF) == 0; })) {
+        return;
+    }
     constexpr std::size_t leastShareLeft = 8; // An eighth of the blocks.
     Survey narrower = *this;
     narrower.dead_ = std::move(dead);

@@ -21,8 +21,7 @@ public:
     /// `levels` has one entry for each channel of the group.
     Survey(const Image& image, ChannelGroup group, std::span<const Levels> levels, std::vector<Region> regions);
 
-    /// Also leaves out what touches black, if the noise was cut off there, and else a colour's crushed shadows. Where
-    /// photons are few, zeros are counts like any other.
+    /// Also leaves out what touches black, if the noise was cut off there, and else what is mostly black.
     void avoidCutBlack(std::span<const ChannelNoise> noise);
 
     [[nodiscard]] const Image& image() const { return *image_; }
