@@ -9,6 +9,7 @@
 #include "core/noise/evidence/plain_blocks.h"
 #include "core/noise/evidence/scan_meter.h"
 #include "core/noise/evidence/spectrum_meter.h"
+#include "core/noise/weighing.h"
 #include "core/support/parallel.h"
 
 #include <numbers>
@@ -56,59 +57,40 @@ GroupNoise guessOfRegressions(Survey& survey, const Progress& progress) {
     return {std::move(channels), reading.unrelated};
 }
 
-/// The likeliest curves, given a guess and a reading at each of its points. A point that shows little follows the
-/// others.
-Account weighedWith(std::span<const Reading> readings, Account guess) {
-    std::vector<double> excess;
-    std::vector<double> weights;
-    double sum = 0;
-    double weight = 1 / (levelDoubt * levelDoubt);
-    for (std::size_t point = 0; const Reading& reading : readings) {
-        excess.push_back(std::log(reading.sigma / guess.front().curve[point++].sigma));
-        weight += weights.emplace_back(1 / (reading.doubt * reading.doubt + pointDoubt * pointDoubt));
-        sum += weights.back() * excess.back();
-    }
-    for (ChannelNoise& channel : guess) {
-        for (std::size_t point = 0; point < readings.size(); ++point) {
-            channel.curve[point].sigma *=
-                std::exp(std::lerp(sum / weight, excess[point], pointDoubt * pointDoubt * weights[point]));
-        }
-        // The guess is level below its first point, so the quietest blocks there may be the darkest.
-        double& darkest = channel.curve.front().level;
-        darkest -= readings.size() > 1
-                       ? std::max(0.0, darkest - readings.front().level) * pointDoubt * pointDoubt * weights.front()
-                       : 0;
-    }
-    return guess;
+/// A curve that no guess stands behind must earn its place.
+std::vector<NoisePoint> curveIfPlain(const ChannelNoise& fit, double usualLevel) {
+    constexpr double byTexture = 1.2; // What texture and scatter make of a constant deviation.
+    const auto [least, most] = std::ranges::minmax(fit.curve, {}, &NoisePoint::sigma);
+    return most.sigma > byTexture * least.sigma ? fit.curve
+                                                : std::vector{NoisePoint{usualLevel, sigmaAt(fit, usualLevel)}};
 }
 
-/// The variance a + b·level that suits the readings best. The loss is lopsided, since texture only adds.
-std::vector<NoisePoint> lineThrough(std::span<const Reading> readings, const Levels& levels) {
-    const double unit = levels.spread();
-    const double floor = std::pow(std::ranges::min(readings, {}, &Reading::sigma).sigma / unit, 2) / 8;
-    const auto termsAt = [&](double level) { return cv::Vec2d(1, (level - levels.median) / unit); };
-    cv::Vec2d line;
-    const auto pointAt = [&](double level) {
-        return NoisePoint{level, unit * std::sqrt(std::max(floor, line.dot(termsAt(level))))};
-    };
-    // The first round weighs all readings alike, or the line would settle on the lowest.
-    for (const double lopsidedness : {0.0, 0.5, 1.0, 2.0, 4.0, 6.0, 6.0}) {
-        // A slope must earn its place: where the readings lie at one brightness, the line stays level.
-        cv::Matx22d normal(0, 0, 0, std::pow(unit / std::ranges::max(readings, {}, &Reading::sigma).sigma, 4) / 4);
-        cv::Vec2d sums;
-        for (const Reading& reading : readings) {
-            const double expected = lopsidedness == 0 ? reading.sigma : pointAt(reading.level).sigma;
-            const double excess = std::log(reading.sigma / expected);
-            const double weight = std::pow(unit / std::max(expected, reading.sigma), 4) /
-                                  std::pow(std::hypot(reading.doubt, excess > 0 ? lopsidedness * excess : excess), 2);
-            normal += weight * termsAt(reading.level) * termsAt(reading.level).t();
-            sums += weight * std::pow(reading.sigma / unit, 2) * termsAt(reading.level);
-        }
-        line = normal.solve(sums, cv::DECOMP_LU);
+/// Under a field nothing of the guess is believed, and under noise with a direction only its shape.
+Prior priorFor(const Evidence& evidence, std::vector<NoisePoint> guess) {
+    if (!evidence.cells.empty()) {
+        return levelPrior(evidence);
     }
-    constexpr double byTexture = 1.2; // The rise over the levels that texture alone can cause.
-    const std::vector ends{pointAt(levels.usualLow), pointAt(levels.usualHigh)};
-    return ends[1].sigma > byTexture * ends[0].sigma ? ends : std::vector{pointAt(levels.median)};
+    if (!evidence.spectrum2d.empty()) {
+        return {std::move(guess)};
+    }
+    // A curve is level below its first point, so that moves down to the darkest reading.
+    guess.front().level = std::min(guess.front().level, guess.size() > 1 ? evidence.readings.front().level : INFINITY);
+    return {std::move(guess), levelDoubt, pointDoubt};
+}
+
+Account accountOf(const Evidence& evidence, const Account& guess, double usualLevel) {
+    const bool uneven = !evidence.cells.empty();
+    const ChannelNoise fit = weighed(evidence, priorFor(evidence, guess.front().curve));
+    Account channels = guess;
+    for (std::size_t i = 0; i < guess.size(); ++i) {
+        ChannelNoise& noise = channels[i];
+        noise.curve = uneven ? curveIfPlain(fit, usualLevel) : fit.curve;
+        std::ranges::for_each(noise.curve, [&](NoisePoint& point) { point.sigma *= gainOf(guess, i); });
+        noise.field = fit.field;
+        noise.spectrum2d = evidence.spectrum2d;
+        noise.spectrum = uneven ? whiteSpectrum : noise.spectrum2d.empty() ? noise.spectrum : ringsOf(Spectrum(noise));
+    }
+    return channels;
 }
 
 /// One sensor has one line and white noise. Each site alone is full of aliases, which mislead the regressions.
@@ -125,7 +107,14 @@ Account noiseOfSensor(const Image& image, const NoiseSubject& subject, Account s
             readings.push_back({point.level, point.sigma, aliasing * pointDoubt * std::sqrt(site.curve.size())});
         }
     }
-    const std::vector<NoisePoint> line = lineThrough(readings, levels);
+    const double sigma = readings.front().sigma;
+    constexpr double endDoubt = 1; // The deviation at a line's bright end may be many times that at its dark one.
+    const Prior ends{.curve = {{levels.usualLow, sigma}, {levels.usualLow + levels.spread(), sigma}},
+                     .pointDoubt = endDoubt};
+    const ChannelNoise fit = weighed({readings, aliasing * aliasing}, ends);
+    const std::vector<NoisePoint> line = fit.curve.back().sigma > fit.curve.front().sigma
+                                             ? curveIfPlain(fit, levels.median)
+                                             : std::vector{NoisePoint{levels.median, sigmaAt(fit, levels.median)}};
     for (ChannelNoise& site : sites) {
         site = {.curve = line, .black = site.black, .ceiling = site.ceiling};
     }
@@ -157,14 +146,14 @@ GroupNoise fitGroup(const Image& image, ChannelGroup group, std::span<const Leve
     GroupNoise noise = plainArea ? GroupNoise{noiseOfPlainArea(survey)} : guessOfRegressions(survey, progress);
     const Account& guess = noise.channels;
     // A direction or a field enters only where its evidence is plain. A mosaic's aliases are as white as noise.
-    std::optional<Account> account = noiseAlongScan(survey, guess);
-    if (!account && !plainArea && !mosaic) {
-        account = unevenNoise(survey, guess);
+    std::optional<Evidence> evidence = readAlongScan(survey, guess);
+    if (!evidence && !plainArea && !mosaic) {
+        evidence = readPlaces(survey, guess);
     }
-    if (!account && !plainArea && std::ranges::none_of(guess, isCorrelated, &ChannelNoise::spectrum)) {
-        account = weighedWith(readPlainBlocks(survey, guess), guess);
+    if (!evidence && !plainArea && std::ranges::none_of(guess, isCorrelated, &ChannelNoise::spectrum)) {
+        evidence = readPlainBlocks(survey, guess);
     }
-    noise.channels = account.value_or(guess);
+    noise.channels = evidence ? accountOf(*evidence, guess, survey.origin()) : guess;
     for (ChannelNoise& channel : noise.channels) {
         roundOff(channel.curve, survey.origin(), survey.unit());
     }

@@ -5,6 +5,7 @@
 #include "core/noise/add_noise.h"
 #include "core/noise/levels.h"
 #include "core/pipeline/pipeline.h"
+#include "core/repair/stripes.h"
 #include "core/workflow/noise_profile.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/spoiling.h"
@@ -82,6 +83,22 @@ private slots:
         }
     }
 
+    void unevenNoiseIsMappedOnASceneOfLines() {
+        const Image lines = drawn(side, side, [](int x, int) { return x * x / 29 % 3 == 0 ? 60 : 190; });
+        const Image map = drawn(side, side, [](int, int y) { return 5 + y / 8.0; });
+        const Image noisy = plus(lines, asMat(unitNoise(1), 0).mul(asMat(map, 0)));
+        QCOMPARE_LT(rootMeanSquare(noiseMapOf(estimateNoise(noisy), noisy), map), 0.2 * meanOf(map));
+    }
+
+    void linesAlongTheScanStay() {
+        const Image lines = drawn(side, side, [](int x, int) { return x * x / 29 % 3 == 0 ? 60 : 190; });
+        cv::Mat1f noise;
+        cv::GaussianBlur(asMat(unitNoise(1), 0), noise, {1, 9}, 0.1, 1.5);
+        const Image noisy = plus(lines, cv::Mat1f(25 * noise));
+        QCOMPARE_LT(rootMeanSquare(denoise(noisy, {.stripes = Stripes::None}).image, lines),
+                    0.4 * rootMeanSquare(noisy, lines));
+    }
+
     void aMapMustSuit() {
         const NoiseMap small(2, 2, {1, 1, 1, 1});
         VERIFY_CONTAINS(failureOf([&] { std::ignore = denoise(plain_, {.noiseMap = small}); }), "is 2×2");
@@ -112,6 +129,15 @@ private slots:
         const Image result = denoise(striped).image;
         QVERIFY(std::isnan(result.at(30, 30)) && std::isfinite(result.at(30, 60)));
         QCOMPARE_GT(std::ranges::min(result.cropped({112, 112, 16, 16}).samples()), 399);
+    }
+
+    void spotsOnBlackAreNoStripes() {
+        for (unsigned seed = 0; seed < 40; ++seed) {
+            const Image spots = mapped(unitNoise(seed), [](double value) { return value > 3.1 ? 500 * value : 0; });
+            cv::GaussianBlur(asMat(spots, 0), asMat(spots, 0), {}, 0.8);
+            const Image crushed = mapped(spots, [](double value) { return std::max(0.0, std::round(value - 40)); });
+            QVERIFY(!areStriped({asMat(crushed, 0), true, 0, 1000}));
+        }
     }
 
     void aTiledPictureHasNoStripes() {

@@ -47,6 +47,13 @@ private slots:
         }
     }
 
+    void aMarginAroundFewPhotonsIsNotHeard() {
+        const Image light = drawn(160, 160, [](int x, int y) { return x < 36 && y < 36 ? 0 : 0.5; });
+        const Image framed = addNoise(drawn(200, 200, [](int, int) { return 0.9; }), 0.005);
+        asMat(asPhotons(light), 0).copyTo(asMat(framed, 0)({20, 20, 160, 160}));
+        VERIFY_NEAR(sigmaAt(estimateNoise(framed).channels.front(), 0.5), std::sqrt(0.5), 0.1);
+    }
+
     void aCalmSkyIsHeard() {
         const Image sand = withGrain(drawn(200, 200, [](int, int) { return 128; }), 9, 0.7);
         asMat(sand, 0).rowRange(0, 55) = 150;
@@ -76,6 +83,7 @@ private slots:
         const Image scan =
             merged(std::array{colour(200, 0, 1), colour(150, 16, 2), colour(110, 18, 3)}, {.peak = 255, .rgb = true});
         VERIFY_NEAR(sigmaAt(estimateNoise(scan).channels[1], 130) / sigma, 1, 0.15);
+        VERIFY_NEAR(sigmaAt(estimateNoise(channelOf(scan, 0)).channels[0], 170) / sigma, 1, 0.15);
     }
 
     void aTonedPrintIsAsGoodAsAGreyOne() {
@@ -102,7 +110,8 @@ private slots:
     void anEnlargedPictureIsDenoisedAtItsFirstSize() {
         const Image clean = greyPhoto(120);
         const Image noisy = addNoise(clean, 18);
-        for (const auto& [factor, method] : {std::pair(2, cv::INTER_NEAREST), {4, cv::INTER_LANCZOS4}}) {
+        for (const auto& [factor, method] :
+             {std::pair(2, cv::INTER_NEAREST), {4, cv::INTER_LANCZOS4}, {4, cv::INTER_CUBIC}}) {
             const Image large = resized(noisy, factor, method).cropped({0, 0, 120 * factor - 1, 120 * factor});
             const Image truth = resized(clean, factor, method).cropped(large.bounds());
             const Pipeline pipeline(Frames(std::make_shared<const Image>(large)), {.method = Method::Fast});

@@ -4,7 +4,7 @@ namespace patchlab {
 namespace {
 
 /// From blocks whose energies were divided by the square of the guess, and whose means count its deviations from it.
-Reading readingAt(const NoisePoint& guess, std::span<const Block> blocks) {
+Reading readingAt(const ChannelNoise& noise, const NoisePoint& guess, std::span<const Block> blocks) {
     constexpr double quietShare = 0.2;
     constexpr int fineCoefficients = ringSizes[3] + ringSizes[4] + ringSizes[5];
     const double fine = blocks.empty() ? 0 : quietEnergy(blocks, {3, 5}, quietShare);
@@ -12,19 +12,19 @@ Reading readingAt(const NoisePoint& guess, std::span<const Block> blocks) {
     if (!std::isnormal(fine) || !std::isnormal(coarse)) {
         return {guess.level, guess.sigma};
     }
-    double level = 0;
+    double level = guess.level;
     for (const std::vector<int> quiet = smallest(energiesIn(blocks, {0, 2}), quietShare); const int index : quiet) {
-        level += blocks[index].mean / static_cast<double>(quiet.size());
+        level += guess.sigma * blocks[index].mean / static_cast<double>(quiet.size());
     }
     // Texture shows in the coarse rings first, so their excess bounds what it adds to the fine ones.
-    return {guess.level + level * guess.sigma, guess.sigma * std::sqrt(fine),
+    return {level, sigmaAt(noise, level) * std::sqrt(fine),
             std::hypot(std::log(coarse / fine) / 2,
                        1 / std::sqrt(2 * fineCoefficients * quietShare * static_cast<double>(blocks.size())))};
 }
 
 } // namespace
 
-std::vector<Reading> readPlainBlocks(const Survey& survey, const Account& guess) {
+Evidence readPlainBlocks(const Survey& survey, const Account& guess) {
     const double origin = survey.origin();
     const double unit = survey.unit();
     const std::vector<Pieces> planes = survey.cut(survey.image(), origin, unit);
@@ -46,18 +46,18 @@ std::vector<Reading> readPlainBlocks(const Survey& survey, const Account& guess)
             // A steep, even slope is no texture, but this share of its energy shows in the second ring.
             constexpr float leak = 0.0109F * ringSizes[0] / ringSizes[1];
             block.energy[1] -= std::clamp(leak * (block.energy[0] - 1), 0.0F, block.energy[1]);
-            const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
-            const auto nearest = std::ranges::min_element(points, {}, distance);
-            block.mean = static_cast<float>((level - nearest->level) / nearest->sigma);
-            bins[nearest - points.begin()].push_back(block);
+            const std::size_t nearest = nearestPoint(guess, level);
+            block.mean = static_cast<float>((level - points[nearest].level) / points[nearest].sigma);
+            bins[nearest].push_back(block);
         }
     }
     std::vector<Reading> readings(points.size());
     std::ranges::transform(points, bins, readings.begin(), [&](const NoisePoint& point, std::span<const Block> blocks) {
         // Noise of less than two steps, be they photons or grey levels, is far from the Gaussian that this assumes.
-        return readingAt(point, blocks.first(point.sigma > 2 * survey.levels().front().step ? blocks.size() : 0));
+        return readingAt(guess.front(), point,
+                         blocks.first(point.sigma > 2 * survey.levels().front().step ? blocks.size() : 0));
     });
-    return readings;
+    return {readings};
 }
 
 } // namespace patchlab

@@ -7,8 +7,7 @@ namespace {
 
 /// A block's squared DCT, in units of the variance that the curve has at its level.
 struct BlockPower {
-    BlockMatrix power; ///< A row for each frequency across the lines.
-    std::size_t channel = 0;
+    BlockMatrix power;     ///< A row for each frequency across the lines.
     std::size_t point = 0; ///< The nearest of the curve.
 
     [[nodiscard]] float meanIn(cv::Range across, cv::Range along) const {
@@ -20,13 +19,12 @@ struct BlockPower {
     }
 };
 
-std::vector<BlockPower> blockPowers(const Survey& survey, std::span<const ChannelNoise> channels) {
+std::vector<BlockPower> blockPowers(const Survey& survey, const Account& channels) {
     constexpr std::size_t enough = 2400;
     const std::vector<Pieces> planes = survey.cut(survey.image(), survey.origin(), survey.unit());
     std::vector<BlockPower> blocks;
     for (std::size_t channel = 0; channel < channels.size(); ++channel) {
         const std::vector<PatchAt> patches = survey.patchesOf(planes[channel]);
-        const std::vector<NoisePoint>& points = channels[channel].curve;
         for (std::size_t i = 0, count = std::min(enough / channels.size(), patches.size()); i < count; ++i) {
             const PatchAt& patch = patches[i * patches.size() / count];
             BlockMatrix block;
@@ -35,11 +33,8 @@ std::vector<BlockPower> blockPowers(const Survey& survey, std::span<const Channe
             }
             block = dctOf(block);
             const double level = survey.origin() + survey.unit() * block(0, 0) / blockSide;
-            const auto distance = [&](const NoisePoint& point) { return std::abs(point.level - level); };
             block *= survey.unit() / sigmaAt(channels[channel], level);
-            blocks.push_back(
-                {block.mul(block), channel,
-                 static_cast<std::size_t>(std::ranges::min_element(points, {}, distance) - points.begin())});
+            blocks.push_back({block.mul(block), nearestPoint(channels, level)});
         }
     }
     return blocks;
@@ -78,37 +73,37 @@ bool isDrawnOut(std::span<const BlockPower> blocks, std::span<const BlockPower> 
            std::max(slope, 1 / slope) < largestSlope;
 }
 
-Account accountOfScan(std::span<const BlockPower> blocks, bool alongColumns, Account channels) {
+Evidence evidenceOfScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<const NoisePoint> guess) {
     constexpr double weakest = 1e-2;
-    constexpr std::size_t fewestBlocks = 40;
     std::array<double, blockSide> powers{};
     for (int along = 0; along < blockSide; ++along) {
         powers.at(along) = typicalPower(blocks, finestAcross, {along, along + 1});
     }
+    // A scene's own lines lie at the slowest frequency, which so gets at most twice what the next two point to.
+    powers[0] = std::min(powers[0], 2 * powers[1] * powers[1] / powers[2]);
     const double variance = std::reduce(powers.begin(), powers.end()) / blockSide;
+    Evidence evidence;
+    for (int i = 0; i < blockArea; ++i) {
+        const double power = powers.at(alongColumns ? i / blockSide : i % blockSide);
+        evidence.spectrum2d.push_back(std::max(weakest, std::sqrt(power / variance)));
+    }
     const double usual = typicalPower(blocks, finestAcross, {0, 3});
-    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-        ChannelNoise& noise = channels[channel];
-        for (int i = 0; i < blockArea; ++i) {
-            const double power = powers.at(alongColumns ? i / blockSide : i % blockSide);
-            noise.spectrum2d.push_back(std::max(weakest, std::sqrt(power / variance)));
-        }
-        noise.spectrum = ringsOf(Spectrum(noise));
-        for (std::size_t point = 0; point < noise.curve.size(); ++point) {
-            std::vector<BlockPower> near;
-            std::ranges::copy_if(blocks, std::back_inserter(near), [&](const BlockPower& block) {
-                return block.channel == channel && block.point == point;
-            });
-            const double here = near.size() < fewestBlocks ? usual : typicalPower(near, finestAcross, {0, 3});
-            noise.curve[point].sigma *= std::sqrt(variance * std::max(weakest, here / usual));
+    for (std::size_t point = 0; point < guess.size(); ++point) {
+        std::vector<BlockPower> near;
+        std::ranges::copy_if(blocks, std::back_inserter(near),
+                             [&](const BlockPower& one) { return one.point == point; });
+        if (!near.empty()) {
+            const double here = std::max(weakest, typicalPower(near, finestAcross, {0, 3}) / usual);
+            evidence.readings.push_back(
+                {guess[point].level, guess[point].sigma * std::sqrt(variance * here), 1 / std::sqrt(near.size())});
         }
     }
-    return channels;
+    return evidence;
 }
 
 } // namespace
 
-std::optional<Account> noiseAlongScan(const Survey& survey, const Account& guess) {
+std::optional<Evidence> readAlongScan(const Survey& survey, const Account& guess) {
     constexpr std::size_t fewestBlocks = 300;
     std::vector<BlockPower> blocks = blockPowers(survey, guess);
     if (blocks.size() < fewestBlocks) {
@@ -123,7 +118,7 @@ std::optional<Account> noiseAlongScan(const Survey& survey, const Account& guess
     }
     for (const int columns : {0, 1}) {
         if (isDrawnOut(quiet.at(columns), quiet.at(1 - columns))) {
-            return accountOfScan(quiet.at(columns), columns == 1, guess);
+            return evidenceOfScan(quiet.at(columns), columns == 1, guess.front().curve);
         }
     }
     return std::nullopt;
