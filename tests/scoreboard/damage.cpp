@@ -97,6 +97,12 @@ Damaged cameraJpeg(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     return {noisy, reference, {}, 70 + dice.below(28)};
 }
 
+/// Developed from a RAW file, with little done to it after the tone curve.
+Damaged developed(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
+    const auto [noisy, reference] = photograph(inColour(scene), dice);
+    return {inGreyLevels(noisy), reference};
+}
+
 Damaged enlarging(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     const double zoom = dice.between(1.3, 2.4);
     cv::Mat small;
@@ -145,10 +151,7 @@ Damaged crushedShadows(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
     for (cv::Mat* picture : {&damaged.noisy, &damaged.reference}) {
         *picture = clipped(*picture - black);
     }
-    cv::Mat bytes;
-    damaged.noisy.convertTo(bytes, CV_8U);
-    bytes.convertTo(damaged.noisy, CV_32F);
-    return damaged;
+    return {inGreyLevels(damaged.noisy), damaged.reference};
 }
 
 Damaged fewLooks(const cv::Mat& scene, int /*pageHeight*/, Dice& dice) {
@@ -206,7 +209,7 @@ Damaged sharpLens(const cv::Mat& scene, int pageHeight, Dice& dice) {
     return blurredBy(cv::Mat1f::ones(1, 1), AutoPsf(), scene, pageHeight, dice);
 }
 
-constexpr std::array<Damage, 21> damageTable{{
+constexpr std::array<Damage, 22> damageTable{{
     {"none", noDamage},
     {"white", whiteNoise},
     {"0.03 to 3 photons", fewPhotons},
@@ -228,6 +231,7 @@ constexpr std::array<Damage, 21> damageTable{{
     {"soft with auto", softLens, true, 2},
     {"sharp with auto", sharpLens, true, 2},
     {"crushed shadows", crushedShadows},
+    {"camera PNG", developed, true},
 }};
 
 } // namespace
