@@ -73,8 +73,11 @@ Prior priorFor(const Evidence& evidence, std::vector<NoisePoint> guess) {
     if (!evidence.spectrum2d.empty()) {
         return {std::move(guess)};
     }
-    // A curve is level below its first point, so that moves down to the darkest reading.
-    guess.front().level = std::min(guess.front().level, guess.size() > 1 ? evidence.readings.front().level : INFINITY);
+    // A curve is level below its first point, so that moves towards a darker reading, as far as it is trusted.
+    if (const Reading& darkest = evidence.readings.front(); guess.size() > 1 && darkest.level < guess.front().level) {
+        const double trust = 1 / (1 + std::pow(darkest.doubt / pointDoubt, 2));
+        guess.front().level = std::lerp(guess.front().level, darkest.level, trust);
+    }
     return {std::move(guess), levelDoubt, pointDoubt};
 }
 

@@ -73,8 +73,12 @@ struct Cells {
     cv::Mat1f pure; ///< 1 where there is white noise and little else.
 };
 
+/// Where a cell's middle energy is found, with its fine one after it. The spared ones read the noise more closely, but
+/// by them a JPEG's or a texture's calm direction can pass for a field.
+enum Energies : std::uint8_t { Spared = 1, Whole = 5 };
+
 /// The deviations are divided by `gain`.
-Cells cellsOf(const Image& image, int channel, const Levels& levels, double gain, cv::Size grid) {
+Cells cellsOf(const Image& image, int channel, const Levels& levels, double gain, cv::Size grid, Energies energies) {
     std::vector<cv::Mat1f> parts;
     cv::split(measureCells(image, channel, levels, grid), parts);
     const auto rednessOf = [&](int part) {
@@ -84,16 +88,16 @@ Cells cellsOf(const Image& image, int channel, const Levels& levels, double gain
         cv::blur(ratio, ratio, {3, 3});
         return cv::Mat1f(cv::max(ratio, 0));
     };
-    const cv::Mat1f texture = rednessOf(1);
+    const cv::Mat1f texture = rednessOf(energies);
     // Sand has a fine redness of 0.7.
-    Cells cells{{}, cv::Mat1f(((parts[3] == 0) & (rednessOf(4) < 1) & (rednessOf(5) < 0.42)) / 255)};
+    Cells cells{{}, cv::Mat1f(((parts[3] == 0) & (rednessOf(Whole - 1) < 1) & (rednessOf(Whole) < 0.42)) / 255)};
     for (int i = 0; i < grid.area(); ++i) {
         if (parts[3](i) == 0) {
             // A scene has about 0.35 of its middle energy in the fine rings, which is far from sure.
             constexpr double leak = 0.35;
             constexpr double scatter = 0.1;
             constexpr double leastNoise = 1 / 3.0; // Of the fine energy, however much texture there seems to be.
-            const double variance = parts[2](i) * std::max(leastNoise, 1 - leak * std::expm1(texture(i)));
+            const double variance = parts[energies + 1](i) * std::max(leastNoise, 1 - leak * std::expm1(texture(i)));
             cells.readings.push_back({levels.median + levels.spread() * parts[0](i),
                                       levels.spread() * std::sqrt(variance) / gain,
                                       std::hypot(scatter, leak * texture(i)), i});
@@ -135,7 +139,7 @@ bool isUneven(const Cells& cells) {
                    plainExcess + quantiles(areaMeans(excess, heard), std::array{0.1}).front();
     };
     constexpr std::size_t fewestCells = 100;
-    const Evidence even{cells.readings};
+    const Evidence even{.readings = cells.readings, .lopsidedness = 0};
     return cells.readings.size() >= fewestCells && showsBeside({{{0, cells.readings.front().sigma}}}) &&
            showsBeside(weighed(even, levelPrior(even)));
 }
@@ -148,14 +152,14 @@ std::optional<Evidence> readPlaces(const Survey& survey, const Account& guess) {
     const int count = survey.group().count;
     Evidence evidence{
         .cells = {std::min(mostCells, image.width() / blockSide), std::min(mostCells, image.height() / blockSide)}};
-    const auto cellsIn = [&](int i) {
-        return cellsOf(image, survey.group().first + i, survey.levels()[i], gainOf(guess, i), evidence.cells);
+    const auto cellsIn = [&](int i, Energies energies) {
+        return cellsOf(image, survey.group().first + i, survey.levels()[i], gainOf(guess, i), evidence.cells, energies);
     };
-    if (!isUneven(cellsIn(count / 2))) {
+    if (!isUneven(cellsIn(count / 2, Whole))) {
         return std::nullopt;
     }
     for (int i = 0; i < count; ++i) {
-        std::ranges::copy(cellsIn(i).readings, std::back_inserter(evidence.readings));
+        std::ranges::copy(cellsIn(i, Spared).readings, std::back_inserter(evidence.readings));
     }
     return evidence;
 }
