@@ -66,7 +66,7 @@ std::vector<NoisePoint> curveIfPlain(const ChannelNoise& fit, double usualLevel)
 }
 
 /// Under a field nothing of the guess is believed, and under noise with a direction only its shape.
-Prior priorFor(const Evidence& evidence, std::vector<NoisePoint> guess) {
+Prior priorFor(const Testimony& evidence, std::vector<NoisePoint> guess) {
     if (!evidence.cells.empty()) {
         return levelPrior(evidence);
     }
@@ -81,7 +81,7 @@ Prior priorFor(const Evidence& evidence, std::vector<NoisePoint> guess) {
     return {std::move(guess), levelDoubt, pointDoubt};
 }
 
-Account accountOf(const Evidence& evidence, const Account& guess, double usualLevel) {
+Account accountOf(const Testimony& evidence, const Account& guess, double usualLevel) {
     const bool uneven = !evidence.cells.empty();
     const ChannelNoise fit = weighed(evidence, priorFor(evidence, guess.front().curve));
     Account channels = guess;
@@ -149,7 +149,7 @@ GroupNoise fitGroup(const Image& image, ChannelGroup group, std::span<const Leve
     GroupNoise noise = plainArea ? GroupNoise{noiseOfPlainArea(survey)} : guessOfRegressions(survey, progress);
     const Account& guess = noise.channels;
     // A direction or a field enters only where its evidence is plain. A mosaic's aliases are as white as noise.
-    std::optional<Evidence> evidence = readAlongScan(survey, guess);
+    std::optional<Testimony> evidence = readAlongScan(survey, guess);
     if (!evidence && !plainArea && !mosaic) {
         evidence = readPlaces(survey, guess);
     }

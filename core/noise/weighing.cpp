@@ -86,7 +86,7 @@ private:
 
 } // namespace
 
-Prior levelPrior(const Evidence& evidence) {
+Prior levelPrior(const Testimony& evidence) {
     constexpr int points = 8;
     std::vector<Reading> readings = evidence.readings;
     std::ranges::stable_sort(readings, {}, &Reading::level);
@@ -102,7 +102,7 @@ Prior levelPrior(const Evidence& evidence) {
     return prior;
 }
 
-ChannelNoise weighed(const Evidence& evidence, const Prior& prior) {
+ChannelNoise weighed(const Testimony& evidence, const Prior& prior) {
     constexpr int rounds = 7;
     const int cells = evidence.cells.area();
     Eigen::VectorXd logs = Eigen::VectorXd::Zero(cells + std::ssize(prior.curve));

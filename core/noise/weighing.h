@@ -14,10 +14,10 @@ struct Prior {
 };
 
 /// A level curve over the readings' range, for evidence that needs no guess. There is a reading.
-[[nodiscard]] Prior levelPrior(const Evidence& evidence);
+[[nodiscard]] Prior levelPrior(const Testimony& evidence);
 
 /// The likeliest curve at the prior's levels, and the field over the evidence's cells. The loss is lopsided, since
 /// texture only adds. A point or a cell that shows little follows the others.
-[[nodiscard]] ChannelNoise weighed(const Evidence& evidence, const Prior& prior);
+[[nodiscard]] ChannelNoise weighed(const Testimony& evidence, const Prior& prior);
 
 } // namespace patchlab

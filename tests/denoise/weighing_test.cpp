@@ -11,7 +11,7 @@ class WeighingTest : public QObject {
 
 private slots:
     void aLineIsFoundFromAnyStart() {
-        Evidence evidence;
+        Testimony evidence;
         for (const double level : {10, 30, 60, 110, 180}) {
             evidence.readings.push_back({level, photons(level), 0.01});
         }
@@ -25,7 +25,7 @@ private slots:
 
     void aHighReadingCountsLessThanALowOne() {
         const auto fitBeside = [](double odd) {
-            const Evidence evidence{{{0, 10, 0.05}, {0, 10, 0.05}, {0, 10, 0.05}, {0, odd, 0.05}}};
+            const Testimony evidence{{{0, 10, 0.05}, {0, 10, 0.05}, {0, 10, 0.05}, {0, odd, 0.05}}};
             return weighed(evidence, {{{0, 10}}}).curve.front().sigma;
         };
         QCOMPARE_LT(fitBeside(20), 10.2);
@@ -43,7 +43,7 @@ private slots:
         constexpr int side = 24;
         const auto factorAt = [](int cell) { return cell % side < 10 ? 0.4 : 1; };
         Random random(1, Stream::Noise);
-        Evidence evidence{.cells = {side, side}};
+        Testimony evidence{.cells = {side, side}};
         for (int cell = 0; cell < side * side; ++cell) {
             const auto level = static_cast<double>(20 + random.below(200));
             const double sigma = photons(level) * factorAt(cell) * std::exp(0.05 * random.normal());

@@ -20,7 +20,7 @@ struct Reading {
 };
 
 /// What one source says of a group, in the terms of its first channel. The others have the same curve but for a factor.
-struct Evidence {
+struct Testimony {
     std::vector<Reading> readings;
     /// How much texture may have added: the share of its excess over the fit that adds to a reading's doubt.
     double lopsidedness = 0.4;

@@ -139,18 +139,18 @@ bool isUneven(const Cells& cells) {
                    plainExcess + quantiles(areaMeans(excess, heard), std::array{0.1}).front();
     };
     constexpr std::size_t fewestCells = 100;
-    const Evidence even{.readings = cells.readings, .lopsidedness = 0};
+    const Testimony even{.readings = cells.readings, .lopsidedness = 0};
     return cells.readings.size() >= fewestCells && showsBeside({{{0, cells.readings.front().sigma}}}) &&
            showsBeside(weighed(even, levelPrior(even)));
 }
 
 } // namespace
 
-std::optional<Evidence> readPlaces(const Survey& survey, const Account& guess) {
+std::optional<Testimony> readPlaces(const Survey& survey, const Account& guess) {
     constexpr int mostCells = 64;
     const Image& image = survey.image();
     const int count = survey.group().count;
-    Evidence evidence{
+    Testimony evidence{
         .cells = {std::min(mostCells, image.width() / blockSide), std::min(mostCells, image.height() / blockSide)}};
     const auto cellsIn = [&](int i, Energies energies) {
         return cellsOf(image, survey.group().first + i, survey.levels()[i], gainOf(guess, i), evidence.cells, energies);

@@ -24,7 +24,7 @@ Reading readingAt(const ChannelNoise& noise, const NoisePoint& guess, std::span<
 
 } // namespace
 
-Evidence readPlainBlocks(const Survey& survey, const Account& guess) {
+Testimony readPlainBlocks(const Survey& survey, const Account& guess) {
     const double origin = survey.origin();
     const double unit = survey.unit();
     const std::vector<Pieces> planes = survey.cut(survey.image(), origin, unit);

@@ -7,6 +7,6 @@ namespace patchlab {
 
 /// White noise can be read off directly wherever a brightness has plain blocks (Ponomarenko et al. 2007). There is a
 /// reading for each point of the first curve of `guess`, whose shape the other channels share.
-[[nodiscard]] Evidence readPlainBlocks(const Survey& survey, const Account& guess);
+[[nodiscard]] Testimony readPlainBlocks(const Survey& survey, const Account& guess);
 
 } // namespace patchlab

@@ -73,7 +73,7 @@ bool isDrawnOut(std::span<const BlockPower> blocks, std::span<const BlockPower> 
            std::max(slope, 1 / slope) < largestSlope;
 }
 
-Evidence evidenceOfScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<const NoisePoint> guess) {
+Testimony evidenceOfScan(std::span<const BlockPower> blocks, bool alongColumns, std::span<const NoisePoint> guess) {
     constexpr double weakest = 1e-2;
     std::array<double, blockSide> powers{};
     for (int along = 0; along < blockSide; ++along) {
@@ -82,7 +82,7 @@ Evidence evidenceOfScan(std::span<const BlockPower> blocks, bool alongColumns, s
     // A scene's own lines lie at the slowest frequency, which so gets at most twice what the next two point to.
     powers[0] = std::min(powers[0], 2 * powers[1] * powers[1] / powers[2]);
     const double variance = std::reduce(powers.begin(), powers.end()) / blockSide;
-    Evidence evidence;
+    Testimony evidence;
     for (int i = 0; i < blockArea; ++i) {
         const double power = powers.at(alongColumns ? i / blockSide : i % blockSide);
         evidence.spectrum2d.push_back(std::max(weakest, std::sqrt(power / variance)));
@@ -103,7 +103,7 @@ Evidence evidenceOfScan(std::span<const BlockPower> blocks, bool alongColumns, s
 
 } // namespace
 
-std::optional<Evidence> readAlongScan(const Survey& survey, const Account& guess) {
+std::optional<Testimony> readAlongScan(const Survey& survey, const Account& guess) {
     constexpr std::size_t fewestBlocks = 300;
     std::vector<BlockPower> blocks = blockPowers(survey, guess);
     if (blocks.size() < fewestBlocks) {
