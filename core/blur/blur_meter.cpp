@@ -65,7 +65,7 @@ std::optional<cv::Matx22d> starAt(const cv::Mat1f& plane, cv::Point at) {
     const cv::Point reach(starRadius, starRadius);
     const cv::Rect around = cv::Rect(at - reach, at + reach + cv::Point(1, 1)) & cv::Rect({}, plane.size());
     const cv::Mat1f part = plane(around).clone();
-    const cv::Mat1f light = part - quantiles(std::vector(part.begin(), part.end()), std::array{0.4}).front();
+    const cv::Mat1f light = part - quantile(std::vector(part.begin(), part.end()), 0.4);
     cv::Vec2d middle(at.x - around.x, at.y - around.y);
     cv::Matx22d covariance(3, 0, 0, 3);
     for (int round = 0; round < 20; ++round) {

@@ -45,7 +45,7 @@ float noiseAtRim(const Stack& stack) {
         }
     }
     constexpr float medianBend = 1.652F; // Of white noise with a deviation of 1.
-    return quantiles(bends, std::array{0.5}).front() / medianBend;
+    return quantile(bends, 0.5) / medianBend;
 }
 
 /// Without the offset, and with zeros where there is only noise. A frame that the light fills has no offset.
@@ -53,7 +53,7 @@ Stack lightIn(const Stack& stack) {
     constexpr std::size_t plateau = 200; // So many level pixels are a ground, and so are two in five.
     const float noise = noiseAtRim(stack);
     const Stack smooth = noise > 0 ? smoothed(stack) : stack;
-    const float dark = quantiles(std::vector(smooth.values.begin(), smooth.values.end()), std::array{0.05}).front();
+    const float dark = quantile(std::vector(smooth.values.begin(), smooth.values.end()), 0.05);
     std::vector<float> ground;
     for (int i = 0; i < static_cast<int>(stack.values.total()); ++i) {
         if (smooth.values(i) <= dark + 2 * noise) {
@@ -64,7 +64,7 @@ Stack lightIn(const Stack& stack) {
     if (even || (ground.size() < plateau && 5 * ground.size() < 2 * stack.values.total())) {
         return {cv::max(stack.values, 0), stack.depth};
     }
-    const float offset = quantiles(ground, std::array{0.5}).front();
+    const float offset = quantile(ground, 0.5);
     // A mean of nine has a third of the noise. Areas above three of its deviations count if they reach six.
     return stack.eachSlice([&](int z, cv::Mat1f& slice) {
         cv::Mat1i areas;

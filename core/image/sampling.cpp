@@ -29,6 +29,24 @@ std::vector<Region> sampleRegions(const Image& image) {
     return regions;
 }
 
+std::vector<Region> tilesOf(const Region& region, int side) {
+    std::vector<Region> tiles;
+    for (int y = 0; y + side <= region.height; y += side) {
+        for (int x = 0; x + side <= region.width; x += side) {
+            tiles.push_back({region.x + x, region.y + y, side, side});
+        }
+    }
+    return tiles;
+}
+
+std::vector<Region> sampleTiles(const Image& image, int side) {
+    std::vector<Region> tiles;
+    for (const Region& region : sampleRegions(image)) {
+        std::ranges::copy(tilesOf(region, side), std::back_inserter(tiles));
+    }
+    return tiles;
+}
+
 std::vector<float> sampleValues(const Image& image, int channel) {
     constexpr std::size_t wanted = 4000;
     std::size_t stride = image.pixelCount() / wanted + 1;

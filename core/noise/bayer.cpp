@@ -49,21 +49,13 @@ double significanceOf(const Carrier& carrier, const Image& image, int left, int 
 /// Whether most blocks show one of the carriers, which have one size.
 bool isPatterned(const Image& image, std::span<const Carrier> carriers, double significant) {
     constexpr int fewestBlocks = 4;
-    const int side = carriers.front().side * cellsPerSide;
-    std::vector<cv::Point> corners;
-    for (const Region& region : sampleRegions(image)) {
-        for (int y = region.y; y + side <= region.y + region.height; y += side) {
-            for (int x = region.x; x + side <= region.x + region.width; x += side) {
-                corners.emplace_back(x, y);
-            }
-        }
-    }
+    const std::vector<Region> blocks = sampleTiles(image, carriers.front().side * cellsPerSide);
     int plain = 0;
     int patterned = 0;
-    for (auto corner = corners.begin(); corner != corners.end() && 2 * plain < std::ssize(corners); ++corner) {
+    for (auto block = blocks.begin(); block != blocks.end() && 2 * plain < std::ssize(blocks); ++block) {
         double significance = 0; // NaN where there is nothing to judge.
         for (const Carrier& carrier : carriers) {
-            significance += significanceOf(carrier, image, corner->x, corner->y);
+            significance += significanceOf(carrier, image, block->x, block->y);
         }
         plain += significance <= significant ? 1 : 0;
         patterned += significance > significant ? 1 : 0;

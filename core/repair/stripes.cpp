@@ -41,7 +41,7 @@ cv::Mat1f samplesOf(const Lines& lines, cv::Range range, int mostRuns) {
 
 float quantileOf(std::vector<float> values, double share) {
     std::erase_if(values, [](float value) { return !std::isfinite(value); });
-    return values.empty() ? 0 : quantiles(std::move(values), std::array{share}).front();
+    return values.empty() ? 0 : quantile(std::move(values), share);
 }
 
 /// From each line to the next. NaN where there is nothing to go by.
@@ -215,10 +215,9 @@ std::vector<double> integrated(Steps steps) {
         cv::GaussianBlur(sceneVariances, sceneVariances, {5, 1}, 1);
         sceneVariances *= sceneShare;
     }
-    constexpr double likely = 3.5; // Deviations. A line that stands out further is the scene's.
     std::vector<double> errors(count + 1);
     for (int i = 0; i <= count; ++i) {
-        errors[i] = std::clamp(found[i], -likely * deviation, likely * deviation) - sign(i) * oddEven / 2;
+        errors[i] = found[i] - sign(i) * oddEven / 2;
     }
     return errors;
 }

@@ -31,7 +31,7 @@ std::vector<float> fingerprintOf(int channels, const Regression& curveRegression
     // Another processor's rounding can flip a choice in one shot, which the median hardly feels.
     std::vector<float> sums(8);
     for (const std::vector<float>& values : seen) {
-        const float median = quantiles(values, std::array{0.5}).front();
+        const float median = quantile(values, 0.5);
         std::ranges::for_each(sums, [&](float& sum) { sum += painter.chance(0.5) ? median : -median; });
     }
     return sums;

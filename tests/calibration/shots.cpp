@@ -7,27 +7,16 @@
 namespace patchlab::calibration {
 namespace {
 
-cv::Mat asBytes(const cv::Mat& picture) {
-    cv::Mat bytes;
-    picture.convertTo(bytes, CV_8U);
-    return bytes;
-}
-
-cv::Mat asFloats(const cv::Mat& picture) {
-    cv::Mat floats;
-    picture.convertTo(floats, CV_32F);
-    return floats;
-}
-
 cv::Mat throughJpeg(const cv::Mat& picture, int quality, bool fullColour) {
     const auto roundTrip = [quality](const cv::Mat& bytes) {
         std::vector<std::uint8_t> file;
         cv::imencode(".jpg", bytes, file, {cv::IMWRITE_JPEG_QUALITY, quality});
         return cv::imdecode(file, cv::IMREAD_UNCHANGED);
     };
-    cv::Mat bytes = asBytes(picture);
+    cv::Mat bytes;
+    picture.convertTo(bytes, CV_8U);
     if (picture.channels() == 1) {
-        return asFloats(roundTrip(bytes));
+        return inGreyLevels(roundTrip(bytes));
     }
     if (fullColour) { // OpenCV's encoder always halves the colour, so each plane goes alone.
         cv::cvtColor(bytes, bytes, cv::COLOR_RGB2YCrCb);
@@ -40,7 +29,7 @@ cv::Mat throughJpeg(const cv::Mat& picture, int quality, bool fullColour) {
         cv::cvtColor(bytes, bytes, cv::COLOR_RGB2BGR);
         cv::cvtColor(roundTrip(bytes), bytes, cv::COLOR_BGR2RGB);
     }
-    return asFloats(bytes);
+    return inGreyLevels(bytes);
 }
 
 /// Returns whether the picture was compressed.
@@ -99,9 +88,8 @@ Shot ordinaryShot(std::span<const cv::Mat> pictures, int channels, Dice& dice) {
         cv::multiply(shot.noisy - shot.reference, channelGains(2.5, dice), noise);
         shot.noisy = shot.reference + noise;
     }
-    const bool compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
-    shot.compressed = compressed;
-    if (!compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
+    shot.compressed = !stains && dice.chance(spoiler.editedShare) && edit(shot, dice);
+    if (!shot.compressed && dice.chance(spoiler.additive || spoiler.editedShare > 0.1 ? 0.65 : 0.3)) {
         shot.uncut = spoiler.additive ? shot.noisy : cv::Mat();
         shot.noisy = inGreyLevels(shot.noisy);
         shot.reference = spoiler.kind == "none" || spoiler.kind == "print" ? shot.noisy : clipped(shot.reference);

@@ -87,8 +87,7 @@ double falseDots(const Planes& planes) {
 
 double fluxOfSpots(const Planes& planes) {
     constexpr double width = 1.5;
-    const cv::Mat1f spots =
-        planes.reference - quantiles({planes.reference.begin(), planes.reference.end()}, std::array{0.5}).front();
+    const cv::Mat1f spots = planes.reference - quantile({planes.reference.begin(), planes.reference.end()}, 0.5);
     cv::Mat1b apertures =
         blurred(spots, width) > 5 * planes.deviationAround(blurred(planes.noisy - planes.reference, width)) + 1;
     cv::dilate(apertures, apertures, cv::getStructuringElement(cv::MORPH_ELLIPSE, {7, 7}));

@@ -157,11 +157,18 @@ std::vector<float> quantiles(std::vector<float> values, std::span<const double> 
     return found;
 }
 
+float quantile(std::vector<float> values, double share) {
+    return quantiles(std::move(values), {&share, 1}).front();
+}
+
+double typicalEnergy(std::vector<float> energies, double squares) {
+    return quantile(std::move(energies), 0.5) / std::pow(1 - 2 / (9 * squares), 3);
+}
+
 std::vector<int> smallest(std::span<const float> keys, double share) {
     constexpr double fewest = 12;
     const auto count = static_cast<double>(keys.size());
-    const std::array lastShare{(std::min(count, std::max(fewest, share * count)) - 0.5) / count};
-    const float limit = quantiles({keys.begin(), keys.end()}, lastShare).front();
+    const float limit = quantile({keys.begin(), keys.end()}, (std::max(fewest, share * count) - 0.5) / count);
     std::vector<int> indices;
     for (int i = 0; i < std::ssize(keys); ++i) {
         if (keys[i] <= limit) {

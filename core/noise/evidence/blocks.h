@@ -45,6 +45,11 @@ struct Block {
 
 /// The values below which these shares of `values` lie. The shares rise, and there is at least one value.
 [[nodiscard]] std::vector<float> quantiles(std::vector<float> values, std::span<const double> shares);
+[[nodiscard]] float quantile(std::vector<float> values, double share);
+
+/// The mean that noise alone must have to give these energies their median, which a few edges or specks do not sway.
+/// Each is a mean of so many squares (χ², by Wilson and Hilferty).
+[[nodiscard]] double typicalEnergy(std::vector<float> energies, double squares);
 
 /// The indices of the `share` of the smallest `keys`, but of at least a dozen.
 [[nodiscard]] std::vector<int> smallest(std::span<const float> keys, double share);

@@ -43,14 +43,7 @@ Moments momentsOf(const cv::Mat1f& plane, const cv::Mat1b& gaps, double lowest, 
 std::vector<Moments> cellsIn(const Image& image, ChannelGroup group, double lowest, double unit) {
     constexpr int side = 16;
     constexpr std::size_t enough = 600;
-    std::vector<Region> places;
-    for (const Region& region : sampleRegions(image)) {
-        for (int y = 0; y + side <= region.height; y += side) {
-            for (int x = 0; x + side <= region.width; x += side) {
-                places.push_back({region.x + x, region.y + y, side, side});
-            }
-        }
-    }
+    const std::vector<Region> places = sampleTiles(image, side);
     const std::size_t all = places.size() * group.count;
     std::vector<Moments> cells;
     for (std::size_t i = 0, count = std::min(all, enough); i < count; ++i) {

@@ -106,13 +106,12 @@ bool isPiledUp(const Survey& survey, int channel, double value) {
 }
 
 void addQuietEnergies(std::span<const Block> blocks, Features& features) {
-    constexpr std::array lowShare{0.2};
     addSpared(blocks, features);
     features.addVariance(cv::mean(energiesIn(blocks, curveRings[1]))[0]);
     for (const Rings rings : curveRings) {
         features.addVariance(quietEnergy(blocks, rings, 0.1));
         features.addVariance(quietEnergy(blocks, rings, 0.5));
-        features.addVariance(quantiles(energiesIn(blocks, rings), lowShare).front());
+        features.addVariance(quantile(energiesIn(blocks, rings), 0.2));
     }
 }
 

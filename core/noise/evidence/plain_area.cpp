@@ -5,20 +5,13 @@
 namespace patchlab {
 namespace {
 
-/// The median energy, which a speck of dust does not sway, over what it is for unit noise (χ², by Wilson and Hilferty).
-double typicalEnergy(std::span<const Block> blocks, int ring) {
-    constexpr std::array half{0.5};
-    return quantiles(energiesIn(blocks, {ring, ring}), half).front() / std::pow(1 - 2.0 / (9 * ringSizes[ring]), 3);
-}
-
 /// Takes away the tilt that most pixels share.
 void removeShading(Grid& piece) {
     cv::Mat1f plane = asMat(piece);
     const auto medianSlope = [&](cv::Point offset) {
         const cv::Rect first({}, plane.size() - cv::Size(offset));
         const cv::Mat1f rise = plane(first + offset) - plane(first);
-        constexpr std::array half{0.5};
-        return quantiles({rise.begin(), rise.end()}, half).front() / static_cast<float>(offset.x + offset.y);
+        return quantile({rise.begin(), rise.end()}, 0.5) / static_cast<float>(offset.x + offset.y);
     };
     const cv::Point2f slope(medianSlope({plane.cols / 2, 0}), medianSlope({0, plane.rows / 2}));
     for (int y = 0; y < plane.rows; ++y) {
@@ -36,9 +29,12 @@ NoiseSpectrum spectrumOf(const Survey& survey, Pieces plane) {
     NoiseSpectrum spectrum{};
     for (std::size_t i = spectrum.size(); i-- > 0;) {
         const auto [scale, ring] = spectrumRings[i];
-        spectrum[i] = scale > 0 && blocks[scale].size() < fewestBlocks
-                          ? spectrum[i + 1]
-                          : std::max(negligibleSigma, std::sqrt(typicalEnergy(blocks[scale], ring)) * (1 << scale));
+        spectrum[i] =
+            scale > 0 && blocks[scale].size() < fewestBlocks
+                ? spectrum[i + 1]
+                : std::max(negligibleSigma,
+                           std::sqrt(typicalEnergy(energiesIn(blocks[scale], {ring, ring}), ringSizes[ring])) *
+                               (1 << scale));
     }
     if (!isCorrelated(spectrum)) {
         spectrum.fill(std::sqrt(pixelVariance(spectrum)));

@@ -40,12 +40,10 @@ std::vector<BlockPower> blockPowers(const Survey& survey, const Account& channel
     return blocks;
 }
 
-/// The median over the blocks, over what it is for noise of power 1 (χ², by Wilson and Hilferty).
 double typicalPower(std::span<const BlockPower> blocks, cv::Range across, cv::Range along) {
     std::vector<float> means(blocks.size());
     std::ranges::transform(blocks, means.begin(), [&](const BlockPower& block) { return block.meanIn(across, along); });
-    return quantiles(std::move(means), std::array{0.5}).front() /
-           std::pow(1 - 2.0 / (9 * across.size() * along.size()), 3);
+    return typicalEnergy(std::move(means), across.size() * along.size());
 }
 
 const cv::Range finestAcross(5, 8);

@@ -14,16 +14,12 @@ Magnitude magnitudeNoiseOf(const Image& image, int channel, double sigma, bool t
     constexpr int side = 16;
     constexpr std::size_t fewestBlocks = 8;
     std::vector<NoisePoint> blocks;
-    for (const Region& region : sampleRegions(image)) {
-        for (int y = region.y; y + side <= region.y + region.height; y += side) {
-            for (int x = region.x; x + side <= region.x + region.width; x += side) {
-                cv::Scalar mean;
-                cv::Scalar deviation;
-                cv::meanStdDev(asMat(image, channel)({x, y, side, side}), mean, deviation);
-                if (deviation[0] > 0 && !mayHaveGaps(image, channel, {x, y, side, side})) {
-                    blocks.push_back({mean[0] + image.info().offset, deviation[0]});
-                }
-            }
+    for (const Region& tile : sampleTiles(image, side)) {
+        cv::Scalar mean;
+        cv::Scalar deviation;
+        cv::meanStdDev(asMat(image, channel)(asRect(tile)), mean, deviation);
+        if (deviation[0] > 0 && !mayHaveGaps(image, channel, tile)) {
+            blocks.push_back({mean[0] + image.info().offset, deviation[0]});
         }
     }
     if (blocks.size() < fewestBlocks) {
