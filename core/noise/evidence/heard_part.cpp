@@ -9,69 +9,73 @@
 namespace patchlab {
 namespace {
 
-/// How rough the calmer and the rougher stretches of a row or a column are, and its level. NaN if it has a gap.
-struct Line {
-    float calm = NAN;
-    float rough = NAN;
-    double level = NAN;
-};
-
-Line lineAt(const Image& image, const Region& place) {
-    constexpr int stretch = 16;
-    constexpr int apart = 2; // Beyond a fine grain.
+/// A row or a column, as a row. NaN where it has gaps.
+cv::Mat1f lineOf(const Image& image, const Region& area, bool rows, int at) {
+    const Region place = rows ? Region{area.x, at, area.width, 1} : Region{at, area.y, 1, area.height};
     const int channel = std::min(1, image.pictureChannels() - 1);
-    const cv::Mat1f values = asMat(image, channel)(asRect(place)).clone().reshape(1, 1);
-    if (values.cols < 2 * stretch || cv::countNonZero(gapsOf(image, channel, place)) > 0) {
-        return {};
-    }
-    cv::Mat1f steps = cv::abs(values.colRange(apart, values.cols) - values.colRange(0, values.cols - apart));
-    cv::resize(steps, steps, {steps.cols / stretch, 1}, 0, 0, cv::INTER_AREA);
-    const std::vector<float> found = quantiles({steps.begin(), steps.end()}, std::array{0.3, 0.75});
-    return {found[0], found[1], cv::mean(values)[0]};
+    return asMat(image, channel)(asRect(place)).clone().setTo(NAN, gapsOf(image, channel, place)).reshape(1, 1);
 }
 
-/// Margins lie on opposite sides at one level, and all along their inner edge the picture is rougher. A sky does not.
+/// How far this share of a line's stretches is from being plain, or from the line `beside` it. NaN if there is a gap.
+float roughnessOf(const cv::Mat1f& line, const cv::Mat1f& beside, double share) {
+    constexpr int stretch = 16;
+    constexpr int apart = 2; // Beyond a fine grain.
+    if (line.cols < 2 * stretch || !cv::checkRange(line + beside)) {
+        return NAN;
+    }
+    const cv::Range first(0, line.cols - apart);
+    cv::Mat1f steps = cv::abs(line.colRange(first + apart) - beside.colRange(first));
+    cv::resize(steps, steps, {steps.cols / stretch, 1}, 0, 0, cv::INTER_AREA);
+    return quantile({steps.begin(), steps.end()}, share);
+}
+
+/// Margins lie on opposite sides at one level, and all along their inner edge the picture is unlike them. A sky is not.
 Region insideMargins(const Image& image, double spread) {
     constexpr float plainlyRougher = 1.7F;
-    const auto lineOf = [&](const Region& area, bool rows, bool last, int depth) {
-        const int at = last ? (rows ? area.height : area.width) - 1 - depth : depth;
-        return lineAt(image,
-                      rows ? Region{area.x, area.y + at, area.width, 1} : Region{area.x + at, area.y, 1, area.height});
-    };
     Region inside = image.bounds();
-    std::array<float, 2> calms{NAN, NAN};
+    struct Rim {
+        bool rows;
+        int within; ///< The picture's first line.
+        int without;
+        float calm;
+    };
+    std::vector<Rim> rims;
     for (const bool rows : {false, true}) {
         const int size = rows ? image.height() : image.width();
         const int step = divideRoundingUp(size, 200);
-        const std::array edges{lineOf(image.bounds(), rows, false, 0), lineOf(image.bounds(), rows, true, 0)};
+        const int skew = size / 50; // A scan is seldom straight.
+        const auto placeOf = [&](int side, int depth) { return side == 0 ? depth : size - 1 - depth; };
+        const auto lineAt = [&](int side, int depth) {
+            return lineOf(image, image.bounds(), rows, placeOf(side, depth));
+        };
+        const auto roughness = [&](const cv::Mat1f& line) { return roughnessOf(line, line, 0.75); };
         constexpr double sameLevel = 0.05;
-        if (!(std::abs(edges[0].level - edges[1].level) < sameLevel * spread)) {
+        if (!(std::abs(cv::mean(lineAt(0, 0) - lineAt(1, 0))[0]) < sameLevel * spread)) {
             continue;
         }
-        const float calm = std::max(edges[0].rough, edges[1].rough);
-        std::array<int, 2> depths{};
+        const float calm = std::max(roughness(lineAt(0, 0)), roughness(lineAt(1, 0)));
+        std::array<int, 2> depths{skew, skew};
         for (const int side : {0, 1}) {
             int& depth = depths.at(side);
-            while (3 * depth < size && lineOf(image.bounds(), rows, side == 1, depth).rough <= plainlyRougher * calm) {
+            while (3 * depth < size && roughness(lineAt(side, depth - skew)) <= plainlyRougher * calm) {
                 depth += step;
             }
-            depth += size / 50; // A scan is seldom straight.
         }
-        if (3 * std::ranges::max(depths) < size) {
+        if (3 * std::ranges::max(depths) < size && !std::isnan(calm)) {
             (rows ? inside.y : inside.x) = depths[0];
             (rows ? inside.height : inside.width) -= depths[0] + depths[1];
-            calms.at(rows ? 1 : 0) = calm;
-        }
-    }
-    for (const bool rows : {false, true}) {
-        for (const bool last : {false, true}) {
-            if (const float calm = calms.at(rows ? 1 : 0);
-                !std::isnan(calm) && !(lineOf(inside, rows, last, 0).calm > plainlyRougher * calm)) {
-                return image.bounds();
+            for (const int side : {0, 1}) {
+                rims.push_back({rows, placeOf(side, depths.at(side)),
+                                placeOf(side, std::max(0, depths.at(side) - skew - step)), calm});
             }
         }
     }
-    return inside;
+    const auto isPlain = [&](const Rim& rim) {
+        constexpr double calmerShare = 0.3;
+        return roughnessOf(lineOf(image, inside, rim.rows, rim.within), lineOf(image, inside, rim.rows, rim.without),
+                           calmerShare) > plainlyRougher * rim.calm;
+    };
+    return std::ranges::all_of(rims, isPlain) ? inside : image.bounds();
 }
 
 } // namespace
