@@ -18,8 +18,9 @@ double varianceSlope(const NoisePoint& lower, const NoisePoint& upper) {
 bool isProportional(const std::vector<NoisePoint>& curve) {
     const NoisePoint& middle = curve[curve.size() / 2];
     const double range = curve.back().sigma / curve.front().sigma;
-    return curve.size() > 2 && range > 3 &&
-           varianceSlope(middle, curve.back()) > std::pow(range, 0.25) * varianceSlope(curve.front(), middle);
+    // Between the halves it grows by about the range to the power 0.5, and for photons not at all.
+    return curve.size() > 2 && range > 2 &&
+           varianceSlope(middle, curve.back()) > std::pow(range, 0.15) * varianceSlope(curve.front(), middle);
 }
 
 /// Adds Anscombe's 3/8 of a photon to the variance, which keeps single photons from being stretched apart.
@@ -27,8 +28,9 @@ std::vector<NoisePoint> withAnscombeTerm(const std::vector<NoisePoint>& curve) {
     const double floor = smallestRelativeSigma * std::ranges::max(curve, {}, &NoisePoint::sigma).sigma;
     std::vector<NoisePoint> points = curve;
     for (std::size_t i = 0; i < curve.size() && curve.size() > 1; ++i) {
-        const double photon =
-            std::max(0.0, varianceSlope(curve[i == 0 ? 0 : i - 1], curve[std::min(i + 1, curve.size() - 1)]));
+        // A photon has one size. What the slope gains towards the bright end is noise of another kind.
+        const double slope = varianceSlope(curve[i == 0 ? 0 : i - 1], curve[std::min(i + 1, curve.size() - 1)]);
+        const double photon = std::max(0.0, std::min(slope, varianceSlope(curve.front(), curve[curve.size() / 2])));
         points[i].sigma = std::max(floor, std::sqrt(curve[i].sigma * curve[i].sigma + 3.0 / 8 * photon * photon));
     }
     return points;
