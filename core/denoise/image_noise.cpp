@@ -85,7 +85,7 @@ ChannelNoise noiseOfMap(const NoiseMap& map, const Image& image) {
                                 image.width(), image.height()));
     }
     std::vector<float> factors(map.values().begin(), map.values().end());
-    const float strong = quantiles(factors, std::array{0.99}).front();
+    const float strong = quantile(factors, 0.99);
     const float sigma = strong > 0 ? strong : std::ranges::max(factors);
     constexpr float weakest = 1e-3F;
     constexpr float strongest = 4;
@@ -96,7 +96,7 @@ ChannelNoise noiseOfMap(const NoiseMap& map, const Image& image) {
 }
 
 NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const DenoiseOptions& options,
-                   const Progress& progress) {
+                   const Progress& progress, const Image* next) {
     if (options.noiseProfile) {
         return suitedProfile(withOffset(*options.noiseProfile, image.info().offset), image, subject, options);
     }
@@ -106,7 +106,7 @@ NoiseModel modelOf(const Image& image, const NoiseSubject& subject, const Denois
         return model;
     }
     if (!options.sigma && !options.camera) {
-        return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress);
+        return measureNoise(image, subject, {options.noiseRegion, options.channels}, progress, next);
     }
     NoiseModel model = blankModel(image, subject, options.channels);
     CameraNoise camera = options.camera.value_or(CameraNoise{.readNoise = options.sigma.value_or(0)});
@@ -155,7 +155,7 @@ ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progr
     return {std::move(subject), std::move(model), sigma};
 }
 
-ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress) {
+ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress, const Image* next) {
     const bool toldMosaic = options.noiseProfile && options.noiseProfile->mosaic && image.channels() == 1;
     const bool mosaic = toldMosaic || isMosaic(image);
     const Enlargement enlargement = mosaic                                        ? Enlargement::None
@@ -163,7 +163,7 @@ ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Prog
                                     : isMeasured(options) && !options.noiseRegion ? enlargementOf(image)
                                                                                   : Enlargement::None;
     NoiseSubject subject(image, mosaic, progress, enlargement);
-    NoiseModel model = modelOf(image, subject, options, progress);
+    NoiseModel model = modelOf(image, subject, options, progress, next);
     const double sigma = options.sigma ? *options.sigma : overallSigma(model, image);
     return {std::move(subject), std::move(model), sigma};
 }

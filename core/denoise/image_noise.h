@@ -28,9 +28,10 @@ struct ImageNoise {
     return !options.sigma && !options.camera && !options.noiseProfile && options.noiseMap.empty();
 }
 
-/// The noise as the options tell it, or else as it is measured.
+/// The noise as the options tell it, or else as it is measured, with the help of the `next` frame if there is one.
 /// @throws Error if a profile, a region or the choice of channels does not suit the image.
-[[nodiscard]] ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress = {});
+[[nodiscard]] ImageNoise noiseOf(const Image& image, const DenoiseOptions& options, const Progress& progress = {},
+                                 const Image* next = nullptr);
 
 /// With a model that is known to suit the image.
 [[nodiscard]] ImageNoise noiseWith(const Image& image, NoiseModel model, const Progress& progress);

@@ -46,24 +46,23 @@ NoiseModel blankModel(const Image& image, const NoiseSubject& subject, Channels 
 }
 
 NoiseModel measureNoise(const Image& image, const NoiseSubject& subject, const NoiseOptions& options,
-                        const Progress& progress) {
+                        const Progress& progress, const Image* next) {
     NoiseModel model = blankModel(image, subject, options.channels);
-    const std::optional<Region> area =
-        options.region ? std::optional(checkedArea(*options.region, image, model.mosaic)) : std::nullopt;
-    std::optional<HeardPart> heard = heardPartOf(image, subject, area.has_value());
+    const Image nextChannels = next != nullptr ? subject.split(*next, progress.silent()) : Image();
+    NoiseSample sample{.image = &image, .subject = &subject, .next = next != nullptr ? &nextChannels : nullptr};
+    if (options.region) {
+        sample.plainArea = checkedArea(*options.region, image, model.mosaic);
+    }
+    std::optional<HeardPart> heard = heardPartOf(image, subject, options.region.has_value());
     if (!heard) {
-        return fitNoise(image, subject, std::move(model), options.channels, area, progress);
+        return fitNoise(sample, std::move(model), options.channels, progress);
     }
     if (subject.mosaic()) {
         joinMosaic(std::exchange(heard->image, image), image.bounds(), heard->image);
     }
-    model = fitNoise(heard->image, NoiseSubject(heard->image, subject.mosaic(), progress.silent()), std::move(model),
-                     options.channels, area, progress);
-    std::vector<Scaling> scalings;
-    for (int channel = 0; const double share : heard->bridged) {
-        scalings.push_back({{channel++, 1}, 1 / (1 - share)}); // The bridges have no noise.
-    }
-    return fitWith(std::move(model), scalings);
+    const NoiseSubject heardSubject(heard->image, subject.mosaic(), progress.silent());
+    return fitNoise({&heard->image, &heardSubject, sample.plainArea, sample.next, heard->bridged}, std::move(model),
+                    options.channels, progress);
 }
 
 } // namespace patchlab

@@ -25,6 +25,7 @@ constexpr double pointDoubt = 0.107;
 struct GroupNoise {
     Account channels;
     bool unrelated = false; ///< The channels show different scenes.
+    double staying = 0;
 };
 
 /// Drops the digits of a curve that were never measured, in a way that does not depend on the samples' scale. They
@@ -57,37 +58,26 @@ GroupNoise guessOfRegressions(Survey& survey, const Progress& progress) {
     return {std::move(channels), reading.unrelated};
 }
 
-/// A curve that no guess stands behind must earn its place.
-std::vector<NoisePoint> curveIfPlain(const ChannelNoise& fit, double usualLevel) {
-    constexpr double byTexture = 1.2; // What texture and scatter make of a constant deviation.
-    const auto [least, most] = std::ranges::minmax(fit.curve, {}, &NoisePoint::sigma);
-    return most.sigma > byTexture * least.sigma ? fit.curve
-                                                : std::vector{NoisePoint{usualLevel, sigmaAt(fit, usualLevel)}};
-}
-
 /// Under a field nothing of the guess is believed, and under noise with a direction only its shape.
 Prior priorFor(const Testimony& evidence, std::vector<NoisePoint> guess) {
     if (!evidence.cells.empty()) {
         return levelPrior(evidence);
     }
-    if (!evidence.spectrum2d.empty()) {
-        return {std::move(guess)};
+    // A curve is level below its first point, so a plainly darker reading needs one of its own.
+    if (const double darkest = evidence.readings.front().level;
+        guess.size() > 1 && darkest < guess.front().level - guess.front().sigma) {
+        guess.insert(guess.begin(), {darkest, guess.front().sigma});
     }
-    // A curve is level below its first point, so that moves towards a darker reading, as far as it is trusted.
-    if (const Reading& darkest = evidence.readings.front(); guess.size() > 1 && darkest.level < guess.front().level) {
-        const double trust = 1 / (1 + std::pow(darkest.doubt / pointDoubt, 2));
-        guess.front().level = std::lerp(guess.front().level, darkest.level, trust);
-    }
-    return {std::move(guess), levelDoubt, pointDoubt};
+    return evidence.spectrum2d.empty() ? Prior{std::move(guess), levelDoubt, pointDoubt} : Prior{std::move(guess)};
 }
 
-Account accountOf(const Testimony& evidence, const Account& guess, double usualLevel) {
+Account accountOf(const Testimony& evidence, const Account& guess) {
     const bool uneven = !evidence.cells.empty();
     const ChannelNoise fit = weighed(evidence, priorFor(evidence, guess.front().curve));
     Account channels = guess;
     for (std::size_t i = 0; i < guess.size(); ++i) {
         ChannelNoise& noise = channels[i];
-        noise.curve = uneven ? curveIfPlain(fit, usualLevel) : fit.curve;
+        noise.curve = fit.curve;
         std::ranges::for_each(noise.curve, [&](NoisePoint& point) { point.sigma *= gainOf(guess, i); });
         noise.field = fit.field;
         noise.spectrum2d = evidence.spectrum2d;
@@ -115,8 +105,9 @@ Account noiseOfSensor(const Image& image, const NoiseSubject& subject, Account s
     const Prior ends{.curve = {{levels.usualLow, sigma}, {levels.usualLow + levels.spread(), sigma}},
                      .pointDoubt = endDoubt};
     const ChannelNoise fit = weighed({readings, aliasing * aliasing}, ends);
-    const std::vector<NoisePoint> line = fit.curve.back().sigma > fit.curve.front().sigma
-                                             ? curveIfPlain(fit, levels.median)
+    constexpr double byTexture = 1.2; // What texture and scatter make of a constant deviation.
+    const std::vector<NoisePoint> line = fit.curve.back().sigma > byTexture * fit.curve.front().sigma
+                                             ? fit.curve
                                              : std::vector{NoisePoint{levels.median, sigmaAt(fit, levels.median)}};
     for (ChannelNoise& site : sites) {
         site = {.curve = line, .black = site.black, .ceiling = site.ceiling};
@@ -135,8 +126,32 @@ std::optional<GroupNoise> countsInEach(const Image& image, ChannelGroup group, s
     return std::ranges::any_of(noise.channels, isNoisy) ? std::optional(noise) : std::nullopt;
 }
 
-GroupNoise fitGroup(const Image& image, ChannelGroup group, std::span<const Levels> levels,
-                    const std::optional<Region>& plainArea, bool mosaic, const Progress& progress) {
+/// A direction or a field enters only where its evidence is plain. A mosaic's aliases are as white as noise.
+Testimony evidenceIn(const NoiseSample& sample, const Survey& survey, const Account& guess) {
+    std::optional<Testimony> found = readAlongScan(survey, guess);
+    if (!found && !sample.plainArea && !sample.subject->mosaic() && !sample.subject->xTrans()) {
+        // One detector's bands all have its field, or none has.
+        const ChannelGroup judged =
+            sample.ofBands() ? ChannelGroup{0, survey.image().pictureChannels()} : survey.group();
+        const int leader = judged.first + judged.count / 2;
+        found = readPlaces(survey, guess, leader, sample.subject->levels()[leader]);
+    }
+    if (!found && !sample.plainArea && std::ranges::none_of(guess, isCorrelated, &ChannelNoise::spectrum)) {
+        found = readPlainBlocks(survey, guess);
+    }
+    Testimony evidence = std::move(found).value_or(Testimony());
+    if (sample.next != nullptr && evidence.cells.empty()) {
+        const Testimony frames = readDifferences(survey, guess, *sample.next);
+        std::ranges::copy(frames.readings, std::back_inserter(evidence.readings));
+        evidence.staying = evidence.spectrum2d.empty() ? frames.staying : 0;
+    }
+    return evidence;
+}
+
+GroupNoise fitGroup(const NoiseSample& sample, ChannelGroup group, const Progress& progress) {
+    const Image& image = sample.subject->channelsOf(*sample.image);
+    const std::span levels = group.of(sample.subject->levels());
+    const std::optional<Region>& plainArea = sample.plainArea;
     if (std::optional<GroupNoise> counts = plainArea ? std::nullopt : countsInEach(image, group, levels)) {
         return *std::move(counts);
     }
@@ -147,16 +162,9 @@ GroupNoise fitGroup(const Image& image, ChannelGroup group, std::span<const Leve
         return {Account(group.count)};
     }
     GroupNoise noise = plainArea ? GroupNoise{noiseOfPlainArea(survey)} : guessOfRegressions(survey, progress);
-    const Account& guess = noise.channels;
-    // A direction or a field enters only where its evidence is plain. A mosaic's aliases are as white as noise.
-    std::optional<Testimony> evidence = readAlongScan(survey, guess);
-    if (!evidence && !plainArea && !mosaic) {
-        evidence = readPlaces(survey, guess);
+    if (const Testimony evidence = evidenceIn(sample, survey, noise.channels); !evidence.readings.empty()) {
+        noise = {accountOf(evidence, noise.channels), noise.unrelated, evidence.staying};
     }
-    if (!evidence && !plainArea && std::ranges::none_of(guess, isCorrelated, &ChannelNoise::spectrum)) {
-        evidence = readPlainBlocks(survey, guess);
-    }
-    noise.channels = evidence ? accountOf(*evidence, guess, survey.origin()) : guess;
     for (ChannelNoise& channel : noise.channels) {
         roundOff(channel.curve, survey.origin(), survey.unit());
     }
@@ -185,24 +193,16 @@ Account tonedLike(const ChannelNoise& grey, std::span<const Levels> levels, Acco
     return colours;
 }
 
-} // namespace
-
-NoiseModel fitNoise(const Image& image, const NoiseSubject& subject, NoiseModel model, Channels channels,
-                    const std::optional<Region>& plainArea, const Progress& progress) {
+/// Fills in the colours together if they are related, and the other channels each alone.
+void fitChannels(const NoiseSample& sample, NoiseModel& model, Channels channels, const Progress& progress) {
+    const NoiseSubject& subject = *sample.subject;
+    const std::optional<Region>& plainArea = sample.plainArea;
     const auto count = static_cast<int>(model.channels.size());
-    constexpr int mostColours = 4; // More channels are one detector's bands.
-    if (const std::optional<Account> counts =
-            count > mostColours && !plainArea && !model.colour
-                ? noiseOfFewCounts(subject.channelsOf(image), {0, count}, subject.levels())
-                : std::nullopt) {
-        model.channels = *counts;
-        return model;
-    }
-    const bool mosaic = subject.mosaic() || subject.xTrans();
+    std::vector<double> staying(count);
     const auto fit = [&](ChannelGroup group) {
-        const GroupNoise noise = fitGroup(subject.channelsOf(image), group, group.of(subject.levels()), plainArea,
-                                          mosaic, progress.silent());
+        const GroupNoise noise = fitGroup(sample, group, progress.silent());
         std::ranges::copy(noise.channels, group.of(model.channels).begin());
+        staying[group.first] = noise.staying;
         return noise;
     };
     const ChannelGroup colours{0, 3};
@@ -218,11 +218,31 @@ NoiseModel fitNoise(const Image& image, const NoiseSubject& subject, NoiseModel 
     }
     const int first = model.colour ? 3 : subject.greyAsColour() ? 2 : 0;
     parallelFor(count - first, progress, [&](int i) { fit({first + i, 1}); });
-    if (mosaic && !plainArea && std::ranges::all_of(model.channels, isNoisy)) {
-        model.channels = noiseOfSensor(image, subject, model.channels, progress.silent());
+    if ((subject.mosaic() || subject.xTrans()) && !plainArea && std::ranges::all_of(model.channels, isNoisy)) {
+        model.channels = noiseOfSensor(*sample.image, subject, model.channels, progress.silent());
     }
     if (subject.greyAsColour()) {
         model.channels[0] = model.channels[1] = model.channels[2];
+    }
+    model.staying = std::ranges::max(staying);
+}
+
+} // namespace
+
+NoiseModel fitNoise(const NoiseSample& sample, NoiseModel model, Channels channels, const Progress& progress) {
+    const auto count = static_cast<int>(model.channels.size());
+    if (const std::optional<Account> counts =
+            sample.ofBands() && !sample.plainArea && !model.colour
+                ? noiseOfFewCounts(sample.subject->channelsOf(*sample.image), {0, count}, sample.subject->levels())
+                : std::nullopt) {
+        model.channels = *counts;
+    } else {
+        fitChannels(sample, model, channels, progress);
+    }
+    for (std::size_t i = 0; i < sample.bridged.size(); ++i) {
+        for (NoisePoint& point : model.channels[i].curve) {
+            point.sigma /= std::sqrt(1 - sample.bridged[i]);
+        }
     }
     return model;
 }

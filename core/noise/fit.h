@@ -1,16 +1,23 @@
 #pragma once
 
-#include "core/noise/evidence/evidence.h"
 #include "core/noise/subject.h"
 
 namespace patchlab {
 
-/// Weighs the evidence, and fills in `model`, which is blank. `plainArea` is a region of the subject's channels.
-[[nodiscard]] NoiseModel fitNoise(const Image& image, const NoiseSubject& subject, NoiseModel model, Channels channels,
-                                  const std::optional<Region>& plainArea, const Progress& progress);
+/// What the noise is fitted to. All but `image` are in the terms of the subject's channels.
+struct NoiseSample {
+    const Image* image = nullptr;
+    const NoiseSubject* subject = nullptr;
+    std::optional<Region> plainArea;
+    const Image* next = nullptr; ///< The following frame, in a series.
+    std::vector<double> bridged; ///< If given, each channel's share of pixels that were gaps, and have no noise.
 
-/// The fit, once what is read in its own units is weighed too.
-[[nodiscard]] NoiseModel fitWith(NoiseModel model, std::span<const Scaling> scalings);
-[[nodiscard]] NoiseModel fitAbove(NoiseModel model, const NoiseFloor& floor, const Image& image);
+    /// More channels than any picture has colours are one detector's bands.
+    [[nodiscard]] bool ofBands() const { return subject->levels().size() > 4; }
+};
+
+/// Weighs the evidence, and fills in `model`, which is blank.
+[[nodiscard]] NoiseModel fitNoise(const NoiseSample& sample, NoiseModel model, Channels channels,
+                                  const Progress& progress);
 
 } // namespace patchlab

@@ -43,9 +43,11 @@ public:
 
     void addReading(const Reading& reading, const ChannelNoise& fit, double lopsidedness) {
         const double expected = sigmaAt(fit, reading.level);
-        const double excess = std::log(reading.sigma / expected) - (cells_ > 0 ? logs_[reading.cell] : 0);
-        const double tilt = excess > 0 ? lopsidedness : lopsidedness / 6; // It may be far too low too, but seldom is.
-        const double weight = 1 / (std::pow(reading.doubt, 2) + std::pow(tilt * excess, 2));
+        const double miss = std::log(reading.sigma / expected) - (cells_ > 0 ? logs_[reading.cell] : 0);
+        // Any other reading may be far too low too, but seldom is. A bound that the fit keeps does not pull.
+        const std::array tilts = reading.bound ? std::array{0.0, 1.0} : std::array{lopsidedness / 6, lopsidedness};
+        const double weight = 1 / (std::pow(reading.doubt, 2) + std::pow(tilts.at(miss > 0 ? 1 : 0) * miss, 2));
+        const double excess = reading.bound ? std::min(miss, 0.0) : miss;
         // The variance is linear between the points, so each has its part of it.
         const auto above = std::ranges::lower_bound(fit.curve, reading.level, {}, &NoisePoint::level);
         const auto upper = static_cast<int>(std::min(above - fit.curve.begin(), std::ssize(fit.curve) - 1));

@@ -1,7 +1,6 @@
 #include "core/pipeline/stages.h"
 
-#include "core/noise/evidence/frame_differences.h"
-#include "core/noise/fit.h"
+#include "core/noise/evidence/frame_variance.h"
 
 namespace patchlab {
 namespace {
@@ -91,10 +90,11 @@ void measureStage(Page& page, const DenoiseOptions& options, const Progress& pro
         page.noise = noiseOf(*image, options, progress);
     }
     NoiseModel& model = page.noise.model;
-    if (const auto floor =
+    if (const auto errors =
             measured && !options.noiseRegion && !model.mosaic ? readQuantisation(*page.image) : std::nullopt) {
         page.jpegBounds = quantisationBounds(*page.image, model);
-        model = fitAbove(model, *floor, *page.image);
+        model = sumOf(model, *errors, *page.image);
+        model.quantised = true;
     }
     weighNeighbours(page, *image, measured);
     completeNoise(page, *image, options, shared);

@@ -2,8 +2,7 @@
 
 #include "core/blur/blur_meter.h"
 #include "core/image/orientation.h"
-#include "core/noise/evidence/frame_differences.h"
-#include "core/noise/fit.h"
+#include "core/noise/evidence/frame_variance.h"
 
 #include <map>
 
@@ -115,13 +114,9 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     }
     Page page = pageOf(sample, 0, chosen, progress);
     page.volume = pictures.volumes;
-    page.noise = noiseOf(*page.image, chosen, progress.part(0, 0.3));
     const bool measured = isMeasured(options) && !options.noiseRegion;
-    if (NoiseModel& model = page.noise.model; measured) {
-        const Page next = pageOf(sample, 1, chosen, progress);
-        model = fitWith(model, readDifferences(model, page.noise.subject, *page.image, *next.image));
-        model = fitWith(model, readPlainestFrame(model, variancesOfBlocks(page, blocks)));
-    }
+    const std::shared_ptr<const Image> next = measured ? pageOf(sample, 1, chosen, progress).image : nullptr;
+    page.noise = noiseOf(*page.image, chosen, progress.part(0, 0.3), next.get());
     std::optional<double> steady = isMeasured(options) ? std::optional<double>(NAN) : std::nullopt;
     steady = measured ? steadyVarianceOf(page, blocks) : steady;
     completeNoise(page, *page.image, chosen, false);

@@ -4,6 +4,7 @@
 #include "core/io/image_file.h"
 #include "core/noise/add_noise.h"
 #include "core/noise/levels.h"
+#include "core/noise/model/noise_sum.h"
 #include "core/pipeline/pipeline.h"
 #include "core/repair/stripes.h"
 #include "core/workflow/noise_profile.h"
@@ -84,10 +85,37 @@ private slots:
     }
 
     void unevenNoiseIsMappedOnASceneOfLines() {
-        const Image lines = drawn(side, side, [](int x, int) { return x * x / 29 % 3 == 0 ? 60 : 190; });
         const Image map = drawn(side, side, [](int, int y) { return 5 + y / 8.0; });
-        const Image noisy = plus(lines, asMat(unitNoise(1), 0).mul(asMat(map, 0)));
-        QCOMPARE_LT(rootMeanSquare(noiseMapOf(estimateNoise(noisy), noisy), map), 0.2 * meanOf(map));
+        const Image bars = drawn(side, side, [](int x, int) { return x * x / 29 % 3 == 0 ? 60 : 190; });
+        const Image forest = plus(drawn(side, side, [](int, int) { return 128; }), columnErrors(100));
+        cv::GaussianBlur(asMat(forest, 0), asMat(forest, 0), {}, 1);
+        for (const Image& lines : {bars, forest}) {
+            const Image noisy = plus(lines, asMat(unitNoise(1), 0).mul(asMat(map, 0)));
+            QCOMPARE_LT(rootMeanSquare(noiseMapOf(estimateNoise(noisy), noisy), map), 0.2 * meanOf(map));
+        }
+    }
+
+    void aDetectorsBandsAllHaveItsFieldOrNone() {
+        for (const int noisiest : {3, 0}) {
+            std::vector<Image> bands;
+            for (int band = 0; band < 6; ++band) {
+                const double rise = band == noisiest ? 16 : 1;
+                const Image map = drawn(side, side, [&](int x, int) { return 6 + rise * x / side; });
+                bands.push_back(plus(clean_, asMat(unitNoise(band), 0).mul(asMat(map, 0))));
+            }
+            for (const ChannelNoise& band : estimateNoise(merged(bands, {})).channels) {
+                QCOMPARE(band.field.empty(), noisiest == 0);
+            }
+        }
+    }
+
+    void aFilmsFieldIsNotScaledByItsDifferences() {
+        const Image map = drawn(side, side, [](int x, int) { return 5 + x / 8.0; });
+        const Frames film(3, StackAxes({{AxisKind::Time, 3}}, 3), [&](int page, const Progress&) {
+            return plus(clean_, asMat(unitNoise(page), 0).mul(asMat(map, 0)));
+        });
+        const DenoiseResult result = Pipeline(film, {.method = Method::Fast}).render(1);
+        QCOMPARE_LT(rootMeanSquare(noiseMapOf(result.model, clean_), map), 0.2 * meanOf(map));
     }
 
     void linesAlongTheScanStay() {
@@ -190,6 +218,13 @@ private slots:
         QVERIFY(!estimateNoise(addNoise(stored, 3)).quantised);
         writeImage(addNoise(clean_, 20), path, {.quality = 75, .overwrite = true});
         QCOMPARE_LT(errorOf(readImage(path)), 0.45 * rootMeanSquare(readImage(path), clean_));
+    }
+
+    void aJpegsErrorsAddToTheSensors() {
+        const NoiseModel sensor{.channels = {{.curve = {{0, 4}}}}};
+        for (const double errors : {3, 4, 12}) {
+            VERIFY_NEAR(overallSigma(sumOf(sensor, {errors}, clean_), clean_), std::hypot(4, errors), 0.01);
+        }
     }
 
     void aMosaicsAliasesAreNoNoise() {

@@ -32,6 +32,19 @@ private slots:
         QCOMPARE_LT(fitBeside(5), 9);
     }
 
+    void aBoundOnlyLowers() {
+        const auto fitUnder = [](double bound) {
+            const Testimony evidence{{{.sigma = bound, .doubt = 0.01, .bound = true}}};
+            return weighed(evidence, {{{0, 10}}, 0.1, 0.1}).curve.front().sigma;
+        };
+        for (const double bound : {0.5, 5.0, 9.5}) {
+            VERIFY_NEAR(fitUnder(bound) / bound, 1, 0.02);
+        }
+        for (const double bound : {10.2, 30.0, double{INFINITY}}) {
+            QCOMPARE(fitUnder(bound), 10.0);
+        }
+    }
+
     void aPointWithoutReadingsFollowsTheOthers() {
         const Prior guess{{{0, 4}, {100, 8}, {200, 12}}, 1, 0.01};
         const ChannelNoise fit = weighed({{{0, 6, 0.001}, {100, 12, 0.001}, {200, 99}}}, guess);

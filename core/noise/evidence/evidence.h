@@ -16,7 +16,8 @@ struct Reading {
     double level = 0;
     double sigma = 0;
     double doubt = INFINITY;
-    int cell = 0; ///< Its place, if the evidence has cells.
+    int cell = 0;       ///< Its place, if the evidence has cells.
+    bool bound = false; ///< It may be any amount less.
 };
 
 /// What one source says of a group, in the terms of its first channel. The others have the same curve but for a factor.
@@ -26,19 +27,7 @@ struct Testimony {
     double lopsidedness = 0.4;
     cv::Size cells;                 ///< Over the picture, if the noise is white and plainly uneven.
     std::vector<double> spectrum2d; ///< If it plainly has a direction.
-};
-
-/// A group's variance is so many times what a fit found, or at most that if the factor is below 1.
-struct Scaling {
-    ChannelGroup group;
-    double factor = 1;
-    double staying = 0; ///< The share of it that a series' next frame has too.
-};
-
-/// At no frequency is the deviation less than these: in the brightness, and in the colour planes.
-struct NoiseFloor {
-    double brightness = 0;
-    double colour = 0;
+    double staying = 0;             ///< The share of the variance that a series' next frame plainly has too.
 };
 
 /// All there is to say of a group's noise, with an entry for each channel.

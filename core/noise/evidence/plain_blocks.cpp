@@ -3,61 +3,147 @@
 namespace patchlab {
 namespace {
 
-/// From blocks whose energies were divided by the square of the guess, and whose means count its deviations from it.
-Reading readingAt(const ChannelNoise& noise, const NoisePoint& guess, std::span<const Block> blocks) {
-    constexpr double quietShare = 0.2;
-    constexpr int fineCoefficients = ringSizes[3] + ringSizes[4] + ringSizes[5];
-    const double fine = blocks.empty() ? 0 : quietEnergy(blocks, {3, 5}, quietShare);
-    const double coarse = blocks.empty() ? 0 : quietEnergy(blocks, {1, 2}, quietShare);
-    if (!std::isnormal(fine) || !std::isnormal(coarse)) {
-        return {guess.level, guess.sigma};
-    }
-    double level = guess.level;
-    for (const std::vector<int> quiet = smallest(energiesIn(blocks, {0, 2}), quietShare); const int index : quiet) {
-        level += guess.sigma * blocks[index].mean / static_cast<double>(quiet.size());
-    }
-    // Texture shows in the coarse rings first, so their excess bounds what it adds to the fine ones.
-    return {level, sigmaAt(noise, level) * std::sqrt(fine),
-            std::hypot(std::log(coarse / fine) / 2,
-                       1 / std::sqrt(2 * fineCoefficients * quietShare * static_cast<double>(blocks.size())))};
-}
+using Bins = std::vector<std::vector<Block>>;
 
-} // namespace
+constexpr std::size_t fewestBlocks = 4; // With fewer, their scatter says nothing.
 
-Testimony readPlainBlocks(const Survey& survey, const Account& guess) {
-    const double origin = survey.origin();
-    const double unit = survey.unit();
-    const std::vector<Pieces> planes = survey.cut(survey.image(), origin, unit);
-    const std::vector<NoisePoint>& points = guess.front().curve;
-    std::vector<std::vector<Block>> bins(points.size());
-    std::array<float, ringCount> powers{}; // Each colour has its part of every plane's noise.
+/// The power that the guess gives each ring. Each colour has its part of every plane's noise.
+Block expectedBlock(const Account& guess) {
+    Block expected;
     for (const ChannelNoise& plane : guess) {
-        std::ranges::transform(powers, std::span(plane.spectrum).last(ringCount), powers.begin(),
+        std::ranges::transform(expected.energy, std::span(plane.spectrum).last(ringCount), expected.energy.begin(),
                                [&](float sum, double ring) {
                                    return static_cast<float>(sum + ring * ring / static_cast<double>(guess.size()));
                                });
     }
+    return expected;
+}
+
+/// The blocks that lie nearest to each point: of the picture, or of its difference from the `next`, over √2. Their
+/// energies are divided by the square of the guess, and their means count its deviations from the point.
+Bins blocksByPoint(const Survey& survey, const Account& guess, const Image* next = nullptr) {
+    const double origin = survey.origin();
+    const double unit = survey.unit();
+    const std::vector<Pieces> planes = survey.cut(survey.image(), origin, unit);
+    std::vector<Pieces> changes = next != nullptr ? survey.cut(*next, origin, unit) : std::vector<Pieces>();
+    const std::vector<NoisePoint>& points = guess.front().curve;
+    Bins bins(points.size());
     for (std::size_t i = 0; i < guess.size(); ++i) {
-        for (Block block : measureBlocks(survey.patchesOf(planes[i]))) {
+        std::vector<Block> blocks = measureBlocks(survey.patchesOf(planes[i]));
+        if (next != nullptr) {
+            for (std::size_t piece = 0; piece < planes[i].size(); ++piece) {
+                asMat(changes[i][piece]) = (asMat(changes[i][piece]) - asMat(planes[i][piece])) / std::sqrt(2);
+            }
+            std::ranges::transform(
+                blocks, measureBlocks(survey.patchesOf(changes[i])), blocks.begin(),
+                [](const Block& own, const Block& change) { return Block{own.mean, change.energy}; });
+            // Repeated frames have no noise to show, and gaps give NaN.
+            const double halfStep = survey.levels()[i].step / unit / 2;
+            std::erase_if(blocks, [&](const Block& block) { return !(block.energyIn({}) > halfStep * halfStep); });
+        }
+        for (Block& block : blocks) {
             const double level = origin + unit * block.mean;
             const auto gain = static_cast<float>(std::pow(unit / sigmaAt(guess[i], level), 2));
-            std::ranges::transform(block.energy, powers, block.energy.begin(),
-                                   [&](float energy, float power) { return energy * gain / power; });
-            // A steep, even slope is no texture, but this share of its energy shows in the second ring.
-            constexpr float leak = 0.0109F * ringSizes[0] / ringSizes[1];
-            block.energy[1] -= std::clamp(leak * (block.energy[0] - 1), 0.0F, block.energy[1]);
+            std::ranges::for_each(block.energy, [gain](float& energy) { energy *= gain; });
             const std::size_t nearest = nearestPoint(guess, level);
             block.mean = static_cast<float>((level - points[nearest].level) / points[nearest].sigma);
             bins[nearest].push_back(block);
         }
     }
-    std::vector<Reading> readings(points.size());
-    std::ranges::transform(points, bins, readings.begin(), [&](const NoisePoint& point, std::span<const Block> blocks) {
+    return bins;
+}
+
+/// The fine rings of some blocks give a reading. Texture shows in the coarse ones first, so their excess bounds what it
+/// adds.
+struct View {
+    double share; ///< Of the blocks, from the quietest.
+    Rings coarse;
+    Rings fine;
+};
+
+/// A sharp scene has quiet blocks. A soft one leaves the last ring of all blocks empty, and there heavy tails count
+/// too.
+constexpr std::array<View, 2> views{{{0.2, {1, 2}, {3, 5}}, {1, {3, 4}, {5, 5}}}};
+
+Reading readingIn(const View& view, std::span<const Block> blocks, const ChannelNoise& noise, const NoisePoint& point) {
+    const double fine = quietEnergy(blocks, view.fine, view.share);
+    const double coarse = quietEnergy(blocks, view.coarse, view.share);
+    if (!std::isnormal(fine) || !std::isnormal(coarse)) {
+        return {point.level, point.sigma};
+    }
+    const std::vector<int> quiet = smallest(energiesIn(blocks, {0, view.fine.first - 1}), view.share);
+    double level = point.level;
+    for (const int index : quiet) {
+        level += point.sigma * blocks[index].mean / static_cast<double>(quiet.size());
+    }
+    cv::Scalar mean;
+    cv::Scalar scatter;
+    cv::meanStdDev(energiesIn(picked(blocks, quiet), view.fine), mean, scatter);
+    constexpr double alike = 16; // Blocks that overlap, or lie on one thing, count as one.
+    const double chance = scatter[0] / mean[0] * std::sqrt(alike / static_cast<double>(quiet.size()));
+    constexpr double leak = 0.1; // What a scene adds to the logarithm of the deviation, for each unit of redness.
+    const double redness = std::log(coarse / fine);
+    return {level, sigmaAt(noise, level) * std::sqrt(fine) * std::exp(-leak * std::max(0.0, redness)),
+            std::hypot(redness, chance) / 2};
+}
+
+std::vector<Block> joined(const Bins& bins) {
+    std::vector<Block> all;
+    std::ranges::for_each(bins, [&](const auto& bin) { all.insert(all.end(), bin.begin(), bin.end()); });
+    return all;
+}
+
+} // namespace
+
+Testimony readPlainBlocks(const Survey& survey, const Account& guess) {
+    Bins bins = blocksByPoint(survey, guess);
+    const Block expected = expectedBlock(guess);
+    Testimony evidence;
+    for (std::size_t i = 0; const NoisePoint& point : guess.front().curve) {
+        std::vector<Block>& blocks = bins[i++];
         // Noise of less than two steps, be they photons or grey levels, is far from the Gaussian that this assumes.
-        return readingAt(guess.front(), point,
-                         blocks.first(point.sigma > 2 * survey.levels().front().step ? blocks.size() : 0));
-    });
-    return {readings};
+        if (blocks.size() < fewestBlocks || point.sigma <= 2 * survey.levels().front().step) {
+            continue;
+        }
+        for (Block& block : blocks) {
+            std::ranges::transform(block.energy, expected.energy, block.energy.begin(), std::divides());
+        }
+        for (const View& view : views) {
+            evidence.readings.push_back(readingIn(view, blocks, guess.front(), point));
+        }
+    }
+    return evidence;
+}
+
+Testimony readDifferences(const Survey& survey, const Account& guess, const Image& next) {
+    const Bins bins = blocksByPoint(survey, guess, &next);
+    const std::vector<Block> all = joined(bins);
+    if (all.empty()) {
+        return {};
+    }
+    const Block expected = expectedBlock(guess);
+    Block squared = expected;
+    std::ranges::for_each(squared.energy, [](float& energy) { energy *= energy; });
+    // Correlated noise has fewer independent squares than a block has frequencies.
+    const double squares = (blockArea - 1) * std::pow(expected.energyIn({}), 2) / squared.energyIn({});
+    const auto varianceIn = [&](std::span<const Block> blocks) {
+        return typicalEnergy(energiesIn(blocks, {}), squares) / expected.energyIn({});
+    };
+    constexpr double plainSurplus = 0.75;
+    const double finest =
+        quietEnergy(joined(blocksByPoint(survey, guess)), {ringCount - 1, ringCount - 1}, 0.4) / expected.energy.back();
+    const double changing = varianceIn(all) / std::min(1.0, finest);
+    const bool stays = changing < plainSurplus && !isCorrelated(guess.front().spectrum);
+    Testimony evidence{.staying = stays ? 1 - changing : 0};
+    for (std::size_t i = 0; const NoisePoint& point : guess.front().curve) {
+        if (const std::vector<Block>& bin = bins[i++]; bin.size() >= fewestBlocks) {
+            evidence.readings.push_back({.level = point.level,
+                                         .sigma = point.sigma * std::sqrt(stays ? finest : varianceIn(bin)),
+                                         .doubt = 1 / std::sqrt(squares * static_cast<double>(bin.size())),
+                                         .bound = true});
+        }
+    }
+    return evidence;
 }
 
 } // namespace patchlab

@@ -55,7 +55,7 @@ double deviationOfTable(std::span<const std::uint16_t> steps) {
 
 } // namespace
 
-std::optional<NoiseFloor> readQuantisation(const Image& image) {
+std::optional<EvenErrors> readQuantisation(const Image& image) {
     constexpr double leastDeviation = 1.6; // Quality 90. Above it, the errors are those of whole grey levels.
     const std::span<const std::uint16_t> steps = image.info().quantisation;
     if ((image.channels() != 1 && image.channels() != 3) ||
@@ -64,7 +64,7 @@ std::optional<NoiseFloor> readQuantisation(const Image& image) {
         return std::nullopt;
     }
     constexpr double colourGain = 1.6; // Of the colour planes over Cb or Cr.
-    return NoiseFloor{deviationOfTable(steps), colourGain * deviationOfTable(steps.last(blockArea))};
+    return EvenErrors{deviationOfTable(steps), colourGain * deviationOfTable(steps.last(blockArea))};
 }
 
 BlockMatrix quantisationBounds(const Image& image, const NoiseModel& model) {
@@ -74,7 +74,7 @@ BlockMatrix quantisationBounds(const Image& image, const NoiseModel& model) {
     BlockMatrix bounds;
     for (int i = 0; i < blockArea; ++i) {
         constexpr double stepShare = 0.35; // Half a step is sure, but the truth is more often near.
-        constexpr double noiseReach = 2;   // Deviations.
+        constexpr double noiseReach = 3;   // Deviations of what survived, which is less than there was.
         const auto [down, across] = std::div(i, blockSide);
         const double power = powerAt(Spectrum(model.channels.front()), 0, (across + 0.5) / (2 * blockSide),
                                      (down + 0.5) / (2 * blockSide));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/noise/evidence/blocks.h"
-#include "core/noise/evidence/evidence.h"
+#include "core/noise/model/noise_sum.h"
 
 #include <opencv2/core.hpp>
 
@@ -10,7 +10,7 @@
 namespace patchlab {
 
 /// The errors of the quantisation. Empty if the steps are fine, or the samples are no longer those that the file held.
-[[nodiscard]] std::optional<NoiseFloor> readQuantisation(const Image& image);
+[[nodiscard]] std::optional<EvenErrors> readQuantisation(const Image& image);
 
 /// For each frequency of a block's brightness, how far the truth may lie from what such a file stored, given the noise
 /// that survived.
