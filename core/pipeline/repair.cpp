@@ -6,7 +6,7 @@
 
 namespace patchlab {
 
-void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+void repair(Page& page, const DenoiseOptions& options, bool measureAgain, const Progress& progress) {
     if (!page.mask.any() && !options.hotPixels && !page.padding.any()) {
         return;
     }
@@ -21,6 +21,11 @@ void repairStage(Page& page, const DenoiseOptions& options, const Progress& prog
             }
         }
         page.hotPixels = mendHotPixels(frames, page.noise.model, progress);
+        if (measureAgain && page.hotPixels.any()) {
+            page.image = std::make_shared<const Image>(image);
+            page.magnitudes.clear();
+            measureStage(page, options, progress.silent());
+        }
     }
     if (page.mask.any()) {
         const std::optional<Dictionary> atoms = page.series ? page.series->dictionary : options.dictionary;
@@ -32,6 +37,10 @@ void repairStage(Page& page, const DenoiseOptions& options, const Progress& prog
     }
     page.noise.subject = page.noise.subject.of(image, progress.silent());
     page.image = std::make_shared<const Image>(std::move(image));
+}
+
+void repairStage(Page& page, const DenoiseOptions& options, const Progress& progress) {
+    repair(page, options, isMeasured(options) && !page.series, progress);
 }
 
 } // namespace patchlab

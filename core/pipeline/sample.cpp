@@ -120,7 +120,7 @@ SeriesFindings findingsOfSeries(const Pictures& pictures, const StackAxes& axes,
     std::optional<double> steady = isMeasured(options) ? std::optional<double>(NAN) : std::nullopt;
     steady = measured ? steadyVarianceOf(page, blocks) : steady;
     completeNoise(page, *page.image, chosen, false);
-    repairStage(page, chosen, progress.part(0.3, 0.4));
+    repair(page, chosen, false, progress.part(0.3, 0.4));
     relateStage(page, chosen, progress.silent());
     learnStage(page, chosen, progress.part(0.4, 1));
     weigh(page, chosen, static_cast<int>(series.size()), progress.silent());

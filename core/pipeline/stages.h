@@ -117,6 +117,8 @@ struct Stage {
 
 /// Adds the stripes and the floor of a magnitude to the model of `image`. That floor may be `shared` with its series.
 void completeNoise(Page& page, const Image& image, const DenoiseOptions& options, bool shared);
+/// Fills the mask and mends hot pixels. The meter has heard those as noise, and may `measureAgain` without them.
+void repair(Page& page, const DenoiseOptions& options, bool measureAgain, const Progress& progress);
 /// Finds the `manner`, for a picture that is one of so many frames.
 void weigh(Page& page, const DenoiseOptions& options, int frames, const Progress& progress);
 

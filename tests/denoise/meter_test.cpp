@@ -2,6 +2,8 @@
 #include "core/image/planes.h"
 #include "core/image/quality.h"
 #include "core/noise/add_noise.h"
+#include "core/noise/evidence/plain_blocks.h"
+#include "core/noise/weighing.h"
 #include "core/pipeline/pipeline.h"
 #include "core/workflow/noise_profile_text.h"
 #include "tests/support/fixtures.h"
@@ -52,6 +54,34 @@ private slots:
         const Image framed = addNoise(drawn(200, 200, [](int, int) { return 0.9; }), 0.005);
         asMat(asPhotons(light), 0).copyTo(asMat(framed, 0)({20, 20, 160, 160}));
         VERIFY_NEAR(sigmaAt(estimateNoise(framed).channels.front(), 0.5), std::sqrt(0.5), 0.1);
+    }
+
+    void aMarginBesideADarkSideIsNotHeard() {
+        const Image light = drawn(160, 160, [](int x, int /*y*/) { return x < 30 ? 0 : 0.5; });
+        const Image framed = addNoise(drawn(200, 200, [](int, int) { return 0.9; }), 0.005);
+        asMat(asPhotons(light), 0).copyTo(asMat(framed, 0)({20, 20, 160, 160}));
+        VERIFY_NEAR(sigmaAt(estimateNoise(framed).channels.front(), 0.5), std::sqrt(0.5), 0.1);
+    }
+
+    void aSoftSceneWithNoPlainBlockCorrectsTheGuess() {
+        const Image noisy =
+            addNoise(mapped(softened(normal(256, 5), 1.4), [](double value) { return 80 * value; }), 10);
+        const Survey survey(noisy, {0, 1}, levelsOf(noisy), {noisy.bounds()});
+        for (const double sigma : {8, 12}) {
+            const Account guess{{.curve = {{0, sigma}}}};
+            const ChannelNoise fit = weighed(readPlainBlocks(survey, guess), {guess.front().curve, 0.05, 0.1});
+            VERIFY_NEAR(fit.curve.front().sigma, 10, 0.6);
+        }
+    }
+
+    void mendedHotPixelsAreNotHeard() {
+        const Image sand = addNoise(withGrain(drawn(200, 200, [](int, int) { return 600; }), 10, 0.5), 10, 3);
+        const Image chance = normal(200, 4);
+        const Image broken = drawn(200, 200, [&](int x, int y) { return chance.at(x, y) > 2.5 ? 900 : sand.at(x, y); });
+        const auto sigmaOf = [](const Image& image) {
+            return denoise(image, {.method = Method::Fast, .hotPixels = true}).sigma;
+        };
+        VERIFY_NEAR(sigmaOf(broken) / sigmaOf(sand), 1, 0.05);
     }
 
     void aCalmSkyIsHeard() {
