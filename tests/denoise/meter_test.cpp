@@ -84,6 +84,14 @@ private slots:
         VERIFY_NEAR(sigmaOf(broken) / sigmaOf(sand), 1, 0.05);
     }
 
+    void whiteNoiseIsReadBetweenBars() {
+        const Image bars = drawn(256, 256, [](int x, int) { return x * x / 29 % 3 == 0 ? 60 : 200; });
+        for (unsigned seed = 0; seed < 4; ++seed) {
+            const Image noisy = addNoise(bars, 8, seed);
+            VERIFY_NEAR(overallSigma(estimateNoise(noisy), noisy), 8, 0.35);
+        }
+    }
+
     void aCalmSkyIsHeard() {
         const Image sand = withGrain(drawn(200, 200, [](int, int) { return 128; }), 9, 0.7);
         asMat(sand, 0).rowRange(0, 55) = 150;

@@ -108,6 +108,11 @@ float Block::energyIn(Rings rings) const {
     return sum / static_cast<float>(count);
 }
 
+float Block::calmMiddle() const {
+    constexpr float calmestOfNoise = 0.62F; // The mean of the least of the three directions' energies.
+    return spared.back() / calmestOfNoise;
+}
+
 std::vector<Block> measureBlocks(std::span<const PatchAt> patches) {
     static const Grid basis = blockFilters();
     static const Grid means = sharesOfMeans();

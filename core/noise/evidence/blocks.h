@@ -37,6 +37,8 @@ struct Block {
     std::array<float, 4> spared{};
 
     [[nodiscard]] float energyIn(Rings rings) const;
+    /// The last of those, scaled so that white noise gives its variance.
+    [[nodiscard]] float calmMiddle() const;
 };
 
 [[nodiscard]] std::vector<Block> measureBlocks(std::span<const PatchAt> patches);

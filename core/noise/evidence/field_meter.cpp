@@ -16,13 +16,11 @@ enum Measure : std::uint8_t { Level, Middle, Fine, Surprise, Spoilt, MeasureCoun
 using Measures = cv::Vec<float, MeasureCount>;
 
 Measures measuresOf(const Block& block, double step, bool spoilt) {
-    constexpr float calmestOfNoise = 0.62F; // The mean of the least of the three directions' energies.
-    constexpr double roundingNoise = 0.3;   // In squared steps. Below it, whole numbers hide the noise.
+    constexpr double roundingNoise = 0.3; // In squared steps. Below it, whole numbers hide the noise.
     const float least = std::numeric_limits<float>::min();
     const float fine = std::max(least, std::min(block.energyIn({4, 5}), 2 * block.energy.back()));
     spoilt = spoilt || fine <= roundingNoise * step * step + least;
-    return {block.mean, std::max(least, block.spared.back() / calmestOfNoise), fine, std::log(fine),
-            spoilt ? 1.0F : 0.0F};
+    return {block.mean, std::max(least, block.calmMiddle()), fine, std::log(fine), spoilt ? 1.0F : 0.0F};
 }
 
 cv::Mat1f meansAround(const cv::Mat1f& cells, int side) {

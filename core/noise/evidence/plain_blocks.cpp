@@ -1,5 +1,7 @@
 #include "core/noise/evidence/plain_blocks.h"
 
+#include <numeric>
+
 namespace patchlab {
 namespace {
 
@@ -44,7 +46,9 @@ Bins blocksByPoint(const Survey& survey, const Account& guess, const Image* next
         for (Block& block : blocks) {
             const double level = origin + unit * block.mean;
             const auto gain = static_cast<float>(std::pow(unit / sigmaAt(guess[i], level), 2));
-            std::ranges::for_each(block.energy, [gain](float& energy) { energy *= gain; });
+            for (const std::span<float> energies : {std::span<float>(block.energy), {block.spared}}) {
+                std::ranges::for_each(energies, [gain](float& energy) { energy *= gain; });
+            }
             const std::size_t nearest = nearestPoint(guess, level);
             block.mean = static_cast<float>((level - points[nearest].level) / points[nearest].sigma);
             bins[nearest].push_back(block);
@@ -59,15 +63,20 @@ struct View {
     double share; ///< Of the blocks, from the quietest.
     Rings coarse;
     Rings fine;
+    bool sparedByLines; ///< Then texture that leaves one direction calm adds nothing.
 };
 
 /// A sharp scene has quiet blocks. A soft one leaves the last ring of all blocks empty, and there heavy tails count
 /// too.
-constexpr std::array<View, 2> views{{{0.2, {1, 2}, {3, 5}}, {1, {3, 4}, {5, 5}}}};
+constexpr std::array<View, 2> views{{{0.2, {1, 2}, {3, 5}, false}, {1, {3, 4}, {5, 5}, true}}};
 
 Reading readingIn(const View& view, std::span<const Block> blocks, const ChannelNoise& noise, const NoisePoint& point) {
     const double fine = quietEnergy(blocks, view.fine, view.share);
-    const double coarse = quietEnergy(blocks, view.coarse, view.share);
+    const double calm =
+        std::transform_reduce(blocks.begin(), blocks.end(), 0.0, std::plus(), std::mem_fn(&Block::calmMiddle)) /
+        static_cast<double>(blocks.size());
+    const double coarse =
+        std::min<double>(quietEnergy(blocks, view.coarse, view.share), view.sparedByLines ? calm : INFINITY);
     if (!std::isnormal(fine) || !std::isnormal(coarse)) {
         return {point.level, point.sigma};
     }
@@ -98,7 +107,7 @@ std::vector<Block> joined(const Bins& bins) {
 Testimony readPlainBlocks(const Survey& survey, const Account& guess) {
     Bins bins = blocksByPoint(survey, guess);
     const Block expected = expectedBlock(guess);
-    Testimony evidence;
+    Testimony evidence{.lopsidedness = 0.6}; // More than usual: the aliases of a halftone can be level too.
     for (std::size_t i = 0; const NoisePoint& point : guess.front().curve) {
         std::vector<Block>& blocks = bins[i++];
         // Noise of less than two steps, be they photons or grey levels, is far from the Gaussian that this assumes.

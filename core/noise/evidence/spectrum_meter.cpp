@@ -124,8 +124,6 @@ SpectrumMeter::SpectrumMeter(const Survey& survey, std::span<const ChannelNoise>
         const double share = std::max(quietShare, leastBlocks / static_cast<double>(brightness.size()));
         white = std::min<double>(white, quietEnergy(plane[0], fineRings, share));
     }
-    constexpr double levelByChance = 2.1; // The middle axis over the weakest, in a thousand patches of white noise.
-    plainSigma_ = axes[blockArea / 2] < levelByChance * axes[2] ? std::sqrt(white) : 0;
 
     constexpr double negligibleVariance = 1e-8;
     features_ = Features(quietEnergy(brightness, {2, 3}, 0.3) + negligibleVariance);
@@ -158,7 +156,7 @@ SpectrumMeter::Reading SpectrumMeter::read(const Regression& regression) const {
     for (NoiseSpectrum& spectrum : reading.spectra) {
         std::ranges::generate(spectrum, [&] { return features_.sigmaOf(*output++); });
         if (verdicts[White] > 0) {
-            spectrum.fill(std::max(plainSigma_, std::sqrt(pixelVariance(spectrum))));
+            spectrum.fill(std::sqrt(pixelVariance(spectrum)));
         }
     }
     return reading;

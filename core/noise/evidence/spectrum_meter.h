@@ -38,7 +38,6 @@ public:
 
 private:
     std::size_t planes_;
-    double plainSigma_ = 0; ///< Of white noise, if that alone fills the weaker half of the patches' principal axes.
     Features features_{1};
 };
 
