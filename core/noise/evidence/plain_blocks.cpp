@@ -7,7 +7,7 @@ namespace {
 
 using Bins = std::vector<std::vector<Block>>;
 
-constexpr std::size_t fewestBlocks = 4; // With fewer, their scatter says nothing.
+constexpr std::size_t fewestInBin = 4; // With fewer, their scatter says nothing.
 
 /// The power that the guess gives each ring. Each colour has its part of every plane's noise.
 Block expectedBlock(const Account& guess) {
@@ -111,7 +111,7 @@ Testimony readPlainBlocks(const Survey& survey, const Account& guess) {
     for (std::size_t i = 0; const NoisePoint& point : guess.front().curve) {
         std::vector<Block>& blocks = bins[i++];
         // Noise of less than two steps, be they photons or grey levels, is far from the Gaussian that this assumes.
-        if (blocks.size() < fewestBlocks || point.sigma <= 2 * survey.levels().front().step) {
+        if (blocks.size() < fewestInBin || point.sigma <= 2 * survey.levels().front().step) {
             continue;
         }
         for (Block& block : blocks) {
@@ -145,7 +145,7 @@ Testimony readDifferences(const Survey& survey, const Account& guess, const Imag
     const bool stays = changing < plainSurplus && !isCorrelated(guess.front().spectrum);
     Testimony evidence{.staying = stays ? 1 - changing : 0};
     for (std::size_t i = 0; const NoisePoint& point : guess.front().curve) {
-        if (const std::vector<Block>& bin = bins[i++]; bin.size() >= fewestBlocks) {
+        if (const std::vector<Block>& bin = bins[i++]; bin.size() >= fewestInBin) {
             evidence.readings.push_back({.level = point.level,
                                          .sigma = point.sigma * std::sqrt(stays ? finest : varianceIn(bin)),
                                          .doubt = 1 / std::sqrt(squares * static_cast<double>(bin.size())),
